@@ -1,0 +1,1 @@
+"""Function, command and model agents, and the workers that run them."""

@@ -1,0 +1,1 @@
+"""Validation and the audit of graders; scaffolds and imports."""

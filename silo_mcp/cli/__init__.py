@@ -1,0 +1,1 @@
+"""Thin commands. Each imports what it needs when it is called, so that start-up stays short."""

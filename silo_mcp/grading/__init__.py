@@ -1,0 +1,1 @@
+"""Tasks, checks and answers."""

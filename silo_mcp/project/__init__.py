@@ -1,0 +1,1 @@
+"""Finding and loading worlds and tasks."""

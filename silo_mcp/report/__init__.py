@@ -1,0 +1,1 @@
+"""Diagnosis, and terminal and HTML views of runs."""

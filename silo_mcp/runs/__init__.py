@@ -1,0 +1,1 @@
+"""A live run, its trace and its folder."""

@@ -1,0 +1,1 @@
+"""MCP over stdio, Streamable HTTP and SSE; the task tools; the control API."""

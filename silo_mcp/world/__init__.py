@@ -1,0 +1,1 @@
+"""Records, tables, transactions and diffs; tools, their schemas and their errors."""
