@@ -1,0 +1,1 @@
+"""Typed answers, and the one parser that reads them."""

@@ -1,0 +1,48 @@
+"""What every finder yields, and how it fails."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from silo_mcp.text import one_line
+
+MASK = "\x00"  # Stands in for text that is already accounted for.
+_CONTEXT = 80  # Looking only this far around a mention keeps reading linear in the text.
+
+
+class Unreadable(Exception):
+    """The text does not give exactly one value for each part. The message tells nothing about the truth."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A stretch of the answer that may give a value."""
+
+    start: int
+    end: int
+    value: Any
+    flaw: str = ""  # Why it gives no value, as the rest of a sentence that begins by quoting it.
+    unit: str = ""  # Of a figure: "%", a currency's code or "$".
+
+    def text(self, line: str) -> str:
+        return line[self.start : self.end]
+
+    def quoted(self, line: str) -> str:
+        return f'"{one_line(self.text(line), 40)}"'
+
+
+def before(line: str, position: int) -> str:
+    """The text that leads up to `position`. The start of the answer shows as a newline."""
+    return line[position - _CONTEXT : position] if position > _CONTEXT else "\n" + line[:position]
+
+
+def after(line: str, position: int) -> str:
+    """The text that follows `position`. The end of the answer shows as a newline."""
+    return line[position : position + _CONTEXT] + "\n"
+
+
+def mask(line: str, mentions: Iterable[Mention]) -> str:
+    characters = list(line)
+    for mention in mentions:
+        characters[mention.start : mention.end] = MASK * (mention.end - mention.start)
+    return "".join(characters)
