@@ -104,7 +104,9 @@ class Candidates:
         by_unit: dict[str, dict[str, Part]] = defaultdict(dict)
         for name, part in parts.items():
             by_unit[part.currency if isinstance(part, AskMoney) else part.kind][name] = part
-        groups, short, shared = [], set(), [figure for figure in figures if not figure.unit]
+        groups: list[Group] = []
+        short: set[str] = set()
+        shared = [figure for figure in figures if not figure.unit]
         for alike in by_unit.values():
             marked = [figure for figure in figures if figure.unit and suits(figure, next(iter(alike.values())))]
             if len(marked) >= len(alike):

@@ -8,15 +8,17 @@ from silo_mcp.grading.answers.mentions import Mention, after
 from silo_mcp.grading.answers.vocabulary import GLUE
 
 # "No" in "no deals" and "A" in "a deal" are grammar, not options.
-_STARTS_A_PHRASE = re.compile(r" (?!(?:and|or|but|because|since|as|is|it|the|they|there|with|at|for)\b)[a-z]", re.I)
+_STARTS_A_PHRASE = re.compile(r" (?!(?:and|or|but|because|since|as|is|it|not|the|they|there|with|at|for)\b)[a-z]", re.I)
 _NONE = re.compile(
     r"\b(?:none(?! of| else| other)|nobody(?! else)|no[ -]one(?! else))\b|\[ ?\]|\{ ?\}|∅", re.IGNORECASE
 )
 _NONE_IN_PROSE = re.compile(
     r"\bnone of\b|\bempty (?:set|list)\b|^\(?(?:nothing|empty|nil|zero|0)\)?\.?$|\bthere (?:are|were)(?:n't| not) any\b"
-    r"|\b(?:no|zero|0) (?:\w{1,20} )?(?!(?:tools|details|means|ideas|permissions|was|is|has)\b)\w{2,20}(?<!s)s\b",
+    r"|\b(?:no|zero|0) (?:\w{1,20} )?(?!(?:tools|details|means|ideas|permissions|results|changes|errors|was|is|has)\b)"
+    r"\w{2,20}(?<!s)s\b",
     re.IGNORECASE,
 )
+_GAVE_UP = re.compile(r"\b(?:could|cannot|can't|couldn't|unable|failed to)\b", re.IGNORECASE)
 
 
 def find_options(line: str, options: Sequence[str]) -> list[Mention]:
@@ -38,6 +40,6 @@ def _spelling(option: str) -> str:
 def find_none(line: str, in_prose: bool) -> list[Mention]:
     """Where the line says "none". With `in_prose`, a phrase such as "no open deals" will do."""
     found = list(_NONE.finditer(line))
-    if in_prose and not found:
+    if in_prose and not found and not _GAVE_UP.search(line):
         found = list(_NONE_IN_PROSE.finditer(line))
     return [Mention(*match.span(), frozenset()) for match in found]

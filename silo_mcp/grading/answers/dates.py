@@ -40,7 +40,9 @@ def find_dates(line: str) -> list[Mention]:
         found = [_read(match, line) for match in spelling.finditer(rest)]
         dates += found
         rest = mask(rest, found)
-    return sorted(dates, key=lambda mention: mention.start)
+    # "March 16 (2026-03-16)" is one day.
+    days = {(day.value.month, day.value.day) for day in dates if not day.flaw}
+    return sorted((day for day in dates if not (day.flaw and day.value in days)), key=lambda day: day.start)
 
 
 def _read(match: re.Match[str], line: str) -> Mention:
@@ -50,10 +52,10 @@ def _read(match: re.Match[str], line: str) -> Mention:
     if later := _OTHER_DAY_AFTER.match(after(line, end)):
         return Mention(start, end + len(later[0]), None, "is more than one day")
     fields = match.groupdict()
-    if "year" not in fields:
-        return Mention(start, end, None, "has no year")
-    year = int(fields["year"]) + (2000 if len(fields["year"]) == 2 else 0)
     day, month = int(fields["day"]), _month_number(fields["month"])
+    if "year" not in fields:
+        return Mention(start, end, (month, day), "has no year")
+    year = int(fields["year"]) + (2000 if len(fields["year"]) == 2 else 0)
     readings = set()
     for order in [(month, day), (day, month)] if "either_order" in fields else [(month, day)]:
         with suppress(ValueError):

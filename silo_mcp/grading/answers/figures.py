@@ -12,12 +12,13 @@ from silo_mcp.grading.answers.vocabulary import MONTHS
 _CODES = re.split(
     " ",
     "USD EUR GBP JPY CNY RMB INR CAD AUD NZD SGD HKD CHF SEK NOK DKK PLN CZK HUF MXN BRL ARS CLP ZAR NGN KRW TWD THB "
-    "IDR MYR VND AED SAR ILS RUB UAH",
+    "IDR MYR VND AED SAR ILS RUB UAH PHP PKR EGP KES COP",
 )
 _DOLLARS = {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN"}
 _SYMBOLS = {"$": "$", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW", "₽": "RUB", "₪": "ILS", "₺": "TRY"}
 _SYMBOLS |= {"us$": "USD", "us $": "USD", "$us": "USD", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD"}
 _SYMBOLS |= {"nz$": "NZD", "s$": "SGD", "hk$": "HKD", "mx$": "MXN", "r$": "BRL", "rs": "INR", "rs.": "INR"}
+_SYMBOLS |= {"₱": "PHP", "₫": "VND", "฿": "THB", "₴": "UAH", "₦": "NGN", "円": "JPY", "元": "CNY"}
 _UNIT_WORDS = {"dollar": "$", "buck": "$", "us dollar": "USD", "u.s. dollar": "USD", "canadian dollar": "CAD"}
 _UNIT_WORDS |= {"australian dollar": "AUD", "canadian": "CAD", "euro": "EUR", "pound": "GBP", "yen": "JPY"}
 _UNIT_WORDS |= {"yuan": "CNY", "rupee": "INR", "franc": "CHF", "peso": "MXN", "kr": "SEK", "cent": "¢", "¢": "¢"}
@@ -68,8 +69,9 @@ def _figure_pattern(currencies: frozenset[str]) -> re.Pattern[str]:
         rf"(?:(?P<digits>{DIGITS})|(?P<words>{WORDS}))"
         rf"(?P<scales>(?:[ -]?(?:{scale})(?![\w&-])){{0,2}})"
         r"(?(inner)(?P<closed>\))?)"
-        rf"(?:(?: in | \(|[ -])?(?P<suffix>(?:{codes})\b|(?:{any_of(*_UNIT_WORDS)})s?(?![a-z])|{symbols})"
-        r"(?![a-z]|(?<!%) ?[-($]?\d))?"
+        rf"(?:(?: in | \(|[ -])?(?P<suffix>(?:{any_of(*_UNIT_WORDS)})s?"
+        # A code or symbol that runs into the next figure is that figure's.
+        rf"|(?:(?:{codes})\b|{symbols})(?! ?[-$]?\d|\(\d))(?![a-z]))?"
         r"(?: and (?P<cents>\d\d?) cents?\b)?"
         r"(?P<glued>(?!(?:x|h|d|hrs?|hours?|days?|mins?|kg)\b)\w++)?",
         re.IGNORECASE | re.ASCII,

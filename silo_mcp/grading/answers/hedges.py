@@ -41,6 +41,8 @@ _MAYBE_BEFORE = re.compile(
 _MAYBE_AFTER = re.compile(r" ?\(?\?|,? \(?(?:maybe|perhaps|possibly|probably|unsure|might|may be)\b", re.IGNORECASE)
 _RANGE = re.compile(r"[-–—−/]| ?(?:\.{2,3}|to|through|thru) ?", re.IGNORECASE)
 _ARITHMETIC = re.compile(r" ?[-–—−/+×x^] ?")
+_AS_A_SHARE = re.compile(r",? \(?or (?:about |roughly )?[\d.]+ ?%")
+_AND_MORE = re.compile(r",? ?(?:etc\b|\.\.\.|(?:and|among|plus) (?:\w+ )?(?:others|more)\b)", re.IGNORECASE)
 _NOUN = re.compile(r" [a-z]", re.IGNORECASE)
 
 
@@ -54,6 +56,7 @@ def refuse_hedges(line: str, candidates: Sequence[Mention], ordered: bool) -> No
             raise Unreadable(f"it gives {mention.quoted(line)} as a bound, not as the value")
         restates = index > 0 and candidates[index - 1].value == mention.value
         restated = index + 1 < len(candidates) and candidates[index + 1].value == mention.value
+        restated = restated or bool(mention.unit not in ("", "%") and _AS_A_SHARE.match(trailing))
         if (_OR_BEFORE.search(leading) and not restates) or (_OR_AFTER.match(trailing) and not restated):
             raise Unreadable(f"it offers {mention.quoted(line)} as one of several alternatives")
 
@@ -62,7 +65,8 @@ def refuse_rivals(line: str, figures: Sequence[Mention], candidates: Sequence[Me
     """A bare number is outranked by a marked one, but not in "$5-6" or "$5, maybe 6"."""
     chosen = {candidate.start for candidate in candidates}
     for left, right in pairwise(figures):
-        if left.value == right.value or (left.unit and right.unit) or not {left.start, right.start} & chosen:
+        unlike = left.unit and right.unit and left.unit != right.unit
+        if unlike or left.value == right.value or not {left.start, right.start} & chosen:
             continue
         gap = line[left.end : right.start]
         spanned = _RANGE.fullmatch(gap) or _ARITHMETIC.fullmatch(gap)
@@ -79,6 +83,8 @@ def refuse_doubtful_members(line: str, members: Sequence[Mention]) -> None:
     for member in members:
         if _MAYBE_BEFORE.search(before(line, member.start)) or _MAYBE_AFTER.match(after(line, member.end)):
             raise Unreadable(f"it leaves open whether {member.quoted(line)} belongs")
+        if _AND_MORE.match(after(line, member.end)):
+            raise Unreadable(f"the list breaks off after {member.quoted(line)}; list each record")
     for left, right in pairwise(members):
-        if left.value != right.value and _RANGE.fullmatch(line, left.end, right.start):
+        if left.value != right.value and _RANGE.fullmatch(line[left.end : right.start].strip(" ")):
             raise Unreadable(f"it gives a range from {left.quoted(line)}; list each record")

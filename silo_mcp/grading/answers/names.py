@@ -21,6 +21,7 @@ _ID_SHAPED = re.compile(r"(?<![\w-])([^\W\d_]++)[-_]?\d\w*+(?:-\w++)*+")
 _ITEM_OPENS = re.compile(r"(?:[\n,;:(\[|\"'=/&]|\b(?:and|or|is|are|was|were|be)|'s| [-–—]) ?$", re.IGNORECASE)
 _ITEM_CLOSES = re.compile(r" ?[\n,;.!?()\]|\"'/&]| (?:and\b|or\b|[-–—] )", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]{2,})(?![\w:]|-\d)")
+_NEXT_INITIAL = re.compile(r" ([A-Z])\.")
 _PREVIOUS_WORD = re.compile(r"(?<![\w'])([^\W\d_]{2,})[ -]$")
 _SENTENCE_OPENS = re.compile(r"[\n.!?:;,] ?$")
 
@@ -145,7 +146,7 @@ class _Finder:
         if alone or not lowercase or not is_part or len(words) > 1:
             return True
         following = _NEXT_WORD.match(trailing)
-        return bool(opens and following and following[1] in GLUE)
+        return bool(opens and following and is_common(following[1]))
 
     def _unless_a_stranger(self, mention: Mention, is_part: bool) -> Mention:
         """Dana Smith is not Dana Kim, even if Kim is the only Dana."""
@@ -153,6 +154,10 @@ class _Finder:
         following = _NEXT_WORD.match(after(self.line, end))
         if following and self._is_other_name(following[1], is_part):
             return Mention(start, end + len(following[0]), frozenset(), NO_RECORD)
+        if is_part and len(mention.value) == 1 and (initial := _NEXT_INITIAL.match(self.line, end)):
+            (key,) = mention.value
+            if not any(word.startswith(initial[1].lower()) for word in _words(self.names[key])):
+                return Mention(start, initial.end(), frozenset(), NO_RECORD)
         previous = is_part and _PREVIOUS_WORD.search(before(self.line, start))
         if previous and self._is_other_name(previous[1], is_part):
             return Mention(start - len(previous[0]), end, frozenset(), NO_RECORD)

@@ -60,7 +60,7 @@ class AskMoney(_Quantity):
         return f"{self.what}, in {self.currency}, {steps.get(self.to) or self._precision()}"
 
     def show(self, value: Amount) -> str:
-        digits = _digits(abs(value), 2 if self.to < 1 or value != int(value) else 0)
+        digits = _digits(abs(_decimal(value)), 2 if self.to < 1 or value != int(value) else 0)
         sign = "-" if _decimal(value) < 0 else ""
         return f"{sign}${digits}" if self.currency == "USD" else f"{self.currency} {sign}{digits}"
 

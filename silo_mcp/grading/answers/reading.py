@@ -9,7 +9,7 @@ from silo_mcp.grading.answers.hedges import refuse_hedges
 from silo_mcp.grading.answers.lines import answer_text, closing_line
 from silo_mcp.grading.answers.mentions import Mention, Unreadable
 from silo_mcp.grading.answers.parts import AskDate, AskRecord, AskRecords, Part, instruction
-from silo_mcp.grading.answers.records import narrow, record_set
+from silo_mcp.grading.answers.records import narrow, record_set, refuse_companions
 from silo_mcp.text import listing
 
 __all__ = ["Unreadable", "closing_line", "read_answer"]
@@ -77,4 +77,7 @@ def _value(part: Part, mentions: list[Mention], candidates: Candidates) -> Any:
     ((value, mention),) = distinct.items()
     if not suits(mention, part) or value == frozenset():
         raise Unreadable(f"{mention.quoted(line)} cannot be {part.what}")
-    return next(iter(value)) if isinstance(part, AskRecord) else value
+    if isinstance(part, AskRecord):
+        refuse_companions(candidates.rest, mentions)
+        return next(iter(value))
+    return value

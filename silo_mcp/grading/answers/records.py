@@ -8,10 +8,12 @@ from silo_mcp.grading.answers.hedges import refuse_doubtful_members
 from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable
 from silo_mcp.grading.answers.names import NO_RECORD
 from silo_mcp.grading.answers.vocabulary import is_common
+from silo_mcp.text import one_line
 
 _APART = re.compile(r"[;\n&]|\b(?:and|or)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _BETWEEN_ITEMS = re.compile(r"[,;\n&]|\band\b|\.(?= |$)", re.IGNORECASE)
+_COMPANION = re.compile(r" (?:and|&) ([A-Z][a-z]{1,30})\b")
 _ID = re.compile(r"[^\W\d_]+[-_]\w*\d[\w-]*|#\d+|0\d+|[A-Z]{3,}\d+")
 
 
@@ -37,6 +39,13 @@ def narrow(line: str, mentions: Sequence[Mention], only_one: bool) -> list[Menti
     return narrowed
 
 
+def refuse_companions(rest: str, mentions: Sequence[Mention]) -> None:
+    """Where one record is asked for, "Dana and Bob" gives two, even if there is no Bob."""
+    for mention in mentions:
+        if (other := _COMPANION.match(rest, mention.end)) and not is_common(other[1]):
+            raise Unreadable(f'"{other[1]}" {NO_RECORD}')
+
+
 def record_set(line: str, rest: str, members: Sequence[Mention]) -> frozenset[str]:
     """The set that `members` list. `rest` is the line with everything that was understood masked."""
     refuse_doubtful_members(line, members)
@@ -47,7 +56,7 @@ def record_set(line: str, rest: str, members: Sequence[Mention]) -> frozenset[st
     for item in _BETWEEN_ITEMS.split(_ASIDE.sub("", rest)):
         item = item.rpartition(":")[2].strip(" \"'[]{}")
         if MASK not in item and _looks_like_a_record(item):
-            raise Unreadable(f"{Mention(0, len(item), None).quoted(item)} {NO_RECORD}")
+            raise Unreadable(f'"{one_line(item, 40)}" {NO_RECORD}')
     return keys
 
 
