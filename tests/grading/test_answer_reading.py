@@ -211,6 +211,7 @@ def test_sets():
     """)
     assert not misread(USERS, {"USR-001", "USR-003"}, texts)
     assert not misread(USERS, set(), ["none", "Answer: None.", "[]", "No reps qualify.", "nobody", "None of them"])
+    assert read("Priya and Will have none of their deals open", USERS) == {"USR-003", "USR-007"}
     assert read("Sam Lee (USR-005), Sam Lee (USR-006)", USERS) == {"USR-005", "USR-006"}
     unclear = spellings("""
         USR-001 or USR-003 | USR-001, USR-099 | USR-001, OPP-002 | Dana Kim, Bob Jones | USR-001, 003 | Kim, Sam Lee

@@ -142,7 +142,8 @@ class _Finder:
         if all(is_common(word) for word in words):
             if not is_part:
                 return alone or not (lowercase or words[0] in GLUE or _SENTENCE_OPENS.search(leading))
-            return len(words) == len(self.words) or (not lowercase and (alone or len(words) > 1))
+            listed = alone or leading.endswith((" and ", " or ", " with "))
+            return len(words) == len(self.words) or (not lowercase and (listed or len(words) > 1))
         if alone or not lowercase or not is_part or len(words) > 1:
             return True
         following = _NEXT_WORD.match(trailing)
