@@ -1,0 +1,3 @@
+from silo_mcp.cli.main import main
+
+main()

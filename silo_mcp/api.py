@@ -1,0 +1,65 @@
+"""The Python API: open a run, call tools, finish, read the result."""
+
+import atexit
+import os
+from functools import cache
+from pathlib import Path
+
+from silo_mcp.project.suite import Suite
+from silo_mcp.runs.faults import parse_faults
+from silo_mcp.runs.local import Run
+from silo_mcp.runs.opening import Request
+from silo_mcp.runs.owners import Presence, RunIds, new_owner
+from silo_mcp.runs.store import writing_dir
+from silo_mcp.world.world import World
+
+
+def open_run(
+    env: str,
+    task: str,
+    *,
+    seed: int = 0,
+    project: str | Path = ".",
+    runs_dir: str | Path | None = None,
+    store: bool = True,
+    max_tool_calls: int | None = None,
+    timeout: float | None = None,
+    faults: str | None = None,
+) -> Run:
+    """A fresh world with a task in it, in this process. With `store=False` nothing is written to disk."""
+    root = os.path.abspath(project)  # noqa: PTH100 - the key of a cache on a hot path
+    config = {
+        "via": "api",
+        "maxToolCalls": max_tool_calls,
+        "timeout": timeout,
+        "faults": faults and parse_faults(faults),
+    }
+    request = Request(task, seed, config)
+    if not store:
+        return Run(_suite(env, root), request)
+    chosen = runs_dir or os.environ.get("SILO_RUNS_DIR")
+    folder, ids = _storage(root, chosen and os.path.join(os.getcwd(), os.path.expanduser(chosen)), os.getpid())  # noqa: PTH109, PTH111, PTH118
+    return Run(_suite(env, root), request, ids.new(), folder)
+
+
+def list_tasks(env: str, *, project: str | Path = ".") -> list[str]:
+    """The ids of a world's tasks."""
+    return list(_suite(env, str(Path(project).absolute())).tasks)
+
+
+def load_world(env: str, *, project: str | Path = ".") -> World:
+    """A fresh world with its data and no task, for testing tools."""
+    return _suite(env, str(Path(project).absolute())).environment.world()
+
+
+@cache
+def _suite(env: str, project: str) -> Suite:
+    return Suite.load(env, Path(project))
+
+
+@cache
+def _storage(project: str, runs_dir: str | None, process: int) -> tuple[Path, RunIds]:
+    """Keyed by process too, so that the children of a forking trainer never share ids."""
+    folder, owner = writing_dir(Path(project), Path(runs_dir) if runs_dir else None), new_owner()
+    atexit.register(Presence(folder, owner).release)
+    return folder, RunIds(owner)

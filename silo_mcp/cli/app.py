@@ -1,0 +1,70 @@
+"""The command tree, and the options and output that commands share."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from silo_mcp.errors import UsageError
+from silo_mcp.text import one_line, printable
+
+
+def _group(help: str) -> typer.Typer:
+    # Plain help keeps Rich out of start-up.
+    return typer.Typer(
+        help=help, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False
+    )
+
+
+app = _group("Drop any agent into a simulated business, and grade what it did to the world.")
+env_app = _group("List and validate worlds.")
+task_app = _group("List, show and add tasks.")
+tool_app = _group("List, show, call, add and import tools.")
+data_app = _group("List, show and import a world's records.")
+for _name, _commands in {"env": env_app, "task": task_app, "tool": tool_app, "data": data_app}.items():
+    app.add_typer(_commands, name=_name)
+
+Env = Annotated[str, typer.Option("--env", metavar="WORLD", help="The world; `env list` shows them.")]
+Project = Annotated[Path, typer.Option("--project", metavar="DIR", help="The folder that holds worlds/ and tasks/.")]
+RunsDir = Annotated[
+    Path | None,
+    typer.Option("--runs-dir", metavar="DIR", help="Where runs are kept. Default: SILO_RUNS_DIR, or .silo/runs."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+Seed = Annotated[
+    int, typer.Option("--seed", min=0, max=2**53, metavar="N", help="The variant of the task; 0 is plain.")
+]
+HERE = Path()
+MOST_SEEDS = 1_000_000
+
+
+def parse_seeds(text: str) -> list[int]:
+    """`0-49`, `7` or `0,3,10-12`."""
+    seeds: dict[int, None] = {}
+    for item in text.replace("–", "-").split(","):
+        low, dash, high = (part.strip() for part in item.partition("-"))
+        bounds = (low, high if dash else low)
+        if not all(bound.isascii() and bound.isdigit() and len(bound) < 16 for bound in bounds):
+            raise UsageError(f"--seeds takes a range such as 0-49, not '{one_line(text)}'.")
+        span = range(int(bounds[0]), int(bounds[1]) + 1)
+        if not 0 < len(span) <= MOST_SEEDS - len(seeds):
+            raise UsageError(f"--seeds must go from low to high and name at most {MOST_SEEDS:,} seeds.")
+        seeds |= dict.fromkeys(span)
+    return list(seeds)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def print_table(rows: list[list[str]]) -> None:
+    """Aligned columns, the first row being the headings."""
+    cells = [[one_line(cell, 110) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

@@ -1,0 +1,24 @@
+"""The `silo-mcp` command."""
+
+import importlib
+import io
+import pkgutil
+import sys
+
+from silo_mcp import cli
+from silo_mcp.cli.app import app
+from silo_mcp.errors import UsageError
+from silo_mcp.text import printable
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for module in pkgutil.iter_modules(cli.__path__):
+        importlib.import_module(f"silo_mcp.cli.{module.name}")
+    try:
+        app(prog_name="silo-mcp")
+    except (UsageError, OSError) as error:
+        print(printable(f"Error: {error}"), file=sys.stderr)
+        sys.exit(2)

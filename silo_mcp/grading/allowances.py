@@ -1,0 +1,153 @@
+"""What a task permits, and the guard that nothing else changed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from silo_mcp.world.diff import SCALARS, FieldChange, Path, RowChange
+from silo_mcp.world.fields import parts_of
+from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, wire_names
+from silo_mcp.world.world import World
+
+R = TypeVar("R", bound=PlainRecord)
+Records = PlainRecord | Iterable[PlainRecord] | None
+
+
+@dataclass(frozen=True)
+class Allowance:
+    op: str
+    rows: frozenset[tuple[type, Any]] = frozenset()
+    """Particular records, by class and key."""
+    fields: tuple[str, ...] = ()
+    kind: type | None = None
+    """For additions: any record of this class that `fits`, up to `at_most` of them."""
+    fits: Callable[[Any], bool] = field(default=lambda row: True)
+    at_most: int | None = None
+
+
+def may_change(records: Records, *fields: str) -> Allowance:
+    """These records may change in these fields, or in any if none is named.
+
+    A dotted path reaches inside a field, and `*` stands for any position or map key: `"lines.*.quantity"`.
+    """
+    rows = _identities(records)
+    for kind in {kind for kind, _ in rows}:
+        for path in fields:
+            _wire_path(kind, path)
+    return Allowance("update", rows, fields)
+
+
+def may_add(
+    what: type[R] | Records, /, *, at_most: int | None = 1, where: Callable[[R], bool] | None = None, **values: Any
+) -> Allowance:
+    """One record of a class may be added (or `at_most`; None for any number), if it has `values` and passes `where`.
+
+    Given records from `after` in place of a class, exactly those may have been added.
+    """
+    if not isinstance(what, type):
+        if values or where:
+            raise TypeError("may_add takes conditions only with a record class.")
+        return Allowance("add", _identities(what))
+    require_fields(what, values)
+
+    def fits(row: Any) -> bool:
+        return all(getattr(row, name) == value for name, value in values.items()) and (where is None or where(row))
+
+    return Allowance("add", kind=what, fits=fits, at_most=at_most)
+
+
+def may_remove(records: Records) -> Allowance:
+    return Allowance("remove", _identities(records))
+
+
+def may_set(*scalars: str) -> Allowance:
+    """These scalars of the world, such as `"now"`, may change."""
+    return Allowance("set", fields=scalars)
+
+
+def unpermitted(
+    changes: list[RowChange], allowances: list[Allowance], before: World, after: World
+) -> list[tuple[RowChange, FieldChange | None]]:
+    """Each net change that is neither allowed nor bookkeeping."""
+    breaches: list[tuple[RowChange, FieldChange | None]] = []
+    additions: list[tuple[RowChange, PlainRecord]] = []
+    for row in changes:
+        spec = after.blueprint.table(row.table)
+        if spec.bookkeeping:
+            continue
+        if row.table == SCALARS:
+            granted = [allowance for allowance in allowances if allowance.op == "set" and allowance.fields]
+        else:
+            granted = [one for one in allowances if one.op == row.op and (spec.record, row.key) in one.rows]
+        if row.op == "update":
+            paths = [_wire_path(spec.record, path) for one in granted for path in one.fields or ("*",)]
+            paths += [(name,) for name in spec.bookkeeping_fields]
+            old, new = before.table(row.table)[row.key], after.table(row.table)[row.key]
+            for change in row.fields():
+                name = python_names(spec.record)[change.path[0]]
+                # Equal values can be stored differently, as Decimal 130.0 and 130.00 are.
+                if getattr(old, name) != getattr(new, name) and not any(_covers(one, change.path) for one in paths):
+                    breaches.append((row, change))
+        elif row.op == "add" and not granted:
+            additions.append((row, after.table(row.table)[row.key]))
+        elif not granted:
+            breaches.append((row, None))
+    open_ended = [allowance for allowance in allowances if allowance.kind]
+    return breaches + [(row, None) for row in _left_over(additions, open_ended)]
+
+
+def _left_over(additions: list[tuple[RowChange, PlainRecord]], allowances: list[Allowance]) -> list[RowChange]:
+    """Seat each added record under an allowance, moving earlier ones to make room, so that order never matters."""
+    options = [
+        [n for n, allowance in enumerate(allowances) if type(record) is allowance.kind and allowance.fits(record)]
+        for _, record in additions
+    ]
+    seated: list[list[int]] = [[] for _ in allowances]
+
+    def seat(addition: int, tried: set[int]) -> bool:
+        for n in options[addition]:
+            if n in tried:
+                continue
+            tried.add(n)
+            room = allowances[n].at_most
+            if room is not None and len(seated[n]) >= room:
+                moved = next((other for other in seated[n] if seat(other, tried)), None)
+                if moved is None:
+                    continue
+                seated[n].remove(moved)
+            seated[n].append(addition)
+            return True
+        return False
+
+    return [row for position, (row, _) in enumerate(additions) if not seat(position, set())]
+
+
+def _identities(records: Records) -> frozenset[tuple[type, Any]]:
+    rows = [records] if isinstance(records, PlainRecord) else list(records or ())
+    if not all(isinstance(row, PlainRecord) for row in rows):
+        raise TypeError("An allowance takes records, not their keys.")
+    return frozenset((type(row), key_of(row)) for row in rows)
+
+
+def _wire_path(model: type[BaseModel], dotted: str) -> Path:
+    """A path of Python names as the diff spells it. Map keys and positions stay as they are."""
+    path: list[str] = []
+    inside: type[BaseModel] | None = model
+    containers = 0
+    for step in dotted.split("."):
+        if containers or inside is None or step == "*":
+            containers = max(containers - 1, 0)
+            path.append(step)
+            continue
+        require_fields(inside, [step])
+        path.append(wire_names(inside)[step])
+        parts = list(parts_of(inside.model_fields[step].annotation))
+        containers = sum(getattr(part, "__origin__", None) in (list, tuple, dict) for part in parts)
+        inside = next((part for part in parts if type(part) is type(BaseModel)), None)
+    return tuple(path)
+
+
+def _covers(allowed: Path, changed: Path) -> bool:
+    return len(allowed) <= len(changed) and all(a in ("*", c) for a, c in zip(allowed, changed, strict=False))

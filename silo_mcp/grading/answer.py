@@ -1,0 +1,72 @@
+"""What the agent said, as `verify` sees it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from silo_mcp.grading.answers.parts import AskRecord, AskRecords, Part
+from silo_mcp.grading.answers.reading import Unreadable, closing_line, read_answer
+from silo_mcp.grading.checks import Check, goal
+from silo_mcp.world.money import Money
+from silo_mcp.world.records import Json, key_of
+
+
+class CallMade(NamedTuple):
+    call: int
+    tool: str
+    input: Json
+    is_error: bool
+
+
+@dataclass
+class Answer:
+    text: str
+    form: Mapping[str, Part]
+    names: Callable[[str], Mapping[str, str]]
+    calls: Sequence[CallMade] = ()
+    conversation: Sequence[Mapping[str, Any]] = ()
+    """The messages that the run's owner attached when finishing it."""
+
+    @cached_property
+    def _reading(self) -> dict[str, Any] | Unreadable:
+        return self._read(self.text)
+
+    def _read(self, text: str) -> dict[str, Any] | Unreadable:
+        try:
+            return read_answer(text, self.form, self.names)
+        except Unreadable as reason:
+            return reason
+
+    def goal(self, label: str, /, **expected: Any) -> Check:
+        """A goal that one part of `asks` has the expected value: `answer.goal("The total is right", total=total)`."""
+        if len(expected) != 1 or not expected.keys() <= self.form.keys():
+            raise TypeError(f"answer.goal takes exactly one of the parts in `asks`: {', '.join(self.form) or 'none'}.")
+        [(name, value)] = expected.items()
+        part = self.form[name]
+        value = _plain(part, value)
+        if not self.text.strip():
+            return goal(label, False, detail=f"gave no answer, expected {part.show(value)}")
+        if isinstance(self._reading, Unreadable):
+            return goal(label, False, detail=str(self._reading))
+        said = self._reading[name]
+        return goal(label, part.accepts(said, value), detail=f"answered {part.show(said)}, expected {part.show(value)}")
+
+    def closes(self, label: str = "The answer closes on it") -> Check:
+        """An optional goal that the last line, read alone, gives the answer."""
+        closed = isinstance(self._reading, dict) and self._read(closing_line(self.text)) == self._reading
+        return goal(label, closed, detail="the last line does not give the answer", optional=True)
+
+
+def answer_line(form: Mapping[str, Part], values: Mapping[str, Any]) -> str:
+    return "Answer: " + "; ".join(part.show(_plain(part, values[name])) for name, part in form.items())
+
+
+def _plain(part: Part, value: Any) -> Any:
+    if isinstance(part, AskRecords):
+        return frozenset(str(key_of(record)) for record in value)
+    if isinstance(part, AskRecord):
+        return str(key_of(value))
+    if isinstance(value, dict):
+        value = Money(**value)
+    return value.amount if isinstance(value, Money) else value

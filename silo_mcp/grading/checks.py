@@ -1,0 +1,121 @@
+"""What `verify` yields: goals, guards, metrics and allowances."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from silo_mcp.grading.allowances import Allowance
+from silo_mcp.text import listing, one_line
+from silo_mcp.world.records import PlainRecord, key_of, require_fields, to_json, wire_names
+
+Records = PlainRecord | Iterable[PlainRecord] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    label: str
+    kind: Literal["goal", "guard"]
+    done: int
+    of: int
+    detail: str = ""
+    required: bool = True
+    weight: float = 1.0
+    about: tuple[PlainRecord, ...] = ()
+    """The records that a reader of a failure should look at."""
+
+    @property
+    def passed(self) -> bool:
+        return self.done == self.of
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    name: str
+    value: float
+
+
+Checks = Iterator[Check | Allowance | Metric]
+
+
+def goal(
+    label: str,
+    done: bool | int,
+    *,
+    of: int | None = None,
+    what: str = "done",
+    detail: str = "",
+    optional: bool = False,
+    weight: float = 1.0,
+    about: Records = None,
+) -> Check:
+    """Something that must become true: a bool, or a count out of `of`, which reads `1 of 2 <what>`.
+
+    `detail` explains a miss. Keep the label the same whatever the agent did: it ties the goal to its starting value.
+    """
+    if of is None:
+        done, of = _as_bool(label, done), 1
+        detail = "" if done else detail
+    elif not 0 <= done <= of:
+        raise ValueError(f"Goal '{label}' counts {done} of {of}.")
+    else:
+        detail = f"{done} of {of} {what}" + (f"; {detail}" if detail and done < of else "")
+    if weight <= 0:
+        raise ValueError(f"Goal '{label}' needs a positive weight.")
+    return Check(label, "goal", int(done), of, detail, not optional, weight / 4 if optional else weight, _all(about))
+
+
+def guard(label: str, holds: bool, detail: str = "", *, about: Records = None) -> Check:
+    """Something that must stay true. It earns nothing, and breaking it makes the reward 0."""
+    held = _as_bool(label, holds)
+    return Check(label, "guard", held, 1, "" if held else detail, about=_all(about))
+
+
+def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:
+    """A goal that `record` exists and has all of `values`. A miss says which fields differ."""
+    if record is None:
+        return goal(label, False, detail="there is no such record")
+    misses = _misses(record, values)
+    return goal(label, not misses, detail=f"{key_of(record)} {'; '.join(misses)}", about=record)
+
+
+def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **values: Any) -> Check:
+    """A goal, with partial credit, that each of `records` now has `values` in `table` (one of `after`)."""
+    records, missed = list(records), list[PlainRecord]()
+    require_fields(table.record, values)
+    for record in records:
+        now = table.get(key_of(record))
+        if now is None or _misses(now, values):
+            missed.append(record)
+    wanted = ", ".join(f"{wire_names(table.record)[name]} {_show(value)}" for name, value in values.items())
+    detail = f"not {listing(str(key_of(record)) for record in missed)}"
+    return goal(label, len(records) - len(missed), of=len(records), what=f"have {wanted}", detail=detail, about=missed)
+
+
+def metric(name: str, value: float) -> Metric:
+    """A named figure that is reported and averaged, but never scored."""
+    return Metric(name, float(value))
+
+
+def _misses(record: PlainRecord, values: dict[str, Any]) -> list[str]:
+    require_fields(type(record), values)
+    names = wire_names(type(record))
+    return [
+        f"{names[name]} is {_show(getattr(record, name))}, expected {_show(value)}"
+        for name, value in values.items()
+        if getattr(record, name) != value
+    ]
+
+
+def _show(value: Any) -> str:
+    return one_line(str(to_json(value) if isinstance(value, list | tuple | dict) else value), 200)
+
+
+def _as_bool(label: str, value: object) -> bool:
+    # A list, a generator or a count would be truthy by accident.
+    if not isinstance(value, bool):
+        raise TypeError(f"Check '{label}' needs True or False (or a count with of=), not a {type(value).__name__}.")
+    return value
+
+
+def _all(records: Records) -> tuple[PlainRecord, ...]:
+    return (records,) if isinstance(records, PlainRecord) else tuple(records or ())

@@ -1,0 +1,99 @@
+"""A task: its prompt, its situation, its checks and its reference solution, side by side."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, get_origin, get_type_hints
+
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
+
+from silo_mcp.grading.answer import Answer, answer_line
+from silo_mcp.grading.answers.parts import Part
+from silo_mcp.grading.checks import Checks
+from silo_mcp.grading.dice import Dice
+from silo_mcp.grading.solving import Call
+from silo_mcp.world.records import Json, per_class
+from silo_mcp.world.world import World
+
+W = TypeVar("W", bound=World)
+
+
+@dataclass_transform(kw_only_default=True)
+class Task(Generic[W]):
+    """Annotated fields are one seed's facts. They are stored with the run, so grading never arranges again."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    difficulty: ClassVar[str] = "medium"
+    tags: ClassVar[Sequence[str]] = ()
+
+    prompt: ClassVar[str]
+    """Formatted with the facts and properties: `"{leaver.name} has left."`."""
+    private_notes: ClassVar[str] = ""
+    """Formatted likewise, for the run's owner alone: what a simulated user knows."""
+    asks: ClassVar[Mapping[str, Part]] = {}
+    """The parts of a question's answer, by name."""
+
+    max_tool_calls: ClassVar[int | None] = None
+    timeout: ClassVar[float | None] = None
+    expects_no_change: ClassVar[bool] = False
+    """Leaving the world alone is the right outcome, so an idle agent passes."""
+    waivers: ClassVar[Mapping[str, str]] = {}
+    """Validation rules that do not apply, each with its reason."""
+
+    def __init__(self, **facts: Any) -> None:
+        declared = _fact_types(type(self))
+        missing = [name for name in declared if name not in facts and not hasattr(type(self), name)]
+        if missing or facts.keys() - declared.keys():
+            raise TypeError(f"{type(self).__name__} has the facts {list(declared)}, but was given {list(facts)}.")
+        self.__dict__.update(facts)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("A task's facts are frozen; pass them to cls(...) in arrange.")
+
+    @classmethod
+    def arrange(cls, world: W, rng: Dice, /) -> Self:
+        """Set up this seed's situation by changing `world`, and return its facts."""
+        return cls()
+
+    def verify(self, before: W, after: W, answer: Answer, /) -> Checks:
+        """Yield goals, guards and allowances. It is also run on an untouched world, to see what was already true."""
+        raise NotImplementedError(f"{type(self).__name__} has no verify method.")
+
+    def solve(self, call: Call, /) -> str | None:
+        """Do the job through the tools, knowing only what the prompt says, and return the answer."""
+        raise NotImplementedError(f"{type(self).__name__} has no reference solution.")
+
+    def answer(self, **parts: Any) -> str:
+        """The closing line that gives these parts of `asks`, for `solve` to return."""
+        return answer_line(self.asks, parts)
+
+    def fill(self, template: str) -> str:
+        """Put this seed's facts into the prompt or the private notes."""
+        return template.format_map(_Attributes(self))
+
+    def dump_facts(self) -> Json:
+        facts = {name: getattr(self, name) for name in _fact_types(type(self))}
+        return _adapter(type(self)).dump_python(facts, mode="json", round_trip=True, warnings="error") if facts else {}
+
+    @classmethod
+    def load_facts(cls, stored: Json) -> Self:
+        return cls(**_adapter(cls).validate_python(stored)) if _fact_types(cls) else cls()
+
+
+class _Attributes:
+    def __init__(self, task: Task[Any]) -> None:
+        self._task = task
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self._task, name)
+
+
+@per_class
+def _fact_types(task: type) -> dict[str, Any]:
+    hints = get_type_hints(task, include_extras=True).items()
+    return {name: hint for name, hint in hints if get_origin(hint) is not ClassVar and name not in Task.__annotations__}
+
+
+@per_class
+def _adapter(task: type) -> TypeAdapter[dict[str, Any]]:
+    return TypeAdapter(TypedDict("Facts", _fact_types(task), total=False))  # type: ignore[operator]

@@ -1,0 +1,110 @@
+"""A loaded world: its class, tools and seed. It knows nothing of tasks, so the server can hold one."""
+
+from collections import Counter
+from functools import cached_property, partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from silo_mcp.errors import AuthorError
+from silo_mcp.project.importing import import_folder, modules_of
+from silo_mcp.project.locate import Location, fingerprint, source_files
+from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.world.blueprint import TableSpec
+from silo_mcp.world.records import PlainRecord, key_of
+from silo_mcp.world.tools import Declaration, Tool
+from silo_mcp.world.world import World
+
+
+class Environment:
+    def __init__(self, location: Location) -> None:
+        self.location, self.name = location, location.name
+        self.package = f"worlds.{location.name}"
+        modules = import_folder(self.package, location.world_dir)
+        self.modules = modules_of(self.package)
+        self.world_class = self._find_world_class()
+        self.blueprint = self.world_class.blueprint
+        self.options = self.blueprint.options
+        self.tools = self._find_tools(modules)
+        self._refuse_stray_data()
+        loaders = {spec.attribute: partial(self.read_table, spec) for spec in self.blueprint.tables}
+        self._seed = self.world_class.seeded(loaders, self.tools)
+
+    @property
+    def description(self) -> str:
+        return (self.world_class.__doc__ or "").strip().partition("\n")[0]
+
+    def world(self) -> World:
+        """A fresh world as the data files describe it."""
+        return self._seed.fork()
+
+    def load_data(self) -> None:
+        """Read every table now, so that a bad file is an error here and not in the middle of a run."""
+        for spec in self.blueprint.tables:
+            self._seed.table(spec.name)
+
+    def data_file(self, spec: TableSpec) -> Path:
+        return self.location.world_dir / "data" / f"{spec.attribute}.json"
+
+    def read_table(self, spec: TableSpec) -> list[PlainRecord]:
+        """A table's data file holds a JSON array of records. A table with no file starts empty."""
+        path = self.data_file(spec)
+        if not path.exists():
+            return []
+        adapter: TypeAdapter[list[PlainRecord]] = TypeAdapter(list[spec.record])  # type: ignore[name-defined]
+        try:
+            data = from_json(path.read_text(encoding="utf-8-sig"))
+            rows = adapter.validate_python(data, context={"currencies": self.options.currencies})
+        except ValidationError as error:
+            raise AuthorError(listing(map(_describe_misfit, error.errors()), 5, "; "), path) from error
+        except ValueError as error:
+            raise AuthorError(f"This is not UTF-8 JSON: {error}", path) from error
+        repeated = [str(key) for key, count in Counter(map(key_of, rows)).items() if count > 1]
+        if repeated:
+            raise AuthorError(f"Keys must be unique, but these repeat: {listing(repeated)}.", path)
+        return rows
+
+    @cached_property
+    def fingerprint(self) -> str:
+        folder = self.location.world_dir
+        return fingerprint(folder, source_files(folder) + sorted(folder.glob("data/*.json")))
+
+    def _find_world_class(self) -> type[World]:
+        members = vars(self.modules[f"{self.package}.model"]).values()
+        classes = [one for one in members if isinstance(one, type) and issubclass(one, World) and one is not World]
+        leaves = {one for one in classes if not any(other is not one and issubclass(other, one) for other in classes)}
+        if len(leaves) != 1:
+            raise AuthorError(
+                f"Define one subclass of World here, not {len(leaves)}.", self.location.world_dir / "model.py"
+            )
+        return leaves.pop()
+
+    def _find_tools(self, modules: list[ModuleType]) -> dict[str, Tool]:
+        tools: dict[str, Tool] = {}
+        for module in modules:
+            for member in vars(module).values():
+                if not isinstance(getattr(member, "declaration", None), Declaration):
+                    continue
+                tool = Tool(member, self.blueprint)
+                if tools.setdefault(tool.name, tool).function is not member:
+                    code = member.__code__
+                    raise AuthorError(f"Two tools are called {tool.name}.", code.co_filename, code.co_firstlineno)
+        return tools
+
+    def _refuse_stray_data(self) -> None:
+        """A misnamed file would leave its table empty in silence."""
+        tables = [spec.attribute for spec in self.blueprint.tables]
+        for path in self.location.world_dir.glob("data/[!.]*.json"):
+            if path.stem not in tables:
+                raise AuthorError(f"No table is called {path.stem}.{did_you_mean(path.stem, tables)}", path)
+
+
+def _describe_misfit(error: Any) -> str:
+    position, *field = error["loc"] or (None,)
+    if position is None:
+        return "the file must hold a JSON array of records"
+    got = "" if error["type"] == "missing" else f" (got {one_line(repr(error['input']), 40)})"
+    return f"record {position + 1}, {'.'.join(map(str, field)) or 'as a whole'}: {error['msg']}{got}"

@@ -1,0 +1,97 @@
+"""A world's tasks. Only the controller and the workers load them; the server never does."""
+
+import inspect
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.grading.answers.parts import dump_form, instruction
+from silo_mcp.grading.dice import Dice
+from silo_mcp.grading.task import Task
+from silo_mcp.project.environment import Environment
+from silo_mcp.project.importing import blaming, forget, import_folder, world_in_view
+from silo_mcp.project.locate import fingerprint, locate, source_files
+from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.world.diff import Change
+from silo_mcp.world.records import Json
+
+TaskClass = type[Task[Any]]
+
+
+@dataclass(frozen=True)
+class Situation:
+    """One seed of a task, as plain data."""
+
+    prompt: str
+    private_notes: str
+    facts: Json
+    changes: list[Change]
+    form: dict[str, Any]
+
+
+class Suite:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.folder = environment.location.tasks_dir
+        self.files: dict[str, Path] = {}
+        """Where each task is written, by id."""
+        self.tasks: dict[str, TaskClass] = {}
+        self._load()
+        self.tasks = dict(sorted(self.tasks.items()))
+        self.situation = lru_cache(maxsize=256)(self._arrange)
+        self.fingerprint = lru_cache(maxsize=None)(self._fingerprint)
+
+    @classmethod
+    def load(cls, name: str, project: Path) -> "Suite":
+        environment = Environment(locate(name, project))
+        environment.load_data()
+        return cls(environment)
+
+    def task(self, task_id: str) -> TaskClass:
+        if task_id not in self.tasks:
+            hint = did_you_mean(task_id, self.tasks) or f" Its tasks: {listing(self.tasks) or 'none yet'}."
+            raise UsageError(f"{self.environment.name} has no task '{one_line(task_id)}'.{hint}")
+        return self.tasks[task_id]
+
+    def describe(self, task_id: str) -> dict[str, Any]:
+        task = self.task(task_id)
+        return {"id": task.id, "title": task.title, "difficulty": task.difficulty, "tags": list(task.tags)}
+
+    def _arrange(self, task_id: str, seed: int) -> Situation:
+        task, world = self.task(task_id), self.environment.world()
+        with blaming(self.files[task_id]):
+            arranged = task.arrange(world, Dice(task_id, seed))
+            if not isinstance(arranged, task):
+                raise TypeError(f"arrange must return cls(...), not {type(arranged).__name__}.")
+            closing = instruction(task.asks) if task.asks else None
+            paragraphs = (arranged.fill(inspect.cleandoc(task.prompt)), self.environment.options.prompt_note, closing)
+            prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
+            return Situation(prompt, notes, arranged.dump_facts(), world.pending_changes(), dump_form(task.asks))
+
+    def _fingerprint(self, task_id: str) -> str:
+        """Covers the task's own file and the helper modules beside it, but not the other tasks."""
+        shared = sorted(set(source_files(self.folder)) - set(self.files.values()))
+        return fingerprint(self.folder, [self.files[task_id], *shared])
+
+    def _load(self) -> None:
+        if not self.folder.is_dir():
+            return
+        package = f"_silo_tasks.{self.environment.name}"
+        forget(package)
+        with world_in_view(self.environment.package, self.environment.modules, self.folder):
+            modules = import_folder(package, self.folder)
+        for module in modules:
+            for member in vars(module).values():
+                is_task = isinstance(member, type) and issubclass(member, Task) and "id" in vars(member)
+                if is_task and member.__module__ == module.__name__:
+                    self._add(member, Path(str(module.__file__)))
+
+    def _add(self, task: TaskClass, file: Path) -> None:
+        for needed in ("id", "title", "prompt"):
+            if not isinstance(getattr(task, needed, None), str):
+                raise AuthorError(f"{task.__name__} needs a {needed}.", file)
+        if self.tasks.setdefault(task.id, task) is not task:
+            raise AuthorError(f"{task.id} is also the id of a task in {self.files[task.id].name}.", file)
+        self.files[task.id] = file

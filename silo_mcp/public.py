@@ -1,0 +1,81 @@
+"""The public names: what worlds, tasks and training loops import."""
+
+from silo_mcp.api import list_tasks, load_world, open_run
+from silo_mcp.grading.allowances import may_add, may_change, may_remove, may_set
+from silo_mcp.grading.answer import Answer
+from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords
+from silo_mcp.grading.checks import Check, Checks, expect, expect_each, goal, guard, metric
+from silo_mcp.grading.dice import Dice
+from silo_mcp.grading.ranking import least, most
+from silo_mcp.grading.solving import Call
+from silo_mcp.grading.task import Task
+from silo_mcp.runs.local import Run
+from silo_mcp.runs.result import Result
+from silo_mcp.world.errors import Conflict, InvalidInput, InvalidState, NotAllowed, NotFound, ToolError
+from silo_mcp.world.fields import Bookkeeping, FreeText, Number, Ref, Timestamp
+from silo_mcp.world.money import Money
+from silo_mcp.world.queries import Limit, Offset, Page, given, page, search, within
+from silo_mcp.world.records import Model, PlainModel, PlainRecord, Record
+from silo_mcp.world.table import Table
+from silo_mcp.world.tools import Outcome, tool
+from silo_mcp.world.world import World, invariant
+
+__all__ = [
+    "Answer",
+    "AskChoice",
+    "AskDate",
+    "AskMoney",
+    "AskNumber",
+    "AskPercent",
+    "AskRecord",
+    "AskRecords",
+    "Bookkeeping",
+    "Call",
+    "Check",
+    "Checks",
+    "Conflict",
+    "Dice",
+    "FreeText",
+    "InvalidInput",
+    "InvalidState",
+    "Limit",
+    "Model",
+    "Money",
+    "NotAllowed",
+    "NotFound",
+    "Number",
+    "Offset",
+    "Outcome",
+    "Page",
+    "PlainModel",
+    "PlainRecord",
+    "Record",
+    "Ref",
+    "Result",
+    "Run",
+    "Table",
+    "Task",
+    "Timestamp",
+    "ToolError",
+    "World",
+    "expect",
+    "expect_each",
+    "given",
+    "goal",
+    "guard",
+    "invariant",
+    "least",
+    "list_tasks",
+    "load_world",
+    "may_add",
+    "may_change",
+    "may_remove",
+    "may_set",
+    "metric",
+    "most",
+    "open_run",
+    "page",
+    "search",
+    "tool",
+    "within",
+]

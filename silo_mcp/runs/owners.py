@@ -1,0 +1,74 @@
+"""Run ids, and whether the processes behind a run are still alive.
+
+An id names its owner: a server and its controller, or a batch and its workers. Each of those processes holds one
+lock file, which the operating system releases when it dies. A run is an orphan only when none of them is held.
+"""
+
+import itertools
+import os
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from silo_mcp.errors import UsageError
+
+_LOCKS = ".owners"
+
+
+def new_owner() -> str:
+    return secrets.token_hex(4)
+
+
+def owner_of(run_id: str) -> str:
+    return run_id.split("-")[-2] if run_id.count("-") >= 2 else run_id
+
+
+class RunIds:
+    """Ids that sort by time and cannot collide: `20270102-094501123-<owner>-<count>`."""
+
+    def __init__(self, owner: str) -> None:
+        self._owner, self._count = owner, itertools.count(1)
+
+    def new(self) -> str:
+        seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+        stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(seconds))
+        return f"{stamp}{milliseconds:03}-{self._owner}-{next(self._count):03}"
+
+
+class Presence:
+    """This process's lock for an owner. Take it before touching any of the owner's runs."""
+
+    def __init__(self, runs_dir: Path, owner: str) -> None:
+        from filelock import FileLock
+
+        self._path = runs_dir / _LOCKS / f"{owner}.{os.getpid()}.{secrets.token_hex(2)}.lock"
+        self._lock = FileLock(self._path, thread_local=False)
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except OSError as error:
+            raise UsageError(f"Runs cannot be stored in {runs_dir}: {error.strerror}. Use --runs-dir.") from None
+
+    def release(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            self._path.unlink()
+
+    def alone(self) -> bool:
+        """Whether every other process of this owner is dead."""
+        owner = self._path.name.partition(".")[0]
+        return not any(_held(path) for path in self._path.parent.glob(f"{owner}.*.lock") if path != self._path)
+
+
+def _held(path: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(path, blocking=False):
+            pass
+    except (Timeout, OSError):
+        return True
+    with suppress(OSError):
+        path.unlink()
+    return False

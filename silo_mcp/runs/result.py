@@ -1,0 +1,87 @@
+"""A run's verdict, and the summary that the terminal shows of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from silo_mcp.text import printable
+
+EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error")
+
+
+@dataclass(frozen=True)
+class Result:
+    status: str
+    """`pass`, `fail`, or `error` when the run did not pass and a tool, the verifier or silo-mcp itself broke."""
+    reward: float
+    termination_reason: str
+    tool_calls: int
+    tool_errors: int
+    agent_output: str | None
+    error: str | None = None
+    checks: list[dict[str, Any]] = field(default_factory=list)
+    metrics: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "pass"
+
+    def to_json(self) -> dict[str, Any]:
+        """The content of `result.json`."""
+        required = [check for check in self.checks if check["required"]]
+        passed = sum(check["passed"] for check in self.checks)
+        return {
+            "status": self.status,
+            "passed": self.passed,
+            "reward": self.reward,
+            "terminationReason": self.termination_reason,
+            "checksPassed": passed,
+            "checksFailed": len(self.checks) - passed,
+            "requiredPassed": sum(check["passed"] for check in required),
+            "requiredTotal": len(required),
+            "failedRequired": [check["label"] for check in required if not check["passed"]],
+            "toolCalls": self.tool_calls,
+            "toolErrors": self.tool_errors,
+            "agentOutput": self.agent_output,
+            "error": self.error,
+            "checks": self.checks,
+            "metrics": self.metrics,
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Result":
+        names = ("status", "reward", "terminationReason", "toolCalls", "toolErrors", "agentOutput", "error", "checks")
+        return cls(*(stored[name] for name in (*names, "metrics")))
+
+    def summary(self, task: str, folder: object = None) -> str:
+        """Plain lines for a terminal. `task` is its id and title."""
+        stored = self.to_json()
+        rows = {
+            "Task": task,
+            "Result": self.status.upper(),
+            "Reward": show_reward(self.reward),
+            "Checks": f"{stored['checksPassed']} / {len(self.checks)}",
+            "Required": f"{stored['requiredPassed']} / {stored['requiredTotal']}",
+            "Tool calls": self.tool_calls,
+        } | {name: f"{value:g}" for name, value in self.metrics.items()}
+        lines = [f"{name:<13} {value}" for name, value in rows.items()]
+        if self.termination_reason in EARLY_ENDS:
+            lines.append(f"Ended early: {self.termination_reason}")
+        if self.error:
+            lines += _indented(f"Error: {self.error}", "")
+        failed = [check for check in self.checks if not check["passed"]]
+        lines += ["", "Failed"] if failed else []
+        for check in failed:
+            lines.append(f"✗ {check['label']}" + ("" if check["required"] else " (optional)"))
+            lines += _indented(check["detail"], "    ")
+        lines += ["", f"{'Run':<13} {folder}"] if folder else []
+        return printable("\n".join(f"  {line}".rstrip() for line in lines))
+
+
+def show_reward(reward: float) -> str:
+    """Two decimals, which never round a partial score up to full marks."""
+    return f"{reward if reward == 1 else min(reward, 0.99):.2f}"
+
+
+def _indented(text: str, indent: str) -> list[str]:
+    return [indent + line for line in text.splitlines()]

@@ -1,0 +1,52 @@
+"""Where runs are kept, and finding one."""
+
+import os
+from pathlib import Path
+
+from silo_mcp.errors import UsageError
+from silo_mcp.text import did_you_mean, listing, one_line
+
+
+def _chosen(runs_dir: Path | None) -> Path | None:
+    chosen = runs_dir or os.environ.get("SILO_RUNS_DIR")
+    return Path(chosen).expanduser().resolve() if chosen else None
+
+
+def writing_dir(project: Path, runs_dir: Path | None = None) -> Path:
+    """Desktop apps start servers in `/` or in folders that they cannot write; those runs go to the home folder."""
+    project = project.resolve()
+    usable = project.parent != project and os.access(project, os.W_OK)
+    return _chosen(runs_dir) or (project if usable else Path.home()) / ".silo" / "runs"
+
+
+def reading_dirs(project: Path, runs_dir: Path | None = None) -> list[Path]:
+    chosen = _chosen(runs_dir)
+    return [chosen] if chosen else list({base / ".silo" / "runs": None for base in (project.resolve(), Path.home())})
+
+
+def run_index(dirs: list[Path]) -> list[tuple[str, Path]]:
+    """Each run's id and the runs folder that holds it, newest first. No run is opened."""
+    found = [(name, base) for base in dirs if base.is_dir() for name in os.listdir(base) if name[0].isdigit()]  # noqa: PTH208
+    return sorted(found, key=lambda run: run[0], reverse=True)
+
+
+def find_run(reference: str | None, dirs: list[Path]) -> Path:
+    """The folder for an id, a unique prefix of one, or a path; the latest run for None."""
+    if reference and os.path.isfile(Path(reference) / "trace.jsonl"):  # noqa: PTH113 - never raises on a bad name
+        return Path(reference).resolve()
+    index = run_index(dirs)
+    if not index:
+        raise UsageError(
+            f"There are no runs in {' or '.join(map(str, dirs))}. Start one with `silo-mcp run` or `serve`."
+        )
+    matches = [run for run in index if run[0] == reference] or [
+        run for run in index if run[0].startswith(reference or "")
+    ]
+    if reference and len(matches) != 1:
+        if matches:
+            raise UsageError(
+                f"'{reference}' begins {len(matches)} run ids: {listing((name for name, _ in matches), 4)}."
+            )
+        hint = did_you_mean(reference, (name for name, _ in index[:200]))
+        raise UsageError(f"There is no run '{one_line(reference)}'.{hint} `silo-mcp runs` lists them.")
+    return matches[0][1] / matches[0][0]

@@ -1,0 +1,94 @@
+"""`trace.jsonl`: the record from which everything else about a run is derived."""
+
+import os
+import threading
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from silo_mcp.errors import UsageError
+
+Event = dict[str, Any]
+
+_APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+# macOS allows 256 open files, and a server may hold 10,000 runs.
+_MOST_OPEN_FILES = 32
+_open_files: dict["Trace", int] = {}
+_open_files_lock = threading.Lock()
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+class Trace:
+    """Appends events to a file or, with no path, keeps them in memory. One process at a time may write to it."""
+
+    __slots__ = ("_chunks", "path", "seq")
+
+    def __init__(self, path: Path | None, seq: int = 0) -> None:
+        self.path, self.seq = path, seq
+        self._chunks: list[bytes] = []
+
+    def append(self, *events: Event) -> None:
+        """Write all of the events, or raise and write none."""
+        at, lines = timestamp(), []
+        for seq, event in enumerate(events, self.seq + 1):
+            lines.append(to_json({"seq": seq, "type": None, "at": at, **event}, inf_nan_mode="strings"))
+        data = b"\n".join(lines) + b"\n"
+        if self.path is None:
+            self._chunks.append(data)
+        else:
+            self._write(self.path, data)
+        self.seq += len(events)
+
+    def _write(self, path: Path, data: bytes) -> None:
+        with _open_files_lock:
+            descriptor = _open_files.get(self)
+            if descriptor is None:
+                if len(_open_files) >= _MOST_OPEN_FILES:
+                    os.close(_open_files.pop(next(iter(_open_files))))
+                descriptor = _open_files[self] = os.open(path, _APPEND, 0o666)
+            written = 0
+            try:
+                while written < len(data):
+                    written += os.write(descriptor, data[written:])
+            except OSError:
+                with suppress(OSError):
+                    os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
+                raise
+
+    def events(self) -> list[Event]:
+        return parse_trace(self.path.read_bytes() if self.path else b"".join(self._chunks), self.path)[0]
+
+    def close(self) -> None:
+        with _open_files_lock:
+            if self in _open_files:
+                os.close(_open_files.pop(self))
+
+
+def read_trace(path: Path) -> list[Event]:
+    return Trace(path).events()
+
+
+def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event], int]:
+    """The whole events, and how many bytes they take. A torn last line is left out, with the call that it answers."""
+    lines, events = data.split(b"\n")[:-1], list[Event]()
+    for number, line in enumerate(lines, 1):
+        try:
+            event = from_json(line)
+        except ValueError as error:
+            raise UsageError(f"{source}, line {number}, is damaged: {error}") from None
+        if not isinstance(event, dict) or not isinstance(event.get("type"), str):
+            raise UsageError(f"{source}, line {number}, is not an event.")
+        events.append(event)
+    if events and events[-1]["type"] == "tool_call":
+        del events[-1], lines[-1]
+    return events, sum(map(len, lines)) + len(lines)
+
+
+def first(events: list[Event], kind: str) -> Event | None:
+    return next((event for event in events if event["type"] == kind), None)

@@ -1,0 +1,124 @@
+"""A function's parameters as a validator, a schema, and errors that say how to get a call right."""
+
+import inspect
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Annotated, Any, NotRequired, get_type_hints
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails, from_json
+from typing_extensions import TypedDict
+
+from silo_mcp.text import listing, one_line
+from silo_mcp.world.errors import InvalidInput
+from silo_mcp.world.records import Json, to_json
+from silo_mcp.world.schemas import Schema, portable
+
+_ARGS_HEADING = re.compile(r"^Args:\s*$", re.MULTILINE)
+_ARG = re.compile(r"^ {2,4}(\w+): *(.*(?:\n {5,}.*)*)", re.MULTILINE)
+
+
+def split_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str]]:
+    """The description, with wrapped lines joined, and each parameter's entry under `Args:`."""
+    summary, *rest = _ARGS_HEADING.split(inspect.getdoc(function) or "", maxsplit=1)
+    described = {name: " ".join(text.split()) for name, text in _ARG.findall("".join(rest))}
+    return re.sub(r"(?<=\S)\n(?=[^\s*-])", " ", summary.strip()), described
+
+
+class Parameters:
+    """Everything after a tool function's first parameter, which is the world."""
+
+    def __init__(self, function: Callable[..., Any], camel_case: bool, currencies: tuple[str, ...]) -> None:
+        self._function, self._currencies = function, currencies
+        declared = list(inspect.signature(function).parameters.values())[1:]
+        hints = get_type_hints(function, include_extras=True)
+        self.annotations: dict[str, Any] = {}
+        """By wire name."""
+        self.defaults: dict[str, Any] = {}
+        self._python_names: dict[str, str] = {}
+        for parameter in declared:
+            if parameter.name not in hints or parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
+                raise TypeError(f"Parameter {parameter.name} of {function.__name__} needs a name and a type.")
+            hint = hints[parameter.name]
+            alias = next((a for mark in getattr(hint, "__metadata__", ()) if (a := getattr(mark, "alias", None))), None)
+            wire = alias or (to_camel(parameter.name) if camel_case else parameter.name)
+            self.annotations[wire], self._python_names[wire] = hint, parameter.name
+            if parameter.default is not parameter.empty:
+                self.defaults[wire] = parameter.default
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[dict[str, Any]]:
+        described = split_docstring(self._function)[1]
+        fields: dict[str, Any] = {}
+        for wire, hint in self.annotations.items():
+            if text := described.get(self._python_names[wire]):
+                hint = Annotated[hint, Field(description=text)]
+            fields[wire] = NotRequired[hint] if wire in self.defaults else hint
+        shape = TypedDict("Arguments", fields)  # type: ignore[misc]
+        return TypeAdapter(with_config(ConfigDict(extra="forbid", allow_inf_nan=False))(shape))  # type: ignore[arg-type]
+
+    def schema(self, describe_key: Callable[[str], str] = str) -> Schema:
+        schema = portable(self._adapter.json_schema(), self._currencies, describe_key)
+        for wire, default in self.defaults.items():
+            if isinstance(default, str | int | float):
+                schema["properties"][wire]["default"] = to_json(default)
+        return schema
+
+    @cached_property
+    def _shape(self) -> Schema:
+        return self.schema()
+
+    def read(self, arguments: Json, world: Any) -> dict[str, Any]:
+        """Validated keyword arguments for the function."""
+        if not isinstance(arguments, dict):
+            raise InvalidInput(f"The arguments must be a JSON object. {self._reminder()}")
+        if None in arguments.values():
+            arguments = {
+                name: value for name, value in arguments.items() if value is not None or name not in self.defaults
+            }
+        context = {"world": world, "currencies": self._currencies}
+        try:
+            valid = self._adapter.validate_python(arguments, context=context)
+        except ValidationError:
+            try:
+                valid = self._adapter.validate_python(_as_meant(arguments, self._shape), context=context)
+            except ValidationError as error:
+                problems = listing(map(_explain, error.errors(include_url=False)), 10, " ")
+                raise InvalidInput(f"{problems} {self._reminder()}") from None
+        return {self._python_names[wire]: value for wire, value in valid.items()}
+
+    def _reminder(self) -> str:
+        names = [f"{wire} (optional)" if wire in self.defaults else wire for wire in self.annotations]
+        return f"The parameters are: {', '.join(names)}." if names else "This tool takes no parameters."
+
+
+def _as_meant(value: Json, schema: Schema) -> Json:
+    """Undo what clients do to arguments: lists and objects sent as JSON text, and null for what was left out."""
+    kind = schema.get("type")
+    if isinstance(value, str) and kind in ("array", "object", "number") and value.lstrip().startswith(("[", "{")):
+        try:
+            value = from_json(value)
+        except (ValueError, TypeError):
+            return value
+    if isinstance(value, list) and kind == "array":
+        return [_as_meant(item, schema["items"]) for item in value]
+    if isinstance(value, dict) and kind == "object":
+        properties, required = schema["properties"], schema.get("required", ())
+        return {
+            name: _as_meant(item, properties.get(name, {}))
+            for name, item in value.items()
+            if item is not None or name in required or name not in properties
+        }
+    return value
+
+
+def _explain(error: ErrorDetails) -> str:
+    place = one_line(".".join(map(str, error["loc"])))
+    if error["type"] == "missing":
+        return f"{place} is required."
+    if error["type"] == "extra_forbidden":
+        return f"{place} is not a {'parameter' if len(error['loc']) == 1 else 'known field'}."
+    reason = error["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{place}: {reason} (got {one_line(repr(error['input']), 60)})."

@@ -1,0 +1,91 @@
+"""What a `World` class declares: its tables, its scalars and how it presents itself."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
+
+from pydantic import create_model
+from pydantic.alias_generators import to_camel
+
+from silo_mcp.errors import AuthorError
+from silo_mcp.text import did_you_mean
+from silo_mcp.world.diff import SCALARS
+from silo_mcp.world.fields import BOOKKEEPING, has_mark
+from silo_mcp.world.records import PlainRecord, Record, wire_names
+from silo_mcp.world.table import Table
+
+
+@dataclass(frozen=True)
+class Options:
+    """The class keywords of a `World`."""
+
+    server_name: str | None = None
+    instructions: str | None = None
+    """Sent to clients in place of ours."""
+    policy: str | None = None
+    """Given to every kind of agent as its system prompt."""
+    prompt_note: str | None = None
+    """Added to every task's prompt."""
+    currencies: tuple[str, ...] = ("USD",)
+    """The first is the default. With several, tools take money as `{amount, currency}`."""
+    camel_case: bool = True
+    """Whether the names of parameters, tables and scalars are camelCase on the wire."""
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    attribute: str
+    name: str
+    record: type[PlainRecord]
+    bookkeeping: bool = False
+
+    @cached_property
+    def bookkeeping_fields(self) -> frozenset[str]:
+        names, fields = wire_names(self.record), self.record.model_fields
+        return frozenset(names[name] for name in names if has_mark(fields[name].rebuild_annotation(), BOOKKEEPING))
+
+    @cached_property
+    def named_by(self) -> str | None:
+        usual = (name for name in ("name", "title") if name in self.record.model_fields)
+        return self.record.__named_by__ or next(usual, None)
+
+
+@dataclass
+class Blueprint:
+    options: Options
+    scalars: TableSpec
+    tables: list[TableSpec]
+    _by_name: dict[Any, TableSpec] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for spec in (*self.tables, self.scalars):
+            if spec.record in self._by_name:
+                raise AuthorError(f"Two tables hold {spec.record.__name__}; give {spec.attribute} a subclass of it.")
+            if spec.record.__key__ not in spec.record.model_fields:
+                raise AuthorError(f"{spec.record.__name__} has no field {spec.record.__key__}; name its key with key=.")
+            self._by_name |= dict.fromkeys((spec.record, spec.record.__name__, spec.name, spec.attribute), spec)
+
+    def table(self, name: str | type[PlainRecord]) -> TableSpec:
+        """A table by its Python name, its wire name, its record class or that class's name."""
+        if name not in self._by_name:
+            label, known = getattr(name, "__name__", str(name)), [spec.attribute for spec in self.tables]
+            raise AuthorError(f"There is no table for {label}.{did_you_mean(label, known)} Tables: {', '.join(known)}.")
+        return self._by_name[name]
+
+    @classmethod
+    def of(cls, world: type, options: Options, defaults: dict[str, Any]) -> "Blueprint":
+        tables, scalars = [], dict[str, Any]()
+        for attribute, hint in get_type_hints(world, include_extras=True).items():
+            if attribute.startswith("_") or get_origin(hint) is ClassVar:
+                continue
+            bare = get_args(hint)[0] if get_origin(hint) is Annotated else hint
+            if get_origin(bare) is Table:
+                name = to_camel(attribute) if options.camel_case else attribute
+                tables.append(TableSpec(attribute, name, get_args(bare)[0], has_mark(hint, BOOKKEEPING)))
+            elif attribute in defaults:
+                scalars[attribute] = (hint, defaults[attribute])
+            else:
+                raise AuthorError(f"{world.__name__}.{attribute} is no Table, so it needs a starting value.")
+        base = Record if options.camel_case else PlainRecord
+        holder = create_model("WorldScalars", __base__=base, id=(str, SCALARS), **scalars)
+        return cls(options, TableSpec(SCALARS, SCALARS, holder), tables)

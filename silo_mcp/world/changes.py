@@ -1,0 +1,73 @@
+"""Writes as the trace stores them, and in order as checks see them.
+
+A change is `{table, id, op, before, after}`. `add` has the whole row in `after` and `remove` has it in `before`;
+`update` has only the fields that differ. Scalars are the fields of one row in the table `SCALARS`.
+"""
+
+from typing import Any
+
+from silo_mcp.world.diff import Change
+from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, wire_names
+from silo_mcp.world.table import Table, Write
+
+
+def describe(write: Write) -> Change:
+    old, new = write.old, write.new
+    change: Change = {"table": write.table.name, "id": write.key}
+    if old is None:
+        return change | {"op": "add", "after": _stored(new, wire_names(type(new)))}
+    if new is None:
+        return change | {"op": "remove", "before": _stored(old, wire_names(type(old)))}
+    was = old.__dict__
+    fields = [name for name, value in new.__dict__.items() if value is not was[name] and value != was[name]]
+    return change | {"op": "update", "before": _stored(old, fields), "after": _stored(new, fields)}
+
+
+def _stored(record: PlainRecord, fields: Any) -> Any:
+    return record.model_dump(mode="json", include=set(fields), round_trip=True)
+
+
+def redo(table: Table[Any], change: Change) -> None:
+    if change["op"] == "remove":
+        table.remove(change["id"])
+        return
+    names = python_names(table.record)
+    fields = {names.get(wire, wire): value for wire, value in change["after"].items()}
+    if change["op"] == "add":
+        table.add(**fields)
+    else:
+        table.update(change["id"], **fields)
+
+
+class History:
+    """Every write of a run with the number of its call, for rules about order. Undone edits are here too."""
+
+    def __init__(self) -> None:
+        self.writes: list[tuple[int, Write]] = []
+
+    def added(self, record: PlainRecord) -> int | None:
+        """The call that added `record`."""
+        return next((call for call, write in self._of(record) if write.old is None), None)
+
+    def changed(self, record: PlainRecord, *fields: str, **values: Any) -> int | None:
+        """The first call that changed one of `fields`, or that gave the record all of `values`."""
+        require_fields(type(record), [*fields, *values])
+
+        def holds(row: Any) -> bool:
+            return row is not None and all(getattr(row, name) == value for name, value in values.items())
+
+        for call, (_, _, old, new, *_) in self._of(record):
+            if values:
+                if holds(new) and not holds(old):
+                    return call
+            elif old and new and (not fields or any(getattr(old, name) != getattr(new, name) for name in fields)):
+                return call
+        return None
+
+    def versions(self, record: PlainRecord) -> list[tuple[int, Any]]:
+        """Each call that wrote `record`, with the record as that write left it (None if removed)."""
+        return [(call, write.new) for call, write in self._of(record)]
+
+    def _of(self, record: PlainRecord) -> list[tuple[int, Write]]:
+        kind, key = type(record), key_of(record)
+        return [(call, write) for call, write in self.writes if write.key == key and write.table.record is kind]

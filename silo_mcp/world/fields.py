@@ -1,0 +1,87 @@
+"""Opt-in types for fields and parameters. Plain `str` and `float` are never coerced."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any, ForwardRef, Literal, TypeVar, get_args, get_origin
+
+from pydantic import AfterValidator, Field, PlainSerializer
+from pydantic_core import core_schema
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Marks a string as the key of a record, named by its class."""
+
+    target: str
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.with_info_after_validator_function(self._resolve, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"type": "string", "x-ref": self.target}
+
+    def _resolve(self, key: str, info: core_schema.ValidationInfo) -> Any:
+        """In a tool's arguments, the key must exist; case and surrounding space are forgiven."""
+        world = info.context and info.context.get("world")
+        return world.table(self.target).resolve(key) if world else key
+
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeAliasType
+
+    Ref = TypeAliasType("Ref", str, type_params=(T,))
+else:
+
+    class Ref:
+        """`Ref[User]` is the key of a `User`. Write `Ref["User"]` for a class that is defined later."""
+
+        def __class_getitem__(cls, target):
+            if isinstance(target, ForwardRef):
+                target = target.__forward_arg__
+            return Annotated[str, Reference(getattr(target, "__name__", target))]
+
+
+@dataclass(frozen=True)
+class _Mark:
+    name: str
+
+
+BOOKKEEPING = _Mark("bookkeeping")
+FREE_TEXT = _Mark("free text")
+
+Bookkeeping = Annotated[T, BOOKKEEPING]
+"""A field, table or scalar that the system keeps for itself. The guard that nothing else changed ignores it."""
+
+FreeText = Annotated[str, FREE_TEXT]
+"""Prose that can be worded in many right ways. Validation does not expect checks to notice other words."""
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _as_json_number(number: Decimal) -> int | float:
+    return int(number) if number == int(number) else float(number)
+
+
+Timestamp = Annotated[datetime, AfterValidator(_in_utc)]
+"""A moment in UTC. One given without a zone is taken as UTC, so that any two can be compared."""
+
+Number = Annotated[Decimal, Field(max_digits=15), PlainSerializer(_as_json_number, when_used="json")]
+"""An exact decimal of up to 15 digits that travels as a JSON number: a rate, hours, a quantity."""
+
+
+def parts_of(annotation: Any) -> Iterator[Any]:
+    """The annotation, and every type and mark inside it."""
+    yield annotation
+    if get_origin(annotation) is not Literal:
+        for argument in get_args(annotation):
+            yield from parts_of(argument)
+
+
+def has_mark(annotation: Any, mark: _Mark) -> bool:
+    return any(part is mark for part in parts_of(annotation))

@@ -1,0 +1,164 @@
+"""Exact money."""
+
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
+from functools import total_ordering
+from typing import Any
+
+from pydantic_core import core_schema
+
+from silo_mcp.world.errors import InvalidInput
+
+Figure = Decimal | int | float | str
+
+_CENT = Decimal("0.01")
+_MINOR_UNITS = dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "VND"), Decimal(1)) | dict.fromkeys(
+    ("BHD", "JOD", "KWD", "OMR", "TND"), Decimal("0.001")
+)
+# A JSON number keeps 15 digits exactly, and a run is rebuilt from JSON.
+_LARGEST = Decimal(10) ** 12
+# Leaves room to add up whatever an agent has entered.
+_LARGEST_ARGUMENT = Decimal(10) ** 10
+
+
+class MoneyError(InvalidInput, ValueError):
+    """An amount that cannot be held exactly, or currencies that do not mix."""
+
+
+@total_ordering
+class Money:
+    """An amount in whole minor units of one currency. Multiplying and dividing round half up to that unit."""
+
+    __slots__ = ("amount", "currency")
+    amount: Decimal
+    currency: str
+
+    def __init__(self, amount: Figure = 0, currency: str = "USD") -> None:
+        figure = _decimal(amount)
+        exact = figure.quantize(_MINOR_UNITS.get(currency, _CENT))
+        if exact != figure:
+            raise MoneyError(f"{amount} has more decimal places than {currency} allows.")
+        object.__setattr__(self, "amount", exact or abs(exact))  # no negative zero
+        object.__setattr__(self, "currency", currency)
+
+    @classmethod
+    def rounded(cls, amount: Figure, currency: str = "USD") -> "Money":
+        return cls(_decimal(amount).quantize(_MINOR_UNITS.get(currency, _CENT), ROUND_HALF_UP), currency)
+
+    @classmethod
+    def total(cls, amounts: Iterable["Money"], currency: str | None = None) -> "Money":
+        """The sum. `currency` matters only when there is nothing to add: the default is then USD."""
+        amounts = list(amounts)
+        zero = cls(0, currency or (amounts[0].currency if amounts else "USD"))
+        return cls(sum(map(zero._figure_of, amounts)), zero.currency)
+
+    def convert(self, rate: Figure, currency: str) -> "Money":
+        return Money.rounded(self.amount * _decimal(rate), currency)
+
+    def allocate(self, weights: Sequence[Figure]) -> list["Money"]:
+        """Shares in proportion to `weights` that add up exactly; the last takes the rounding."""
+        whole = sum(map(_decimal, weights))
+        shares = [Money.rounded(self.amount * _decimal(weight) / whole, self.currency) for weight in weights[:-1]]
+        return [*shares, self - Money.total(shares, self.currency)]
+
+    def to_json(self) -> dict[str, Any]:
+        whole = int(self.amount)
+        return {"amount": whole if whole == self.amount else float(self.amount), "currency": self.currency}
+
+    def _figure_of(self, other: "Money | int") -> Decimal:
+        if not isinstance(other, Money):
+            if other == 0:
+                return Decimal(0)
+            raise TypeError(f"Money mixes only with Money and 0; write Money({other!r}).")
+        if other.currency != self.currency:
+            raise MoneyError(f"{other.currency} cannot be mixed with {self.currency} without converting it.")
+        return other.amount
+
+    def __add__(self, other: "Money | int") -> "Money":
+        return Money(self.amount + self._figure_of(other), self.currency)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: "Money") -> "Money":
+        return Money(self.amount - self._figure_of(other), self.currency)
+
+    def __mul__(self, factor: Figure) -> "Money":
+        return self.convert(factor, self.currency)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Figure) -> "Money":
+        return Money.rounded(self.amount / _decimal(divisor), self.currency)
+
+    def __neg__(self) -> "Money":
+        return Money(-self.amount, self.currency)
+
+    def __abs__(self) -> "Money":
+        return Money(abs(self.amount), self.currency)
+
+    def __bool__(self) -> bool:
+        return bool(self.amount)
+
+    def __lt__(self, other: "Money | int") -> bool:
+        return self.amount < self._figure_of(other)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Money):
+            return self.amount == other.amount and self.currency == other.currency
+        # False would turn a check such as `deal.amount == 500` into a silent wrong verdict.
+        return self.amount == _decimal(other) if isinstance(other, int | float | Decimal) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.amount)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("Money cannot be changed; make a new one.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Money, (self.amount, self.currency)
+
+    def __repr__(self) -> str:
+        return f"Money('{self.amount}', '{self.currency}')"
+
+    def __str__(self) -> str:
+        sign, figure = "-" if self.amount < 0 else "", f"{abs(self.amount):,}"
+        return f"{sign}${figure}" if self.currency == "USD" else f"{sign}{self.currency} {figure}"
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.with_info_plain_validator_function(
+            _validate, serialization=core_schema.plain_serializer_function_ser_schema(cls.to_json)
+        )
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"format": "money"}  # spelled out per world, by its currencies
+
+
+def _decimal(figure: Figure) -> Decimal:
+    try:
+        number = figure if isinstance(figure, Decimal) else Decimal(str(figure))
+    except InvalidOperation:
+        raise MoneyError("An amount must be a plain number, such as 1250.50.") from None
+    if not number.is_finite() or number.copy_abs() >= _LARGEST:
+        raise MoneyError(f"An amount must be below {_LARGEST:,}.")
+    return number
+
+
+def _validate(value: Any, info: core_schema.ValidationInfo) -> Money:
+    if isinstance(value, Money):
+        return value
+    context = info.context or {}
+    currencies, from_agent = context.get("currencies", ("USD",)), "world" in context
+    if not isinstance(value, dict):
+        if from_agent and len(currencies) > 1:
+            raise MoneyError(f"Give {{amount, currency}}; the currencies are {', '.join(currencies)}.")
+        value = {"amount": value, "currency": currencies[0]}
+    if value.keys() != {"amount", "currency"} or not isinstance(value["currency"], str):
+        raise MoneyError("Give a number, or {amount, currency}.")
+    money = Money(value["amount"], value["currency"].upper())
+    if from_agent and money.currency not in currencies:
+        raise MoneyError(f"The currency must be {' or '.join(currencies)}.")
+    if from_agent and abs(money.amount) >= _LARGEST_ARGUMENT:
+        raise MoneyError(f"An amount must be below {_LARGEST_ARGUMENT:,}.")
+    return money

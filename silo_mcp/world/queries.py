@@ -1,0 +1,56 @@
+"""What every listing, searching and updating tool needs."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import Field
+
+from silo_mcp.world.errors import InvalidInput
+from silo_mcp.world.records import Model
+
+T = TypeVar("T")
+
+Limit = Annotated[int, Field(ge=1, le=100, description="How many results to return.")]
+Offset = Annotated[int, Field(ge=0, description="How many results to skip. Page on until you have seen `total`.")]
+
+
+class Page(Model, Generic[T]):
+    total: int
+    count: int
+    offset: int
+    results: Sequence[T]
+
+
+def page(rows: Iterable[T], limit: int, offset: int) -> Page[T]:
+    rows = rows if isinstance(rows, list) else list(rows)
+    results = rows[offset : offset + limit]
+    return Page(total=len(rows), count=len(results), offset=offset, results=results)
+
+
+def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
+    """The rows whose `fields` hold every word of `query`, in any case. No query keeps them all."""
+    words = (query or "").casefold().split()
+    if not words:
+        return list(rows)
+    texts = ((row, " ".join(str(getattr(row, field) or "") for field in fields).casefold()) for row in rows)
+    return [row for row, text in texts if all(word in text for word in words)]
+
+
+def within(rows: Iterable[T], field: str, low: Any = None, high: Any = None) -> list[T]:
+    """The rows whose `field` lies between the inclusive bounds. A bound of None is open."""
+    if low is None and high is None:
+        return list(rows)
+    values = ((row, getattr(row, field)) for row in rows)
+    return [
+        row
+        for row, value in values
+        if value is not None and (low is None or value >= low) and (high is None or value <= high)
+    ]
+
+
+def given(**fields: Any) -> dict[str, Any]:
+    """The optional parameters of an updating tool that the agent did pass: `update(id, **given(name=name))`."""
+    passed = {name: value for name, value in fields.items() if value is not None}
+    if not passed:
+        raise InvalidInput("Nothing to change: pass at least one of the optional parameters.")
+    return passed

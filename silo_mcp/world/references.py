@@ -1,0 +1,52 @@
+"""Finding the `Ref` fields of records, however deeply nested, and the ones that point at nothing."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, get_args, get_origin
+
+from pydantic import BaseModel
+
+from silo_mcp.world.fields import Reference, parts_of
+from silo_mcp.world.records import key_of, per_class, wire_names
+from silo_mcp.world.world import World
+
+
+def references_in(value: Any, annotation: Any = None, path: str = "") -> Iterator[tuple[str, str, str]]:
+    """The path, target class name and key of every reference in a record or nested value."""
+    if isinstance(value, BaseModel):
+        for name, wire, inner in _fields_with_references(type(value)):
+            yield from references_in(getattr(value, name), inner, f"{path}.{wire}".lstrip("."))
+    elif isinstance(value, Mapping):
+        keys, items = next((get_args(part) for part in parts_of(annotation) if _is_map(part)), (None, None))
+        for key, item in value.items():
+            yield from references_in(key, keys, path)
+            yield from references_in(item, items, f"{path}.{key}")
+    elif isinstance(value, list | tuple | frozenset):
+        for position, item in enumerate(value):
+            yield from references_in(item, annotation, f"{path}.{position}")
+    elif isinstance(value, str):
+        targets = [part.target for part in parts_of(annotation) if isinstance(part, Reference)]
+        if len(targets) == 1:
+            yield path, targets[0], value
+
+
+def dangling_references(world: World) -> Iterator[tuple[str, Any, str]]:
+    """The table, key and a sentence for each record that refers to one that is not there."""
+    for spec in (*world.blueprint.tables, world.blueprint.scalars):
+        for row in world.table(spec.name):
+            for path, target, key in references_in(row):
+                if key not in world.table(target):
+                    yield spec.name, key_of(row), f"{key_of(row)} {path} is {key}, but there is no such {target}."
+
+
+def _is_map(part: Any) -> bool:
+    origin = get_origin(part)
+    return origin is not Annotated and isinstance(origin, type) and issubclass(origin, Mapping)
+
+
+@per_class
+def _fields_with_references(model: type[BaseModel]) -> list[tuple[str, str, Any]]:
+    def may_refer(part: Any) -> bool:
+        return isinstance(part, Reference) or (type(part) is type(BaseModel))
+
+    fields = [(name, wire, model.model_fields[name].rebuild_annotation()) for name, wire in wire_names(model).items()]
+    return [field for field in fields if any(map(may_refer, parts_of(field[2])))]

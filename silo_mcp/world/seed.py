@@ -1,0 +1,66 @@
+"""The rows that every run of a world shares. Loaded once per process and never changed."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from silo_mcp.world.records import Key, PlainRecord, key_of, require_fields
+
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
+
+
+class SeedTable:
+    def __init__(
+        self, record: type[PlainRecord], load: Callable[[], Iterable[PlainRecord]], currencies: tuple[str, ...]
+    ) -> None:
+        self.record = record
+        self.context = {"currencies": currencies}
+        self._load = load
+        self._indexes: dict[tuple[str, ...], dict[Any, list[Any]]] = {}
+
+    @cached_property
+    def rows(self) -> dict[Key, Any]:
+        """Read on first use, so that start-up does not grow with the world."""
+        return {key_of(row): row for row in self._load()}
+
+    @cached_property
+    def positions(self) -> dict[Key, int]:
+        return {key: position for position, key in enumerate(self.rows)}
+
+    def index(self, fields: tuple[str, ...]) -> dict[Any, list[Any]]:
+        """The rows, in order, by their values of `fields`."""
+        if fields not in self._indexes:
+            require_fields(self.record, fields)
+            values_of, index = attrgetter(*fields), dict[Any, list[Any]]()
+            for row in self.rows.values():
+                index.setdefault(values_of(row), []).append(row)
+            self._indexes[fields] = index
+        return self._indexes[fields]
+
+    @cached_property
+    def _key_shape(self) -> tuple[str, int]:
+        """The text before the number in generated keys, and the number's width: like the keys already there."""
+        stem = f"{self.record.__prefix__}-" if self.record.__prefix__ else None
+        for key in self.rows:
+            found = _NUMBERED.fullmatch(str(key))
+            if found and stem in (None, found[1]):
+                return found[1], len(found[2]) if stem or found[2].startswith("0") else 1
+        return stem or f"{self.record.__name__[:3].upper()}-", 3
+
+    @cached_property
+    def highest_number(self) -> int:
+        return max(map(self.number_in, self.rows), default=0)
+
+    def number_in(self, key: Key) -> int:
+        if isinstance(key, int):
+            return key
+        found = _NUMBERED.fullmatch(key)
+        return int(found[2]) if found and found[1] == self._key_shape[0] else 0
+
+    def key_for(self, number: int) -> Key:
+        if self.record.model_fields[self.record.__key__].annotation is int:
+            return number
+        stem, width = self._key_shape
+        return f"{stem}{number:0{width}}"

@@ -1,0 +1,201 @@
+"""A run's view of one table: the shared seed, and the rows that this run has changed."""
+
+from collections.abc import Callable, Iterator
+from operator import attrgetter, itemgetter
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from silo_mcp.text import one_line
+from silo_mcp.world.errors import Conflict, NotFound
+from silo_mcp.world.records import Key, PlainRecord, key_of, noun_for, require_fields
+from silo_mcp.world.seed import SeedTable
+
+R = TypeVar("R", bound=PlainRecord)
+
+# A changed row's place in the table's order, and the row, which is None once removed.
+_Edit = tuple[int, Any]
+
+
+class Write(NamedTuple):
+    """One write, with what it takes to undo it."""
+
+    table: "Table[Any]"
+    key: Key
+    old: Any
+    new: Any
+    earlier_edit: _Edit | None
+    earlier_highest: int
+
+
+class Journal:
+    """The writes of the call in progress, shared by a world's tables."""
+
+    __slots__ = ("locked_by", "writes")
+
+    def __init__(self) -> None:
+        self.writes: list[Write] = []
+        self.locked_by: str | None = None
+
+    def undo(self) -> None:
+        while self.writes:
+            write = self.writes.pop()
+            write.table._undo(write)
+
+
+class Table(Generic[R]):
+    """Records by key, in insertion order. Iterating gives the records."""
+
+    __slots__ = ("_edits", "_highest", "_inherited", "_journal", "_next_position", "_seed", "name", "record")
+
+    def __init__(self, name: str, seed: SeedTable, journal: Journal, parent: "Table[R] | None" = None) -> None:
+        self.name = name
+        self.record: type[R] = seed.record  # type: ignore[assignment]
+        self._seed, self._journal = seed, journal
+        self._inherited: dict[Key, _Edit] = dict(parent._edits) if parent is not None else {}
+        self._edits: dict[Key, _Edit] = dict(self._inherited)
+        self._highest: int = parent._highest if parent is not None else 0
+        self._next_position: int = parent._next_position if parent is not None else len(seed.rows)
+
+    def get(self, key: Key | None) -> R | None:
+        return self._lookup(self._edits, key)
+
+    def __getitem__(self, key: Key) -> R:
+        row = self._lookup(self._edits, key)
+        if row is None:
+            example = next(iter(self._seed.rows), None)
+            hint = f" Ids look like {example}; list or search to find the right one." if example is not None else ""
+            raise NotFound(f"There is no {noun_for(self.record.__name__)} with the id '{one_line(str(key))}'.{hint}")
+        return row
+
+    def __contains__(self, key: object) -> bool:
+        return self.get(key_of(key)) is not None  # type: ignore[arg-type]
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self.where())
+
+    def __len__(self) -> int:
+        seeded = self._seed.rows
+        return len(seeded) + sum((row is not None) - (key in seeded) for key, (_, row) in self._edits.items())
+
+    def resolve(self, key: str) -> Key:
+        """The stored key that an agent meant, forgiving case and surrounding space."""
+        row = self.get(key) or self.get(key.strip()) or self.get(key.strip().upper()) or self[key]
+        return key_of(row)  # type: ignore[no-any-return]
+
+    def where(self, **values: Any) -> list[R]:
+        """The records whose fields equal `values`, found through an index."""
+        if not values:
+            return self._merge(list(self._seed.rows.values()), lambda row: True)
+        fields = tuple(values)
+        wanted, values_of = itemgetter(*fields)(values), attrgetter(*fields)
+        for field, value in values.items():
+            if isinstance(value, PlainRecord):
+                raise TypeError(f"where({field}=…) was given a whole {type(value).__name__}; pass its key.")
+        return self._merge(self._seed.index(fields).get(wanted, []), lambda row: values_of(row) == wanted)
+
+    def matching(self, **filters: Any) -> list[R]:
+        """Like `where`, but a filter that is None is left out: for a listing tool's optional parameters."""
+        require_fields(self.record, filters)
+        return self.where(**{field: value for field, value in filters.items() if value is not None})
+
+    def first(self, **values: Any) -> R | None:
+        return next(iter(self.where(**values)), None)
+
+    def one(self, **values: Any) -> R:
+        """The only record with these values. None or several is a bug in the caller, not a refusal."""
+        rows = self.where(**values)
+        if len(rows) != 1:
+            raise LookupError(f"{len(rows)} {self.name} match {values}, not exactly one.")
+        return rows[0]
+
+    def next_key(self) -> Any:
+        """The key that `add` would generate. The key of a removed record is not used again."""
+        return self._seed.key_for(max(self._highest, self._seed.highest_number) + 1)
+
+    def add(self, /, **fields: Any) -> R:
+        """Append a record. Its key is generated unless given."""
+        if self.record.__key__ not in fields:
+            fields[self.record.__key__] = self.next_key()
+        return self.insert(self._validated(fields))
+
+    def insert(self, record: R) -> R:
+        """Append a record that is already built."""
+        key = key_of(record)
+        if key in self:
+            raise Conflict(f"A {noun_for(self.record.__name__)} with the id '{key}' already exists.")
+        self._write(key, None, record)
+        return record
+
+    def update(self, record: R | Key, /, **fields: Any) -> R:
+        """Change fields of the stored record, named by itself or by its key, and return the new record."""
+        key = key_of(record)
+        old = self[key]
+        new = self._validated({**old.__dict__, **fields})
+        if key_of(new) != key:
+            raise ValueError("A key cannot be updated; remove the record and add another.")
+        if new.__dict__ == old.__dict__:
+            return old
+        self._write(key, old, new)
+        return new
+
+    def remove(self, record: R | Key) -> R:
+        old = self[key_of(record)]
+        self._write(key_of(old), old, None)
+        return old
+
+    def added(self, **values: Any) -> list[R]:
+        """In `verify`, on `after`: the records that the agent added, whose fields equal `values`."""
+        require_fields(self.record, values)
+        rows = [new for old, new in self._touched() if old is None and new is not None]
+        return [row for row in rows if all(getattr(row, field) == value for field, value in values.items())]
+
+    def changed(self) -> list[R]:
+        """In `verify`, on `after`: the records that now differ from the start, as they are now."""
+        return [new for old, new in self._touched() if old is not None and new is not None and old != new]
+
+    def removed(self) -> list[R]:
+        """In `verify`, on `after`: the records that the agent removed, as they were."""
+        return [old for old, new in self._touched() if old is not None and new is None]
+
+    def _touched(self) -> list[tuple[Any, Any]]:
+        edits = sorted(self._edits.items(), key=lambda item: item[1][0])
+        return [(self._lookup(self._inherited, key), row) for key, (_, row) in edits]
+
+    def _lookup(self, edits: dict[Key, _Edit], key: Any) -> R | None:
+        edit = edits.get(key)
+        return self._seed.rows.get(key) if edit is None else edit[1]
+
+    def _merge(self, seeded: list[R], matches: Callable[[R], bool]) -> list[R]:
+        edits = self._edits
+        if not edits:
+            return list(seeded)
+        key, positions = attrgetter(self.record.__key__), self._seed.positions
+        rows = [row for row in seeded if key(row) not in edits]
+        edited = [row for _, row in edits.values() if row is not None and matches(row)]
+        if edited:
+            rows += edited
+            rows.sort(key=lambda row: edit[0] if (edit := edits.get(key(row))) else positions[key(row)])
+        return rows
+
+    def _validated(self, fields: dict[str, Any]) -> R:
+        require_fields(self.record, fields)
+        return self.record.model_validate(fields, context=self._seed.context)
+
+    def _write(self, key: Key, old: R | None, new: R | None) -> None:
+        if self._journal.locked_by:
+            raise RuntimeError(f"{self._journal.locked_by} is read-only, but wrote to {self.name}.")
+        earlier = self._edits.get(key)
+        self._journal.writes.append(Write(self, key, old, new, earlier, self._highest))
+        if old is None:
+            position = self._next_position
+            self._next_position += 1
+            self._highest = max(self._highest, self._seed.number_in(key))
+        else:
+            position = earlier[0] if earlier else self._seed.positions[key]
+        self._edits[key] = (position, new)
+
+    def _undo(self, write: Write) -> None:
+        self._highest = write.earlier_highest
+        if write.earlier_edit is None:
+            del self._edits[write.key]
+        else:
+            self._edits[write.key] = write.earlier_edit

@@ -1,0 +1,176 @@
+"""A world: tables and scalars over a shared seed, changed one transaction at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, ClassVar, Self, TypeVar
+
+from silo_mcp.errors import AuthorError
+from silo_mcp.text import did_you_mean
+from silo_mcp.world.blueprint import Blueprint, Options, TableSpec
+from silo_mcp.world.changes import History, describe, redo
+from silo_mcp.world.diff import SCALARS, Change
+from silo_mcp.world.errors import ToolError
+from silo_mcp.world.fields import Timestamp
+from silo_mcp.world.records import Json, PlainRecord, key_of
+from silo_mcp.world.seed import SeedTable
+from silo_mcp.world.table import Journal, Table
+from silo_mcp.world.tools import Outcome, Tool, call_tool
+
+Rule = TypeVar("Rule", bound=Callable[[Any], Iterable[str]])
+
+
+class World:
+    """Declare tables as `deals: Table[Deal]` and scalars as `name: type = value`. Class keywords: see `Options`."""
+
+    blueprint: ClassVar[Blueprint]
+    _options: ClassVar[Options] = Options()
+    _defaults: ClassVar[dict[str, Any]] = {}
+
+    now: Timestamp = datetime(2026, 1, 5, 9, tzinfo=UTC)
+    """The simulated clock. It moves only when a tool or a task moves it."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        declared = {name: value for name, value in vars(cls).items() if name in {"now", *cls.__annotations__}}
+        cls._defaults = {"now": World.now} | cls._defaults | declared
+        cls._options = replace(cls._options, **options)
+        cls.blueprint = Blueprint.of(cls, cls._options, cls._defaults)
+        members: dict[str, Any] = {spec.attribute: _TableMember(spec) for spec in cls.blueprint.tables}
+        members |= {name: _ScalarMember(name) for name in cls.blueprint.scalars.record.model_fields if name != "id"}
+        for name, member in members.items():
+            if name != "now" and (hasattr(World, name) or name == "blueprint"):
+                raise AuthorError(f"{cls.__name__}.{name} would hide World.{name}; choose another name.")
+            setattr(cls, name, member)
+
+    def __init__(self, **rows: Iterable[PlainRecord]) -> None:
+        """A world that holds just these rows, as a unit test wants: `Desk(users=[...])`."""
+        loaders = {self.blueprint.table(name).attribute: list(given).copy for name, given in rows.items()}
+        self._start(self._seed_tables(loaders), {}, {})
+
+    @classmethod
+    def seeded(cls, loaders: Mapping[str, Callable[[], Iterable[PlainRecord]]], tools: Mapping[str, Tool]) -> Self:
+        """A world whose tables are loaded on first use, by attribute."""
+        return cls.__new__(cls)._start(cls._seed_tables(loaders), tools, {})
+
+    @classmethod
+    def _seed_tables(cls, loaders: Mapping[str, Callable[[], Iterable[PlainRecord]]]) -> dict[str, SeedTable]:
+        scalars, currencies = cls.blueprint.scalars, cls._options.currencies
+        loaders = {SCALARS: lambda: [scalars.record()], **loaders}
+        specs = (*cls.blueprint.tables, scalars)
+        return {spec.name: SeedTable(spec.record, loaders.get(spec.attribute, tuple), currencies) for spec in specs}
+
+    def _start(self, seed: dict[str, SeedTable], tools: Mapping[str, Tool], parents: dict[str, Table[Any]]) -> Self:
+        self._seed, self._tools = seed, tools
+        self._journal, self._history = Journal(), History()
+        self._tables = {name: Table(name, seed[name], self._journal, parent) for name, parent in parents.items()}
+        return self
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # State that the trace does not hold would be missing when the run is graded.
+        member = getattr(type(self), name, None)
+        if not (isinstance(member, _ScalarMember) or name in _ENGINE_STATE):
+            known = did_you_mean(name, self.blueprint.scalars.record.model_fields)
+            raise AttributeError(f"{type(self).__name__} has no scalar {name} to set.{known}")
+        object.__setattr__(self, name, value)
+
+    def fork(self) -> Self:
+        """An independent world that starts as this one is now. It costs only the rows changed so far."""
+        touched = {name: table for name, table in self._tables.items() if table._edits}
+        return type(self).__new__(type(self))._start(self._seed, self._tools, touched)
+
+    def table(self, name: str | type[PlainRecord]) -> Table[Any]:
+        name = self.blueprint.table(name).name
+        if name not in self._tables:
+            self._tables[name] = Table(name, self._seed[name], self._journal)
+        return self._tables[name]
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    def advance_clock(self, by: timedelta) -> None:
+        self.now += by
+
+    @property
+    def history(self) -> History:
+        """In `verify`, on `after`: the agent's writes in order."""
+        return self._history
+
+    def error_output(self, error: ToolError) -> Json:
+        """What an agent gets for a refusal. Override it to mirror another system's errors."""
+        return {"code": error.code, "message": error.message}
+
+    def call(self, tool: str, arguments: Json = None, record: Callable[[Outcome], object] | None = None) -> Outcome:
+        """Run a tool as one transaction. If `record` raises, the call is undone too."""
+        self._journal.writes.clear()
+        try:
+            outcome = call_tool(self, tool, arguments)
+            if record:
+                record(outcome)
+        except BaseException:
+            self._journal.undo()
+            raise
+        self._journal.writes.clear()
+        return outcome
+
+    def pending_changes(self) -> list[Change]:
+        """The writes made since the last call ended."""
+        return [describe(write) for write in self._journal.writes]
+
+    def apply(self, changes: Iterable[Change], call: int | None = None) -> None:
+        """Redo stored changes. With `call`, they enter the history under that number."""
+        for change in changes:
+            redo(self.table(change["table"]), change)
+        if call is not None:
+            self._history.writes += [(call, write) for write in self._journal.writes]
+        self._journal.writes.clear()
+
+    def lock(self, reader: str) -> Self:
+        """Refuse every further write, in the name of `reader`."""
+        self._journal.locked_by = reader
+        return self
+
+    def names_in(self, table: str) -> dict[str, str]:
+        """Each record's name by its key, for reading an answer that names one."""
+        field = self.blueprint.table(table).named_by
+        return {str(key_of(row)): str(getattr(row, field) or "") if field else "" for row in self.table(table)}
+
+    def broken_invariants(self) -> Iterator[tuple[Callable[..., Any], str]]:
+        """Each `@invariant` that does not hold, with what it says is wrong."""
+        for name in dir(type(self)):
+            rule = getattr(type(self), name)
+            if getattr(rule, "is_invariant", False):
+                yield from ((rule, problem) for problem in rule(self))
+
+
+_ENGINE_STATE = frozenset({"_seed", "_tools", "_journal", "_history", "_tables"})
+
+
+def invariant(rule: Rule) -> Rule:
+    """Mark a `World` method that yields a sentence for each breach of a rule that must always hold."""
+    rule.is_invariant = True  # type: ignore[attr-defined]
+    return rule
+
+
+class _TableMember:
+    """Makes the table on first use, so that a run pays only for the tables that it touches."""
+
+    def __init__(self, spec: TableSpec) -> None:
+        self.spec = spec
+
+    def __get__(self, world: World | None, owner: type) -> Any:
+        if world is None:
+            return self
+        table = world.__dict__[self.spec.attribute] = world.table(self.spec.name)
+        return table
+
+
+class _ScalarMember:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, world: World | None, owner: type) -> Any:
+        return self if world is None else getattr(world.table(SCALARS)[SCALARS], self.name)
+
+    def __set__(self, world: World, value: Any) -> None:
+        world.table(SCALARS).update(SCALARS, **{self.name: value})

@@ -1,0 +1,40 @@
+"""What many tests share."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+DESK = ROOT / "tests" / "projects" / "desk"
+SILO = [sys.executable, "-m", "silo_mcp"]
+IN_CI = os.environ.get("CI") == "true"
+
+
+def silo(*arguments, cwd=None, status=0, env=None):
+    """Run the real command and insist on its exit status (None: any)."""
+    done = subprocess.run(
+        [*SILO, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def eventually(probe, seconds=60):
+    """The first truthy value of `probe`, for things that another process does."""
+    deadline = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
