@@ -1,5 +1,6 @@
 """What a `World` class declares: its tables, its scalars and how it presents itself."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
@@ -30,6 +31,8 @@ class Options:
     """The first is the default. With several, tools take money as `{amount, currency}`."""
     camel_case: bool = True
     """Whether the names of parameters, tables and scalars are camelCase on the wire."""
+    waivers: Mapping[str, str] = field(default_factory=dict)
+    """Validation rules that do not apply to this world or any of its tasks, each with its reason."""
 
 
 @dataclass(frozen=True)
