@@ -1,0 +1,96 @@
+"""Failures that show in what became of the world."""
+
+from typing import Any
+
+from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
+from silo_mcp.report.stored import StoredRun
+from silo_mcp.report.wording import count
+from silo_mcp.text import listing, one_line
+
+_SEE_REFERENCE = "`silo-mcp compare RUN reference` shows what the task's own solution does differently."
+
+
+def wrong_record(run: StoredRun) -> Diagnosis | None:
+    guard = next((guard for guard in run.failed("guard") if _breaches(guard)), None)
+    if not guard:
+        return None
+    calls = tuple(sorted({one["callId"] for one in _breaches(guard)}))
+    added = {(row.table, row.key) for row in run.changes if row.op == "add"}
+    if all((one["table"], one["id"]) in added for one in _breaches(guard)):
+        return Diagnosis(
+            "extra_record",
+            "The agent added a record that the task does not allow",
+            guard["detail"],
+            "Look for a duplicate, or a record with the wrong values. If the addition is a valid way to do the job, "
+            "allow it in the task with may_add.",
+            calls,
+        )
+    return Diagnosis(
+        "wrong_record",
+        "The agent changed the wrong record or field",
+        guard["detail"],
+        "See how it chose the record, in the calls just before: a namesake or a missing filter is the usual cause. "
+        "If the change is a valid way to do the job, allow it in the task with may_change.",
+        calls,
+    )
+
+
+def broke_rule(run: StoredRun) -> Diagnosis | None:
+    guards = [guard for guard in run.failed("guard") if not _breaches(guard)]
+    if not guards:
+        return None
+    next_step = f"Check that the rule is in the prompt, or in a record that the agent read. {_SEE_REFERENCE}"
+    return Diagnosis("broke_rule", "The agent broke one of the task's rules", describe_checks(guards), next_step)
+
+
+def never_wrote(run: StoredRun) -> Diagnosis | None:
+    read = [call for call in run.calls if not call.is_error]
+    if not read or run.task.get("asks") or not run.failed("goal") or any(call.changes for call in run.calls):
+        return None
+    tools = listing(dict.fromkeys(one_line(call.tool) for call in read), 5)
+    said = f" It said: {one_line(run.answer, 160)}" if run.answer.strip() else ""
+    return Diagnosis(
+        "never_wrote",
+        "The agent read but never wrote",
+        f"{count(len(read), 'successful call')} ({tools}) changed nothing.{said}",
+        "Tell it to carry the job out: nobody is there to confirm a plan, and only changes to the world count.",
+    )
+
+
+def unmet_goals(run: StoredRun) -> Diagnosis | None:
+    """The agent wrote something, but not all that it should have, or not the right thing."""
+    goals = [goal for goal in run.failed("goal") if not is_about_the_answer(goal)]
+    if not goals or not run.changes:
+        return None
+    missed = {(one["table"], one["id"]) for goal in goals for one in goal["evidence"]}
+    touched = [row for row in run.changes if (row.table, row.key) in missed]
+    if missed and len(touched) == len(missed):
+        calls = tuple(sorted({row.call for row in touched}))
+        next_step = f"See where it took the value from. {_SEE_REFERENCE}"
+        title = "The agent left the right record with a wrong value"
+        return Diagnosis("wrong_value", title, describe_checks(goals), next_step, calls)
+    if not any(check["kind"] == "goal" and check["done"] for check in run.checks):
+        return None
+    last = max(call.id for call in run.calls if call.changes)
+    return Diagnosis(
+        "stopped_part_way",
+        "The agent stopped part-way",
+        f"{describe_checks(goals)}\nIts last write was call {last} of {len(run.calls)}.",
+        "Have it check its work against the task before it finishes, and see that its loop has no low step limit.",
+        (last,),
+    )
+
+
+def goal_missed(run: StoredRun) -> Diagnosis:
+    """For a failure that no rule explains."""
+    evidence = describe_checks(run.failed("goal")) or (run.result and run.result.error) or ""
+    return Diagnosis("goal_missed", "A required goal was not met", evidence, _SEE_REFERENCE)
+
+
+def is_about_the_answer(goal: dict[str, Any]) -> bool:
+    return bool(goal["detail"].startswith(("answered ", "gave no answer", "The answer is unreadable")))
+
+
+def _breaches(guard: dict[str, Any]) -> list[dict[str, Any]]:
+    """Only the engine's own guard, that nothing else changed, names calls."""
+    return [one for one in guard["evidence"] if "callId" in one]

@@ -1,0 +1,65 @@
+"""Which rules are tried, and in what order."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from silo_mcp.report.diagnosis import answers, conduct, outcome, paging, setting
+from silo_mcp.report.diagnosis.finding import Diagnosis
+from silo_mcp.report.stored import StoredRun
+
+__all__ = ["Diagnosis", "diagnose"]
+
+Rule = Callable[[StoredRun], Diagnosis | None]
+
+# After one of these, what the agent did or left undone says nothing about it.
+_NOT_THE_AGENT: tuple[Rule, ...] = (
+    setting.world_bug,
+    setting.not_graded,
+    setting.harness_broke,
+    setting.lost_world,
+    setting.model_unreached,
+)
+# Causes come before their effects: a loop, then the budget that it used up.
+_IN_ANY_RUN: tuple[Rule, ...] = (
+    setting.interrupted,
+    conduct.agent_crashed,
+    conduct.call_as_text,
+    conduct.ignored_error,
+    conduct.redid_lost_reply,
+    conduct.repeated_call,
+    conduct.out_of_calls,
+    conduct.out_of_time,
+    outcome.wrong_record,
+    outcome.broke_rule,
+)
+# Work left undone is telling only if the agent chose to stop.
+_IN_A_COMPLETED_RUN: tuple[Rule, ...] = (
+    conduct.no_calls,
+    conduct.gave_up,
+    answers.no_answer,
+    answers.unreadable_answer,
+    paging.first_page_only,
+    outcome.never_wrote,
+    outcome.unmet_goals,
+    answers.wrong_answer,
+)
+
+
+def diagnose(run: StoredRun) -> list[Diagnosis]:
+    """Why the run did not pass, the most telling reason first. Empty for a run that passed or is still open."""
+    if not run.result or run.result.passed:
+        return []
+    found = _apply(_NOT_THE_AGENT, run) or _about_the_agent(run)
+    return [replace(one, next_step=one.next_step.replace(" RUN ", f" {run.id or 'RUN'} ")) for one in found]
+
+
+def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
+    completed = run.end.get("reason") == "completed"
+    found = _apply(_IN_ANY_RUN + (_IN_A_COMPLETED_RUN if completed else ()), run)
+    unbriefed = _apply([conduct.task_not_fetched], run)
+    # Whoever opens a pinned run is given its prompt, and has probably passed it on.
+    return (found + unbriefed if run.config.get("pinned") else unbriefed + found) or [outcome.goal_missed(run)]
+
+
+def _apply(rules: Iterable[Rule], run: StoredRun) -> list[Diagnosis]:
+    return [found for rule in rules if (found := rule(run))]

@@ -1,0 +1,147 @@
+"""Failures around the agent: the world, the verifier, the connection and the model's endpoint."""
+
+import re
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from silo_mcp.errors import UsageError
+from silo_mcp.report.diagnosis.finding import Diagnosis
+from silo_mcp.report.stored import StoredRun, driver
+from silo_mcp.report.wording import call_numbers, count, show_call
+from silo_mcp.runs.store import run_index
+from silo_mcp.text import listing, one_line
+
+_RECONNECT_GAP = timedelta(minutes=2)
+_NEIGHBOURS = 25
+_NO_MODEL = re.compile(
+    r"api[ _-]?key|APIConnectionError|APITimeoutError|AuthenticationError|RateLimitError|ModelHTTPError"
+    r"|insufficient_quota|model_not_found",
+    re.IGNORECASE,
+)
+
+
+def world_bug(run: StoredRun) -> Diagnosis | None:
+    crashed = [call for call in run.calls if "crash" in call.event]
+    if not crashed:
+        return None
+    crash = crashed[0].event["crash"]
+    return Diagnosis(
+        "world_bug",
+        "A tool crashed: a bug in the world",
+        f"{show_call(crashed[0])} broke ({call_numbers(crashed)}).\n{crash['message']}",
+        "Mend the tool, then `silo-mcp replay` this run to see what the call gives now. The agent is not to blame.",
+        tuple(call.id for call in crashed),
+        crash.get("traceback"),
+    )
+
+
+def not_graded(run: StoredRun) -> Diagnosis | None:
+    if not run.result or run.result.status != "error" or run.checks:
+        return None
+    return Diagnosis(
+        "verifier_bug",
+        "The verifier gave no verdict",
+        run.result.error or "",
+        "Mend the task's verify method, then `silo-mcp regrade` this run. The agent need not run again.",
+        traceback=next((event.get("traceback") for event in run.of_type("verifier_result")), None),
+    )
+
+
+def harness_broke(run: StoredRun) -> Diagnosis | None:
+    if not run.end.get("broken"):
+        return None
+    return Diagnosis(
+        "harness_error",
+        "The run broke outside the agent",
+        run.end["broken"],
+        "Remove the cause and run again. This says nothing about the agent.",
+        traceback=run.end.get("traceback"),
+    )
+
+
+def interrupted(run: StoredRun) -> Diagnosis | None:
+    if run.end.get("reason") != "interrupted":
+        return None
+    return Diagnosis(
+        "interrupted",
+        "The run was interrupted",
+        f"Its processes died after {count(len(run.calls), 'tool call')}, and it was graded as it stood.",
+        "Run it again. If it recurs, look for whatever kills the processes, such as a memory limit.",
+    )
+
+
+def model_unreached(run: StoredRun) -> Diagnosis | None:
+    steps, cause = run.of_type("model_step"), None
+    if run.calls or any(step.get("received") for step in steps):
+        return None
+    if steps:
+        cause = steps[-1].get("error")
+    elif run.end.get("reason") == "agent_error":
+        lines = [*run.end.get("error", "").splitlines(), *reversed(run.log_tail().splitlines())]
+        cause = next(filter(_NO_MODEL.search, lines), None)
+    if not cause:
+        return None
+    return Diagnosis(
+        "model_unreached",
+        "The agent never reached its model",
+        one_line(cause.strip(), 500),
+        "Check the API key, the model's name, the base URL and the quota. This says nothing about the model's skill.",
+    )
+
+
+def lost_world(run: StoredRun) -> Diagnosis | None:
+    if not run.folder or not _one_request(run):
+        return None
+    string = [run, *_like_neighbours(run, run.folder)]
+    # Runs that only fetched the task, or only answered, had no world to lose.
+    if len(string) < 2 or not any(one.calls for one in string):
+        return None
+    requests = (_requests(one)[0] for one in sorted(string, key=lambda one: one.id))
+    return Diagnosis(
+        "lost_world",
+        "The client lost its world by reconnecting",
+        f"{len(string)} runs in a row from {driver(run.header)} hold one request each: {listing(requests)}. "
+        "Each connection gets a fresh world, so no call saw what the one before it did. "
+        "This is not the agent's failure.",
+        "Use a pinned run, which outlives connections: start `silo-mcp serve --transport http --task ...` and give "
+        "the client the pinned URL that it prints (on stdio, `serve --attach URL`). Or hold one session open.",
+    )
+
+
+def _requests(run: StoredRun) -> list[str]:
+    names = {"task_fetched": "get_task", "agent_output": "submit_answer", "answer_rejected": "submit_answer"}
+    return [one_line(call.tool) for call in run.calls] + [names[e["type"]] for e in run.events if e["type"] in names]
+
+
+def _one_request(run: StoredRun) -> bool:
+    return run.config.get("via") == "serve" and not run.config.get("pinned") and len(_requests(run)) == 1
+
+
+def _like_neighbours(run: StoredRun, folder: Path) -> list[StoredRun]:
+    """The unbroken string of one-request runs, by the same client on the same task, on either side of `run`."""
+    names = [name for name, _ in run_index([folder.parent])]
+    if folder.name not in names:
+        return []
+    here, found = names.index(folder.name), []
+    for side in (names[here + 1 :], names[:here][::-1]):
+        nearest = run
+        for name in side[:_NEIGHBOURS]:
+            try:
+                other = StoredRun.open(folder.parent / name)
+            except UsageError:
+                continue
+            if abs(_started(other) - _started(nearest)) > _RECONNECT_GAP:
+                break
+            if _source(other) == _source(run):
+                if not _one_request(other):
+                    break
+                found.append(nearest := other)
+    return found
+
+
+def _source(run: StoredRun) -> tuple[object, ...]:
+    return run.environment, run.task_id, run.seed, run.header["client"]
+
+
+def _started(run: StoredRun) -> datetime:
+    return datetime.fromisoformat(run.header["startedAt"])

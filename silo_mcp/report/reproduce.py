@@ -1,0 +1,40 @@
+"""The command that sets a run up again."""
+
+import shlex
+import subprocess
+import sys
+
+from silo_mcp.report.stored import StoredRun
+from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS, DEFAULT_RUN_TIMEOUT
+
+
+def reproduce_command(run: StoredRun) -> str:
+    """Quoted for this platform's shell. A run driven from Python has no command of its own, so it is replayed."""
+    words = _words(run) if run.config.get("via") in ("run", "serve") else ["replay", str(run.folder)]
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join(["silo-mcp", *words])
+
+
+def _words(run: StoredRun) -> list[str]:
+    config, via = run.config, run.config["via"]
+    model, command, calls = config.get("model") or {}, config.get("command"), config.get("maxToolCalls")
+    timeout, transport = config.get("timeout"), config.get("transport")
+    options = {
+        "--env": run.environment,
+        "--task": run.task_id,
+        "--seed": run.seed,
+        "--project": run.header.get("project"),
+        "--transport": transport if via == "serve" and transport != "stdio" else None,
+        "--agent": None if command else config.get("agent"),
+        "--temperature": model.get("temperature"),
+        "--sampling-seed": model.get("samplingSeed"),
+        "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS else calls,
+        "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT else timeout,
+        "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in config.get("faults", {}).items()) or None,
+    }
+    words = [word for name, value in options.items() if value is not None for word in (name, _figure(value))]
+    return [via, *words, *(["--", *command] if command else [])]
+
+
+def _figure(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,125 @@
+"""Runs and batches as plain text. Everything that leaves here is printable."""
+
+import textwrap
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from silo_mcp.report.diagnosis.finding import describe_checks
+from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
+from silo_mcp.report.failures import group_failures
+from silo_mcp.report.reproduce import reproduce_command
+from silo_mcp.report.stored import StoredRun
+from silo_mcp.report.wording import STANDINGS, change_lines, count, indented, percent
+from silo_mcp.runs.result import show_reward
+from silo_mcp.text import listing, one_line, printable, shorten
+
+_MOST_CHANGES = 30
+_MOST_TASKS = 60
+_MOST_KS = 6
+
+
+def run_text(folder: Path, *, in_full: bool = False) -> str:
+    """The verdict, the diagnosis and the command that reproduces the run; `in_full` adds its changes and answer."""
+    run = StoredRun.open(folder)
+    if run.result:
+        lines = run.result.summary(run.title).splitlines()
+    else:
+        lines = labelled({"Task": run.title, "Result": "OPEN (not graded yet)", "Tool calls": len(run.calls)})
+    if in_full:
+        changes = change_lines(run.changes) or ["Nothing changed."]
+        if len(changes) > _MOST_CHANGES:
+            changes[_MOST_CHANGES:] = [f"… and {len(changes) - _MOST_CHANGES:,} more; `silo-mcp diff` shows them all."]
+        lines += section("Changes", changes) + section("Answer", shorten(run.answer.strip(), 1000).splitlines())
+    if found := diagnose(run):
+        lines += ["", "  Diagnosis", *indented("\n\n".join(map(_diagnosis_text, found)), 2)]
+    return as_text([*lines, "", *labelled({"Run": folder, "Reproduce": reproduce_command(run)})])
+
+
+def failure_text(folder: Path) -> str:
+    """The failed checks and the diagnosis, under a one-line headline. Empty for a run that passed."""
+    run = StoredRun.open(folder)
+    found = diagnose(run)
+    if not found:
+        return ""
+    checks = describe_checks(check for check in run.checks if check["required"] and not check["passed"])
+    return printable("\n\n".join(filter(None, [checks, *map(_diagnosis_text, found), reproduce_command(run)])))
+
+
+def batch_text(summary: Mapping[str, Any]) -> str:
+    total, interval = summary["total"], summary["interval"]
+    rewards = (f"{name} {show_reward(summary[f'{name}Reward'])}" for name in ("mean", "best", "worst"))
+    unfinished = (summary.get("planned") or total) - total
+    rows = {
+        "Batch": summary.get("batchId"),
+        "Passed": f"{summary['passed']} / {total} ({percent(summary['passRate'])}; "
+        f"95% interval {percent(interval['low'])} to {percent(interval['high'])})",
+        "Errors": summary["errors"] and f"{summary['errors']} (counted as not passed)",
+        "Not run": unfinished > 0 and f"{unfinished} of the {summary['planned']} planned",
+        "Reward": ", ".join(rewards),
+        "Idle baseline": idle_baseline(summary),
+        "pass@k": _by_k(summary["passAtK"]),
+        "pass^k": _by_k(summary["passHatK"]),
+    } | {name: f"{value:g} (mean)" for name, value in summary["metrics"].items()}
+    lines = labelled({name: value for name, value in rows.items() if value})
+    lines += section("Tasks", _task_lines(summary["tasks"]))
+    for heading, status in (("Failures by diagnosis", "fail"), ("Errors by diagnosis", "error")):
+        lines += section(heading, _failure_lines(run for run in summary["runs"] if run["status"] == status))
+    return as_text(lines)
+
+
+def idle_baseline(summary: Mapping[str, Any]) -> str:
+    share = summary.get("idleBaseline")
+    return "" if share is None else f"{percent(share)} would pass by doing nothing"
+
+
+def labelled(rows: Mapping[str, object]) -> list[str]:
+    return [f"  {name:<13} {value}" for name, value in rows.items()]
+
+
+def section(heading: str, lines: list[str]) -> list[str]:
+    return ["", f"  {heading}", *(f"    {line}" for line in lines)] if lines else []
+
+
+def as_text(lines: Iterable[str]) -> str:
+    return printable("\n".join(line.rstrip() for line in lines))
+
+
+def _diagnosis_text(found: Diagnosis) -> str:
+    lines = [line for part in found.evidence.splitlines() for line in _wrapped(part)]
+    lines += [*(found.traceback or "").splitlines(), *_wrapped(f"Next: {found.next_step}")]
+    return "\n".join([f"→ {found.title}", *(f"    {line}" for line in lines)])
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(printable(text), 100, break_long_words=False, break_on_hyphens=False)
+
+
+def _by_k(figures: Mapping[str, float]) -> str:
+    ks = list(figures)
+    if len(ks) > _MOST_KS:
+        ks = [k for k in ks[:-1] if k in ("1", "2", "5", "10", "100")] + ks[-1:]
+    return "  ".join(f"k={k} {percent(figures[k])}" for k in ks) if len(ks) > 1 else ""
+
+
+def _task_lines(tasks: list[Mapping[str, Any]]) -> list[str]:
+    tally = [f"{sum(task['standing'] == key for task in tasks)} {word}" for key, word in STANDINGS.items()]
+    shown = tasks if len(tasks) <= _MOST_TASKS else [task for task in tasks if task["standing"] != "solid"]
+    width = max((len(one_line(task["taskId"])) for task in shown), default=0)
+    digits = len(str(max((task["total"] for task in shown), default=0)))
+    lines = [
+        f"{one_line(task['taskId']):<{width}}  {task['passed']:>{digits}} / {task['total']:<{digits}}  "
+        f"reward {show_reward(task['meanReward'])}  {STANDINGS[task['standing']]}"
+        for task in shown[:_MOST_TASKS]
+    ]
+    if len(lines) < len(tasks):
+        lines.append(f"… and {count(len(tasks) - len(lines), 'more task')}; --json lists them all.")
+    return lines + ([", ".join(tally)] if len(tasks) > 1 else [])
+
+
+def _failure_lines(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    lines = []
+    for group in group_failures(rows):
+        lines.append(f"{len(group.runs)} × {group.example.title} ({listing(map(one_line, group.task_ids), 4)})")
+        lines.append(f"    silo-mcp show {group.runs[0]['runId']}")
+    return lines
