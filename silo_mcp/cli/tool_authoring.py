@@ -1,0 +1,68 @@
+"""`tool add`, `tool call` and `tool import`."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, print_json, say, tool_app
+from silo_mcp.errors import UsageError
+from silo_mcp.text import did_you_mean, one_line
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The tool's name.")]
+StartOf = Annotated[str | None, typer.Option("--task", metavar="ID", help="Start from this task's situation.")]
+
+
+@tool_app.command("add")
+def add(
+    name: Name,
+    env: Env,
+    read_only: Annotated[bool, typer.Option("--read-only", help="It changes nothing.")] = False,
+    project: Project = HERE,
+) -> None:
+    """Start a new tool in one of your worlds."""
+    from silo_mcp.authoring.editing import editable
+    from silo_mcp.authoring.new_tool import add_tool
+    from silo_mcp.project.environment import Environment
+
+    say(f"Created {add_tool(Environment(editable(env, project)), name, read_only)}")
+    say(f"Write its body, then try it: silo-mcp tool call {name} example=text --env {env}")
+
+
+@tool_app.command("call")
+def call(
+    name: Name,
+    env: Env,
+    arguments: Annotated[
+        list[str] | None, typer.Argument(metavar="[ARGS]...", help="key=value pairs, or a JSON object.")
+    ] = None,
+    task: StartOf = None,
+    seed: Seed = 0,
+    project: Project = HERE,
+    as_json: AsJson = False,
+) -> None:
+    """Run one tool on a fresh world, and print its result and changes. Nothing is saved."""
+    from silo_mcp.authoring.trying import read_arguments, starting_world
+    from silo_mcp.world.diff import net_changes, show_change, state_diff
+
+    with redirect_stdout(sys.stderr):
+        environment, world = starting_world(env, project, task, seed)
+        if name not in environment.tools:
+            hint = did_you_mean(name, environment.tools) or f" `silo-mcp tool list --env {env}` shows them."
+            raise UsageError(f"{env} has no tool '{one_line(name)}'.{hint}")
+        outcome = world.call(name, read_arguments(arguments or [], environment.tools[name].input_schema))
+    if outcome.crash:
+        raise UsageError(outcome.crash["message"])
+    rows = net_changes([(1, outcome.changes)])
+    if as_json:
+        print_json({"output": outcome.output, "isError": outcome.is_error, "changes": state_diff(rows)})
+    else:
+        output = outcome.output
+        say(output if isinstance(output, str) else json.dumps(output, indent=2, ensure_ascii=False))
+        say("\nChanges" if rows else f"\n{'Refused. ' if outcome.is_error else ''}Nothing changed.")
+        for row in rows:
+            for change in row.fields() if row.op == "update" else [None]:
+                say(f"  {show_change(row, change).removesuffix(' (call 1)')}")
+    raise typer.Exit(int(outcome.is_error))
