@@ -13,6 +13,7 @@ from silo_mcp.report.stored import StoredRun
 from silo_mcp.report.wording import STANDINGS, change_lines, count, indented, percent
 from silo_mcp.runs.result import show_reward
 from silo_mcp.text import listing, one_line, printable, shorten
+from silo_mcp.world.diff import show_value
 
 _MOST_CHANGES = 30
 _MOST_TASKS = 60
@@ -44,6 +45,16 @@ def failure_text(folder: Path) -> str:
         return ""
     checks = describe_checks(check for check in run.checks if check["required"] and not check["passed"])
     return printable("\n\n".join(filter(None, [checks, *map(_diagnosis_text, found), reproduce_command(run)])))
+
+
+def diff_text(run: StoredRun) -> str:
+    """Every net change, with the fields of each record that was added or removed."""
+    lines = []
+    for row in run.changes:
+        record = {} if row.op == "update" else row.after or row.before or {}
+        lines += change_lines([row])
+        lines += [f"    {one_line(name)} {show_value(value, 200)}" for name, value in record.items()]
+    return as_text(lines or ["Nothing changed."])
 
 
 def batch_text(summary: Mapping[str, Any]) -> str:

@@ -1,0 +1,79 @@
+"""`replay`, `regrade` and `compare`: setting stored runs against today's code, or against each other."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, print_json, say
+from silo_mcp.cli.stored_runs import Run, RunOrBatch
+from silo_mcp.errors import UsageError
+
+
+@app.command()
+def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
+    """Execute a run's calls on today's world. Exits with 1 if a result differs."""
+    from silo_mcp.report import replay as replaying
+    from silo_mcp.report.catalogue import find_only_run, searched_dirs
+    from silo_mcp.report.stored import StoredRun
+
+    stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
+    with redirect_stdout(sys.stderr):
+        report = replaying.replay(stored, replaying.suite_for(stored, project))
+    _conclude(report, replaying.replay_text(stored, report), as_json, failed=report["diverged"])
+
+
+@app.command()
+def regrade(run: RunOrBatch = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
+    """Apply today's verifiers to a run or a batch, storing nothing. Exits with 1 unless all pass."""
+    from silo_mcp.report import regrade as regrading
+    from silo_mcp.report.catalogue import find_target, searched_dirs
+
+    folder, summary = find_target(run, searched_dirs(project, runs_dir))
+    folders = [Path(row["dir"]) for row in summary["runs"]] if summary else [folder]
+    with redirect_stdout(sys.stderr):
+        report = regrading.regrade(folders, project)
+    _conclude(report, regrading.regrade_text(report), as_json, failed=report["passed"] < report["total"])
+
+
+@app.command()
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="The baseline: a run or a batch.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="Another of the same kind, or `reference` for a run.")],
+    project: Project = HERE,
+    runs_dir: RunsDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare two runs or two batches. Exits with 1 if B regressed."""
+    from silo_mcp.report import compare as comparing
+    from silo_mcp.report.catalogue import find_target, searched_dirs
+    from silo_mcp.report.stored import StoredRun
+
+    dirs = searched_dirs(project, runs_dir)
+    folder_a, summary_a = find_target(a, dirs)
+    folder_b, summary_b = (None, None) if b == "reference" else find_target(b, dirs)
+    if summary_a and summary_b:
+        report = comparing.compare_summaries(summary_a, summary_b)
+        return _conclude(report, comparing.batches_text(report), as_json, failed=report["regressed"])
+    if summary_a or summary_b:
+        raise UsageError("Compare two runs, two batches, or a run with `reference`; here only one is a batch.")
+    run_a = StoredRun.open(folder_a)
+    if folder_b:
+        run_b = StoredRun.open(folder_b)
+    else:
+        from silo_mcp.report.replay import reference_run, suite_for
+
+        with redirect_stdout(sys.stderr):
+            run_b = reference_run(run_a, suite_for(run_a, project))
+    report = comparing.compare_runs(run_a, run_b)
+    return _conclude(report, comparing.runs_text(run_a, run_b, report), as_json, failed=report["regressed"])
+
+
+def _conclude(report: dict[str, Any], text: str, as_json: bool, failed: bool) -> None:
+    if as_json:
+        print_json(report)
+    else:
+        say(text)
+    raise typer.Exit(int(failed))

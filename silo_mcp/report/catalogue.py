@@ -1,0 +1,99 @@
+"""Listing stored runs, and finding the run or batch that a user names."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from silo_mcp.controller.recovery import recover_orphans
+from silo_mcp.errors import UsageError
+from silo_mcp.report.stored import MISSHAPEN, driver, refuse_newer
+from silo_mcp.runs.folder import RESULT, RUN, TRACE, read_json
+from silo_mcp.runs.store import find_run, reading_dirs, run_index
+from silo_mcp.text import one_line
+
+STATUSES = ("pass", "fail", "error", "open", "unreadable")
+Entry = dict[str, Any]
+
+_FROM_HEADER = ("environment", "taskId", "seed", "startedAt", "durationMs", "terminationReason")
+_UNKNOWN = dict.fromkeys((*_FROM_HEADER, "title", "agent", "batchId", "reward", "toolCalls"))
+
+
+@dataclass(frozen=True)
+class Filter:
+    status: str | None = None
+    environment: str | None = None
+    task: str | None = None
+    agent: str | None = None
+    batch: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.status and self.status.lower() not in STATUSES:
+            raise UsageError(f"A status is one of {', '.join(STATUSES)}, not '{one_line(self.status)}'.")
+
+    def admits(self, entry: Entry) -> bool:
+        exact = {"status": self.status, "environment": self.environment, "taskId": self.task}
+        return (
+            all(str(entry[name]).casefold() == wanted.strip().casefold() for name, wanted in exact.items() if wanted)
+            and (self.agent or "").casefold() in str(entry["agent"] or "").casefold()
+            and str(entry["batchId"] or "").startswith(self.batch or "")
+        )
+
+
+def searched_dirs(project: Path, runs_dir: Path | None) -> list[Path]:
+    """Where to read, once the runs that were left open there have been graded."""
+    dirs = reading_dirs(project, runs_dir)
+    recover_orphans(dirs)
+    return dirs
+
+
+def read_entry(folder: Path) -> Entry:
+    """One line of a listing, from the two small files. A folder that cannot be read gives its `problem`."""
+    entry: Entry = {"runId": folder.name, "status": "open", "passed": False, **_UNKNOWN, "dir": str(folder)}
+    try:
+        # The verdict is written last, so a header that is read after it is final.
+        result = read_json(folder / RESULT) if (folder / RESULT).exists() else None
+        header = read_json(folder / RUN)
+        refuse_newer(header, folder)
+        known = {name: header[name] for name in _FROM_HEADER}
+        known |= {"title": header["task"]["title"], "agent": driver(header), "batchId": header["config"].get("batchId")}
+        if result is not None:
+            known |= {name: result[name] for name in ("status", "passed", "toolCalls")}
+            known["reward"] = float(result["reward"])
+        return entry | known
+    except (UsageError, OSError, *MISSHAPEN) as error:
+        problem = str(error) if isinstance(error, UsageError | OSError) else f"{folder} is damaged ({error!r})."
+        return entry | {"status": "unreadable", "problem": problem}
+
+
+def entries(dirs: list[Path], wanted: Filter, read: Callable[[Path], Entry] = read_entry) -> Iterator[Entry]:
+    """Newest first. A run is opened only when the caller asks for the next one."""
+    return filter(wanted.admits, (read(base / name) for name, base in run_index(dirs)))
+
+
+def find_target(reference: str | None, dirs: list[Path]) -> tuple[Path, dict[str, Any] | None]:
+    """The folder of a run or a batch and, for a batch, its summary."""
+    if reference and not _names_a_run(reference):
+        # Imported here, so that showing a run never loads the batch code.
+        from silo_mcp.batch.stored import find_batch, read_summary
+
+        if folder := find_batch(reference, dirs):
+            return folder, read_summary(folder)
+    return find_run(reference, dirs), None
+
+
+def _names_a_run(reference: str) -> bool:
+    if os.path.isdir(reference):  # noqa: PTH112 - never raises on a bad name
+        return (Path(reference) / TRACE).exists()
+    return reference[0].isdigit()
+
+
+def find_only_run(reference: str | None, dirs: list[Path]) -> Path:
+    folder, summary = find_target(reference, dirs)
+    if summary:
+        name = summary["batchId"]
+        raise UsageError(
+            f"{name} is a batch, and this command takes one run. `silo-mcp runs --batch {name}` lists them."
+        )
+    return folder

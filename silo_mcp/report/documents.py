@@ -1,0 +1,28 @@
+"""What `show --json` prints."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from silo_mcp.report.diagnosis.rules import diagnose
+from silo_mcp.report.failures import group_failures
+from silo_mcp.report.reproduce import reproduce_command
+from silo_mcp.report.stored import StoredRun
+from silo_mcp.world.diff import state_diff
+
+
+def run_document(folder: Path) -> dict[str, Any]:
+    """The fields of `run.json` and `result.json`, with the diff and the diagnosis."""
+    run = StoredRun.open(folder)
+    return {
+        **run.header,
+        **(run.result.to_json() if run.result else {"status": run.status, "passed": False}),
+        "diff": state_diff(run.changes),
+        "diagnosis": [found.to_json() for found in diagnose(run)],
+        "reproduce": reproduce_command(run),
+        "dir": str(folder),
+    }
+
+
+def batch_document(summary: Mapping[str, Any]) -> dict[str, Any]:
+    return {**summary, "failures": [group.to_json() for group in group_failures(summary["runs"])]}

@@ -1,0 +1,126 @@
+"""A trace as the steps that a reader follows: model steps, the calls under them, and how it ended."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from pydantic_core import to_json
+
+from silo_mcp.report.stored import StoredCall, StoredRun
+from silo_mcp.report.wording import change_lines, compact, count, duration, indented, show_outcome
+from silo_mcp.runs.trace import Event
+from silo_mcp.text import one_line
+from silo_mcp.world.diff import net_changes
+
+_WIDTH = 160
+
+
+@dataclass(slots=True)
+class Step:
+    kind: str
+    """`call`, `model` or `note`."""
+    name: str
+    gist: str = ""
+    outcome: str = ""
+    parts: dict[str, Any] = field(default_factory=dict)
+    """What opening the step shows, by heading: text, or any other JSON."""
+    failed: bool = False
+    call: StoredCall | None = None
+    took_ms: float | None = None
+    seq: int = 0
+    at_ms: float = 0
+    nested: bool = False
+    """A call that a model step asked for."""
+
+    @property
+    def changes(self) -> list[str]:
+        return change_lines(net_changes([(self.call.id, self.call.changes)])) if self.call else []
+
+    def texts(self) -> dict[str, str]:
+        shown = {heading: value for heading, value in self.parts.items() if value not in (None, "")}
+        return {name: one if isinstance(one, str) else to_json(one, indent=2).decode() for name, one in shown.items()}
+
+
+def timeline(run: StoredRun, after: int = 0) -> Iterator[Step]:
+    """The steps whose events come after number `after`."""
+    calls = {call.id: call for call in run.calls}
+    began, under_model = datetime.fromisoformat(run.header["startedAt"]), False
+    for event in run.events:
+        under_model |= event["type"] == "model_step"
+        if event["seq"] <= after:
+            continue
+        step = _call_step(calls[event["callId"]]) if event["type"] == "tool_result" else _other_step(event)
+        if step:
+            step.seq, step.nested = event["seq"], under_model and step.kind == "call"
+            step.at_ms = (datetime.fromisoformat(event["at"]) - began).total_seconds() * 1000
+            yield step
+
+
+def trace_lines(run: StoredRun, steps: list[Step], in_full: bool) -> list[str]:
+    lines = [f"{run.title} (seed {run.seed}): {run.status.upper()}", ""]
+    for step in steps:
+        margin = 11 + 2 * step.nested
+        name = f"{'✗' if step.failed else '#'}{step.call.id} {step.name}" if step.call else step.name
+        took = f"  ({duration(step.took_ms)})" if step.took_ms is not None else ""
+        lines.append(f"{f'{step.at_ms / 1000:8.3f}s':<{margin}}{name}  {'' if in_full else step.gist}".rstrip() + took)
+        if in_full:
+            for heading, text in step.texts().items():
+                lines += indented(f"{heading}:", margin + 3) + indented(text, margin + 5)
+        elif step.outcome:
+            lines += indented(f"→ {step.outcome}", margin + 3)
+        lines += indented("\n".join(f"Δ {line}" for line in step.changes), margin + 3)
+    return lines
+
+
+def _call_step(call: StoredCall) -> Step:
+    parts = {"Arguments": call.input, "Error" if call.is_error else "Result": call.output}
+    parts["Traceback"] = call.event.get("crash", {}).get("traceback")
+    outcome = show_outcome(call, _WIDTH) + (f" [planted: {call.event['fault']}]" if "fault" in call.event else "")
+    gist, took = compact(call.input, _WIDTH), call.event["durationMs"]
+    return Step("call", one_line(call.tool), gist, outcome, parts, call.is_error, call, took)
+
+
+def _model_step(event: Event) -> Step:
+    received = event.get("received") or {}
+    asked = received.get("toolCalls") or []
+    facts = [f"asked for {count(len(asked), 'call')}"] if asked else []
+    if event.get("inputTokens") is not None:
+        facts.append(f"{event['inputTokens']:,} tokens in, {event.get('outputTokens') or 0:,} out")
+    if event.get("retries"):
+        facts.append(f"retried {count(event['retries'], 'time')}")
+    sent = "\n\n".join(f"[{message['role']}] {message['content']}" for message in event.get("sent") or [])
+    parts = {"Sent": sent, "Said": received.get("text"), "Asked for": asked or None, "Error": event.get("error")}
+    said = one_line(event.get("error") or received.get("text") or "", _WIDTH)
+    name, took = f"Model step {event['step']}", event.get("durationMs")
+    return Step("model", name, "; ".join(facts), said, parts, bool(event.get("error")), took_ms=took)
+
+
+def _other_step(event: Event) -> Step | None:
+    match event["type"]:
+        case "model_step":
+            return _model_step(event)
+        case "run_start":
+            return _note("Started", {"Prompt": event["task"]["prompt"]})
+        case "task_fetched":
+            return Step("note", "Fetched the task", one_line(str(event.get("via") or "")))
+        case "answer_rejected":
+            return _note("Answer sent back", {"Answer": event["output"], "Why": event["message"]}, failed=True)
+        case "conversation":
+            return Step(
+                "note", "Conversation", count(len(event["messages"]), "message"), "", {"All": event["messages"]}
+            )
+        case "agent_output":
+            return _note("Answered", {"Answer": event["output"]})
+        case "run_end":
+            error = event.get("error") or event.get("broken") or ""
+            parts = {"Error": error, "Traceback": event.get("traceback")}
+            return Step(
+                "note", "Ended", event["reason"], one_line(error, _WIDTH), parts, event["reason"] != "completed"
+            )
+    return None
+
+
+def _note(name: str, parts: dict[str, Any], failed: bool = False) -> Step:
+    gist, *rest = (one_line(" ".join(text.split()), _WIDTH) for text in parts.values())
+    return Step("note", name, gist, "".join(rest), parts, failed)
