@@ -58,18 +58,17 @@ def view(
     """Browse runs, and follow open ones live, on this machine only."""
     import webbrowser
     from contextlib import suppress
-
-    import uvicorn
+    from functools import partial
 
     from silo_mcp.report.catalogue import searched_dirs
     from silo_mcp.report.viewer import Viewer
     from silo_mcp.server.doors import Doors
-    from silo_mcp.server.listening import listen
+    from silo_mcp.server.listening import listen, run_loop, serve_app, url_of
 
     pages = Doors(Viewer(searched_dirs(project, runs_dir)).app(), _LOOPBACK)
     with listen(_LOOPBACK, port) as listener, suppress(KeyboardInterrupt):
-        url = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+        url = url_of(listener)
         typer.echo(f"Runs are at {url} (Ctrl-C stops the viewer)")
         if in_browser:
             webbrowser.open(url)
-        uvicorn.Server(uvicorn.Config(pages, log_level="warning", lifespan="off", ws="none")).run([listener])
+        run_loop(partial(serve_app, pages, listener))

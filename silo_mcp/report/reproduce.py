@@ -33,6 +33,7 @@ def _words(run: StoredRun) -> list[str]:
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in config.get("faults", {}).items()) or None,
     }
     words = [word for name, value in options.items() if value is not None for word in (name, _figure(value))]
+    words += ["--no-task-tools"] if config.get("taskTools") is False else []
     return [via, *words, *(["--", *command] if command else [])]
 
 

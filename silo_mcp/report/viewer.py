@@ -55,7 +55,7 @@ class Viewer:
             exception_handlers={UsageError: _problem, OSError: _problem, HTTPException: _problem},
         )
 
-    def listing(self, request: Request) -> Response:
+    def listing(self, request: Request, follow: bool = False) -> Response:
         wanted, number = _filter(request), _number(request, "page")
         query = {name: value for name, value in asdict(wanted).items() if value}
         rows = self._rows(request)
@@ -64,17 +64,19 @@ class Viewer:
             "Older": len(rows) > _PAGE_SIZE and "/?" + urlencode(query | {"page": number + 1}),
         }
         context = {"rows": rows[:_PAGE_SIZE], "wanted": wanted, "statuses": STATUSES, "links": links}
-        poll = number == 0 and "/rows?" + urlencode(query)
-        return _page(render("list.html", **context, dirs=self._dirs, poll=poll, live=True))
+        poll = number == 0 and "/rows?" + urlencode(query) + ("&follow" if follow else "")
+        return _page(render("list.html", **context, dirs=self._dirs, poll=poll, follow=follow, live=True))
 
     def rows(self, request: Request) -> Response:
+        if "follow" in request.query_params and self._newest():
+            return JSONResponse({"reload": True}, headers=_PRIVATE)
         html = fragment("list_parts.html", "table", self._rows(request)[:_PAGE_SIZE])
         return JSONResponse({"regions": {"runs": html}}, headers=_PRIVATE)
 
     def latest(self, request: Request) -> Response:
         """The newest run's page, which moves on whenever another starts."""
         newest = self._newest()
-        return self._run_page(newest, follow=True) if newest else self.listing(request)
+        return self._run_page(newest, follow=True) if newest else self.listing(request, follow=True)
 
     def run(self, request: Request) -> Response:
         return self._run_page(request.path_params["name"], follow=False)

@@ -1,0 +1,159 @@
+import pytest
+from mcp import Client, StdioServerParameters
+
+import silo_mcp
+from silo_mcp.project.locate import BUNDLED, locations
+from silo_mcp.report.diagnosis.rules import diagnose
+from silo_mcp.report.stored import StoredRun
+from tests.report.scripted import LOOK, QUESTION, SOLVED, begin, copy_desk, edit, move, note, play
+from tests.support import DESK, SILO, eventually
+
+RIGHT = "Answer: DEAL-001; $1,200.50"
+PEEK = ("list_deals", {"status": "open", "limit": 1})
+AS_TEXT = '<tool_call>{"name": "list_deals", "arguments": {}}</tool_call>'
+SERVED = {"via": "serve", "client": {"name": "framework", "version": "1"}}
+
+# Each agent's calls and options, its most telling diagnosis, and words from the evidence.
+AGENTS = [
+    ([], {"answer": "Done!"}, "no_calls", "It only said: Done!"),
+    ([LOOK, ("list_users",)], SERVED, "task_not_fetched", "get_task"),
+    ([LOOK], {"answer": "Shall I go ahead?"}, "never_wrote", "Shall I go ahead?"),
+    ([LOOK, move("DEAL-001")], {}, "stopped_part_way", "not DEAL-002"),
+    ([*SOLVED, move("DEAL-003")], {}, "wrong_record", "DEAL-003 ownerId USR-002 → USR-001 (call 4)"),
+    ([*SOLVED, note("DEAL-004", "hi")], {}, "extra_record", "NOTE-001 added"),
+    ([move("DEAL-001", "USR-003"), move("DEAL-002", "USR-003")], {}, "wrong_value", "0 of 2"),
+    ([PEEK, move("DEAL-001")], {}, "first_page_only", "3 of 4 results unread. It never saw DEAL-002"),
+    ([PEEK, LOOK, move("DEAL-001")], {}, "stopped_part_way", "not DEAL-002"),
+    ([LOOK] * 6, {"maxToolCalls": 5}, "repeated_call", "5 times"),
+    ([move("DEAL-001", "USR-004")] * 3, {}, "ignored_error", "USR-004 is deactivated"),
+    ([LOOK, move("DEAL-001", "USR-004")], {}, "gave_up", "USR-004 is deactivated"),
+    ([LOOK], {"faults": {"rate_limit": 1.0}}, "gave_up", "rate_limited"),
+    ([note("DEAL-004", "hi")] * 2, {"faults": {"lost_reply": 1.0}}, "blind_retry", "Call 2 did it again"),
+    ([], {"answer": AS_TEXT}, "call_as_text", "list_deals"),
+    ([LOOK], {"answer": 'reassign_deal(dealId="DEAL-001")'}, "call_as_text", "reassign_deal"),
+    ([LOOK], {"answer": 'I ran list_deals(status="open").'}, "never_wrote", "list_deals"),
+    (SOLVED, {"maxToolCalls": 2}, "out_of_calls", "the 2 allowed"),
+    ([], {"timeout": 1e-9}, "out_of_time", "0 tool calls"),
+    ([note("DEAL-001", "hi")], {}, "goal_missed", "0 of 2"),
+    ([LOOK], {"task": QUESTION}, "no_answer", "1 tool call"),
+    ([LOOK], {"task": QUESTION, "answer": "DEAL-001, $1,200.50 or $800"}, "answer_form", "unreadable"),
+    ([LOOK], {"task": QUESTION, "answer": "Answer: DEAL-001; $1,200"}, "near_miss", "rounding"),
+    ([LOOK], {"task": QUESTION, "answer": "Answer: DEAL-001; $120,050"}, "near_miss", "factor of 100"),
+    ([LOOK], {"task": QUESTION, "answer": "Answer: DEAL-001; $1,000"}, "wrong_answer", "expected $1,200.50"),
+    ([LOOK], {"task": QUESTION, "answer": "Answer: DEAL-001; $1,210.50"}, "wrong_answer", "answered $1,210.50"),
+    ([LOOK], {"task": QUESTION, "answer": "Answer: DEAL-005; $1,200"}, "wrong_answer", "expected DEAL-001"),
+]
+
+
+def found_in(folder):
+    return diagnose(StoredRun.open(folder))
+
+
+def codes(folder):
+    return [found.code for found in found_in(folder)]
+
+
+@pytest.mark.parametrize(("calls", "options", "code", "evidence"), AGENTS, ids=[agent[2] for agent in AGENTS])
+def test_a_scripted_agent_gets_its_diagnosis(runs_dir, calls, options, code, evidence):
+    leading = found_in(play(runs_dir, *calls, **options))[0]
+    assert (leading.code, evidence in leading.evidence) == (code, True), leading
+
+
+@pytest.mark.parametrize("world", locations(BUNDLED))
+def test_reference_solutions_get_none(world):
+    for task in silo_mcp.list_tasks(world, project=BUNDLED)[:20]:
+        run = silo_mcp.open_run(world, task, project=BUNDLED)
+        assert run.finish(run.solve()).passed
+        assert found_in(run.folder) == []
+
+
+def test_a_clumsy_run_that_passes_and_an_open_one_get_none(runs_dir):
+    assert found_in(play(runs_dir, *[LOOK] * 4, task=QUESTION, answer=RIGHT)) == []
+    assert found_in(begin(runs_dir).folder) == []
+
+
+def test_a_loop_is_named_before_the_budget_that_it_used_up(runs_dir):
+    assert codes(play(runs_dir, *[LOOK] * 6, maxToolCalls=5)) == ["repeated_call", "out_of_calls"]
+
+
+def test_the_owner_of_a_pinned_run_may_have_passed_the_prompt_on(runs_dir):
+    assert codes(play(runs_dir, LOOK, pinned=True, **SERVED)) == ["never_wrote", "task_not_fetched"]
+    assert codes(play(runs_dir, LOOK, taskTools=False, **SERVED)) == ["never_wrote"]
+
+
+def test_an_answer_that_was_sent_back_and_never_mended(runs_dir):
+    run = begin(runs_dir, QUESTION)
+    run.call_tool(*LOOK)
+    assert run.live.submit("It is the kiln one").is_error
+    run.finish()
+    assert codes(run.folder) == ["answer_form"]
+
+
+@pytest.mark.parametrize(
+    ("step_error", "error", "code"),
+    [
+        ("Connection refused", "it failed", "model_unreached"),
+        (None, "OpenAIError: The api_key client option must be set", "model_unreached"),
+        (None, "KeyError: 'results'", "agent_crashed"),
+    ],
+)
+def test_a_crash_is_told_from_a_model_out_of_reach(runs_dir, step_error, error, code):
+    run = begin(runs_dir)
+    if step_error:
+        run.live.note("model_step", step=1, sent=[], received=None, error=step_error)
+    run.live.end("agent_error", error=error)
+    run.finish()
+    [found] = found_in(run.folder)
+    assert found.code == code
+    assert (step_error or error) in found.evidence
+
+
+def test_bugs_in_the_world_and_the_verifier_come_with_their_tracebacks(runs_dir, tmp_path):
+    project = copy_desk(tmp_path)
+    edit(project / "worlds/desk/tools.py", "if not desk.users[new_owner_id].active:", "if 1 / 0:")
+    edit(project / "tasks/desk/largest_deal.py", "deal = most(", "deal = [][0] or most(")
+    [in_world] = found_in(play(runs_dir, *SOLVED, project=project))
+    assert (in_world.code, in_world.calls) == ("world_bug", (2, 3))
+    assert "tools.py:" in in_world.evidence
+    assert "if 1 / 0:" in in_world.traceback
+    [in_task] = found_in(play(runs_dir, task=QUESTION, project=project))
+    assert in_task.code == "verifier_bug"
+    assert "IndexError" in in_task.traceback
+
+
+def test_a_broken_rule_of_the_task(runs_dir, tmp_path):
+    project = copy_desk(tmp_path)
+    task = project / "tasks/desk/hand_over.py"
+    edit(task, "expect_each, may_add", "expect_each, guard, may_add")
+    edit(
+        task,
+        "        yield may_change",
+        '        yield guard("No notes", not list(after.notes))\n        yield may_change',
+    )
+    assert codes(play(runs_dir, *SOLVED, note("DEAL-001", "hi"), project=project)) == ["broke_rule"]
+
+
+@pytest.mark.anyio
+async def test_a_client_that_reconnects_for_every_call_lost_its_world(runs_dir):
+    arguments = [*SILO[1:], "serve", "--env", "desk", "--task", "TASK-001", "--project", DESK, "--runs-dir", runs_dir]
+    for call in SOLVED[1:]:
+        async with Client(StdioServerParameters(command=SILO[0], args=list(map(str, arguments)))) as client:
+            await client.call_tool(*call)
+    eventually(lambda: len(list(runs_dir.glob("*/result.json"))) == 2)
+    for result in runs_dir.glob("*/result.json"):
+        [found] = found_in(result.parent)
+        assert found.code == "lost_world"
+        assert "not the agent's failure" in found.evidence
+        assert "pinned run" in found.next_step
+
+
+def test_short_runs_that_are_unrelated_are_no_lost_world(runs_dir):
+    folders = [
+        play(runs_dir, LOOK, **SERVED),
+        play(runs_dir, LOOK, **SERVED | {"client": {"name": "another", "version": "1"}}),
+        play(runs_dir, LOOK, seed=1, **SERVED),
+        play(runs_dir, LOOK, LOOK, **SERVED),
+        play(runs_dir, LOOK, **SERVED),
+        play(runs_dir, LOOK, pinned=True, **SERVED),
+    ]
+    assert not any("lost_world" in codes(folder) for folder in folders)
