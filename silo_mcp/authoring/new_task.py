@@ -35,7 +35,7 @@ class {name}(Task[{world}]):
 """
 _ACTION_PARTS = {
     "asks": "",
-    "verify_hint": "Yield expect(...) or goal(...) for what must happen, and may_change(...) or may_add(...) to allow it.",
+    "verify_hint": "Yield expect(...) or goal(...) for what must happen, and may_change(...) to allow it.",
     "solve_hint": 'Do the job with call("tool_name", ...), knowing only what the prompt says.',
 }
 _QUESTION_PARTS = {

@@ -11,7 +11,10 @@ from silo_mcp.project.environment import Environment
 from silo_mcp.project.locate import locate
 from silo_mcp.project.suite import Suite
 from silo_mcp.text import one_line
+from silo_mcp.world.errors import NotFound
+from silo_mcp.world.records import key_of
 from silo_mcp.world.schemas import Schema
+from silo_mcp.world.table import Table
 from silo_mcp.world.world import World
 
 
@@ -53,3 +56,11 @@ def _value(text: str, schema: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(text)
     return text
+
+
+def find_record(table: Table[Any], key: str) -> Any:
+    """The record with a key as it is typed, where a number is text too."""
+    try:
+        return next((row for row in table if str(key_of(row)) == key), None) or table[table.resolve(key)]
+    except NotFound as error:
+        raise UsageError(error.message) from None

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from silo_mcp.cli.app import HERE, Project, app, say
+from silo_mcp.cli.data import Encoding
+from silo_mcp.errors import UsageError
+from silo_mcp.text import one_line
 
 
 @app.command()
@@ -15,17 +18,31 @@ def init(
         str | None,
         typer.Option(metavar="WORLD", help="A world to copy, blank (the default: tiny, with one task) or empty."),
     ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option("--from-data", metavar="FOLDER", help="Infer tables and tools from CSV or JSON files."),
+    ] = None,
+    encoding: Encoding = "utf-8",
     project: Project = HERE,
 ) -> None:
     """Start a world of your own, in worlds/NAME and tasks/NAME."""
+    from silo_mcp.authoring.data.world_code import from_data
     from silo_mcp.authoring.new_world import from_template, place_for
 
     place = place_for(name, project)
-    from_template(place, template or "blank")
+    if data is None:
+        from_template(place, template or "blank")
+    elif template:
+        raise UsageError("Pass --template or --from-data, not both.")
+    else:
+        for table in from_data(place, data, encoding):
+            key = f"{table.key.column} (added: the rows are numbered)" if table.numbered else table.key.column
+            say(f"{table.attribute}: {len(table.rows):,} records, {len(table.fields)} fields, key {one_line(key)}")
     for folder in (place.world_dir, place.tasks_dir):
         if folder.exists():
             say(f"Created {folder}")
     elsewhere = "" if place.root == Path.cwd().resolve() else f", in {place.root}"
     say(f"\nNext{elsewhere}:")
-    for command in ("tool import FILE", "task add NAME") if template == "empty" else ("tool list", "env validate"):
+    first = "tool import FILE" if template == "empty" else "tool list"
+    for command in (first, "env validate" if place.tasks_dir.exists() else "task add NAME"):
         say(f"  silo-mcp {command} --env {name}")

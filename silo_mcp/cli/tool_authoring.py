@@ -3,13 +3,14 @@
 import json
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, print_json, say, tool_app
 from silo_mcp.errors import UsageError
-from silo_mcp.text import did_you_mean, one_line
+from silo_mcp.text import did_you_mean, listing, one_line
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The tool's name.")]
 StartOf = Annotated[str | None, typer.Option("--task", metavar="ID", help="Start from this task's situation.")]
@@ -29,6 +30,36 @@ def add(
 
     say(f"Created {add_tool(Environment(editable(env, project)), name, read_only)}")
     say(f"Write its body, then try it: silo-mcp tool call {name} example=text --env {env}")
+
+
+@tool_app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A saved tools/list reply.")],
+    env: Env,
+    project: Project = HERE,
+) -> None:
+    """Start a typed tool for each tool of another server, published exactly as that server does."""
+    from silo_mcp.authoring.editing import editable
+    from silo_mcp.authoring.new_tool import TASK_TOOLS
+    from silo_mcp.authoring.tool_import import import_tools
+    from silo_mcp.project.environment import Environment
+
+    if not file.is_file():
+        raise UsageError(f"There is no file {file}.")
+    done = import_tools(Environment(editable(env, project)), file)
+    for path in done.created.values():
+        say(f"Created {path}")
+    say(f"Saved the reply as {done.listing}; `env validate` reports drift from it.")
+    notes = {
+        "Already in the world, and left as they are": done.kept,
+        "In the world, but not in the reply": done.unlisted,
+        "Named like our own task tools, so serve with --no-task-tools": [n for n in done.created if n in TASK_TOOLS],
+    }
+    for note, names in notes.items():
+        if names:
+            say(f"{note}: {listing(map(one_line, names))}.")
+    if done.created:
+        say("Each new tool raises NotImplementedError until you write its body.")
 
 
 @tool_app.command("call")
