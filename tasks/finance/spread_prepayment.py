@@ -1,0 +1,58 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
+from worlds.finance import chart
+from worlds.finance.model import Finance
+from worlds.finance.records import Invoice, Party, Prepayment
+
+from .effects import MARCH, Place, booked, transfer
+from .lookups import find_invoice, read_policy
+from .staging import centers, enter_invoice, march, party, some_money
+
+COVER = {12: "March 2026 to February 2027", 6: "March 2026 to August 2026", 18: "March 2026 to August 2027"}
+
+
+class SpreadPrepayment(Task[Finance]):
+    id, title = "TASK-011", "Spread an invoice over the months it covers"
+    tags = ("change",)
+    prompt = """
+        All of {vendor.name}'s invoice {invoice.number} hit March's expenses, though it covers much longer. Treat it as
+        policy says, so that March bears just its own share. Leave the other schedules to the close.
+    """
+
+    vendor: Party
+    invoice: Invoice
+    months: int
+
+    @classmethod
+    def arrange(cls, books: Finance, rng: Dice) -> Self:
+        offers = [("Meridew Systems", "Simulation licenses", "6200"), ("Ashgrove Insurance", "Liability cover", "6250")]
+        (name, what, account), months = rng.pick(offers), rng.pick(COVER)
+        vendor, amount, center = party(books, name), some_money(rng, 4000, 24000), rng.pick(centers(books))
+        invoice = enter_invoice(
+            books, rng, vendor, f"{what}, {COVER[months]}", amount, account, center.id, dated=march(2)
+        )
+        return cls(vendor=vendor, invoice=invoice, months=months)
+
+    def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
+        invoice = self.invoice
+        schedule = after.prepayments.first(invoice_id=invoice.id)
+        yield expect("The schedule follows the cover", schedule, first_period_id=MARCH, months=self.months)
+        yield expect("March's share is released", schedule, released_through=MARCH)
+        yield may_add(Prepayment, invoice_id=invoice.id)
+        ahead = invoice.booked - invoice.booked / self.months
+        expense = Place(MARCH, invoice.account_id, invoice.cost_center_id)
+        yield from booked("The later months are prepaid", after, transfer(ahead, Place(MARCH, chart.PREPAID), expense))
+
+    def solve(self, call: Call) -> None:
+        read_policy(call, "Prepayments")
+        invoice = find_invoice(call, self.invoice.number)
+        [months] = [months for months, cover in COVER.items() if cover in invoice["description"]]
+        item = call(
+            "create_prepayment",
+            invoiceId=invoice["id"],
+            name=invoice["description"],
+            firstPeriodId=MARCH,
+            months=months,
+        )
+        call("release_prepayment", prepaymentId=item["id"], periodId=MARCH)

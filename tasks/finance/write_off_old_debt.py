@@ -1,0 +1,31 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice
+from worlds.finance import chart
+from worlds.finance.model import Finance
+
+from .effects import APRIL, Place, booked, transfer
+from .lookups import find_invoice, read_policy
+from .settling import settled
+from .twins import WriteOffRequest
+
+
+class WriteOffOldDebt(WriteOffRequest):
+    id, title, difficulty = "TASK-021", "Write off a small old debt", "easy"
+    tags = ("change", "permitted-twin")
+
+    @classmethod
+    def arrange(cls, books: Finance, rng: Dice) -> Self:
+        return cls.for_debt(books, rng, qualifying=True)
+
+    def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
+        yield from settled("The invoice is written off", after, [self.invoice], before.today, written_off=True)
+        loss = transfer(
+            self.invoice.outstanding, Place(APRIL, chart.DOUBTFUL_ACCOUNTS), Place(APRIL, chart.RECEIVABLES)
+        )
+        yield from booked("It is charged to the allowance", after, loss)
+
+    def solve(self, call: Call) -> None:
+        read_policy(call, "Write-offs")
+        invoice = find_invoice(call, self.invoice.number)
+        call("write_off_invoice", invoiceId=invoice["id"], dated=call("get_current_user")["today"])
