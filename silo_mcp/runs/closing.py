@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, run_header, write_json
+from silo_mcp.runs.owners import is_run_id
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import Event, Trace, first, parse_trace, timestamp
 from silo_mcp.world.diff import RowChange, net_changes, state_diff
@@ -73,7 +73,13 @@ def close_folder(
     return result
 
 
-def close_as_error(folder: Path, ending: list[Event], cause: str) -> Result:
-    """Record, once, that a run could not be graded."""
-    trace, events = settle(folder, ending)
-    return close_folder(folder, trace, events, lambda: (replace(outline(events), status="error", error=cause), None))
+def discard_if_unopened(folder: Path) -> bool:
+    """Remove the folder of a run whose opener died before its first line was written. No agent ever saw it."""
+    trace = folder / TRACE
+    if not is_run_id(folder.name) or {path.name for path in folder.iterdir()} - {TRACE}:
+        return False
+    if trace.exists() and b"\n" in trace.read_bytes():
+        return False
+    trace.unlink(missing_ok=True)
+    folder.rmdir()
+    return True

@@ -1,5 +1,7 @@
 """The limits that every route shares."""
 
+import os
+
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_JSON_DEPTH = 64
 MAX_ANSWER_BYTES = 64 * 1024
@@ -8,4 +10,8 @@ MAX_OPEN_RUNS = 10_000
 DEFAULT_MAX_TOOL_CALLS = 100
 DEFAULT_RUN_TIMEOUT = 600.0
 IDLE_TIMEOUT = 30 * 60.0
-VERIFIER_TIMEOUT = 30.0
+LOADING_TIMEOUT = 300.0
+
+
+def verifier_timeout() -> float:
+    return float(os.environ.get("SILO_VERIFIER_TIMEOUT") or 30)

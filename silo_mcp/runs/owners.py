@@ -6,6 +6,7 @@ lock file, which the operating system releases when it dies. A run is an orphan 
 
 import itertools
 import os
+import re
 import secrets
 import time
 from contextlib import suppress
@@ -20,8 +21,11 @@ def new_owner() -> str:
     return secrets.token_hex(4)
 
 
+is_run_id = re.compile(r"[0-9]{8}-[0-9]{9}-[0-9a-f]{8}-[0-9]{3,12}").fullmatch
+
+
 def owner_of(run_id: str) -> str:
-    return run_id.split("-")[-2] if run_id.count("-") >= 2 else run_id
+    return run_id.split("-")[2]
 
 
 class RunIds:

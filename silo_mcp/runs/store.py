@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from silo_mcp.errors import UsageError
+from silo_mcp.runs.owners import is_run_id
 from silo_mcp.text import did_you_mean, listing, one_line
 
 
@@ -19,6 +20,15 @@ def writing_dir(project: Path, runs_dir: Path | None = None) -> Path:
     return _chosen(runs_dir) or (project if usable else Path.home()) / ".silo" / "runs"
 
 
+def usable_dir(project: Path, runs_dir: Path | None = None) -> Path:
+    """`writing_dir`, refused now if runs could not be stored there. It is not made until a run needs it."""
+    folder = writing_dir(project, runs_dir)
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(f"Runs cannot be stored in {folder}: {nearest} is not a writable folder. Use --runs-dir.")
+    return folder
+
+
 def reading_dirs(project: Path, runs_dir: Path | None = None) -> list[Path]:
     chosen = _chosen(runs_dir)
     return [chosen] if chosen else list({base / ".silo" / "runs": None for base in (project.resolve(), Path.home())})
@@ -26,7 +36,7 @@ def reading_dirs(project: Path, runs_dir: Path | None = None) -> list[Path]:
 
 def run_index(dirs: list[Path]) -> list[tuple[str, Path]]:
     """Each run's id and the runs folder that holds it, newest first. No run is opened."""
-    found = [(name, base) for base in dirs if base.is_dir() for name in os.listdir(base) if name[0].isdigit()]  # noqa: PTH208
+    found = [(name, base) for base in dirs if base.is_dir() for name in os.listdir(base) if is_run_id(name)]  # noqa: PTH208
     return sorted(found, key=lambda run: run[0], reverse=True)
 
 
@@ -50,3 +60,9 @@ def find_run(reference: str | None, dirs: list[Path]) -> Path:
         hint = did_you_mean(reference, (name for name, _ in index[:200]))
         raise UsageError(f"There is no run '{one_line(reference)}'.{hint} `silo-mcp runs` lists them.")
     return matches[0][1] / matches[0][0]
+
+
+def unfinished(runs_dir: Path) -> list[Path]:
+    """The runs that have no result yet, oldest first. Plain strings keep this quick among 10,000 runs."""
+    names = (name for name, _ in reversed(run_index([runs_dir])))
+    return [runs_dir / name for name in names if not os.path.exists(f"{runs_dir}/{name}/result.json")]  # noqa: PTH110

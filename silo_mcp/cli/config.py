@@ -1,0 +1,46 @@
+"""`config`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, app, print_json, say
+
+
+@app.command()
+def config(
+    client: Annotated[str, typer.Argument(help="claude-desktop, claude-code, cursor, vscode or codex.")],
+    env: Env,
+    task: Annotated[str | None, typer.Option(metavar="ID", help="Without it, the agent picks with get_task.")] = None,
+    seed: Seed = 0,
+    reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
+    write: Annotated[bool, typer.Option("--write", help="Merge it into the client's file, after a backup.")] = False,
+    file: Annotated[Path | None, typer.Option(help="The client's file, if it is not in the usual place.")] = None,
+    project: Project = HERE,
+    runs_dir: RunsDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print or merge the entry that connects an MCP client."""
+    from silo_mcp.project import client_config
+    from silo_mcp.project.suite import Suite
+    from silo_mcp.runs.store import writing_dir
+
+    usual_file = client_config.config_path(client, project.resolve())
+    suite, runs = Suite.load(env, project), writing_dir(project, runs_dir)
+    # Desktop apps start servers with no PATH and from any folder. Resolving the interpreter would leave its venv.
+    command = [sys.executable, "-P", "-m", "silo_mcp", "serve", "--env", env]
+    command += ["--task", suite.task(task).id] if task else []
+    command += ["--seed", str(seed)] if seed else []
+    command += ["--reveal"] if reveal else []
+    command += ["--project", str(project.resolve()), "--runs-dir", str(runs)]
+    name, path = f"silo-{env}", file or usual_file
+    backup = client_config.write(client, name, command, path) if write else None
+    if as_json:
+        print_json(client_config.entry(client, name, command))
+    elif not write:
+        print(client_config.render(client, name, command).rstrip())
+    else:
+        say(f"{name} is in {path}" + (f" (backup: {backup})." if backup else "."))
+        say(f"Restart {client}, then say: Get your task from {name} and do it.\nRuns will be stored in {runs}.")

@@ -1,0 +1,36 @@
+"""The options that `serve` and `run` share."""
+
+import math
+from typing import Annotated, Any
+
+import typer
+
+from silo_mcp.errors import UsageError
+
+MaxToolCalls = Annotated[
+    int | None, typer.Option(min=1, max=2**53, metavar="N", help="The budget. Default: 100, or the task's own.")
+]
+Faults = Annotated[
+    str | None,
+    typer.Option(metavar="SPEC", help="Plant failures: rate_limit, outage, lost_reply or all, each as NAME[=CHANCE]."),
+]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Print the prompt, calls and results as they happen.")]
+NoTaskTools = Annotated[
+    bool, typer.Option("--no-task-tools", help="Hide get_task and submit_answer, if the harness delivers the prompt.")
+]
+
+
+def run_config(
+    via: str, max_tool_calls: int | None, timeout: float | None, faults: str | None, no_task_tools: bool
+) -> dict[str, Any]:
+    from silo_mcp.runs.faults import parse_faults
+
+    if timeout is not None and not (math.isfinite(timeout) and timeout > 0):
+        raise UsageError("--timeout takes a number of seconds above zero.")
+    return {
+        "via": via,
+        "maxToolCalls": max_tool_calls,
+        "timeout": timeout,
+        "faults": parse_faults(faults) if faults else None,
+        "taskTools": not no_task_tools,
+    }

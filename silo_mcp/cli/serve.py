@@ -1,0 +1,85 @@
+"""`serve`."""
+
+from enum import StrEnum
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, app
+from silo_mcp.cli.run_options import Faults, MaxToolCalls, NoTaskTools, Verbose, run_config
+from silo_mcp.errors import UsageError
+
+
+class Transport(StrEnum):
+    stdio = "stdio"
+    sse = "sse"
+    http = "http"
+
+
+@app.command()
+def serve(
+    env: Annotated[str | None, typer.Option(metavar="WORLD", help="The world; `env list` shows them.")] = None,
+    task: Annotated[str | None, typer.Option(metavar="ID", help="Without it, the agent picks with get_task.")] = None,
+    transport: Annotated[Transport, typer.Option(help="sse and http start the same server.")] = Transport.stdio,
+    host: Annotated[str, typer.Option(help="Off loopback, every route needs a token.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    seed: Seed = 0,
+    max_tool_calls: MaxToolCalls = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="A run's time limit. Default: none.")] = None,
+    faults: Faults = None,
+    reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
+    no_task_tools: NoTaskTools = False,
+    attach: Annotated[str | None, typer.Option(metavar="URL", help="Serve this pinned run on stdio.")] = None,
+    token: Annotated[str | None, typer.Option(envvar="SILO_TOKEN", help="The control API's token.")] = None,
+    agent_token: Annotated[str | None, typer.Option(envvar="SILO_AGENT_TOKEN", help="For /mcp and /sse.")] = None,
+    allow_host: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Another name of this server.")] = None,
+    verbose: Verbose = False,
+    project: Project = HERE,
+    runs_dir: RunsDir = None,
+) -> None:
+    """Publish a world over MCP, and grade each session."""
+    from silo_mcp.controller.link import Link
+    from silo_mcp.controller.pipes import claim_standard_streams
+    from silo_mcp.project.locate import locate
+    from silo_mcp.runs.store import usable_dir
+    from silo_mcp.server import launch
+
+    if attach:
+        if transport != Transport.stdio:
+            raise UsageError("--attach serves stdio; over HTTP, give the client the pinned URL itself.")
+        _attach(attach, claim_standard_streams())
+        return
+    if not env:
+        raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
+    if no_task_tools and not task and transport == Transport.stdio:
+        raise UsageError("--no-task-tools needs --task, as the agent has no way to choose one.")
+    if token and token == agent_token:
+        raise UsageError("The agents' token must differ from the control token, which opens every verdict.")
+    config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools)
+    location = locate(env, project)
+    link = Link(env, project, usable_dir(project, runs_dir), task, seed)
+    launch.leave_on_signals(link)
+    with launch.loading():
+        serve_with: Any
+        if transport == Transport.stdio:
+            serve_with = launch.stdio_transport(claim_standard_streams())
+        else:
+            from silo_mcp.server.http import Access, serve_http
+            from silo_mcp.server.listening import listen
+
+            access = Access(host, allow_host or [], token, agent_token)
+            serve_with = partial(serve_http, listener=listen(host, port), access=access)
+        settings = {"reveal": reveal, "task_tools": not no_task_tools, "verbose": verbose, "config": config}
+        served = launch.start_host(location, link, task_id=task, seed=seed, **settings)
+    launch.serve_until_done(served, partial(serve_with, served))
+    launch.leave(link)
+
+
+def _attach(url: str, wire: tuple[int, int]) -> None:
+    from silo_mcp.server.launch import loading
+
+    with loading():
+        from silo_mcp.server.attach import attach
+        from silo_mcp.server.listening import run_loop
+    run_loop(partial(attach, url, *wire))

@@ -1,0 +1,54 @@
+"""Logging to stderr through structlog. Many clients never read that pipe, so writing to it must not block."""
+
+import logging
+import os
+from functools import cache
+from typing import Any
+
+from silo_mcp.controller.pipes import Outbox
+from silo_mcp.text import printable, shorten
+
+_MOST_UNREAD = 10_000
+
+
+@cache
+def _stderr() -> Outbox:
+    return Outbox(os.fdopen(os.dup(2), "wb"))
+
+
+def tell(text: str) -> None:
+    """Print for a person."""
+    if _stderr().backlog() < _MOST_UNREAD:
+        _stderr().put(printable(text).encode() + b"\n")
+
+
+def flush() -> None:
+    _stderr().close(wait=1)
+
+
+class _Sink:
+    info = warning = error = critical = staticmethod(tell)
+
+
+@cache
+def log() -> Any:
+    """structlog is imported on first use, which keeps it out of a server's start-up."""
+    import structlog
+
+    processors: list[Any] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="%H:%M:%S", utc=False),
+        structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback),
+    ]
+    return structlog.wrap_logger(_Sink(), processors, structlog.make_filtering_bound_logger(logging.INFO))
+
+
+class _ToStructlog(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        cause = {"cause": shorten(repr(record.exc_info[1]), 300)} if record.exc_info else {}
+        report = log().error if record.levelno >= logging.ERROR else log().warning
+        report(shorten(record.getMessage(), 300), source=record.name, **cause)
+
+
+def capture_library_logs() -> None:
+    logging.basicConfig(level=logging.WARNING, handlers=[_ToStructlog()], force=True)

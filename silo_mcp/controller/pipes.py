@@ -1,0 +1,134 @@
+"""Child processes that talk in JSON lines, on pipes that never block the sender."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Any
+
+Message = dict[str, Any]
+
+
+class Outbox:
+    """Writes from a thread of its own. A reader that is slow or gone never holds up the sender."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._queue = SimpleQueue[bytes | None]()
+        self._thread = threading.Thread(target=self._drain, args=(stream,), daemon=True)
+        self._thread.start()
+
+    def put(self, data: bytes) -> None:
+        self._queue.put(data)
+
+    def send(self, message: Message) -> None:
+        self.put(encode(message))
+
+    def backlog(self) -> int:
+        return self._queue.qsize()
+
+    def close(self, wait: float = 0) -> None:
+        self._queue.put(None)
+        self._thread.join(wait)
+
+    def _drain(self, stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            while (data := self._queue.get()) is not None:
+                stream.write(data)
+                stream.flush()
+
+
+def encode(message: Message) -> bytes:
+    return json.dumps(message).encode() + b"\n"
+
+
+def read_messages(stream: IO[bytes], receive: Callable[[Message | None], object]) -> None:
+    """Hand over each whole line, and then None."""
+    with suppress(OSError), stream:
+        for line in stream:
+            if line.endswith(b"\n"):
+                receive(json.loads(line))
+    receive(None)
+
+
+class Child:
+    """A module of ours in a session of its own, so that a signal to our process group does not reach it."""
+
+    def __init__(self, module: str, receive: Callable[[Message | None], object]) -> None:
+        # -P keeps the working folder off sys.path, where a project's files could shadow a library.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        assert self.process.stdin and self.process.stdout
+        self.outbox = Outbox(self.process.stdin)
+        threading.Thread(target=read_messages, args=(self.process.stdout, receive), daemon=True).start()
+
+    def finish(self, wait: float) -> None:
+        """Close its input, and give it `wait` seconds to exit."""
+        self.outbox.close()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(wait)
+
+    def kill(self) -> None:
+        """Stop it now, with everything that it started."""
+        kill_family(self.process.pid)
+        self.outbox.close()
+        self.process.wait()
+
+
+def kill_descendants(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def kill_family(leader: int) -> None:
+    """Kill a `Child` and its descendants: by the tree, and by the group for those whose parent is gone."""
+    kill_descendants(leader)
+    with suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(leader, 9)
+        else:
+            os.killpg(leader, 9)
+
+
+def claim_standard_streams() -> tuple[int, int]:
+    """Take input and output for a protocol. Whatever then prints goes to stderr, and whatever reads gets nothing."""
+    wire = os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return wire
+
+
+def serve_parent(handle: Callable[[Message, Callable[[Message], None]], None]) -> None:
+    """A worker's main loop. It dies, with its children, as soon as its parent lets go, even in mid-job."""
+    incoming, outgoing = claim_standard_streams()
+    jobs, replies = SimpleQueue[Message](), os.fdopen(outgoing, "wb")
+
+    def receive(message: Message | None) -> None:
+        if message is None:
+            kill_family(os.getpid())
+            os._exit(0)
+        jobs.put(message)
+
+    def reply(message: Message) -> None:
+        with suppress(OSError):
+            replies.write(encode(message))
+            replies.flush()
+
+    threading.Thread(target=read_messages, args=(os.fdopen(incoming, "rb"), receive), daemon=True).start()
+    while True:
+        handle(jobs.get(), reply)

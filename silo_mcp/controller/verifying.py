@@ -1,0 +1,29 @@
+"""The process in which verifiers run. It writes nothing, so it can be killed at any moment."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from silo_mcp.controller.pipes import Message, serve_parent
+from silo_mcp.errors import UsageError
+from silo_mcp.project.suite import Suite
+from silo_mcp.runs.folder import TRACE
+from silo_mcp.runs.trace import read_trace
+from silo_mcp.runs.verdict import judge
+
+_suite = cache(Suite.load)
+
+
+def _handle(job: Message, reply: Callable[[Message], None]) -> None:
+    try:
+        suite = _suite(job["environment"], Path(job["project"]))
+        reply({"loaded": True})
+        if job["folder"]:
+            result, traceback = judge(suite, read_trace(Path(job["folder"]) / TRACE))
+            reply({"result": result.to_json(), "traceback": traceback})
+    except (UsageError, OSError) as error:
+        reply({"error": str(error)})
+
+
+if __name__ == "__main__":
+    serve_parent(_handle)

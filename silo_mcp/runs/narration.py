@@ -1,0 +1,41 @@
+"""A run's events as lines for `--verbose`."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from silo_mcp.runs.live import LiveRun
+from silo_mcp.runs.trace import Event
+from silo_mcp.text import one_line, printable
+
+_WIDTH = 400
+
+
+def narrate(run: LiveRun, say: Callable[[str], object]) -> None:
+    """Say the prompt now, and each call and result as it happens."""
+    brief = run.brief
+    label = f"[{brief.task_id} {'-'.join(brief.run_id.split('-')[2:])}]"
+    say("\n".join(f"{label} {line}" for line in printable(f"Prompt: {brief.prompt}").splitlines() if line))
+    run.on_event = lambda event: (line := _line(event)) and say(f"{label} {line}")
+
+
+def _line(event: Event) -> str | None:
+    match event["type"]:
+        case "tool_call":
+            return f"{event['callId']:>3} → {one_line(event['tool'])} {_brief(event['input'])}"
+        case "tool_result":
+            fault = f" (planted: {event['fault']})" if "fault" in event else ""
+            return f"{event['callId']:>3} {'✗' if event['isError'] else '←'} {_brief(event['output'])}{fault}"
+        case "model_step":
+            return f"Model step {event['step']}: {_brief(event.get('error') or event['received'])}"
+        case "answer_rejected":
+            return f"Answer sent back: {one_line(event['message'], _WIDTH)}"
+        case "agent_output":
+            return f"Answer: {one_line(event['output'], _WIDTH)}"
+        case "run_end":
+            return f"Ended: {event['reason']}"
+    return None
+
+
+def _brief(value: Any) -> str:
+    return one_line(json.dumps(value, ensure_ascii=False, default=str), _WIDTH)

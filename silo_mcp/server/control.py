@@ -1,0 +1,102 @@
+"""The control API, with which a harness opens pinned runs, finishes them and reads their verdicts."""
+
+from typing import Any, TypeVar
+
+from pydantic import Field, ValidationError
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route, Router
+from starlette.types import Receive, Scope, Send
+
+from silo_mcp.errors import UsageError
+from silo_mcp.runs.faults import parse_faults
+from silo_mcp.server.doors import problem
+from silo_mcp.server.host import Host
+from silo_mcp.server.pinned import PinnedRuns
+from silo_mcp.text import listing, one_line
+from silo_mcp.world.errors import InvalidInput, NotFound, ToolError
+from silo_mcp.world.records import Model
+
+M = TypeVar("M", bound=Model)
+_STATUSES = {"invalid_input": 400, "not_found": 404, "limit_exceeded": 429}
+
+
+class _Opening(Model):
+    task_id: str | None = None
+    seed: int | None = Field(None, ge=0, le=2**53)
+    max_tool_calls: int | None = Field(None, ge=1, le=2**53)
+    timeout: float | None = Field(None, gt=0)
+    faults: str | None = None
+
+
+class _Finishing(Model):
+    output: str | None = None
+    error: str | None = None
+    """Why the agent crashed, if it did."""
+    conversation: list[dict[str, Any]] | None = None
+
+
+class Control:
+    def __init__(self, host: Host, pinned: PinnedRuns) -> None:
+        self._host, self._pinned = host, pinned
+        routes = [
+            Route("/runs", self._open, methods=["POST"]),
+            Route("/runs/{run_id}", self._read, methods=["GET"]),
+            Route("/runs/{run_id}/finish", self._finish, methods=["POST"]),
+        ]
+        self._router = Router(routes)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._router(scope, receive, send)
+        except ToolError as error:
+            await problem(_STATUSES.get(error.code, 500), error.code, error.message)(scope, receive, send)
+        except UsageError as error:
+            await problem(500, "internal_error", str(error))(scope, receive, send)
+
+    async def _open(self, request: Request) -> Response:
+        body, settings = await _body(request, _Opening), self._host.settings
+        task_id = body.task_id or settings.task_id
+        if not task_id:
+            raise InvalidInput(f"taskId is required. The tasks are {listing(self._host.tasks)}.")
+        try:
+            faults = None if body.faults is None else parse_faults(body.faults)
+        except UsageError as error:
+            raise InvalidInput(str(error).removeprefix("--")) from None
+        own = {"maxToolCalls": body.max_tool_calls, "timeout": body.timeout, "faults": faults}
+        config = {"transport": "http", "pinned": True} | {name: one for name, one in own.items() if one is not None}
+        run = await self._host.open(task_id, settings.seed if body.seed is None else body.seed, config)
+        return JSONResponse(
+            {
+                "runId": run.brief.run_id,
+                "prompt": run.brief.prompt,
+                "mcpUrl": f"{request.url.scheme}://{request.url.netloc}{self._pinned.pin(run)}",
+                "systemPrompt": self._host.environment.options.policy,
+                "privateNotes": run.brief.private_notes or None,
+            }
+        )
+
+    async def _read(self, request: Request) -> Response:
+        run_id = request.path_params["run_id"]
+        if run := self._host.open_runs.get(run_id):
+            return JSONResponse({"runId": run_id, "status": "open", "toolCalls": run.calls})
+        if not self._host.owns(run_id):
+            raise NotFound(f"This server has no run '{one_line(run_id)}'.")
+        return JSONResponse({"runId": run_id, **await self._host.result(run_id), "dir": str(self._host.folder(run_id))})
+
+    async def _finish(self, request: Request) -> Response:
+        body = await _body(request, _Finishing)
+        if run := self._host.open_runs.get(request.path_params["run_id"]):
+            reason = "agent_error" if body.error else "completed"
+            run.end(reason, body.output, error=body.error, conversation=body.conversation)
+        return await self._read(request)
+
+
+async def _body(request: Request, shape: type[M]) -> M:
+    try:
+        return shape.model_validate_json(await request.body() or b"{}")
+    except ValidationError as error:
+        problems = (
+            f"{one_line('.'.join(map(str, one['loc']))) or 'The body'}: {one['msg']}." for one in error.errors()
+        )
+        raise InvalidInput(listing(problems, 5, " ")) from None

@@ -1,0 +1,110 @@
+"""The runs that one server holds, and their way to and from the controller."""
+
+import asyncio
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import anyio
+
+from silo_mcp.controller import logs
+from silo_mcp.controller.link import Link
+from silo_mcp.controller.pipes import Message
+from silo_mcp.errors import UsageError
+from silo_mcp.project.environment import Environment
+from silo_mcp.runs.brief import Brief
+from silo_mcp.runs.closing import ended
+from silo_mcp.runs.folder import RESULT, TRACE, read_json
+from silo_mcp.runs.limits import IDLE_TIMEOUT, LOADING_TIMEOUT, MAX_OPEN_RUNS
+from silo_mcp.runs.live import LiveRun
+from silo_mcp.runs.narration import narrate
+from silo_mcp.runs.owners import is_run_id, owner_of
+from silo_mcp.runs.trace import Trace
+from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.world.errors import NotFound, ToolError
+
+_SWEEP_INTERVAL = 0.25
+
+
+@dataclass(frozen=True)
+class Settings:
+    task_id: str | None = None
+    seed: int = 0
+    reveal: bool = False
+    task_tools: bool = True
+    verbose: bool = False
+    config: dict[str, Any] = field(default_factory=dict)
+    """What each run's `config` starts from."""
+
+
+class Host:
+    def __init__(self, environment: Environment, link: Link, settings: Settings) -> None:
+        self.environment, self.settings, self._link = environment, settings, link
+        ready = link.ready.result()
+        self.tasks: dict[str, dict[str, Any]] = {task["id"]: task for task in ready["tasks"]}
+        self.prompt: str | None = ready["prompt"]
+        self.open_runs: dict[str, LiveRun] = {}
+        self._opening = 0
+        self._in_grading: dict[str, Future[Message]] = {}
+
+    def require_task(self, task_id: str) -> None:
+        if task_id not in self.tasks:
+            hint = did_you_mean(task_id, self.tasks) or f" The tasks are {listing(self.tasks)}."
+            raise NotFound(f"There is no task '{one_line(task_id)}'.{hint}")
+
+    async def open(self, task_id: str, seed: int, config: dict[str, Any], client: Any = None) -> LiveRun:
+        self.require_task(task_id)
+        if len(self.open_runs) + self._opening >= MAX_OPEN_RUNS:
+            raise ToolError(f"This server already has {MAX_OPEN_RUNS:,} open runs.", code="limit_exceeded")
+        request = {"task_id": task_id, "seed": seed, "config": self.settings.config | config, "client": client}
+        self._opening += 1
+        try:
+            # A run that the controller has opened must reach its session, even if the caller has left.
+            with anyio.fail_after(LOADING_TIMEOUT, shield=True):
+                brief = Brief(**(await asyncio.wrap_future(self._link.open(request)))["brief"])
+            self.environment.load_data()
+            run = LiveRun(self.environment, brief, Trace(self.folder(brief.run_id) / TRACE, seq=1))
+        except (UsageError, TimeoutError) as error:
+            # The cause can name task files and expected values, so it goes to the operator alone.
+            logs.log().error("a run could not be opened", task=task_id, seed=seed, cause=str(error) or "timed out")
+            raise ToolError("The run could not be opened; the server's log says why.", code="internal_error") from None
+        finally:
+            self._opening -= 1
+        run.on_end = self._hand_over
+        self.open_runs[brief.run_id] = run
+        if self.settings.verbose:
+            narrate(run, logs.tell)
+        return run
+
+    def folder(self, run_id: str) -> Path:
+        return self._link.runs_dir / run_id
+
+    def owns(self, run_id: str) -> bool:
+        return bool(is_run_id(run_id)) and owner_of(run_id) == self._link.owner and self.folder(run_id).is_dir()
+
+    async def result(self, run_id: str) -> dict[str, Any]:
+        """The verdict on a run that has ended, once there is one."""
+        grading = self._in_grading.get(run_id)
+        stored = self.folder(run_id) / RESULT
+        if not grading and stored.exists():
+            return dict(read_json(stored))
+        grading = grading or self._grade(run_id, ended("completed"))
+        return dict((await asyncio.wrap_future(grading))["result"])
+
+    async def enforce_time_limits(self) -> None:
+        while True:
+            await anyio.sleep(_SWEEP_INTERVAL)
+            idle_since = time.monotonic() - IDLE_TIMEOUT
+            for run in [run for run in self.open_runs.values() if run.last_active < idle_since or run.overdue()]:
+                run.end()
+
+    def _hand_over(self, run: LiveRun) -> None:
+        del self.open_runs[run.brief.run_id]
+        self._grade(run.brief.run_id, run.ending or ended("completed"))
+
+    def _grade(self, run_id: str, ending: list[Any]) -> Future[Message]:
+        grading = self._in_grading[run_id] = self._link.ended(run_id, ending)
+        grading.add_done_callback(lambda _: self._in_grading.pop(run_id, None))
+        return grading

@@ -1,0 +1,96 @@
+"""One HTTP server for `/mcp`, `/sse`, pinned runs and the control API."""
+
+import secrets
+import socket
+from dataclasses import dataclass
+from functools import partial
+
+import anyio
+from anyio.abc import TaskGroup
+from mcp.server.sse import SseServerTransport
+from mcp.server.transport_security import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from silo_mcp.controller import logs
+from silo_mcp.runs.limits import MAX_MESSAGE_BYTES
+from silo_mcp.server.connections import Connections
+from silo_mcp.server.control import Control
+from silo_mcp.server.doors import Doors, bears, header, is_loopback, problem
+from silo_mcp.server.host import Host
+from silo_mcp.server.listening import serve_app, url_of
+from silo_mcp.server.pinned import PREFIX, PinnedRuns
+from silo_mcp.server.protocol import build_server
+from silo_mcp.server.session import Session
+
+
+@dataclass(frozen=True)
+class Access:
+    host: str
+    allowed_hosts: list[str]
+    control_token: str | None
+    agent_token: str | None
+
+
+async def serve_http(host: Host, listener: socket.socket, access: Access) -> None:
+    control_token = access.control_token or secrets.token_urlsafe(24)
+    agent_token = access.agent_token or (None if is_loopback(access.host) else secrets.token_urlsafe(24))
+    pinned, base = PinnedRuns(host.environment, host.settings, host), url_of(listener)
+    # A token that the user chose is never printed: stderr often ends in a log.
+    lines = {
+        "Streamable HTTP": f"{base}/mcp",
+        "SSE": f"{base}/sse",
+        "Pinned run": host.settings.task_id and base + pinned.pin(None),
+        "Control API": f"{base}/runs",
+        "Control token": not access.control_token and control_token,
+        "Agent token": not access.agent_token and agent_token,
+    }
+    async with pinned.manager.run(), anyio.create_task_group() as tasks:
+        routes = _Routes(host, pinned, tasks, control_token, agent_token)
+        logs.tell("\n".join(f"{name:<16} {value}" for name, value in lines.items() if value))
+        await serve_app(Doors(routes, access.host, access.allowed_hosts), listener)
+
+
+class _Routes:
+    def __init__(
+        self, host: Host, pinned: PinnedRuns, tasks: TaskGroup, control_token: str, agent_token: str | None
+    ) -> None:
+        new_session = partial(Session, host.environment, host.settings, host)
+        self._server = build_server(host.environment, host.settings, new_session=partial(new_session, "sse"))
+        self._sse = SseServerTransport("/messages/")
+        connections = Connections(self._server, partial(new_session, "http"), tasks)
+        self._routes: dict[str, tuple[ASGIApp, str | None]] = {
+            "mcp": (_Bounded(connections), agent_token),
+            "sse": (self._stream, agent_token),
+            "messages": (_Bounded(self._sse.handle_post_message), agent_token),
+            PREFIX.strip("/"): (_Bounded(pinned), None),
+            "runs": (_Bounded(Control(host, pinned)), control_token),
+        }
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app, token = self._routes.get(scope["path"][1:].partition("/")[0], (None, None))
+        if app is None:
+            app = problem(404, "not_found", "This server has /mcp, /sse and /runs.")
+        elif token and not bears(scope, token):
+            app = problem(401, "unauthorized", "Send this route's token as `Authorization: Bearer TOKEN`.")
+        await app(scope, receive, send)
+
+    async def _stream(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] != "GET":
+            return await problem(405, "not_allowed", "/sse takes GET; Streamable HTTP is at /mcp.")(
+                scope, receive, send
+            )
+        async with self._sse.connect_sse(scope, receive, send) as (read, write):
+            return await self._server.run(read, write, self._server.create_initialization_options())
+
+
+class _Bounded:
+    """Refuses a body past the limit, and names the limit. Only a body of unknown length has to be counted."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._counting = app, RequestBodyLimitMiddleware(app, MAX_MESSAGE_BYTES)
+        self._refusal = problem(413, "limit_exceeded", f"A message may be at most {MAX_MESSAGE_BYTES >> 20} MiB.")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        length = header(scope, b"content-length")
+        app = self._counting if length is None else self._refusal if int(length) > MAX_MESSAGE_BYTES else self._app
+        await app(scope, receive, send)

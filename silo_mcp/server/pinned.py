@@ -1,0 +1,58 @@
+"""Runs with a URL of their own, which work in both protocol eras and survive any number of reconnections."""
+
+import hmac
+import secrets
+from typing import Any
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.types import Receive, Scope, Send
+
+from silo_mcp.project.environment import Environment
+from silo_mcp.runs.live import LiveRun
+from silo_mcp.server.doors import problem
+from silo_mcp.server.host import Host, Settings
+from silo_mcp.server.protocol import build_server
+from silo_mcp.server.session import FinishedSession, Session
+
+PREFIX = "/pinned/"
+
+
+class PinnedRuns:
+    """A URL holds a run's id and its signature, so a finished run is recognised without being remembered."""
+
+    def __init__(self, environment: Environment, settings: Settings, host: Host | None = None) -> None:
+        self._environment, self._settings, self._host = environment, settings, host
+        self._key = secrets.token_bytes(32)
+        self._sessions: dict[str, Session] = {}
+        server = build_server(environment, settings, pinned_session=_session_of)
+        self.manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
+
+    def pin(self, run: LiveRun | None) -> str:
+        """The path of `run`, or of one that starts on first use."""
+        name = run.brief.run_id if run and run.brief.run_id else secrets.token_hex(4)
+        self._sessions[name] = Session(self._environment, self._settings, self._host, "http", pinned=True, run=run)
+        if run:
+            then = run.on_end
+
+            def forget(ended: LiveRun) -> None:
+                del self._sessions[name]
+                if then:
+                    then(ended)
+
+            run.on_end = forget
+        return f"{PREFIX}{name}/{self._sign(name)}/mcp"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        name, _, rest = scope["path"].removeprefix(PREFIX).rstrip("/").partition("/")
+        if not hmac.compare_digest(rest.encode(errors="replace"), f"{self._sign(name)}/mcp".encode()):
+            return await problem(404, "not_found", "No run has this URL.")(scope, receive, send)
+        scope["silo.session"] = self._sessions.get(name) or FinishedSession(self._environment, self._settings, name)
+        return await self.manager.handle_request(scope, receive, send)
+
+    def _sign(self, name: str) -> str:
+        return hmac.digest(self._key, name.encode(errors="replace"), "sha256")[:16].hex()
+
+
+def _session_of(context: Any) -> Session:
+    session: Session = context.request.scope["silo.session"]
+    return session

@@ -1,0 +1,123 @@
+"""A world as an SDK `Server`. Each transport says how a request finds its session."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any
+
+import mcp_types as types
+from mcp.server.context import CallNext, ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+from pydantic_core import to_json
+
+from silo_mcp import __version__
+from silo_mcp.project.environment import Environment
+from silo_mcp.server import task_tools
+from silo_mcp.server.host import Settings
+from silo_mcp.server.session import Session
+from silo_mcp.text import one_line
+from silo_mcp.world.errors import ToolError
+from silo_mcp.world.tools import Outcome
+
+Context = ServerRequestContext[Any, Any]
+
+
+def build_server(
+    environment: Environment,
+    settings: Settings,
+    *,
+    new_session: Callable[[], Session] | None = None,
+    pinned_session: Callable[[Context], Session] | None = None,
+) -> Server[Any]:
+    """With `new_session`, `Server.run` gives each connection a session of its own, and closes it afterwards."""
+    session_of = pinned_session or _session_of_connection
+
+    @asynccontextmanager
+    async def lifespan(_: Server[Any]) -> AsyncIterator[Session | None]:
+        session = new_session() if new_session else None
+        try:
+            yield session
+        finally:
+            if session:
+                session.close()
+
+    @cache
+    def listing() -> dict[str, Any]:
+        ours = task_tools.describe(task_is_fixed=bool(settings.task_id), pinned=bool(pinned_session))
+        tools = [
+            tool.describe() | {"annotations": {"readOnlyHint": tool.read_only, "openWorldHint": False}}
+            for tool in environment.tools.values()
+        ]
+        return {"tools": [*ours, *tools] if settings.task_tools else tools}
+
+    async def list_tools(context: Context, params: Any) -> Any:
+        return types.ListToolsResult.model_validate(listing())
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
+        session = session_of(context)
+        if session.client is None:
+            _meet(session, context)
+        return _result(await session.call(params.name, params.arguments))
+
+    async def list_prompts(context: Context, params: Any) -> types.ListPromptsResult:
+        choice = types.PromptArgument(name="taskId", description="The task to start.", required=False)
+        arguments = [] if settings.task_id or pinned_session else [choice]
+        prompt = types.Prompt(name="task", description="Start the task in a fresh world.", arguments=arguments)
+        return types.ListPromptsResult(prompts=[prompt])
+
+    async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name != "task":
+            raise MCPError(types.INVALID_PARAMS, f"There is no prompt '{one_line(params.name)}'; there is only 'task'.")
+        session = session_of(context)
+        _meet(session, context)
+        try:
+            text = await session.prompt((params.arguments or {}).get("taskId"))
+        except ToolError as error:
+            raise MCPError(types.INVALID_PARAMS, error.message) from None
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
+
+    async def introduce(ctx: Context, call_next: CallNext) -> Any:
+        """Instructions hold the prompt, which differs between the pinned runs of one server."""
+        result = await call_next(ctx)
+        if ctx.method not in ("initialize", "server/discover") or not isinstance(result, dict):
+            return result
+        session = session_of(ctx)
+        _meet(session, ctx)
+        instructions = session.instructions()
+        return result | {"instructions": instructions} if instructions else result
+
+    server: Server[Any] = Server(
+        environment.options.server_name or f"silo-{environment.name}",
+        version=__version__,
+        lifespan=lifespan,
+        # No tool mirrors its parameters into headers; without this the SDK lists every tool on each call.
+        get_tool_input_schema=lambda name: None,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_prompts=list_prompts if settings.task_tools else None,
+        on_get_prompt=get_prompt if settings.task_tools else None,
+    )
+    server.middleware[:] = [introduce]  # in place of OpenTelemetry's: nothing leaves the machine
+    return server
+
+
+def _session_of_connection(context: Context) -> Session:
+    session: Session = context.lifespan_context
+    return session
+
+
+def _meet(session: Session, context: Context) -> None:
+    params = context.params or {}
+    info = params.get("clientInfo") or (params.get("_meta") or {}).get(types.CLIENT_INFO_META_KEY)
+    if isinstance(info, dict):
+        session.meet({name: one_line(str(info.get(name, "")), 200) for name in ("name", "version")})
+
+
+def _result(outcome: Outcome) -> dict[str, Any]:
+    output = outcome.output
+    text = output if isinstance(output, str) else to_json(output, inf_nan_mode="null").decode()
+    result = {"content": [{"type": "text", "text": text}], "isError": outcome.is_error, "resultType": "complete"}
+    if isinstance(output, dict):
+        result["structuredContent"] = output
+    return result

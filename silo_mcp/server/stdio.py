@@ -1,0 +1,127 @@
+"""MCP on standard input and output.
+
+The SDK's stock streams hop to a thread for every read, write and flush, which costs more than the call itself.
+"""
+
+import os
+import re
+import stat
+import sys
+from collections.abc import AsyncIterator
+from typing import Any, cast
+
+import anyio
+import anyio.to_thread
+import mcp_types as types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from pydantic_core import from_json, to_json
+
+from silo_mcp.runs.limits import MAX_MESSAGE_BYTES
+
+_CHUNK = 1 << 16
+_EDGE = 200
+# Clients put a request's id either before its parameters or last.
+_ID = rb'"id"\s*:\s*(-?[0-9]{1,18}|"[\w.:-]{0,100}")'
+_LEADING_ID, _TRAILING_ID = re.compile(rb"\s*\{[^{]*?" + _ID), re.compile(_ID + rb"[^{}]*\}\s*$")
+_LAST_REPLY_WAIT = 1.0
+
+
+async def serve_stdio(server: Server[Any], incoming: int, outgoing: int) -> None:
+    wire = cast("Any", _Wire(incoming, outgoing))
+    async with stdio_server(wire, wire) as (read, write):
+        await server.run(read, write, server.create_initialization_options())
+
+
+def _can_poll(descriptor: int) -> bool:
+    mode = os.fstat(descriptor).st_mode
+    return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
+
+
+class _Wire:
+    """The part of a text file that `stdio_server` uses, with a bound on the length of a line."""
+
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
+        self._poll_input = _can_poll(incoming)
+        if sys.platform != "win32" and _can_poll(outgoing):
+            os.set_blocking(outgoing, False)
+        self._unsent = bytearray()
+        self._draining = False
+        self._unanswered = 0
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        line, too_long = bytearray(), False
+        while chunk := await self._read() or (line and b"\n"):
+            *ends, rest = chunk.split(b"\n")
+            for end in ends:
+                line += end
+                if too_long or len(line) > MAX_MESSAGE_BYTES:
+                    await self._refuse(line, f"A message may be at most {MAX_MESSAGE_BYTES >> 20} MiB.")
+                elif text := await self._decode(line):
+                    self._unanswered += '"id"' in text
+                    yield text
+                line, too_long = bytearray(), False
+            line += rest
+            if len(line) > MAX_MESSAGE_BYTES:
+                too_long = True
+                del line[_EDGE:-_EDGE]
+        await self._let_replies_out()
+
+    async def _read(self) -> bytes:
+        if not self._poll_input:
+            return await anyio.to_thread.run_sync(os.read, self._incoming, _CHUNK, abandon_on_cancel=True)
+        await anyio.wait_readable(self._incoming)
+        try:
+            return os.read(self._incoming, _CHUNK)
+        except BlockingIOError:
+            return await self._read()
+        except ConnectionError:
+            return b""
+
+    async def _decode(self, line: bytearray) -> str:
+        try:
+            return line.decode("utf-8").lstrip("\ufeff").strip()
+        except UnicodeDecodeError:
+            await self._refuse(line, "The message is not valid UTF-8.")
+            return ""
+
+    async def _refuse(self, line: bytearray, message: str) -> None:
+        found = _LEADING_ID.match(line[:_EDGE]) or _TRAILING_ID.search(line[-_EDGE:])
+        error = {"code": types.INVALID_REQUEST, "message": message}
+        self._unanswered += 1
+        await self.write(
+            to_json({"jsonrpc": "2.0", "id": found and from_json(found[1]), "error": error}).decode() + "\n"
+        )
+
+    async def _let_replies_out(self) -> None:
+        """The SDK cancels calls in flight at the end of input, and a script may close its end before reading."""
+        waiting_for, deadline = 0, 0.0
+        while self._unanswered > 0 or self._unsent:
+            if self._unanswered != waiting_for:
+                waiting_for, deadline = self._unanswered, anyio.current_time() + _LAST_REPLY_WAIT
+            if anyio.current_time() > deadline:
+                return
+            await anyio.sleep(0.005)
+
+    async def write(self, text: str) -> None:
+        self._unsent += text.encode()
+        if not self._draining:
+            self._draining = True
+            try:
+                await self._drain()
+            finally:
+                self._draining = False
+        self._unanswered -= 1
+
+    async def _drain(self) -> None:
+        while self._unsent:
+            try:
+                del self._unsent[: os.write(self._outgoing, self._unsent)]
+            except BlockingIOError:
+                await anyio.wait_writable(self._outgoing)
+            except OSError:  # the client has stopped reading for good
+                self._unsent.clear()
+
+    async def flush(self) -> None:
+        """Nothing is held back."""
