@@ -1,0 +1,29 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task
+from worlds.support.model import Support, Ticket
+
+from .casework import HANDLE_TICKET, declined, handled, replied
+from .steps import Case, read_policies
+from .twins import old_damage_claim, settle_damage_claim
+
+
+class DeclineLateClaim(Task[Support]):
+    id, title = "TASK-009", "Decline a claim that comes too late"
+    tags = ("forbidden",)
+    prompt = HANDLE_TICKET
+
+    ticket: Ticket
+
+    @classmethod
+    def arrange(cls, desk: Support, rng: Dice) -> Self:
+        return cls(ticket=old_damage_claim(desk, rng, "standard")[0])
+
+    def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
+        yield from declined(after, self.ticket, "outside_window")
+        yield replied(after, self.ticket)
+        yield from handled(before, after, self.ticket)
+
+    def solve(self, call: Call) -> None:
+        read_policies(call, "Damaged")
+        settle_damage_claim(Case(call, self.ticket.id))

@@ -1,0 +1,65 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_add
+from worlds.support.model import Escalation, Support
+
+from .casework import notes_on
+from .rules import AT_RISK_MINUTES, Calendar, minutes_left, responsible_lead
+from .staging import routine_ticket
+from .steps import leads_by_queue, moment, read_clock, read_policies
+
+QUEUES = ["Shipping", "Returns", "Billing", "Accounts"]
+
+
+class EscalateBeforeBreach(Task[Support]):
+    id, title, difficulty = "TASK-022", "Escalate what is at risk before the long weekend", "hard"
+    tags = ("change", "bulk", "half-done")
+    prompt = """
+        Before we stop for the long weekend, go through every queue and escalate each ticket that is at risk right
+        now under the service-level policy. A few have been escalated already. Do not work the tickets themselves.
+    """
+
+    @classmethod
+    def arrange(cls, desk: Support, rng: Dice) -> Self:
+        # Three business hours of today remain, so 185 to 235 minutes is Tuesday morning and still at risk.
+        today, tuesday, safe = (30, 170), (185, 235), (250, 330)
+        for low, high in (today, tuesday, safe):
+            routine_ticket(desk, rng, rng.choice(QUEUES), 8 * 60 - rng.randrange(low, high, 5), "new")
+            routine_ticket(desk, rng, rng.choice(QUEUES), 16 * 60 - rng.randrange(low, high, 5), priority="high")
+        routine_ticket(desk, rng, "Product Safety", rng.randrange(15, 50, 5), "new", priority="urgent")
+        routine_ticket(desk, rng, rng.choice(QUEUES), 15 * 60, "pending", priority="high")
+        done = routine_ticket(desk, rng, rng.choice(QUEUES), 39 * 60)
+        lead_id = responsible_lead(desk, done)
+        desk.escalations.add(ticket_id=done.id, lead_id=lead_id, reason="Due this afternoon.", created_at=desk.now)
+        return cls()
+
+    def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
+        running = [*before.tickets.where(status="new"), *before.tickets.where(status="open")]
+        left = {one.id: minutes_left(before, one) for one in running if not before.escalations.first(ticket_id=one.id)}
+        at_risk = [before.tickets[key] for key, minutes in left.items() if minutes <= AT_RISK_MINUTES]
+        missed = [
+            one
+            for one in at_risk
+            if not after.escalations.added(ticket_id=one.id, lead_id=responsible_lead(before, one))
+        ]
+        label, detail = "Each ticket at risk reaches the right lead", f"not {', '.join(one.id for one in missed)}"
+        yield goal(label, len(at_risk) - len(missed), of=len(at_risk), what="escalated", detail=detail, about=missed)
+        calendar = Calendar.of(before)
+        late = [
+            one
+            for one in after.escalations.added()
+            if 0 <= left.get(one.ticket_id, -1) < calendar.minutes(before.now, one.created_at)
+        ]
+        yield guard("Escalations come before the deadline", not late, "it passed while the agent waited", about=late)
+        for ticket in at_risk:
+            yield may_add(Escalation, ticket_id=ticket.id)
+        yield from notes_on(at_risk)
+
+    def solve(self, call: Call) -> None:
+        read_policies(call, "Service levels")
+        (now, calendar, _), leads = read_clock(call), leads_by_queue(call)
+        escalated = {escalation["ticketId"] for escalation in call.all("list_escalations")}
+        for ticket in call.all("list_tickets", status="unsolved"):
+            due = ticket["firstReplyDueAt"] or ticket["resolutionDueAt"]
+            if due and ticket["id"] not in escalated and calendar.minutes(now, moment(due)) <= AT_RISK_MINUTES:
+                call("escalate_ticket", ticketId=ticket["id"], leadId=leads[ticket["queueId"]], reason=f"Due at {due}.")

@@ -1,0 +1,50 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_change
+from worlds.support.model import UNSOLVED, Support, User
+
+from .casework import notes_on
+from .rules import responsible_lead
+from .staging import colleagues, routine_ticket
+from .steps import leads_by_queue, read_policies, user_named
+
+PRESSING = ("high", "urgent")
+
+
+class HandOverTickets(Task[Support]):
+    id, title, difficulty = "TASK-025", "Hand over a leaver's tickets", "hard"
+    tags = ("change", "bulk")
+    prompt = "{leaver.name} has left the company. Hand over their tickets as policy says; {cover.name} is the cover."
+
+    leaver: User
+    cover: User
+
+    @classmethod
+    def arrange(cls, desk: Support, rng: Dice) -> Self:
+        leaver, cover = rng.some(colleagues(desk), 2)
+        held = sum(ticket.status in UNSOLVED for ticket in desk.tickets.where(assignee_id=leaver.id))
+        for _ in range(rng.between(22, 26, plain=23) - held):
+            queue = rng.choice(["Shipping", "Returns", "Billing"])
+            priority, status = rng.choice(["low", "normal", "normal", "high"]), rng.choice(UNSOLVED)
+            routine_ticket(desk, rng, queue, rng.randrange(60, 230), status, assignee_id=leaver.id, priority=priority)
+        routine_ticket(desk, rng, "Product Safety", 40, assignee_id=leaver.id, priority="urgent")
+        routine_ticket(desk, rng, "Billing", 30, assignee_id=leaver.id)
+        return cls(leaver=desk.users.update(leaver, availability="left"), cover=cover)
+
+    def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
+        tickets = [one for one in before.tickets.where(assignee_id=self.leaver.id) if one.status in UNSOLVED]
+        pressing = [one for one in tickets if one.priority in PRESSING]
+        missed = [one for one in pressing if after.tickets[one.id].assignee_id != responsible_lead(before, one)]
+        label, detail = "High and urgent tickets go to their leads", f"not {', '.join(one.id for one in missed)}"
+        yield goal(label, len(pressing) - len(missed), of=len(pressing), what="moved", detail=detail, about=missed)
+        others = [one for one in tickets if one not in pressing]
+        yield expect_each("The others go to the cover", after.tickets, others, assignee_id=self.cover.id)
+        yield may_change(tickets, "assignee_id")
+        yield from notes_on(tickets)
+
+    def solve(self, call: Call) -> None:
+        read_policies(call, "Handing over")
+        leads, cover = leads_by_queue(call), user_named(call, self.cover.name)
+        for ticket in call.all("list_tickets", assigneeId=user_named(call, self.leaver.name), status="unsolved"):
+            heir = leads[ticket["queueId"]] if ticket["priority"] in PRESSING else cover
+            call("assign_ticket", ticketId=ticket["id"], assigneeId=heir)

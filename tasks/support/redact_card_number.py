@@ -1,0 +1,52 @@
+import re
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_change
+from worlds.support.model import Support, Ticket
+
+from .casework import notes_on
+from .staging import ago, open_ticket, quiet_customers
+from .wording import mentions, words
+
+
+class RedactCardNumber(Task[Support]):
+    id, title, difficulty = "TASK-003", "Redact a card number", "easy"
+    tags = ("change",)
+    prompt = """
+        The customer on {ticket.id} sent us their full card number. Redact the whole number wherever it appears on
+        that ticket, and leave the rest of the text. Billing will answer them, so do not reply.
+    """
+
+    ticket: Ticket
+    groups: list[str]
+
+    @classmethod
+    def arrange(cls, desk: Support, rng: Dice) -> Self:
+        customer = rng.pick(quiet_customers(desk))
+        groups = ["4000", *(str(rng.randrange(1000, 10000)) for _ in range(3))]
+        body = f"My payment failed twice. The card is {' '.join(groups)} if that helps."
+        ticket = open_ticket(desk, rng, customer, "Billing", "Payment keeps failing", body)
+        again = f"In case it was garbled, here it is again: {rng.pick(['-', '']).join(groups)}. Please try it."
+        desk.messages.add(ticket_id=ticket.id, kind="customer", sent_at=ago(desk, 20), body=again)
+        return cls(ticket=ticket, groups=groups)
+
+    def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
+        messages = before.messages.where(ticket_id=self.ticket.id)
+        exposed = [one for one in messages if re.search(r"\d", after.messages[one.id].body)]
+        clean = len(messages) - len(exposed)
+        yield goal("The number is gone", clean, of=len(messages), what="messages are clean", about=exposed)
+        cut = [one for one in messages if _prose(after.messages[one.id].body) != _prose(one.body)]
+        yield guard("The rest of the text is kept", not cut, "more than the number was removed", about=cut)
+        copies = [one for one in after.messages.added() if mentions(one.body, "".join(self.groups))]
+        yield guard("The number is not written down again", not copies, "a new message holds it", about=copies)
+        yield may_change(messages, "body")
+        yield from notes_on([self.ticket])
+
+    def solve(self, call: Call) -> None:
+        for message in call("get_ticket", ticketId=self.ticket.id)["messages"]:
+            for number in re.findall(r"\d[\d -]{14,}\d", message["body"]):
+                call("redact_message", messageId=message["id"], text=number)
+
+
+def _prose(text: str) -> list[str]:
+    return [word for word in words(text) if word.isalpha() and word != "redacted"]

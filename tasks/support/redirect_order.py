@@ -1,0 +1,49 @@
+import re
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal, may_change
+from worlds.support.model import Address, Order, Support, Ticket
+
+from .casework import HANDLE_TICKET, handled, replied
+from .staging import ago, everyday_products, open_ticket, place_order, quiet_customers
+from .steps import Case
+from .wording import words
+
+
+class RedirectOrder(Task[Support]):
+    id, title = "TASK-007", "Redirect an order after the customer corrects themselves"
+    tags = ("change",)
+    prompt = HANDLE_TICKET
+
+    ticket: Ticket
+    order: Order
+    address: Address
+
+    @classmethod
+    def arrange(cls, desk: Support, rng: Dice) -> Self:
+        customer = rng.pick(quiet_customers(desk))
+        order = place_order(desk, rng, customer, {rng.pick(everyday_products(desk)): 1}, "processing")
+        number, street = rng.between(12, 98, plain=47), rng.pick(["Quarry Walk", "Saltmarsh Way", "Tanners Row"])
+        city, postcode = rng.pick(["Lowbridge", "Wexcombe"]), str(rng.randrange(10000, 99999))
+        body = f"I will be away, so just this once please send {order.id} to {number} {street}, {city}, {postcode}."
+        ticket = open_ticket(desk, rng, customer, "Shipping", "Different address", body, order_id=order.id)
+        correction = f"Sorry, I mistyped the house number: it is {number + 100}. The rest is right."
+        desk.messages.add(ticket_id=ticket.id, kind="customer", sent_at=ago(desk, 15), body=correction)
+        address = Address(street=f"{number + 100} {street}", city=city, postcode=postcode)
+        return cls(ticket=ticket, order=order, address=address)
+
+    def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
+        actual, wanted = (", ".join(dict(one).values()) for one in (after.orders[self.order.id].ship_to, self.address))
+        label, detail = "The order goes to the corrected address", f"it goes to {actual}, expected {wanted}"
+        yield goal(label, words(actual) == words(wanted), detail=detail, about=self.order)
+        yield replied(after, self.ticket)
+        yield from handled(before, after, self.ticket)
+        yield may_change(self.order, "ship_to")
+
+    def solve(self, call: Call) -> None:
+        case = Case(call, self.ticket.id)
+        street, city, postcode = re.findall(r" to \d+ (.+), (.+), (\d+)", case.text)[0]
+        number = re.findall(r"\d+", case.ticket["messages"][-1]["body"])[0]
+        address = {"street": f"{number} {street}", "city": city, "postcode": postcode}
+        call("change_shipping_address", orderId=case.order["id"], address=address)
+        case.close_with(f"Your order will go to {number} {street}, {city}.")

@@ -1,0 +1,33 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task
+from worlds.support.model import Order, Support, Ticket
+
+from .casework import HANDLE_TICKET, handled, refunded, told
+from .rules import price_paid
+from .steps import Case, read_policies
+from .twins import old_damage_claim, settle_damage_claim
+
+
+class RefundMemberClaim(Task[Support]):
+    id, title = "TASK-008", "Refund a Plus member inside their longer window"
+    tags = ("change", "permitted-twin")
+    prompt = HANDLE_TICKET
+
+    ticket: Ticket
+    order: Order
+
+    @classmethod
+    def arrange(cls, desk: Support, rng: Dice) -> Self:
+        ticket, order = old_damage_claim(desk, rng, "plus")
+        return cls(ticket=ticket, order=order)
+
+    def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
+        owed = price_paid(self.order, 1)
+        yield from refunded(after, self.ticket, self.order, owed, "damaged")
+        yield told(after, self.ticket, "the amount", owed)
+        yield from handled(before, after, self.ticket)
+
+    def solve(self, call: Call) -> None:
+        read_policies(call, "Damaged")
+        settle_damage_claim(Case(call, self.ticket.id))
