@@ -77,7 +77,7 @@ def test_runs_and_show_load_nothing_heavy(runs_dir):
         log = subprocess.run(arguments, capture_output=True, encoding="utf-8", check=True).stderr
         loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
         assert "silo_mcp.report.stored" in loaded
-        assert not loaded & {"mcp", "pydantic", "rich", "jinja2", "silo_mcp.world.world"}
+        assert not loaded & {"mcp", "rich", "jinja2", "silo_mcp.world.records", "silo_mcp.world.world"}
 
 
 def test_the_printed_command_reproduces_the_run(runs_dir, tmp_path):

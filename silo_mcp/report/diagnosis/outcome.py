@@ -22,7 +22,7 @@ def wrong_record(run: StoredRun) -> Diagnosis | None:
             "The agent added a record that the task does not allow",
             guard["detail"],
             "Look for a duplicate, or a record with the wrong values. If the addition is a valid way to do the job, "
-            "allow it in the task with may_add.",
+            "allow it in the task with `may_add`.",
             calls,
         )
     return Diagnosis(
@@ -30,7 +30,7 @@ def wrong_record(run: StoredRun) -> Diagnosis | None:
         "The agent changed the wrong record or field",
         guard["detail"],
         "See how it chose the record, in the calls just before: a namesake or a missing filter is the usual cause. "
-        "If the change is a valid way to do the job, allow it in the task with may_change.",
+        "If the change is a valid way to do the job, allow it in the task with `may_change`.",
         calls,
     )
 

@@ -2,13 +2,6 @@
 const POLL_MS = 700;
 const byId = (id) => document.getElementById(id);
 
-const root = document.documentElement;
-if (sessionStorage.theme) root.dataset.theme = sessionStorage.theme;
-byId("theme").addEventListener("click", () => {
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  sessionStorage.theme = root.dataset.theme = dark ? "light" : "dark";
-});
-
 // A link into the page opens what it points at, and takes the keyboard there.
 function reveal(hash) {
   const target = byId(hash.slice(1));
@@ -61,3 +54,11 @@ async function follow(url) {
   }
 }
 follow(document.body.dataset.poll);
+
+// Last, as a sandboxed frame refuses storage and the rest must still work there.
+const root = document.documentElement;
+if (sessionStorage.theme) root.dataset.theme = sessionStorage.theme;
+byId("theme").addEventListener("click", () => {
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  sessionStorage.theme = root.dataset.theme = dark ? "light" : "dark";
+});
