@@ -21,7 +21,7 @@ class ReclassifyVendor(Task[Finance]):
     id, title = "TASK-004", "Reclassify a vendor's miscoded invoices"
     tags = ("change", "half-done")
     prompt = """
-        Some of {vendor.name}'s March invoices were coded to {wrong.name}; they belong in {right.name}. Move whatever is
+        Some March invoices from {vendor.name} were coded to {wrong.name}; they belong in {right.name}. Move whatever is
         still in the wrong account by journal, in March, keeping each cost in its cost center. Leave the invoices
         themselves as they are. Jonah may have made a start.
     """

@@ -16,7 +16,7 @@ class SpreadPrepayment(Task[Finance]):
     id, title = "TASK-011", "Spread an invoice over the months it covers"
     tags = ("change",)
     prompt = """
-        All of {vendor.name}'s invoice {invoice.number} hit March's expenses, though it covers much longer. Treat it as
+        Invoice {invoice.number} from {vendor.name} all hit March's expenses, though it covers much longer. Treat it as
         policy says, so that March bears just its own share. Leave the other schedules to the close.
     """
 
