@@ -1,0 +1,96 @@
+"""Agents that are a Python function in the user's file."""
+
+import asyncio
+import inspect
+import sys
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from silo_mcp.agents.turn import Agent, Turn
+from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.project.importing import blaming
+from silo_mcp.runs.result import EARLY_ENDS
+from silo_mcp.text import did_you_mean
+from silo_mcp.world.records import Json
+from silo_mcp.world.tools import Outcome
+
+
+class RunOver(BaseException):
+    """Stops an agent that goes on calling after a limit. `except Exception` does not catch it."""
+
+
+def _call_tool(turn: Turn, name: str, arguments: Json = None) -> Outcome:
+    if turn.run.live.reason in EARLY_ENDS:
+        raise RunOver
+    return turn.call_tool(name, arguments)
+
+
+async def _call_tool_async(turn: Turn, name: str, arguments: Json = None) -> Outcome:
+    return _call_tool(turn, name, arguments)
+
+
+_INPUTS: dict[str, Callable[[Turn], Any]] = {
+    "task": lambda turn: turn.run.prompt,
+    "tools": lambda turn: turn.run.tools,
+    "call_tool": lambda turn: partial(_call_tool, turn),
+    "mcp_url": lambda turn: turn.mcp_url,
+    "system_prompt": lambda turn: turn.system_prompt,
+}
+
+
+def load_function(path: Path, name: str) -> Agent:
+    function = _import(path, name)
+    inputs = _INPUTS
+    if inspect.iscoroutinefunction(function):
+        inputs = inputs | {"call_tool": lambda turn: partial(_call_tool_async, turn)}
+    wanted = _wanted_inputs(function, path)
+    if "mcp_url" in wanted:
+        import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
+
+    # One loop for all runs, as clients made at import time stay tied to the first loop that uses them.
+    loop = asyncio.Runner()
+
+    def agent(turn: Turn) -> str | None:
+        answer = function(**{name: inputs[name](turn) for name in wanted})
+        if inspect.isawaitable(answer):
+            answer = loop.run(_awaited(answer))
+        if isinstance(answer, dict | list):
+            return to_json(answer, fallback=str).decode()
+        return None if answer is None else str(answer)
+
+    return agent
+
+
+async def _awaited(answer: Awaitable[Any]) -> Any:
+    return await answer
+
+
+def _import(path: Path, name: str) -> Any:
+    spec = spec_from_file_location("_silo_agent", path) if path.is_file() else None
+    if not spec or not spec.loader:
+        raise UsageError(f"There is no agent file {path}. Write one, or try --agent reference.")
+    sys.path.insert(0, str(path.parent))  # as `python FILE` would
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    with blaming(path):
+        spec.loader.exec_module(module)
+    if not callable(getattr(module, name, None)):
+        hint = did_you_mean(name, vars(module)) or f" Name another as {path.name}:NAME."
+        raise AuthorError(f"There is no function called {name}.{hint}", path)
+    return getattr(module, name)
+
+
+def _wanted_inputs(function: Any, path: Path) -> list[str]:
+    parameters = inspect.signature(function).parameters
+    for name, parameter in parameters.items():
+        is_required = parameter.default is parameter.empty and parameter.kind <= parameter.KEYWORD_ONLY
+        if name not in _INPUTS and is_required and parameter.kind != parameter.VAR_POSITIONAL:
+            line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
+            raise AuthorError(
+                f"An agent can take {', '.join(_INPUTS)}; not {name}.{did_you_mean(name, _INPUTS)}", path, line
+            )
+    return [name for name in parameters if name in _INPUTS]
