@@ -29,6 +29,8 @@ def regrade(folders: Iterable[Path], project: Path) -> dict[str, Any]:
             was, now = run.result, grader.judge(folder, root)
             row = {"runId": run.id, "taskId": run.task_id, "title": run.title, "seed": run.seed, **drift}
             rows.append(row | {"changed": _verdict(was) != _verdict(now), "was": was.to_json(), "now": now.to_json()})
+    if not rows:
+        raise UsageError("The batch has no finished run to regrade.")
     return {
         "total": len(rows),
         "passedBefore": sum(row["was"]["passed"] for row in rows),

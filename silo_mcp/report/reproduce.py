@@ -9,8 +9,14 @@ from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS, DEFAULT_RUN_TIMEOUT
 
 
 def reproduce_command(run: StoredRun) -> str:
-    """Quoted for this platform's shell. A run driven from Python has no command of its own, so it is replayed."""
-    words = _words(run) if run.config.get("via") in ("run", "serve") else ["replay", str(run.folder)]
+    """A run driven from Python, or by one line of a file of calls, has no command of its own, so it is replayed."""
+    if run.config.get("via") in ("run", "serve") and not run.config.get("agent", "").startswith("calls:"):
+        return command_line(*_words(run))
+    return command_line("replay", str(run.folder))
+
+
+def command_line(*words: str) -> str:
+    """Quoted for this platform's shell."""
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return join(["silo-mcp", *words])
 
@@ -28,6 +34,8 @@ def _words(run: StoredRun) -> list[str]:
         "--agent": None if command else config.get("agent"),
         "--temperature": model.get("temperature"),
         "--sampling-seed": model.get("samplingSeed"),
+        "--request-timeout": model.get("requestTimeout"),
+        "--system-prompt": config.get("systemPrompt"),
         "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS else calls,
         "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT else timeout,
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in config.get("faults", {}).items()) or None,

@@ -1,5 +1,6 @@
 """Runs and batches as plain text. Everything that leaves here is printable."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from silo_mcp.report.diagnosis.finding import describe_checks
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.failures import group_failures
-from silo_mcp.report.reproduce import reproduce_command
+from silo_mcp.report.reproduce import command_line, reproduce_command
 from silo_mcp.report.stored import StoredRun
 from silo_mcp.report.wording import STANDINGS, change_lines, count, indented, percent
 from silo_mcp.runs.result import show_reward
@@ -103,7 +104,10 @@ def _diagnosis_text(found: Diagnosis) -> str:
 
 
 def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(printable(text), 100, break_long_words=False, break_on_hyphens=False)
+    """A command in backticks stays on one line, to be copied."""
+    glued = re.sub("`silo-mcp [^`]*`", lambda command: command[0].replace(" ", "\0"), printable(text))
+    lines = textwrap.wrap(glued, 100, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
 
 
 def _by_k(figures: Mapping[str, float]) -> str:
@@ -132,5 +136,5 @@ def _failure_lines(rows: Iterable[Mapping[str, Any]]) -> list[str]:
     lines = []
     for group in group_failures(rows):
         lines.append(f"{len(group.runs)} × {group.example.title} ({listing(map(one_line, group.task_ids), 4)})")
-        lines.append(f"    silo-mcp show {group.runs[0]['runId']}")
+        lines.append("    " + command_line("show", group.runs[0]["dir"]))
     return lines

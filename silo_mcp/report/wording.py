@@ -17,7 +17,9 @@ def count(number: int, noun: str) -> str:
 
 def percent(share: float) -> str:
     """Never rounds some to none, or most to all."""
-    return f"{share if share in (0, 1) else min(max(share, 0.001), 0.999):.1%}".replace(".0%", "%")
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}".replace(".0%", "%")
 
 
 def duration(milliseconds: float | None) -> str:

@@ -1,12 +1,17 @@
 import json
 import shutil
 
+from silo_mcp.report.wording import percent
 from tests.support import DESK, silo
 
 
 def run_batch(agent, status):
     done = silo("run", "--env", "desk", "--project", DESK, "--agent", agent, "--runs", 6, "--json", status=status)
     return json.loads(done.stdout)
+
+
+def test_a_share_is_never_rounded_to_none_or_all():
+    assert list(map(percent, (0, 1e-9, 0.125, 0.9999, 1))) == ["0%", "<0.1%", "12.5%", ">99.9%", "100%"]
 
 
 def test_batches_are_shown_compared_and_regraded():

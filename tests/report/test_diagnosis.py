@@ -108,6 +108,18 @@ def test_a_crash_is_told_from_a_model_out_of_reach(runs_dir, step_error, error, 
     assert (step_error or error) in found.evidence
 
 
+@pytest.mark.parametrize(
+    ("reason", "details", "code"),
+    [("interrupted", {}, "interrupted"), ("completed", {"broken": "The disk is full."}, "harness_error")],
+)
+def test_an_ending_that_the_agent_did_not_choose(runs_dir, reason, details, code):
+    run = begin(runs_dir)
+    run.call_tool(*LOOK)
+    run.live.end(reason, **details)
+    run.finish()
+    assert codes(run.folder) == [code]
+
+
 def test_bugs_in_the_world_and_the_verifier_come_with_their_tracebacks(runs_dir, tmp_path):
     project = copy_desk(tmp_path)
     edit(project / "worlds/desk/tools.py", "if not desk.users[new_owner_id].active:", "if 1 / 0:")
@@ -116,6 +128,7 @@ def test_bugs_in_the_world_and_the_verifier_come_with_their_tracebacks(runs_dir,
     assert (in_world.code, in_world.calls) == ("world_bug", (2, 3))
     assert "tools.py:" in in_world.evidence
     assert "if 1 / 0:" in in_world.traceback
+    assert in_world.traceback.count("  File") == 1
     [in_task] = found_in(play(runs_dir, task=QUESTION, project=project))
     assert in_task.code == "verifier_bug"
     assert "IndexError" in in_task.traceback

@@ -1,5 +1,6 @@
 """Which rules are tried, and in what order."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -10,6 +11,11 @@ from silo_mcp.report.stored import StoredRun
 __all__ = ["Diagnosis", "diagnose"]
 
 Rule = Callable[[StoredRun], Diagnosis | None]
+
+# The frames by which silo-mcp reached the author's code are noise to its author.
+_OUR_OUTER_FRAMES = re.compile(
+    r'(?<=call last\):\n)(?:  File "[^"\n]*[/\\]silo_mcp[/\\](?!bundled).*\n(?:    .*\n)*+)++(?=  File)'
+)
 
 # After one of these, what the agent did or left undone says nothing about it.
 _NOT_THE_AGENT: tuple[Rule, ...] = (
@@ -50,7 +56,14 @@ def diagnose(run: StoredRun) -> list[Diagnosis]:
     if not run.result or run.result.passed:
         return []
     found = _apply(_NOT_THE_AGENT, run) or _about_the_agent(run)
-    return [replace(one, next_step=one.next_step.replace(" RUN ", f" {run.id or 'RUN'} ")) for one in found]
+    return [
+        replace(
+            one,
+            next_step=one.next_step.replace(" RUN", f" {run.id}"),
+            traceback=one.traceback and _OUR_OUTER_FRAMES.sub("", one.traceback),
+        )
+        for one in found
+    ]
 
 
 def _about_the_agent(run: StoredRun) -> list[Diagnosis]:

@@ -29,7 +29,7 @@ def world_bug(run: StoredRun) -> Diagnosis | None:
         "world_bug",
         "A tool crashed: a bug in the world",
         f"{show_call(crashed[0])} broke ({call_numbers(crashed)}).\n{crash['message']}",
-        "Mend the tool, then `silo-mcp replay` this run to see what the call gives now. The agent is not to blame.",
+        "Mend the tool, then see what the call gives with `silo-mcp replay RUN`. The agent is not to blame.",
         tuple(call.id for call in crashed),
         crash.get("traceback"),
     )
@@ -42,7 +42,7 @@ def not_graded(run: StoredRun) -> Diagnosis | None:
         "verifier_bug",
         "The verifier gave no verdict",
         run.result.error or "",
-        "Mend the task's verify method, then `silo-mcp regrade` this run. The agent need not run again.",
+        "Mend the task's verify method, then use `silo-mcp regrade RUN`. The agent need not run again.",
         traceback=next((event.get("traceback") for event in run.of_type("verifier_result")), None),
     )
 
