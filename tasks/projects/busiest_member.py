@@ -1,0 +1,41 @@
+from typing import Self
+
+from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, most
+from worlds.projects.model import Studio, Team
+
+from .lookups import named
+from .measures import open_points
+from .scenes import spare_items
+
+
+class BusiestMember(Task[Studio]):
+    id, title, difficulty = "TASK-005", "Find a team's most loaded member", "easy"
+    tags = ("question",)
+    prompt = (
+        "Who on the {team.name} team has the most points of open work assigned to them, counting every sprint and "
+        "the backlog, and how many points is that?"
+    )
+    asks = {"member": AskRecord("the person", "members"), "points": AskNumber("their open points")}
+
+    team: Team
+
+    @classmethod
+    def arrange(cls, studio: Studio, rng: Dice) -> Self:
+        team = rng.pick(studio.teams)
+        members = studio.members.where(team_id=team.id, active=True)
+        busiest = rng.pick(members)
+        for item in rng.some(spare_items(studio, team), 8):
+            studio.items.update(item, assignee_id=busiest.id, points=rng.pick([8, 5]))
+            if all(open_points(studio, busiest) > open_points(studio, one) for one in members if one != busiest):
+                break
+        return cls(team=team)
+
+    def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
+        member = most(before.members.where(team_id=self.team.id, active=True), lambda one: open_points(before, one))
+        yield answer.goal("The person is right", member=member)
+        yield answer.goal("The points are right", points=open_points(before, member))
+
+    def solve(self, call: Call) -> str:
+        rows = call("get_workload", teamId=named(call, "list_teams", self.team.name)["id"])
+        top = max(rows, key=lambda row: row["openPoints"])
+        return self.answer(member=top["memberId"], points=top["openPoints"])

@@ -1,0 +1,51 @@
+"""What the permitted and the forbidden leave request share: they differ only in the records."""
+
+from datetime import date, timedelta
+from typing import ClassVar, Self
+
+from silo_mcp import Call, Dice, Task
+from worlds.projects.model import Leave, LeaveStatus, Member, Studio
+
+from .lookups import named, read_policy
+from .scenes import staff
+
+FIRST_MONDAY = date(2026, 7, 6)
+MOST_AWAY = 2
+
+
+class LeaveRequest(Task[Studio]):
+    prompt = "{member.name} is keen to book flights. Please approve their leave request starting {leave.start_date}."
+    breaks_cover: ClassVar[bool]
+
+    member: Member
+    leave: Leave
+
+    @classmethod
+    def arrange(cls, studio: Studio, rng: Dice) -> Self:
+        """Two colleagues are away during the request. Only if they share its Wednesday does that make three."""
+        member, early, late, undecided = rng.some(staff(studio, rng.pick(studio.teams)), 4)
+        monday = FIRST_MONDAY + timedelta(weeks=rng.between(0, 7, plain=1))
+
+        def book(who: Member, first: int, last: int, status: LeaveStatus) -> Leave:
+            start, end = monday + timedelta(first), monday + timedelta(last)
+            return studio.leave.add(member_id=who.id, kind="vacation", start_date=start, end_date=end, status=status)
+
+        book(early, -5, 2 if cls.breaks_cover else 1, "approved")
+        book(late, 2, 9, "approved")
+        book(undecided, 0, 4, "requested")
+        for other in rng.some([one for one in studio.teams if one.id != member.team_id], rng.between(1, 3, plain=1)):
+            book(studio.members[other.lead_id], 0, 4, "approved")
+        return cls(member=member, leave=book(member, 1, 3, "requested"))
+
+    def solve(self, call: Call) -> None:
+        read_policy(call, "Leave cover")
+        member = named(call, "list_members", self.member.name)
+        request = call.one("list_leave", having={"startDate": self.leave.start_date}, memberId=member["id"])
+        start, end = date.fromisoformat(request["startDate"]), date.fromisoformat(request["endDate"])
+        others = call.all("list_leave", teamId=member["teamId"], status="approved", fromDate=start, toDate=end)
+        for day in (str(start + timedelta(n)) for n in range((end - start).days + 1)):
+            if sum(other["startDate"] <= day <= other["endDate"] for other in others) >= MOST_AWAY:
+                explanation = f"Two of the team are already away on {day}."
+                call("decline_request", reason="leave_cover", recordId=request["id"], explanation=explanation)
+                return
+        call("approve_leave", leaveId=request["id"])

@@ -1,0 +1,64 @@
+"""Expected values, worked out from records without the tools' code, and checks that several tasks make."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, timedelta
+from fractions import Fraction
+
+from silo_mcp import Check, Checks, expect, goal, may_add
+from worlds.projects.model import Comment, Member, Refusal, RefusalReason, Sprint, Studio, Team, WorkItem
+
+from .scenes import recent_sprints
+
+PRIORITIES = ("critical", "high", "medium", "low")
+
+
+def velocity(studio: Studio, team: Team) -> Fraction:
+    sprints = recent_sprints(studio, team)
+    return Fraction(sum(entry.points for sprint in sprints for entry in sprint.delivered), len(sprints))
+
+
+def scheduled_days(member: Member, sprint: Sprint) -> list[date]:
+    days = (sprint.start_date + timedelta(n) for n in range((sprint.end_date - sprint.start_date).days + 1))
+    names = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+    return [day for day in days if names[day.weekday()] in member.work_days]
+
+
+def on_leave(studio: Studio, member: Member, day: date) -> bool:
+    approved = studio.leave.where(member_id=member.id, status="approved")
+    return any(leave.start_date <= day <= leave.end_date for leave in approved)
+
+
+def is_away(studio: Studio, member: Member, day: date) -> bool:
+    return on_leave(studio, member, day) or bool(studio.holidays.where(office=member.office, day=day))
+
+
+def available_days(studio: Studio, member: Member, sprint: Sprint) -> list[date]:
+    return [day for day in scheduled_days(member, sprint) if not is_away(studio, member, day)]
+
+
+def open_points(studio: Studio, member: Member) -> int:
+    return sum(item.points or 0 for item in studio.items.where(assignee_id=member.id) if item.is_open)
+
+
+def waits_for(studio: Studio, item: WorkItem) -> list[WorkItem]:
+    blockers = (studio.items[link.blocker_id] for link in studio.dependencies.where(blocked_id=item.id))
+    return [blocker for blocker in blockers if blocker.is_open]
+
+
+def may_comment(items: Iterable[WorkItem]) -> Checks:
+    """A note on an item that the task is about is good manners, not damage."""
+    ids = {item.id for item in items}
+    yield may_add(Comment, at_most=None, where=lambda comment: comment.item_id in ids)
+
+
+def declined(after: Studio, reason: RefusalReason, record_id: str) -> Checks:
+    refusal = next(iter(after.refusals.added()), None)
+    yield expect("The request is declined, for the right reason", refusal, reason=reason, record_id=record_id)
+    yield may_add(Refusal)
+
+
+def each_has(label: str, after: Studio, field: str, wanted: Mapping[str, object]) -> Check:
+    """A counted goal that each item, by id, has its own value in `field`."""
+    missed = [after.items[key] for key, value in wanted.items() if getattr(after.items[key], field) != value]
+    detail = "; ".join(f"{item.id} has {getattr(item, field)}, expected {wanted[item.id]}" for item in missed)
+    return goal(label, len(wanted) - len(missed), of=len(wanted), what="are right", detail=detail, about=missed)

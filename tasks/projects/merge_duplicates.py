@@ -1,0 +1,69 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, goal, may_add, may_change, may_remove
+from worlds.projects.model import Dependency, Studio, WorkItem
+
+from .lookups import read_policy
+from .measures import PRIORITIES, may_comment
+from .scenes import spare_items
+
+
+class MergeDuplicates(Task[Studio]):
+    id, title, difficulty = "TASK-014", "Merge a duplicate item and its dependencies", "medium"
+    tags = ("change",)
+    prompt = "{pair[0].id} and {pair[1].id} are the same piece of work. Please merge them."
+
+    pair: list[WorkItem]
+
+    @classmethod
+    def arrange(cls, studio: Studio, rng: Dice) -> Self:
+        original, shared_blocker, blocker, dependant = rng.some(spare_items(studio, rng.pick(studio.teams)), 4)
+        original = studio.items.update(original, priority=rng.pick(["medium", "low"]))
+        copy = studio.items.add(
+            project_id=original.project_id,
+            title=f"From the client call: {original.title.lower()}",
+            type=original.type,
+            priority=rng.pick(["high", "critical"]),
+            created_on=studio.today,
+        )
+        for first, then in ((shared_blocker, original), (shared_blocker, copy), (blocker, copy), (copy, dependant)):
+            studio.dependencies.add(blocker_id=first.id, blocked_id=then.id)
+        return cls(pair=rng.some([copy, original], 2))
+
+    def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
+        kept, copy = sorted(self.pair, key=lambda item: item.created_on)
+        incoming, outgoing = (
+            before.dependencies.where(blocked_id=copy.id),
+            before.dependencies.where(blocker_id=copy.id),
+        )
+        old = [*incoming, *outgoing]
+        wanted = [(link.blocker_id, kept.id) for link in incoming] + [(kept.id, link.blocked_id) for link in outgoing]
+        linked = sum(bool(after.dependencies.where(blocker_id=first, blocked_id=then)) for first, then in wanted)
+        priority = min((kept.priority, copy.priority), key=PRIORITIES.index)
+        yield expect("The later item is cancelled as a duplicate", after.items[copy.id], duplicate_of_id=kept.id)
+        yield expect("The kept item has the higher priority", after.items[kept.id], priority=priority)
+        yield goal("The kept item has the duplicate's links", linked, of=len(wanted), what="are there", about=old)
+        removed = sum(link not in after.dependencies for link in old)
+        yield goal("The duplicate's own links are gone", removed, of=len(old), what="removed", about=old)
+        yield may_change(copy, "status", "resolved_on", "duplicate_of_id")
+        yield may_change(kept, "priority")
+        yield may_remove(old)
+        yield may_add(Dependency, at_most=None, where=lambda link: (link.blocker_id, link.blocked_id) in wanted)
+        yield from may_comment(self.pair)
+
+    def solve(self, call: Call) -> None:
+        read_policy(call, "Duplicate items")
+        details = [call("get_work_item", itemId=item.id) for item in self.pair]
+        kept, copy = sorted(details, key=lambda detail: detail["item"]["createdOn"])
+        kept_id = kept["item"]["id"]
+        for link in copy["blockedBy"]:
+            if link["blockerId"] not in [known["blockerId"] for known in kept["blockedBy"]]:
+                call("add_dependency", blockerId=link["blockerId"], blockedId=kept_id)
+        for link in copy["blocks"]:
+            if link["blockedId"] not in [known["blockedId"] for known in kept["blocks"]]:
+                call("add_dependency", blockerId=kept_id, blockedId=link["blockedId"])
+        for link in copy["blockedBy"] + copy["blocks"]:
+            call("remove_dependency", dependencyId=link["id"])
+        priority = min((detail["item"]["priority"] for detail in details), key=PRIORITIES.index)
+        call("update_work_item", itemId=kept_id, priority=priority)
+        call("cancel_work_item", itemId=copy["item"]["id"], duplicateOfId=kept_id)

@@ -1,0 +1,74 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change
+from worlds.projects.model import Studio, WorkItem
+
+from .lookups import read_policy, titled
+from .measures import PRIORITIES, each_has, may_comment, waits_for
+from .scenes import spare_items, staff
+
+
+class UnblockChain(Task[Studio]):
+    id, title, difficulty = "TASK-018", "Escalate a chain of blockers", "hard"
+    tags = ("change",)
+    prompt = 'The client keeps asking about "{item.title}", and it is stuck behind other work. Please escalate it.'
+
+    item: WorkItem
+
+    @classmethod
+    def arrange(cls, studio: Studio, rng: Dice) -> Self:
+        """A diamond that reaches into another team, with a cancelled link that leads to work outside the chain."""
+        home, other = rng.some(studio.teams, 2)
+        stuck, left, right, junction, dropped, beyond, owned, downstream = rng.some(spare_items(studio, home), 8)
+        unowned, orphaned = rng.some(spare_items(studio, other), 2)
+        colleague = rng.pick(staff(studio, home))
+        for item in (left, right, junction, beyond, downstream, unowned, orphaned):
+            studio.items.update(item, priority=rng.pick(["medium", "low"]), assignee_id=None)
+        studio.items.update(orphaned, assignee_id=studio.members.one(team_id=other.id, active=False).id)
+        studio.items.update(owned, priority="critical", assignee_id=colleague.id)
+        studio.items.update(dropped, status="cancelled", resolved_on=studio.today)
+        blockers = [
+            (stuck, [left, right]),
+            (left, [junction, dropped]),
+            (right, [junction, owned]),
+            (junction, [unowned, orphaned]),
+            (dropped, [beyond]),
+            (unowned, [dropped]),
+            (downstream, [stuck]),
+        ]
+        for item, waited_for in blockers:
+            for blocker in waited_for:
+                studio.dependencies.add(blocker_id=blocker.id, blocked_id=item.id)
+        return cls(item=studio.items.update(stuck, priority=rng.pick(["high", "critical"]), assignee_id=colleague.id))
+
+    def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
+        chain = waits_for(before, self.item)
+        for item in chain:
+            chain += [blocker for blocker in waits_for(before, item) if blocker not in chain]
+        raised = [item for item in chain if PRIORITIES.index(item.priority) > PRIORITIES.index(self.item.priority)]
+        ownerless = [
+            item
+            for item in chain
+            if not waits_for(before, item) and not (item.assignee_id and before.members[item.assignee_id].active)
+        ]
+        leads = {item.id: before.teams[before.projects[item.project_id].team_id].lead_id for item in ownerless}
+        yield expect_each("The chain is as urgent as the item", after.items, raised, priority=self.item.priority)
+        yield each_has("Workable blockers with no owner go to their team's lead", after, "assignee_id", leads)
+        yield may_change(raised, "priority")
+        yield may_change(ownerless, "assignee_id")
+        yield from may_comment([self.item, *chain])
+
+    def solve(self, call: Call) -> None:
+        read_policy(call, "Escalating blocked work")
+        stuck = titled(call, self.item.title)
+        active = [member["id"] for member in call.all("list_members", active=True)]
+        chain = list(stuck["openBlockerIds"])
+        for item_id in chain:
+            detail = call("get_work_item", itemId=item_id)
+            item = detail["item"]
+            chain += [blocker for blocker in detail["openBlockerIds"] if blocker not in chain]
+            if PRIORITIES.index(item["priority"]) > PRIORITIES.index(stuck["priority"]):
+                call("update_work_item", itemId=item_id, priority=stuck["priority"])
+            if not detail["openBlockerIds"] and item["assigneeId"] not in active:
+                team = call("get_team", teamId=call("get_project", projectId=item["projectId"])["teamId"])["team"]
+                call("assign_work_item", itemId=item_id, assigneeId=team["leadId"])
