@@ -1,0 +1,1 @@
+"""Checking a world, and auditing its graders with wrong agents and right variations."""

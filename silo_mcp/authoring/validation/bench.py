@@ -1,0 +1,96 @@
+"""One seed of a task whose reference has passed, ready to be played in other ways."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from silo_mcp.authoring.validation.crashes import crashes_in
+from silo_mcp.authoring.validation.findings import Finding, Findings
+from silo_mcp.authoring.validation.places import place_of_task
+from silo_mcp.authoring.validation.playing import Play, Reference, Step, replay
+from silo_mcp.authoring.validation.slots import Route, Slot, slots_of
+from silo_mcp.grading.allowances import Allowance
+from silo_mcp.grading.answer import Answer, CallMade
+from silo_mcp.project.suite import Suite
+from silo_mcp.runs.verdict import rebuild
+from silo_mcp.world.records import Json
+
+Experiment = Callable[[], None]
+"""Plays one wrong agent, or a few alike, and reports a survivor."""
+
+
+class _WatchedCalls(list[CallMade]):
+    read = False
+
+    def __iter__(self) -> Iterator[CallMade]:
+        self.read = True
+        return super().__iter__()
+
+    def __len__(self) -> int:
+        self.read = True
+        return super().__len__()
+
+    def __getitem__(self, index: Any) -> Any:
+        self.read = True
+        return super().__getitem__(index)
+
+
+class Bench:
+    def __init__(self, suite: Suite, reference: Reference, findings: Findings, tally: Counter[str]) -> None:
+        self.suite, self.reference, self.findings, self.tally = suite, reference, findings, tally
+        self.task_id, self.seed = reference.run.task_id, reference.run.seed
+        self.task, self.tools = suite.task(self.task_id), suite.environment.tools
+        self.situation = suite.situation(self.task_id, self.seed)
+        self.rng = Random(f"{self.task_id}/{self.seed}")
+        self.before, after = rebuild(suite, reference.run.events())
+        self.writes = [step for step in reference.steps if step.outcome.changes]
+
+        steps = enumerate(reference.steps, 1)
+        calls = _WatchedCalls(CallMade(n, step.tool, step.arguments, step.outcome.is_error) for n, step in steps)
+        answer = Answer(reference.answer or "", self.task.asks, after.names_in, calls)
+        yielded = self.task.load_facts(self.situation.facts).verify(self.before, after, answer)
+        self.allowances = [item for item in yielded if isinstance(item, Allowance)]
+        self.checks_read_calls = calls.read
+        self.script = reference.steps if calls.read else self.writes
+        """The calls that a derived agent starts from. Reads matter only to checks that look at the calls."""
+
+    @cached_property
+    def request(self) -> str:
+        """What the agent is asked, without the sentence that every prompt of the world carries."""
+        prompt = self.situation.prompt.replace(self.suite.environment.options.prompt_note or "", "")
+        return f"{prompt}\n{self.situation.private_notes}"
+
+    @cached_property
+    def allowed_keys(self) -> dict[str, list[Any]]:
+        """By table, the records from the start that may change or go."""
+        keys: dict[str, set[Any]] = {}
+        for allowance in self.allowances:
+            for kind, key in allowance.rows if allowance.op != "add" else ():
+                if key in self.before.table(kind):
+                    keys.setdefault(self.before.blueprint.table(kind).name, set()).add(key)
+        return {table: sorted(found, key=str) for table, found in sorted(keys.items())}
+
+    def values_in(self, step: Step) -> list[tuple[Route, Slot, Json]]:
+        return list(slots_of(self.tools[step.tool]).walk(step.arguments))[1:]
+
+    def instead_of(self, step: Step, *others: Step) -> list[Step]:
+        return [one for original in self.script for one in (others if original is step else (original,))]
+
+    def play(self, steps: Iterable[Step], kind: str = "wrongAgents") -> Play:
+        return self.play_answering(steps, self.reference.answer, kind)
+
+    def play_answering(self, steps: Iterable[Step], answer: str | None, kind: str = "wrongAgents") -> Play:
+        play = replay(self.suite, self.task_id, self.seed, steps, answer)
+        self.tally[kind] += 1
+        for finding in crashes_in(self.suite, play):
+            self.findings.add(finding)
+        return play
+
+    def survives(self, play: Play) -> bool:
+        return play.full_marks and play.essence != self.reference.essence
+
+    def report(self, rule: str, subject: str, message: str, play: Play) -> None:
+        place, calls = place_of_task(self.suite, self.task_id, "verify"), [step.to_json() for step in play.steps]
+        self.findings.add(Finding(rule, message, place, subject, self.task_id, [self.seed], calls, play.answer))

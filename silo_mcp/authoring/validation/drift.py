@@ -1,0 +1,71 @@
+"""Whether a world that mirrors a real server still looks like it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from silo_mcp.authoring.tool_listing import read_tool_listing
+from silo_mcp.authoring.validation.findings import Finding
+from silo_mcp.authoring.validation.places import Place, place_of
+from silo_mcp.errors import AuthorError
+from silo_mcp.project.environment import Environment
+from silo_mcp.text import listing
+from silo_mcp.world.diff import differences, show_value
+from silo_mcp.world.tools import Tool
+
+
+def drift_findings(environment: Environment) -> Iterator[Finding]:
+    for tool in environment.tools.values():
+        if problems := listing(_mismatches(tool), separator="; "):
+            yield Finding("mirror.parameters", f"In {tool.name}, {problems}.", place_of(tool.function), tool.name)
+    file = environment.location.world_dir / "tools.json"
+    if not file.exists():
+        return
+    try:
+        saved = {tool["name"]: tool for tool in read_tool_listing(file)}
+    except AuthorError as error:
+        yield Finding("mirror.drift", error.message, Place(file))
+        return
+    lines = list(enumerate(file.read_text(encoding="utf-8-sig").splitlines(), 1))
+    for name in saved:
+        if name not in environment.tools:
+            place = Place(file, next((number for number, line in lines if f'"{name}"' in line), None))
+            yield Finding("mirror.drift", f"{name} is in tools.json, but the world lacks it.", place, name)
+    for name, tool in environment.tools.items():
+        if name not in saved:
+            yield Finding("mirror.drift", f"{name} is not in tools.json.", place_of(tool.function), name)
+        elif drift := listing(_drift(tool, saved[name]), 4, "; "):
+            yield Finding("mirror.drift", f"{name} has drifted: {drift}.", place_of(tool.function), name)
+
+
+def _drift(tool: Tool, saved: dict[str, Any]) -> Iterator[str]:
+    theirs = {"description": saved.get("description") or "", "inputSchema": _comparable(saved["inputSchema"])}
+    ours = {"description": tool.description, "inputSchema": _comparable(tool.input_schema)}
+    for path, old, new in differences(theirs, ours):
+        yield f"{'.'.join(path)} is {show_value(new, 100)}, but {show_value(old, 100)} in tools.json"
+
+
+def _comparable(schema: Any) -> Any:
+    """The order of `required` means nothing."""
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: sorted(value, key=str) if key == "required" and isinstance(value, list) else _comparable(value)
+        for key, value in schema.items()
+    }
+
+
+def _mismatches(tool: Tool) -> Iterator[str]:
+    given = tool.declaration.input_schema
+    if given is None:
+        return
+    published, taken = given.get("properties", {}), tool.parameters.schema()["properties"]
+    yield from (f"{name} is published but the function does not take it" for name in published if name not in taken)
+    for name, own in taken.items():
+        if name not in published:
+            yield f"the function takes {name}, which is not published"
+            continue
+        if name not in given.get("required", ()) and name not in tool.parameters.defaults:
+            yield f"{name} is published as optional but has no default"
+        theirs, ours = isinstance(published[name], dict) and published[name].get("type"), own.get("type")
+        if isinstance(theirs, str) and ours and theirs != ours and (theirs, ours) != ("integer", "number"):
+            yield f"{name} is published as {theirs} but taken as {ours}"

@@ -1,0 +1,79 @@
+"""Wrong agents that each spoil one write of the reference."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from silo_mcp.authoring.validation.alternatives import alternatives, subject_of, worth_changing
+from silo_mcp.authoring.validation.bench import Bench, Experiment
+from silo_mcp.authoring.validation.playing import Play, Step
+from silo_mcp.authoring.validation.slots import Route, Slot, replaced
+from silo_mcp.authoring.validation.strays import is_remark
+from silo_mcp.text import one_line
+from silo_mcp.world.diff import show_value
+from silo_mcp.world.records import Json, to_json
+
+_FIRST_TRIES = 2
+_MOST_TRIES = 16
+
+
+def dropped_writes(bench: Bench) -> Iterator[tuple[str, Experiment]]:
+    for step in bench.writes:
+        yield f"dropped:{step.tool}", partial(_drop, bench, step)
+
+
+def spoiled_writes(bench: Bench) -> Iterator[tuple[str, Experiment]]:
+    """Each experiment with what it probes, so that a budget can be spread over tools and parameters."""
+    for step in bench.writes:
+        yield f"twice:{step.tool}", partial(_repeat, bench, step)
+        for route, slot, value in bench.values_in(step):
+            if worth_changing(slot, value):
+                yield f"value:{subject_of(step, route)}", partial(_change, bench, step, route, slot, value)
+
+
+def _drop(bench: Bench, step: Step) -> None:
+    play = bench.play(bench.instead_of(step))
+    if bench.survives(play):
+        call = one_line(f"{step.tool} {show_value(to_json(step.arguments), 200)}", 200)
+        bench.report("mutant.dropped", step.tool, f"An agent that never calls {call} gets full marks.", play)
+
+
+def _repeat(bench: Bench, step: Step) -> None:
+    world = bench.reference.worlds[step].fork()
+    world.call(step.tool, step.arguments)
+    again = replace(step, outcome=world.call(step.tool, step.arguments), note="again")
+    if not again.outcome.changes or step.moves_clock or is_remark(bench, again):
+        return
+    play = bench.play(bench.instead_of(step, step, replace(step, note="again")))
+    if bench.survives(play):
+        bench.report("mutant.twice", step.tool, f"An agent that calls {step.tool} twice gets full marks.", play)
+
+
+def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> None:
+    """Checks that refuse some values and accept others mean to, unless the request leaves no choice."""
+    others, subject = alternatives(bench, step, slot, value), subject_of(step, route)
+    survivor: tuple[Play, Json] | None = None
+    tried = refused = 0
+    for other in others.values:
+        if tried >= (_MOST_TRIES if survivor else _FIRST_TRIES) or (survivor and refused):
+            break
+        arguments = replaced(step.arguments, route, other)
+        if bench.reference.worlds[step].fork().call(step.tool, arguments).code not in (None, "internal_error"):
+            continue
+        note = f"the reference gives {show_value(value)}"
+        play = bench.play(bench.instead_of(step, replace(step, arguments=arguments, note=note)))
+        tried, refused = tried + 1, refused + (not play.full_marks)
+        if bench.survives(play):
+            if others.exact or (others.table and _rows_written(play) - _rows_written(bench.reference)):
+                survivor, refused = (play, other), 0
+                break
+            survivor = survivor or (play, other)
+    if survivor and not refused:
+        play, other = survivor
+        rule = "mutant.other-record" if others.table else "mutant.other-value"
+        message = f"An agent that gives {subject} {show_value(other)} instead of {show_value(value)} gets full marks."
+        bench.report(rule, subject, message, play)
+
+
+def _rows_written(play: Play) -> set[tuple[str, Json]]:
+    return {(table, key) for op, table, key, _ in play.essence if op != "add"}

@@ -1,0 +1,58 @@
+"""Running mypy on a world and its tasks."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from silo_mcp.authoring.validation.findings import Finding
+from silo_mcp.authoring.validation.places import Place
+from silo_mcp.project.locate import source_files
+from silo_mcp.project.suite import Suite
+
+_OPTIONS = (
+    "--config-file= --output=json --explicit-package-bases --check-untyped-defs --follow-imports=silent"
+    " --ignore-missing-imports --allow-untyped-globals --disable-error-code=var-annotated"
+)
+_WORLD_IMPORT = re.compile(rb"^([ \t]*(?:from|import) worlds\.)\w+", re.MULTILINE)
+
+
+def mypy_is_installed() -> bool:
+    return find_spec("mypy") is not None
+
+
+class TypeCheck:
+    """It checks a copy laid out as the loader sees it: apart from the project, with `worlds.ANY` meaning this world."""
+
+    def __init__(self, suite: Suite, scratch: Path) -> None:
+        self._suite, self._log = suite, scratch / "mypy.txt"
+        location, stage = suite.environment.location, scratch / "stage"
+        package = re.sub(r"^(?=\d)|\W", "_", location.name, flags=re.ASCII)
+        self._originals: dict[Path, Path] = {}
+        for kind, folder in (("worlds", location.world_dir), ("tasks", location.tasks_dir)):
+            for file in source_files(folder):
+                copy, source = Path(kind, package, file.relative_to(folder)), file.read_bytes()
+                (stage / copy).parent.mkdir(parents=True, exist_ok=True)
+                renamed = _WORLD_IMPORT.sub(rb"\g<1>" + package.encode(), source)
+                (stage / copy).write_bytes(renamed if kind == "tasks" else source)
+                self._originals[copy] = file
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "silo-mcp" / "mypy" / package
+        command = [sys.executable, "-m", "mypy", *_OPTIONS.split(), f"--cache-dir={cache}", *map(str, self._originals)]
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(command, cwd=stage, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def findings(self) -> Iterator[Finding]:
+        status, lines = self.process.wait(), self._log.read_text(encoding="utf-8", errors="replace").splitlines()
+        reports = [json.loads(line) for line in lines if line.startswith('{"file"')]
+        errors = [one for one in reports if one["severity"] == "error" and Path(one["file"]) in self._originals]
+        tasks = {file: task_id for task_id, file in self._suite.files.items()}
+        for error in errors:
+            file = self._originals[Path(error["file"])]
+            yield Finding("types", error["message"], Place(file, error["line"]), error["code"] or "", tasks.get(file))
+        if status and not errors:
+            message = f"mypy could not check the code: {' '.join(lines[-3:])}"
+            yield Finding("types", message, Place(self._suite.environment.location.world_dir / "model.py"))

@@ -1,0 +1,73 @@
+"""Right agents that go about the job differently, and must still get full marks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from silo_mcp.authoring.validation.bench import Bench
+from silo_mcp.authoring.validation.crashes import shortfall, verifier_broke
+from silo_mcp.authoring.validation.playing import Play, Step
+from silo_mcp.authoring.validation.slots import leaves, slots_of
+from silo_mcp.runs.verdict import judge
+
+_MOST_SWAPS = 3
+
+
+def audit_variations(bench: Bench) -> None:
+    if reads := _reads(bench):
+        steps = [*reads, *bench.script, *reads]
+        _must_pass(bench, "variation.extra-reads", "reads more", bench.play(steps, "variations"))
+    if bench.tools:
+        tool = (bench.writes or bench.reference.steps or [Step(next(iter(bench.tools)), {})])[0].tool
+        play = bench.play([Step(tool, {"noSuchParameter": 1}, note="refused"), *bench.script], "variations")
+        _must_pass(bench, "variation.rejected-call", "first has a call refused", play)
+    if not bench.checks_read_calls:  # Such checks may be about order, in ways that cannot be told from outside.
+        for order in _other_orders(bench):
+            _try_order(bench, order)
+
+
+def _must_pass(bench: Bench, rule: str, how: str, play: Play) -> None:
+    if not play.full_marks and not verifier_broke(play):
+        bench.report(rule, "", f"A right agent that {how} loses marks: {shortfall(play)}.", play)
+
+
+def _reads(bench: Bench) -> list[Step]:
+    """The reference's own come first, as a task may forbid looking at other things."""
+    own = [step for step in bench.reference.steps if not step.outcome.changes and not step.outcome.is_error]
+    tools = [tool for tool in bench.tools.values() if tool.read_only and not slots_of(tool).schema.get("required")]
+    reads = [step for step in own if bench.tools[step.tool].read_only][:2] or [Step(one.name, {}) for one in tools[:1]]
+    return [replace(step, note="extra") for step in reads]
+
+
+def _other_orders(bench: Bench) -> Iterator[list[Step]]:
+    """The order that is as near to backwards as dependencies allow, and a few swaps of neighbours."""
+    writes, backwards = bench.writes, list[Step]()
+    for step in writes:
+        after = max((n for n, earlier in enumerate(backwards) if _depends(bench, step, earlier)), default=-1)
+        backwards.insert(after + 1, step)
+    swappable = [n for n in range(len(writes) - 1) if not _depends(bench, writes[n + 1], writes[n])]
+    if swappable:
+        yield backwards
+    for n in bench.rng.sample(swappable, min(_MOST_SWAPS, len(swappable))) if len(writes) > 2 else ():
+        yield [*writes[:n], writes[n + 1], writes[n], *writes[n + 2 :]]
+
+
+def _depends(bench: Bench, later: Step, earlier: Step) -> bool:
+    if later.moves_clock or earlier.moves_clock or _rows(bench, later) & _rows(bench, earlier):
+        return True
+    return not {key for _, key in earlier.generated}.isdisjoint(leaves(later.arguments))
+
+
+def _rows(bench: Bench, step: Step) -> set[tuple[str, object]]:
+    table = bench.before.blueprint.table
+    return {(one["table"], one["id"]) for one in step.outcome.changes if not table(one["table"]).bookkeeping}
+
+
+def _try_order(bench: Bench, order: list[Step]) -> None:
+    play = bench.play(order, "variations")
+    if play.full_marks or len(play.steps) < len(order) or play.essence != bench.reference.essence:
+        return
+    # If it passes once the history tells of the first order, it broke a rule about order and nothing else.
+    numbers = {now: bench.writes.index(step) + 1 for now, step in enumerate(order, 1)}
+    events = [one | {"callId": numbers[one["callId"]]} if "callId" in one else one for one in play.run.events()]
+    if judge(bench.suite, events)[0].reward < 1:
+        _must_pass(bench, "variation.order", "makes independent writes in another order", play)

@@ -1,0 +1,44 @@
+"""Whether the reference uses only what an agent could have seen."""
+
+import json
+from collections.abc import Iterator
+
+from silo_mcp.authoring.validation.bench import Bench
+from silo_mcp.authoring.validation.slots import leaves
+from silo_mcp.authoring.validation.wording import mentions
+from silo_mcp.authoring.validation.wrong_answers import parts_of_answer
+from silo_mcp.grading.answers.parts import AskRecord, AskRecords
+
+
+def unseen(bench: Bench) -> Iterator[tuple[str, str]]:
+    """The subject and a sentence for each id that came from nowhere."""
+    options, steps = bench.suite.environment.options, bench.reference.steps
+    told = [bench.situation.prompt, bench.situation.private_notes, options.policy, options.instructions]
+    results: list[object] = []
+    values: set[object] = set()
+
+    def was_seen(key: object) -> bool:
+        if key in values:
+            return True
+        tools = [tool.describe() for tool in bench.tools.values()]
+        # An id can also be inside prose, a map's key or a tool's own description.
+        texts = (json.dumps(source, ensure_ascii=False).replace("\\n", " ") for source in (told, results, tools))
+        return any(mentions(text, key) for text in texts)
+
+    for number, step in enumerate(steps, 1):
+        for route, slot, value in bench.values_in(step) if step.tool in bench.tools else ():
+            if slot.table_of(value, bench.reference.worlds[step]) and not was_seen(value):
+                message = f"Call {number} gives {step.tool} the id {value}, which was in no prompt or earlier result."
+                yield f"{step.tool}.{route[0]}", message
+        results.append(step.outcome.output)
+        values.update(leaves(step.outcome.output))
+    if bench.task.asks and not steps:
+        yield "answer", "The reference answers without calling any tool."
+        return
+    for name, value in (parts_of_answer(bench, bench.reference) or {}).items():
+        part = bench.task.asks[name]
+        if isinstance(part, AskRecord | AskRecords):
+            names = bench.reference.world.names_in(part.table)
+            for key in [value] if isinstance(part, AskRecord) else sorted(value):
+                if not was_seen(key) and not was_seen(names[key] or key):
+                    yield "answer", f"The answer names {key}, which was in no prompt or result."

@@ -1,0 +1,32 @@
+"""`env validate`."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, env_app, parse_seeds, print_json, say
+
+
+@env_app.command("validate")
+def validate_world(
+    env: Env,
+    seeds: Annotated[str, typer.Option("--seeds", metavar="A-B", help="The seeds to audit each task on.")] = "0-2",
+    task: Annotated[
+        list[str] | None, typer.Option("--task", metavar="ID", help="Audit only this task; may be repeated.")
+    ] = None,
+    no_types: Annotated[bool, typer.Option("--no-types", help="Do not run mypy.")] = False,
+    project: Project = HERE,
+    as_json: AsJson = False,
+) -> None:
+    """Check a world, and prove that its graders tell right agents from wrong ones."""
+    from silo_mcp.authoring.validation.validate import validate
+
+    with redirect_stdout(sys.stderr):  # What an author's code prints is not the report.
+        report = validate(env, project, parse_seeds(seeds), task or (), types=not no_types)
+    if as_json:
+        print_json(report.to_json())
+    else:
+        say(report.text())
+    raise typer.Exit(0 if report.ok else 1)
