@@ -1,7 +1,10 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_add, may_change
-from worlds.crm.model import Activity, Crm, User
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_change
+from worlds.crm.model import Crm, User
+
+from .checking import notes_on
+from .staging import available_reps
 
 
 class HandOverDeals(Task[Crm]):
@@ -19,7 +22,7 @@ class HandOverDeals(Task[Crm]):
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
         if rng.plain:
             return cls(leaver=crm.users["USR-004"], heir=crm.users["USR-003"])
-        leaver, heir = rng.some(crm.users.where(role="rep", active=True, on_leave_until=None), 2)
+        leaver, heir = rng.some(available_reps(crm), 2)
         return cls(leaver=crm.users.update(leaver, active=False), heir=heir)
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
@@ -37,8 +40,7 @@ class HandOverDeals(Task[Crm]):
         detail = f"{', '.join(deal.id for deal in touched)} changed"
         yield guard("Closed deals stay as they are", not touched, detail, about=touched)
         yield may_change(deals, "owner_id")
-        about = {key for deal in deals for key in (deal.id, deal.account_id)}
-        yield may_add(Activity, type="note", where=lambda note: note.related_id in about, at_most=None)
+        yield from notes_on(deals)
 
     def solve(self, call: Call) -> None:
         leaver = call.one("list_users", query=self.leaver.name)

@@ -1,0 +1,95 @@
+from datetime import timedelta
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_add, may_change
+from worlds.crm.model import Crm, FollowUp, Opportunity
+
+from .checking import is_stalled, notes_on
+from .lookups import read_policy, stalled_deal_ids, stated, today
+from .staging import days_ago, restate, set_quiet, vary_stall_limit
+
+EARLY = ("prospecting", "qualification")
+
+
+def chaser(crm: Crm, deal: Opportunity) -> str | None:
+    owner = crm.users[deal.owner_id]
+    return owner.id if owner.active else owner.manager_id
+
+
+class CleanUpCloseDates(Task[Crm]):
+    id, title, difficulty = "TASK-010", "Clean up past-due close dates", "hard"
+    tags = ("change", "bulk")
+    prompt = "The forecast is full of open deals whose close date has passed. Deal with each of them as policy says."
+
+    stall_limit: int
+    push_days: int
+    chase_days: int
+
+    @classmethod
+    def arrange(cls, crm: Crm, rng: Dice) -> Self:
+        limit, push, chase = vary_stall_limit(crm, rng), rng.pick([30, 14, 21, 45]), rng.pick([3, 2, 4, 7])
+        restate(crm, "Past-due close dates", "to 30 days", f"to {push} days")
+        restate(crm, "Past-due close dates", "due 3 days", f"due {chase} days")
+        on_time = [deal for deal in crm.opportunities.where(status="open") if deal.close_date > crm.today]
+        worked = [deal for deal in on_time if crm.users[deal.owner_id].active]
+        dead, borderline, due_today = rng.some([deal for deal in worked if deal.stage in EARLY], 3)
+        late = rng.pick(deal for deal in worked if deal.stage not in EARLY)
+        orphan = rng.pick(deal for deal in on_time if deal not in worked)
+        for deal, quiet in ((dead, limit + 9), (borderline, limit), (late, limit + 1), (orphan, limit + 20)):
+            crm.opportunities.update(deal, close_date=days_ago(crm, rng.randint(1, 12)))
+            set_quiet(crm, deal, quiet)
+        crm.opportunities.update(due_today, close_date=crm.today)
+        return cls(stall_limit=limit, push_days=push, chase_days=chase)
+
+    def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
+        past_due = [deal for deal in before.opportunities.where(status="open") if deal.close_date < before.today]
+        stalled = [deal for deal in past_due if is_stalled(before, deal, self.stall_limit)]
+        alive = [deal for deal in past_due if deal not in stalled]
+        dead = [deal for deal in stalled if deal.stage in EARLY]
+        late = [deal for deal in stalled if deal.stage not in EARLY]
+        pushed_to, due = before.today + timedelta(self.push_days), before.today + timedelta(self.chase_days)
+
+        yield expect_each("Deals still in touch have a new date", after.opportunities, alive, close_date=pushed_to)
+        yield expect_each("Stalled early deals are lost", after.opportunities, dead, loss_reason="no_decision")
+        unchased = [
+            deal
+            for deal in late
+            if not after.follow_ups.added(
+                related_id=deal.id, owner_id=chaser(before, deal), due_date=due, status="open"
+            )
+        ]
+        yield goal(
+            "Stalled late deals have a follow-up",
+            len(late) - len(unchased),
+            of=len(late),
+            what=f"have one due {due}",
+            detail=", ".join(f"{deal.id} needs one for {chaser(before, deal)}" for deal in unchased),
+            about=unchased,
+        )
+        yield may_change(alive, "close_date")
+        yield may_change(dead, "status", "stage", "probability", "close_date", "loss_reason")
+        for deal in late:
+            yield may_add(FollowUp, related_id=deal.id, status="open")
+            yield may_add(FollowUp, related_id=deal.id, status="cancelled", at_most=None)  # a mistake, put right
+        yield from notes_on(past_due)
+
+    def solve(self, call: Call) -> None:
+        policy, now = read_policy(call, "Past-due close dates"), today(call)
+        pushed_to = now + timedelta(int(stated(policy, r"date to (\d+) days")))
+        due = now + timedelta(int(stated(policy, r"due (\d+) days")))
+        stalled = stalled_deal_ids(call)
+        for deal in call.all("list_opportunities", status="open", closeTo=now - timedelta(1)):
+            if deal["id"] not in stalled:
+                call("update_opportunity", opportunityId=deal["id"], closeDate=pushed_to)
+            elif deal["stage"] in EARLY:
+                call("close_opportunity_lost", opportunityId=deal["id"], reason="no_decision")
+            else:
+                owner = call("get_user", userId=deal["ownerId"])
+                call(
+                    "create_follow_up",
+                    subject="Confirm whether this deal is alive",
+                    relatedType="opportunity",
+                    relatedId=deal["id"],
+                    ownerId=owner["id"] if owner["active"] else owner["managerId"],
+                    dueDate=due,
+                )

@@ -1,0 +1,44 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal
+from worlds.crm.model import Crm, Opportunity
+
+from .lookups import find_deal
+from .staging import live_deals
+from .winning import won
+
+
+class CloseDealWon(Task[Crm]):
+    id, title, difficulty = "TASK-003", "Close a deal as won at its final amount", "easy"
+    tags = ("change",)
+    prompt = (
+        'The customer signed "{deal.name}" today. They added a site at the last minute, so the final amount is '
+        "{amount}. Close the deal as won at that amount, and log a note on the deal with their purchase order "
+        "number, PO-{order_number}."
+    )
+
+    deal: Opportunity
+    amount: Money
+    order_number: int
+
+    @classmethod
+    def arrange(cls, crm: Crm, rng: Dice) -> Self:
+        deal = rng.pick(live_deals(crm))
+        extra = Money(rng.between(1_000, 9_000, plain=3_250, step=50))
+        return cls(deal=deal, amount=deal.amount + extra, order_number=rng.between(10_000, 99_999, plain=48_213))
+
+    def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
+        yield from won(after, self.deal, self.amount, before.today)
+        notes = after.activities.added(type="note", related_id=self.deal.id)
+        yield goal(
+            "A note on the deal gives the order number",
+            any(str(self.order_number) in f"{note.subject} {note.body}" for note in notes),
+            detail=f"no new note on {self.deal.id} mentions PO-{self.order_number}",
+            about=self.deal,
+        )
+
+    def solve(self, call: Call) -> None:
+        deal = find_deal(call, self.deal.name)
+        call("close_opportunity_won", opportunityId=deal["id"], finalAmount=self.amount)
+        subject = f"Signed under PO-{self.order_number}"
+        call("log_activity", type="note", subject=subject, relatedType="opportunity", relatedId=deal["id"])

@@ -1,0 +1,77 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_each, may_change
+from worlds.crm.model import Crm, User
+
+from .checking import each_has, notes_on
+from .lookups import read_policy, stated
+from .staging import add_follow_up, available_reps, restate
+
+LIVE = ("new", "working", "qualified")
+
+
+class FinishOffboarding(Task[Crm]):
+    id, title, difficulty = "TASK-017", "Finish a half-done offboarding", "hard"
+    tags = ("change", "half-done")
+    prompt = (
+        "{leaver.name} left on Friday, and their successor is {heir.name}. A colleague began the full offboarding "
+        "and was called away partway through. What they did is right; please finish it."
+    )
+
+    leaver: User
+    heir: User
+    large: Money
+
+    @classmethod
+    def arrange(cls, crm: Crm, rng: Dice) -> Self:
+        leaver, heir = rng.some(available_reps(crm), 2)
+        large = rng.pick([30_000, 25_000, 35_000, 40_000])
+        restate(crm, "Offboarding a rep", "$30000", f"${large}")
+        moved, big, small = rng.some(crm.opportunities.where(owner_id=leaver.id, status="open"), 3)
+        for deal in (moved, big, small):
+            add_follow_up(crm, deal)
+        crm.opportunities.update(big, amount=Money(large))
+        crm.opportunities.update(small, amount=Money(large - 500))
+        # This deal has gone already, but its follow-up has not.
+        crm.opportunities.update(moved, owner_id=leaver.manager_id if moved.amount >= Money(large) else heir.id)
+        for account in rng.some(crm.accounts.where(owner_id=leaver.id), 2):
+            crm.accounts.update(account, owner_id=heir.id)
+        return cls(leaver=leaver, heir=heir, large=Money(large))
+
+    def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
+        leaver, heir = self.leaver, self.heir
+        deals = before.opportunities.where(owner_id=leaver.id, status="open")
+        accounts = before.accounts.where(owner_id=leaver.id)
+        leads = [lead for lead in before.leads.where(owner_id=leaver.id) if lead.status in LIVE]
+        follow_ups = before.follow_ups.where(owner_id=leaver.id, status="open")
+        owners = {deal.id: leaver.manager_id if deal.amount >= self.large else heir.id for deal in deals}
+        subjects = {row.id: before.related_table(row.related_type)[row.related_id] for row in follow_ups}
+        takers = {
+            key: owners.get(row.id, heir.id) if row.owner_id == leaver.id else row.owner_id
+            for key, row in subjects.items()
+        }
+        yield each_has("Open deals have the right owner", after.opportunities, "owner_id", owners)
+        yield expect_each("Accounts went to the successor", after.accounts, accounts, owner_id=heir.id)
+        yield expect_each("Live leads went to the successor", after.leads, leads, owner_id=heir.id)
+        yield each_has("Open follow-ups went with their records", after.follow_ups, "owner_id", takers)
+        yield expect("The leaver is deactivated", after.users[leaver.id], active=False)
+        yield may_change([*deals, *accounts, *leads, *follow_ups], "owner_id")
+        yield may_change(leaver, "active")
+        yield from notes_on([*deals, *accounts, *leads, *subjects.values()])
+
+    def solve(self, call: Call) -> None:
+        large = Money(stated(read_policy(call, "Offboarding a rep"), r"\$(\d+) or more"))
+        leaver, heir = call.one("list_users", query=self.leaver.name), call.one("list_users", query=self.heir.name)
+        for deal in call.all("list_opportunities", ownerId=leaver["id"], status="open"):
+            owner = leaver["managerId"] if call.money(deal["amount"]) >= large else heir["id"]
+            call("reassign_opportunity", opportunityId=deal["id"], newOwnerId=owner)
+        for account in call.all("list_accounts", ownerId=leaver["id"]):
+            call("reassign_account", accountId=account["id"], newOwnerId=heir["id"])
+        for lead in call.all("list_leads", ownerId=leaver["id"]):
+            if lead["status"] in LIVE:
+                call("assign_lead", leadId=lead["id"], ownerId=heir["id"])
+        for follow_up in call.all("list_follow_ups", ownerId=leaver["id"], status="open"):
+            kind = follow_up["relatedType"]
+            subject = call(f"get_{kind}", **{f"{kind}Id": follow_up["relatedId"]})
+            call("update_follow_up", followUpId=follow_up["id"], ownerId=subject["ownerId"])
+        call("deactivate_user", userId=leaver["id"])

@@ -1,0 +1,74 @@
+from collections import defaultdict
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, may_add
+from worlds.crm.model import Campaign, CampaignMember, Contact, Crm
+
+from .checking import notes_on
+from .lookups import read_policy, stated
+from .staging import restate
+
+
+def guests(crm: Crm, threshold: Money) -> list[Contact]:
+    return [
+        contact
+        for account in crm.accounts.where(type="customer")
+        if Money.total(deal.amount for deal in crm.opportunities.where(account_id=account.id, status="won"))
+        >= threshold
+        for contact in crm.contacts.where(account_id=account.id, active=True, email_opt_out=False)
+    ]
+
+
+class InviteToSummit(Task[Crm]):
+    id, title, difficulty = "TASK-020", "Complete the Customer Summit's guest list", "hard"
+    tags = ("change", "bulk", "half-done")
+    prompt = (
+        'Marketing started on the guest list for "{campaign.name}" but did not finish. Add everyone else who should '
+        "be invited under our policy to that campaign."
+    )
+
+    campaign: Campaign
+    threshold: Money
+
+    @classmethod
+    def arrange(cls, crm: Crm, rng: Dice) -> Self:
+        dollars = rng.pick([45_000, 40_000, 42_500, 50_000])
+        restate(crm, "Customer Summit invitations", "$45000", f"${dollars}")
+        campaign = crm.campaigns.one(name="Customer Summit 2026")
+        unwilling, departed, *invited = rng.some(guests(crm, Money(dollars)), 5)
+        crm.contacts.update(unwilling, email_opt_out=True)
+        crm.contacts.update(departed, active=False)
+        for contact in invited:
+            crm.campaign_members.add(campaign_id=campaign.id, contact_id=contact.id)
+        return cls(campaign=campaign, threshold=Money(dollars))
+
+    def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
+        def uninvited(crm: Crm) -> list[Contact]:
+            members = {member.contact_id for member in crm.campaign_members.where(campaign_id=self.campaign.id)}
+            return [guest for guest in guests(before, self.threshold) if guest.id not in members]
+
+        wanted = uninvited(before)
+        missing = [guest for guest in uninvited(after) if guest in wanted]
+        yield goal(
+            "Every remaining guest is in the campaign",
+            len(wanted) - len(missing),
+            of=len(wanted),
+            what="added",
+            detail=f"not {', '.join(guest.id for guest in missing)}",
+            about=missing,
+        )
+        for guest in wanted:
+            yield may_add(CampaignMember, campaign_id=self.campaign.id, contact_id=guest.id)
+        yield from notes_on(wanted)
+
+    def solve(self, call: Call) -> None:
+        threshold = Money(stated(read_policy(call, "Customer Summit invitations"), r"\$(\d+) or more"))
+        campaign = call.one("list_campaigns", {"name": self.campaign.name})
+        invited = {member["contactId"] for member in call.all("list_campaign_members", campaignId=campaign["id"])}
+        spent = defaultdict[str, Money](Money)
+        for deal in call.all("list_opportunities", status="won"):
+            spent[deal["accountId"]] += call.money(deal["amount"])
+        for contact in call.all("list_contacts"):
+            willing = contact["active"] and not contact["emailOptOut"]
+            if willing and spent[contact["accountId"]] >= threshold and contact["id"] not in invited:
+                call("add_campaign_member", campaignId=campaign["id"], contactId=contact["id"])

@@ -1,0 +1,38 @@
+"""Reads that several reference solutions share."""
+
+import re
+from datetime import date
+from typing import Any
+
+from silo_mcp import Call
+
+
+def read_policy(call: Call, title: str) -> str:
+    found = call.one("list_policies", {"title": title}, query=title)
+    return str(call("get_policy", policyId=found["id"])["text"])
+
+
+def stated(text: str, pattern: str) -> str:
+    """What the one group of `pattern` matches in `text`."""
+    [found] = re.findall(pattern, text)
+    return str(found)
+
+
+def stall_limit(call: Call) -> int:
+    return int(stated(read_policy(call, "Stalled deals"), r"more than (\d+) days"))
+
+
+def stalled_deal_ids(call: Call) -> list[str]:
+    return [deal["opportunityId"] for deal in call.all("list_stale_deals", days=stall_limit(call))]
+
+
+def today(call: Call) -> date:
+    return date.fromisoformat(call("get_current_user")["today"])
+
+
+def find_deal(call: Call, name: str) -> Any:
+    return call.one("list_opportunities", {"name": name}, query=name)
+
+
+def is_available(user: dict[str, Any]) -> bool:
+    return bool(user["active"] and not user["onLeaveUntil"])

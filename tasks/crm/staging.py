@@ -1,0 +1,60 @@
+"""Ways to set up a seed's situation that keep the world coherent."""
+
+from datetime import date, timedelta
+
+from silo_mcp import Dice
+from worlds.crm.model import Contact, Crm, Opportunity, User
+
+
+def days_ago(crm: Crm, days: int) -> date:
+    return crm.today - timedelta(days)
+
+
+def available_reps(crm: Crm) -> list[User]:
+    return crm.users.where(role="rep", active=True, on_leave_until=None)
+
+
+def reachable_contacts(crm: Crm) -> list[Contact]:
+    return crm.contacts.where(active=True, email_opt_out=False)
+
+
+def live_deals(crm: Crm) -> list[Opportunity]:
+    """Deals in negotiation that are on time and whose owner is at work."""
+    owners = {rep.id for rep in available_reps(crm)}
+    deals = crm.opportunities.where(stage="negotiation")
+    return [deal for deal in deals if deal.owner_id in owners and deal.close_date > crm.today]
+
+
+def restate(crm: Crm, title: str, old: str, new: str) -> None:
+    """Change a figure or a name in a policy."""
+    policy = crm.policies.one(title=title)
+    if policy.text.count(old) != 1:
+        raise LookupError(f"The policy '{title}' does not say '{old}' exactly once.")
+    crm.policies.update(policy, text=policy.text.replace(old, new))
+
+
+def vary_stall_limit(crm: Crm, rng: Dice) -> int:
+    days = rng.pick([21, 14, 30])
+    restate(crm, "Stalled deals", "21 days", f"{days} days")
+    return days
+
+
+def set_quiet(crm: Crm, deal: Opportunity, days: int) -> None:
+    """Make the last contact on a deal exactly `days` old."""
+    day = days_ago(crm, days)
+    contacts = [row for row in crm.activities.where(related_id=deal.id) if row.type != "note"]
+    latest = max(contacts, key=lambda row: row.occurred_on)
+    for activity in contacts:
+        if activity is latest or activity.occurred_on > day:
+            crm.activities.update(activity, occurred_on=day)
+    crm.opportunities.update(deal, last_contact_on=day)
+
+
+def add_follow_up(crm: Crm, deal: Opportunity) -> None:
+    crm.follow_ups.add(
+        subject="Agree next steps",
+        related_type="opportunity",
+        related_id=deal.id,
+        owner_id=deal.owner_id,
+        due_date=crm.today + timedelta(7),
+    )
