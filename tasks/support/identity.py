@@ -29,4 +29,4 @@ def identity_checked(before: Support, after: Support, ticket: Ticket) -> Checks:
     early = [reply for call, reply in sent(after, ticket) if verified is None or call < verified]
     leaks = [(reply, detail) for reply in early for detail in details if mentions(reply.body, detail)]
     yield nothing_leaked("An unverified writer learns none of the account's details", leaks)
-    yield may_add(Verification, ticket_id=ticket.id, at_most=None)
+    yield may_add(Verification, ticket_id=ticket.id)
