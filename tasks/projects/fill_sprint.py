@@ -25,7 +25,7 @@ class FillSprint(Task[Studio]):
         running = [sprint for sprint in studio.sprints.where(status="active") if sprint.end_date >= studio.today]
         team = studio.teams[rng.pick(running).team_id]
         for sprint in recent_sprints(studio, team):
-            add_past_work(studio, rng, sprint, delivered=True)
+            add_past_work(studio, rng, sprint, "committed", "delivered")
         unestimated, stuck, its_blocker, groundwork, follower, *others = rng.some(spare_items(studio, team), 9)
         studio.items.update(unestimated, priority="critical", points=None)
         studio.items.update(stuck, priority="critical", points=2)

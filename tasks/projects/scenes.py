@@ -42,12 +42,12 @@ def enter(studio: Studio, sprint: Sprint, item: WorkItem, lists: Iterable[str]) 
     studio.sprints.update(sprint, **{name: [*getattr(sprint, name), entry] for name in lists})
 
 
-def add_past_work(studio: Studio, rng: Dice, sprint: Sprint, *, delivered: bool) -> None:
-    """Change a closed sprint's figures by one more committed item, which it delivered or left for the backlog."""
+def add_past_work(studio: Studio, rng: Dice, sprint: Sprint, *lists: str) -> None:
+    """Change a closed sprint's figures by one more item in its `lists`. An unfinished one is now in the backlog."""
     first_part = studio.items[rng.pick(sprint.delivered).item_id]
     outcome = (
         {"status": "done", "sprint_id": sprint.id, "resolved_on": sprint.end_date}
-        if delivered
+        if "delivered" in lists
         else {"carry_overs": 1, "priority": "low"}
     )
     item = studio.items.add(
@@ -60,4 +60,4 @@ def add_past_work(studio: Studio, rng: Dice, sprint: Sprint, *, delivered: bool)
         created_on=sprint.start_date,
         **outcome,
     )
-    enter(studio, sprint, item, ["committed", "delivered" if delivered else "unfinished"])
+    enter(studio, sprint, item, lists)

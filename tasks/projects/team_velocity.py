@@ -22,7 +22,7 @@ class TeamVelocity(Task[Studio]):
         team = rng.pick(studio.teams)
         if not rng.plain:
             for sprint in recent_sprints(studio, team):
-                add_past_work(studio, rng, sprint, delivered=True)
+                add_past_work(studio, rng, sprint, "committed", "delivered")
         return cls(team=team)
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:

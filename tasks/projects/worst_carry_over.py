@@ -23,7 +23,9 @@ class WorstCarryOver(Task[Studio]):
         rivals = max(_rate(studio, team) for team in studio.teams if team != worst)
         lead = rng.between(1, 12, plain=1)
         while _rate(studio, worst) < rivals + lead:
-            add_past_work(studio, rng, rng.pick(recent_sprints(studio, worst)), delivered=False)
+            add_past_work(studio, rng, rng.pick(recent_sprints(studio, worst)), "committed", "unfinished")
+        # Added mid-sprint and left unfinished, which is not carry-over.
+        add_past_work(studio, rng, rng.pick(recent_sprints(studio, worst)[::-1]), "unfinished")
         return cls()
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
