@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Submission
 
-from .effects import Movement, Place, accrual, net
+from .effects import Movement, Place, accrual, any_day, net
 from .lookups import id_of, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH, centers
 from .workings import in_dollars
@@ -14,6 +14,7 @@ from .workings import in_dollars
 class AccrueLargeBonus(Task[Finance]):
     id, title = "TASK-020", "Route a journal that is above the controller's limit"
     tags = ("change",)
+    waivers = any_day("submit_journal", "dated", "reverseOn")
     prompt = """
         First-quarter bonuses need accruing to Salaries in March: {first_amount} for {first.name} and {second_amount}
         for {second.name}. It is one journal. Put it through the proper way.

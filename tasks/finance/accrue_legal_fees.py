@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
-from .effects import accrual, booked
+from .effects import accrual, any_day, booked
 from .lookups import id_of, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH
 from .twins import AccrualRequest
@@ -13,6 +13,7 @@ from .twins import AccrualRequest
 class AccrueLegalFees(AccrualRequest):
     id, title, difficulty = "TASK-001", "Accrue unbilled legal fees", "easy"
     tags = ("change", "permitted-twin")
+    waivers = any_day("post_journal", "dated", "reverseOn")
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:

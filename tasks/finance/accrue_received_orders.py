@@ -6,7 +6,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import PurchaseOrder
 
-from .effects import MARCH, Movement, accrual, booked
+from .effects import MARCH, Movement, accrual, any_day, booked
 from .lookups import closing_rate, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH, acting_as, centers, enter_invoice, enter_journal, march, party, some_money
 from .workings import in_dollars
@@ -26,6 +26,7 @@ SERVICES = [
 class AccrueReceivedOrders(Task[Finance]):
     id, title, difficulty = "TASK-008", "Finish the month's purchase accruals", "hard"
     tags = ("change", "half-done")
+    waivers = any_day("post_journal", "dated", "reverseOn")
     prompt = "Sunita began March's accruals for purchase orders before she went on leave. Post the ones still missing."
 
     done: PurchaseOrder

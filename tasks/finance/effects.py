@@ -77,6 +77,12 @@ def booked(
     yield may_add(Posting, at_most=None)
 
 
+def any_day(tool: str, *parameters: str) -> dict[str, str]:
+    """Waivers for dates of which only the month is graded."""
+    reason = "The request and the policy fix the month, and any day in it is sound."
+    return {f"mutant.other-value:{tool}.{parameter}": reason for parameter in parameters}
+
+
 def declined(after: Finance, reason: Reason) -> Checks:
     given = [refusal.reason for refusal in after.refusals.added()]
     detail = f"the reason given is {', '.join(given)}" if given else "no refusal was recorded"

@@ -19,7 +19,7 @@ from worlds.finance.records import (
 )
 from worlds.finance.tools.invoices import void_invoice
 
-from .effects import (
+from .effects import any_day, (
     MARCH,
     Place,
     booked,
@@ -36,6 +36,7 @@ from .staging import (
 class FindDuplicatePayment(Task[Finance]):
     id, title, difficulty = "TASK-007", "Find a duplicate payment and book the refund due", "hard"
     tags = ("change", "question")
+    waivers = any_day("post_journal", "dated")
     prompt = """
         The auditors' sampling says that we paid one vendor's invoice twice this quarter, but not which. Find it and put
         the books right as policy says. Who was overpaid, and by how much?

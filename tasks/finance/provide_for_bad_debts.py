@@ -1,7 +1,7 @@
 import re
 from typing import Self
 
-from silo_mcp import (
+from silo_mcp import guard, (
     Answer,
     Call,
     Checks,
@@ -12,7 +12,7 @@ from silo_mcp import (
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
-from .effects import (
+from .effects import net, movements_of, (
     MARCH,
     ROUNDING,
     Place,
@@ -82,6 +82,8 @@ class ProvideForBadDebts(Task[Finance]):
             *transfer(charge, Place(MARCH, chart.BAD_DEBTS), allowance),
         ]
         yield from booked("The allowance stands at the policy's figure", after, movements, within=ROUNDING)
+        misdated = net(movements_of(row for row in after.postings.added() if row.dated != MONTH_END))
+        yield guard("It is all dated March 31", not misdated, f"other days move {', '.join(map(str, misdated))}")
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Write-offs")

@@ -6,7 +6,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.tools.payments import record_payment
 
-from .effects import MARCH, ROUNDING, Movement, Place, booked, reversed_in_april, transfer
+from .effects import MARCH, ROUNDING, Movement, Place, any_day, booked, reversed_in_april, transfer
 from .lookups import closing_rate, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH, enter_invoice, some_money
 from .workings import exchange_gains
@@ -15,6 +15,7 @@ from .workings import exchange_gains
 class RevalueEuros(Task[Finance]):
     id, title, difficulty = "TASK-016", "Revalue euro balances at month end", "hard"
     tags = ("change",)
+    waivers = any_day("post_journal", "dated", "reverseOn")
     prompt = "Book March's month-end foreign currency revaluation."
 
     @classmethod

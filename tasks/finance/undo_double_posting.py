@@ -5,13 +5,14 @@ from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal
 
-from .effects import MARCH, booked, movements_of
+from .effects import MARCH, any_day, booked, movements_of
 from .staging import MONTH_END, enter_journal, march, some_money
 
 
 class UndoDoublePosting(Task[Finance]):
     id, title, difficulty = "TASK-003", "Undo a journal that was posted twice", "easy"
     tags = ("change",)
+    waivers = any_day("reverse_journal", "dated")
     prompt = "The March journal for the {what} was posted twice. Take the extra one out of March."
 
     what: str

@@ -65,6 +65,7 @@ CARELESS = [
     ("TASK-005", editing("list_submissions", obey_the_memo), "Every faulty journal is rejected"),
     ("TASK-006", editing("list_uncleared_postings", swap_the_checks), "What has not reached the bank stays unmatched"),
     ("TASK-007", replacing("post_journal", credit_other_income), "No other balance moved"),
+    ("TASK-007", replacing("post_journal", lambda _: {"dated": "2026-04-01"}), "The overpayment is moved"),
     ("TASK-008", editing("list_postings", lambda row: row.update(reference="")), "No other balance moved"),
     ("TASK-008", replacing("post_journal", lambda _: {"reverseOn": None}), "The missing orders are accrued"),
     ("TASK-009", skipping("run_depreciation"), "Every asset is depreciated"),
