@@ -9,16 +9,7 @@ from worlds.finance.tools.invoices import void_invoice
 
 from .effects import MARCH
 from .lookups import read_policy
-from .staging import (
-    MONTH_END,
-    NEXT_MONTH,
-    centers,
-    enter_invoice,
-    enter_journal,
-    march,
-    party,
-    some_money,
-)
+from .staging import MONTH_END, NEXT_MONTH, centers, enter_invoice, enter_journal, march, party, some_money
 
 UNCONTROLLABLE = ("6000", chart.DEPRECIATION)
 OVERRUNS = {"6500": "Consulting project", "6550": "Team training", "6600": "Emergency repair"}
