@@ -211,7 +211,7 @@ class Crm(
 
     def related_table(self, kind: RelatedType) -> Table[Any]:
         """The table that an activity's or a follow-up's `related_id` points into."""
-        return self.table({"opportunity": Opportunity, "account": Account, "contact": Contact, "lead": Lead}[kind])
+        return self.table("opportunities" if kind == "opportunity" else f"{kind}s")
 
     @invariant
     def stage_sets_status_and_probability(self) -> Iterator[str]:
