@@ -8,7 +8,7 @@ from silo_mcp.authoring.validation.alternatives import alternatives, subject_of,
 from silo_mcp.authoring.validation.bench import Bench, Experiment
 from silo_mcp.authoring.validation.playing import Play, Step
 from silo_mcp.authoring.validation.slots import Route, Slot, replaced
-from silo_mcp.authoring.validation.strays import is_remark
+from silo_mcp.authoring.validation.strays import is_log_entry, is_remark
 from silo_mcp.text import one_line
 from silo_mcp.world.diff import show_value
 from silo_mcp.world.records import Json, to_json
@@ -42,7 +42,7 @@ def _repeat(bench: Bench, step: Step) -> None:
     world = bench.reference.worlds[step].fork()
     world.call(step.tool, step.arguments)
     again = replace(step, outcome=world.call(step.tool, step.arguments), note="again")
-    if not again.outcome.changes or step.moves_clock or is_remark(bench, again):
+    if not again.outcome.changes or step.moves_clock or is_remark(bench, again) or is_log_entry(bench, again):
         return
     play = bench.play(bench.instead_of(step, step, replace(step, note="again")))
     if bench.survives(play):

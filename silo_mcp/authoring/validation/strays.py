@@ -37,6 +37,13 @@ def is_remark(bench: Bench, step: Step) -> bool:
     return prose and not _has_amounts(bench, step)
 
 
+def is_log_entry(bench: Bench, step: Step) -> bool:
+    """It only adds records with no name, quantity or money, as a second identity check does."""
+    rows = [row for row in net_changes([(0, step.outcome.changes)]) if telling_fields(bench.before, row) is not None]
+    nameless = all(row.op == "add" and not bench.before.blueprint.table(row.table).named_by for row in rows)
+    return nameless and not _has_amounts(bench, step)
+
+
 def _has_amounts(bench: Bench, step: Step) -> bool:
     figures = (type(value) in (int, float) and not slot.named_like_a_key for _, slot, value in bench.values_in(step))
     return any(figures) or any(_holds_money(change.get("after")) for change in step.outcome.changes)
