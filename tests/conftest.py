@@ -5,7 +5,6 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-collect_ignore = ["projects"]
 
 
 @pytest.fixture(autouse=True)

@@ -85,7 +85,7 @@ def net_changes(calls: Iterable[tuple[int, list[Change]]]) -> list[RowChange]:
                 row = rows[change["table"], change["id"]] = RowChange(change["table"], change["id"], before, after)
             else:
                 if row.before is not None and before is not None:
-                    row.before = before | row.before
+                    row.before = row.before | {name: value for name, value in before.items() if name not in row.before}
                 row.after = (row.after or {}) | change["after"] if change["op"] == "update" else after
             row.steps.append((call, change))
     return [row for row in rows.values() if any(differences(row.before, row.after))]

@@ -1,0 +1,75 @@
+import subprocess
+import sys
+
+import pytest
+
+import silo_mcp
+from silo_mcp.errors import UsageError
+from tests.serving import FAULTY, trace_of
+from tests.support import DESK
+
+
+def test_equal_calls_give_equal_bytes_and_memory_gives_the_same_verdict(runs_dir):
+    runs = [silo_mcp.open_run("desk", "TASK-001", seed=3, project=DESK, store=store) for store in (True, True, False)]
+    results = [run.finish(run.solve()) for run in runs]
+    assert results[0].passed and results[0] == results[1] == results[2]
+    assert runs[0].id < runs[1].id and runs[0].folder.parent == runs_dir and runs[2].folder is None
+    for name in ("result.json", "state-diff.json"):
+        assert (runs[0].folder / name).read_bytes() == (runs[1].folder / name).read_bytes()
+
+
+def test_an_exception_in_the_block_is_the_agents_error():
+    with pytest.raises(RuntimeError), silo_mcp.open_run("desk", "TASK-001", project=DESK) as run:
+        run.solve()
+        raise RuntimeError("lost my way")
+    assert (run.finish().passed, run.finish().termination_reason) == (False, "agent_error")
+
+
+def test_a_mistyped_name_gets_the_nearest():
+    with pytest.raises(UsageError, match="Did you mean TASK-001"):
+        silo_mcp.open_run("desk", "task-001", project=DESK)
+
+
+def test_faults_repeat_and_a_lost_reply_hides_a_write_that_took_effect():
+    def play(faults):
+        with silo_mcp.open_run("faulty", "SOUND", project=FAULTY, faults=faults) as run:
+            seen = [run.call_tool("mark").output for _ in range(60)]
+        return seen, [event for event in trace_of(run.folder) if event["type"] == "tool_result"]
+
+    seen, results = play("all=0.15")
+    assert seen == play("all=0.15")[0] != play("all=0.15,seed=2")[0]
+    assert {result.get("fault") for result in results} == {None, "rate_limit", "outage", "lost_reply"}
+    for output, result in zip(seen, results, strict=True):
+        assert bool(result["changes"]) == (result.get("fault") in (None, "lost_reply"))
+        assert output.keys() == ({"code", "message"} if "fault" in result else {"id", "text"})
+
+
+def test_the_pytest_fixture_gives_a_url_and_prints_the_failed_checks(tmp_path):
+    (tmp_path / "test_agent.py").write_text(
+        f"""
+import anyio
+from mcp import Client
+
+async def move(url, deals):
+    async with Client(url) as client:
+        for deal in deals:
+            await client.call_tool("reassign_deal", {{"dealId": deal, "newOwnerId": "USR-001"}})
+
+def test_whole(silo):
+    run = silo("desk", "TASK-001", project={str(DESK)!r})
+    anyio.run(move, run.mcp_url, ["DEAL-001", "DEAL-002"])
+    run.assert_passed()
+
+def test_half(silo):
+    run = silo("desk", "TASK-001", project={str(DESK)!r})
+    anyio.run(move, run.mcp_url, ["DEAL-001"])
+    run.assert_passed()
+
+def test_plain_assertion(silo):
+    assert silo("desk", "TASK-002", project={str(DESK)!r}).finish("Answer: Fence; $410").passed
+""",
+        encoding="utf-8",
+    )
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert "2 failed, 1 passed" in done.stdout.splitlines()[-1]
+    assert "1 of 2 have ownerId USR-001" in done.stdout and "answered DEAL-006, expected DEAL-001" in done.stdout
