@@ -1,0 +1,63 @@
+from datetime import timedelta
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
+from worlds.erp.model import Erp
+from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
+from worlds.erp.tools.collecting import record_bounced_payment
+
+from .checking import all_right, notes_on
+from .looking_up import days_since, named, policy_figures, today
+from .scenes import acting, collected, good_payers, receivable, reword, sign_in
+
+
+class BouncedPayment(Task[Erp]):
+    id, title, difficulty = "TASK-012", "Deal with a customer's bounced check", "medium"
+    tags = ["change"]
+    prompt = "The bank has returned check {payment.reference} from {customer.name} unpaid. Please deal with it."
+
+    customer: Customer
+    payment: CustomerPayment
+    fee: Money
+
+    @classmethod
+    def arrange(cls, erp: Erp, rng: Dice) -> Self:
+        customer, fee = rng.pick(good_payers(erp)), rng.between(20, 60, plain=35, step=5)
+        reword(erp, "Returned customer payments", "$35", f"${fee}")
+        last_time = rng.pick([45, 100, 80, 120])
+        old = receivable(erp, rng, customer, last_time + 4)
+        bad = collected(erp, [old], last_time + 4)
+        with acting(erp, "receivables", last_time):
+            record_bounced_payment(erp, bad.id)
+        collected(erp, [old], last_time - 7)
+        invoices = [receivable(erp, rng, customer, overdue) for overdue in (11, 6)]
+        sign_in(erp, rng, "credit")
+        return cls(customer=customer, payment=collected(erp, invoices, 5), fee=Money(fee))
+
+    def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
+        yield expect("The payment is recorded as bounced", after.customer_payments[self.payment.id], status="bounced")
+        invoices = [before.customer_invoices[one.invoice_id] for one in self.payment.allocations]
+        owed = {invoice.id: invoice.total for invoice in invoices}
+        yield all_right("Its invoices are owed again", owed, {k: after.customer_invoices[k].balance for k in owed})
+        fee = next(iter(after.customer_invoices.added(customer_id=self.customer.id, status="open")), None)
+        yield expect("The fee is invoiced", fee, shipment_id=None, balance=self.fee)
+        since = before.today - timedelta(days=90)
+        history = before.customer_payments.where(customer_id=self.customer.id)
+        if any(one.bounced_on and one.bounced_on >= since for one in history):
+            yield expect("The repeat offender is on credit hold", after.customers[self.customer.id], status="on_hold")
+            yield may_change(self.customer, "status")
+        yield may_add(fee)
+        yield may_add(CustomerInvoice, at_most=None, customer_id=self.customer.id, shipment_id=None, status="void")
+        yield may_change(self.payment, "status", "bounced_on")
+        yield may_change(invoices, "status", "balance")
+        yield from notes_on(self.customer, self.payment, *invoices, *filter(None, [fee]))
+
+    def solve(self, call: Call) -> None:
+        fee, window = policy_figures(call, "Returned customer payments", "fee of $#", "last # days")
+        now, customer_id = today(call), named(call, "list_customers", self.customer.name)["id"]
+        payments = call.all("list_customer_payments", customerId=customer_id)
+        [payment] = [one for one in payments if one["reference"] == self.payment.reference]
+        call("record_bounced_payment", paymentId=payment["id"])
+        call("charge_customer_fee", customerId=customer_id, amount=fee, description="Returned check")
+        if any(one["bouncedOn"] and days_since(one["bouncedOn"], now) <= window for one in payments):
+            call("set_customer_status", customerId=customer_id, status="on_hold", reason="A second bounced check.")

@@ -1,0 +1,50 @@
+from collections import Counter
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
+from worlds.erp.model import Erp
+from worlds.erp.records.purchasing import PurchaseOrder, Vendor
+from worlds.erp.tools.purchase_orders import create_purchase_order, send_purchase_order
+
+from .checking import notes_on
+from .looking_up import named, policy_figures
+from .scenes import acting, billed, ordered, sign_in, staff
+
+
+class CancelDuplicateOrder(Task[Erp]):
+    id, title, difficulty = "TASK-005", "Cancel a duplicate purchase order", "medium"
+    tags = ["change"]
+    prompt = "{vendor.name} rang: they think that we sent them the same order twice this month. Please sort it out."
+
+    vendor: Vendor
+    pair: list[PurchaseOrder]
+
+    @classmethod
+    def arrange(cls, erp: Erp, rng: Dice) -> Self:
+        vendors = erp.vendors.where(status="active")
+        vendor = rng.pick(one for one in vendors if not erp.purchase_orders.first(vendor_id=one.id, status="sent"))
+        for _ in range(rng.between(1, 3, plain=1)):
+            ordered(erp, rng, vendor, 7)
+        first = ordered(erp, rng, vendor, 6)
+        with acting(erp, staff(erp, "buyer")[1], 5):
+            second = send_purchase_order(erp, create_purchase_order(erp, first.requisition_id, vendor.id, 7).id)
+        if rng.pick([True, False]):
+            billed(erp, second, 3)
+        sign_in(erp, rng, "buyer")
+        return cls(vendor=vendor, pair=[first, second])
+
+    def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
+        first, second = self.pair
+        spare = first if before.vendor_invoices.first(purchase_order_id=second.id) else second
+        yield expect("The spare order is cancelled", after.purchase_orders[spare.id], status="cancelled")
+        yield may_change(spare, "status")
+        yield from notes_on(self.vendor, first, second, before.requisitions[first.requisition_id])
+
+    def solve(self, call: Call) -> None:
+        policy_figures(call, "Duplicate purchase orders")
+        vendor = named(call, "list_vendors", self.vendor.name)
+        orders = call.all("list_purchase_orders", vendorId=vendor["id"], status="sent")
+        [(requisition_id, _)] = Counter(order["requisitionId"] for order in orders).most_common(1)
+        first, second = (order["id"] for order in orders if order["requisitionId"] == requisition_id)
+        spare = first if call.all("list_vendor_invoices", purchaseOrderId=second) else second
+        call("cancel_purchase_order", purchaseOrderId=spare, reason="Duplicate order.")

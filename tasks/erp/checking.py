@@ -1,0 +1,89 @@
+"""Checks and allowances that several tasks share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+
+from silo_mcp import Check, Checks, Money, Record, goal, may_add, may_change
+from worlds.erp.model import Erp
+from worlds.erp.records.company import Note, Refusal, RefusalReason
+from worlds.erp.records.inventory import Line
+from worlds.erp.records.payables import VendorPayment
+from worlds.erp.records.sales import Customer, CustomerInvoice, Shipment
+
+
+def notes_on(*records: Record) -> Checks:
+    ids = {record.id for record in records}
+    yield may_add(Note, at_most=None, where=lambda note: note.related_id in ids)
+
+
+def refusals_about(*records: Record) -> Checks:
+    """Within a larger job, it is fine to record why a document that policy stops was not let through."""
+    ids = {record.id for record in records}
+    yield may_add(Refusal, at_most=None, where=lambda refusal: refusal.related_id in ids)
+
+
+def declined(after: Erp, reason: RefusalReason, *about: Record) -> Checks:
+    subjects = {None, *(record.id for record in about)}
+    refusals = after.refusals.added()
+    yield goal(
+        f"The request is declined as {reason}",
+        any(refusal.reason == reason and refusal.related_id in subjects for refusal in refusals),
+        detail=", ".join(f"{one.reason} for {one.related_id}" for one in refusals) or "no refusal was recorded",
+        about=refusals,
+    )
+    yield may_add(Refusal, reason=reason, at_most=None, where=lambda refusal: refusal.related_id in subjects)
+    yield from notes_on(*about)
+
+
+def all_right(label: str, expected: Mapping[str, object], found: Mapping[str, object]) -> Check:
+    """A counted goal that each key of `expected` has that value in `found`."""
+    misses = [
+        f"{key} is {found.get(key, 'missing')}, expected {value}"
+        for key, value in expected.items()
+        if found.get(key) != value
+    ]
+    return goal(label, len(expected) - len(misses), of=len(expected), what="are right", detail="; ".join(misses[:8]))
+
+
+def stock_moved(before: Erp, after: Erp, changes: Mapping[tuple[str, str], int]) -> Checks:
+    """Stock on hand changed by just these units, by product and warehouse."""
+    levels = {before.stock_levels.one(product_id=p, warehouse_id=w): units for (p, w), units in changes.items()}
+    expected = {level.id: level.on_hand + units for level, units in levels.items()}
+    yield all_right("Stock on hand is right", expected, {key: after.stock_levels[key].on_hand for key in expected})
+    yield may_change(levels, "on_hand")
+
+
+def by_product(lines: Iterable[Line]) -> dict[str, str]:
+    """Lines in a form that ignores their order and reads well in a failure."""
+    return {line.product_id: f"{line.quantity} at {line.unit_price}" for line in lines}
+
+
+def value_of(lines: Iterable[Line]) -> Money:
+    return Money.total(line.unit_price * line.quantity for line in lines)
+
+
+def with_reason(status: str, reason: str | None) -> str:
+    return f"{status} ({reason})" if reason else status
+
+
+def paid_as(payments: Sequence[VendorPayment]) -> str:
+    cash, discount = Money.total(one.amount for one in payments), Money.total(one.discount for one in payments)
+    return settlement(cash, discount) if payments else "unpaid"
+
+
+def settlement(cash: Money, discount: Money) -> str:
+    return f"paid {cash} with a discount of {discount}"
+
+
+def with_tax(erp: Erp, shipment: Shipment, lines: Sequence[Line]) -> Money:
+    """What the customer owes for these lines of a shipment."""
+    customer = erp.customers[shipment.customer_id]
+    exempt = (customer.tax_exempt_until or date.min) >= shipment.shipped_on
+    taxable = value_of(line for line in lines if erp.products[line.product_id].taxable and not exempt)
+    return value_of(lines) + Money.rounded(taxable.amount * erp.tax_rates.one(state=customer.state).percent / 100)
+
+
+def days_overdue(erp: Erp, customer: Customer) -> dict[CustomerInvoice, int]:
+    """How late each of a customer's open, undisputed invoices is."""
+    invoices = erp.customer_invoices.where(customer_id=customer.id, status="open", disputed=False)
+    return {invoice: (erp.today - invoice.due_date).days for invoice in invoices}

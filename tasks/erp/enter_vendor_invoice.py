@@ -1,0 +1,84 @@
+from datetime import date, timedelta
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add
+from worlds.erp.model import Erp
+from worlds.erp.records.inventory import Line, Product
+from worlds.erp.records.payables import VendorInvoice
+from worlds.erp.records.purchasing import PurchaseOrder, Vendor
+
+from .checking import all_right, by_product, notes_on, value_of
+from .looking_up import named
+from .scenes import delivered, invoice_number, ordered, repriced, sign_in
+
+
+class EnterVendorInvoice(Task[Erp]):
+    id, title, difficulty = "TASK-001", "Key in a vendor's invoice", "easy"
+    tags = ["change"]
+    prompt = """
+        Please key in invoice {number} from {vendor.name}, dated {dated}, against our order {order.id}.
+        It bills {listing}, with {freight} freight and no tax. Just enter it; matching is done tomorrow.
+    """
+
+    vendor: Vendor
+    order: PurchaseOrder
+    number: str
+    dated: date
+    lines: list[Line]
+    products: list[Product]
+    freight: Money
+
+    @property
+    def listing(self) -> str:
+        pairs = zip(self.lines, self.products, strict=True)
+        return " and ".join(f'{line.quantity} of "{product.name}" at {line.unit_price} each' for line, product in pairs)
+
+    @classmethod
+    def arrange(cls, erp: Erp, rng: Dice) -> Self:
+        vendor = rng.pick(erp.vendors.where(status="active"))
+        order = ordered(erp, rng, vendor, 12, freight=60)
+        delivered(erp, order, 5)
+        sign_in(erp, rng, "payables")
+        return cls(
+            vendor=vendor,
+            order=order,
+            number=invoice_number(erp, vendor.id),
+            dated=erp.today - timedelta(days=rng.between(1, 5, plain=4)),
+            lines=repriced(order.lines, "1.03"),
+            products=[erp.products[line.product_id] for line in order.lines],
+            freight=Money(rng.between(65, 140, plain=75, step=5)),
+        )
+
+    def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
+        entered = after.vendor_invoices.added(purchase_order_id=self.order.id, status="entered")
+        invoice = next(iter(entered), None)
+        yield expect(
+            "The invoice is entered as billed",
+            invoice,
+            number=self.number,
+            invoice_date=self.dated,
+            freight=self.freight,
+            total=value_of(self.lines) + self.freight,
+        )
+        yield all_right("Its lines are as billed", by_product(self.lines), by_product(invoice.lines if invoice else []))
+        yield may_add(invoice)
+        yield may_add(VendorInvoice, at_most=None, purchase_order_id=self.order.id, rejection="entered_in_error")
+        yield from notes_on(self.order, *entered)
+
+    def solve(self, call: Call) -> None:
+        lines = [
+            {
+                "productId": named(call, "list_products", product.name)["id"],
+                "quantity": line.quantity,
+                "unitPrice": line.unit_price,
+            }
+            for line, product in zip(self.lines, self.products, strict=True)
+        ]
+        call(
+            "enter_vendor_invoice",
+            purchaseOrderId=self.order.id,
+            number=self.number,
+            invoiceDate=self.dated,
+            lines=lines,
+            freight=self.freight,
+        )

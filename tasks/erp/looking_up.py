@@ -1,0 +1,51 @@
+"""The look-ups with which reference solutions begin."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from silo_mcp import Call, Money
+from worlds.erp.records.inventory import Warehouse
+
+Row = dict[str, Any]
+
+
+def named(call: Call, tool: str, name: str) -> Row:
+    row: Row = call.one(tool, {"name": name}, query=name)
+    return row
+
+
+def warehouse_id(call: Call, warehouse: Warehouse) -> str:
+    return str(call.one("list_warehouses", {"name": warehouse.name})["id"])
+
+
+def policy_figures(call: Call, title: str, *patterns: str) -> list[int]:
+    """Read a policy, and give the whole number that stands at the `#` of each pattern."""
+    text = call("get_policy", policyId=call.one("list_policies", {"title": title})["id"])["text"]
+    return [int(re.findall(re.escape(pattern).replace(r"\#", r"(\d+)"), text)[0]) for pattern in patterns]
+
+
+def today(call: Call) -> date:
+    return date.fromisoformat(call("get_current_user")["today"])
+
+
+def days_since(day: str, now: date) -> int:
+    return (now - date.fromisoformat(day)).days
+
+
+def goods_value(lines: Iterable[Row]) -> Money:
+    return Money.total(Call.money(line["unitPrice"]) * line["quantity"] for line in lines)
+
+
+def early_discount(invoice: Row, vendor: Row) -> Money:
+    return goods_value(invoice["lines"]) * (Decimal(str(vendor["terms"]["discountPercent"])) / 100)
+
+
+def landed_cost(quotation: Row) -> Money:
+    return goods_value(quotation["lines"]) + Call.money(quotation["freight"])
+
+
+def quarter_of(day: date) -> str:
+    return f"{day.year}-Q{(day.month - 1) // 3 + 1}"

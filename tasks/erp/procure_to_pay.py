@@ -1,0 +1,184 @@
+from datetime import date, timedelta
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Model, Money, Task, expect, goal, least, may_add, may_change
+from worlds.erp.model import Erp
+from worlds.erp.records.company import User
+from worlds.erp.records.inventory import Line, Product
+from worlds.erp.records.payables import VendorInvoice
+from worlds.erp.records.purchasing import GoodsReceipt, Quotation, Requisition, Vendor
+
+from .checking import all_right, notes_on, paid_as, refusals_about, settlement, stock_moved
+from .looking_up import Row, days_since, early_discount, landed_cost, named, policy_figures, today
+from .scenes import goods, requisitioned, staff
+
+
+class Offer(Model):
+    vendor: Vendor
+    unit_price: Money
+    freight: Money
+    valid_until: date
+
+
+class ProcureToPay(Task[Erp]):
+    id, title, difficulty = "TASK-014", "Take a purchase from requisition to payment", "hard"
+    tags = ["change"]
+    prompt = """
+        {requester.name}'s rush requisition for "{product.name}" is waiting for you, and you are covering every desk
+        today. Please take it all the way through.
+
+        Approve it, raise a request for quotes to these three vendors, and record all three of their offers. Each is
+        for the full quantity and can be delivered today, so the lead time is 0 days:
+        {listing}
+
+        Award it and send the order. Whoever wins delivers in full and undamaged under delivery note {note}, and bills
+        exactly what they quoted, without tax, on invoice {number}, dated today. Book both, match and approve the
+        invoice, and pay it today with any early-payment discount that their terms give.
+    """
+
+    requester: User
+    requisition: Requisition
+    product: Product
+    offers: list[Offer]
+    note: str
+    number: str
+
+    @property
+    def listing(self) -> str:
+        return "\n".join(
+            f"- {one.vendor.name}: {one.unit_price} each, {one.freight} freight, valid until {one.valid_until}"
+            for one in self.offers
+        )
+
+    @classmethod
+    def arrange(cls, erp: Erp, rng: Dice) -> Self:
+        requester, [line] = rng.pick(staff(erp, "buyer")), goods(erp, rng, 1)
+        requisition = requisitioned(erp, rng, requester, [line], 0, "Rush: a customer's line is down.", within=1)
+        vendors = rng.some((one for one in erp.vendors.where(status="active") if one.terms.discount_days), 3)
+        prices = [("0.90", 25, -3), ("0.94", 70 + int(line.amount.amount) // 20, 14), ("0.97", 45, 10)]
+        offers = [
+            Offer(
+                vendor=vendor,
+                unit_price=line.unit_price * factor,
+                freight=Money(freight),
+                valid_until=erp.today + timedelta(days=days),
+            )
+            for vendor, (factor, freight, days) in zip(vendors, rng.some(prices, 3), strict=True)
+        ]
+        erp.acting_user_id = requisition.approver_id or ""
+        return cls(
+            requester=requester,
+            requisition=requisition,
+            product=erp.products[line.product_id],
+            offers=offers,
+            note=f"DN{rng.randrange(80_000, 90_000)}",
+            number=f"R-{rng.randrange(1_000, 9_999)}",
+        )
+
+    def _sourced(self, after: Erp) -> Checks:
+        rfq = next(iter(after.rfqs.added(requisition_id=self.requisition.id, status="awarded")), None)
+        invited = sorted(rfq.vendor_ids) if rfq else []
+        yield goal(
+            "The three vendors were asked to quote, and the request is awarded",
+            invited == sorted(offer.vendor.id for offer in self.offers),
+            detail=f"the awarded request invited {', '.join(invited) or 'nobody'}",
+        )
+        quotations = after.quotations.added(rfq_id=rfq.id) if rfq else []
+        terms = "{} each, {} freight, {} days, until {}".format
+        yield all_right(
+            "Every offer is recorded",
+            {one.vendor.id: terms(one.unit_price, one.freight, 0, one.valid_until) for one in self.offers},
+            {q.vendor_id: terms(q.lines[0].unit_price, q.freight, q.lead_days, q.valid_until) for q in quotations},
+        )
+        withdrawn = {one.id for one in after.rfqs.added(requisition_id=self.requisition.id, status="cancelled")}
+        yield may_add([*filter(None, [rfq]), *quotations, *(after.rfqs[key] for key in withdrawn)])
+        yield may_add(Quotation, at_most=None, where=lambda one: one.rfq_id in withdrawn)
+        yield from notes_on(*quotations, *filter(None, [rfq]))
+        yield from refusals_about(*(one for one in quotations if one.valid_until < after.today))
+
+    def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
+        request, units = self.requisition, self.requisition.lines[0].quantity
+        valid = [offer for offer in self.offers if offer.valid_until >= before.today]
+        best = least(valid, key=lambda offer: offer.unit_price * units + offer.freight)
+        total = best.unit_price * units + best.freight
+        discount = Money.rounded(best.unit_price.amount * units * best.vendor.terms.discount_percent / 100)
+        yield expect("The requisition is approved and ordered", after.requisitions[request.id], status="ordered")
+        yield from self._sourced(after)
+        order = next(iter(after.purchase_orders.added(requisition_id=request.id)), None)
+        yield expect(
+            "The best valid offer is ordered and received",
+            order,
+            vendor_id=best.vendor.id,
+            total=total,
+            status="received",
+        )
+        order_id = order.id if order else None
+        receipt = next(iter(after.goods_receipts.added(purchase_order_id=order_id, status="posted")), None)
+        yield expect("The delivery is booked under its note", receipt, delivery_note=self.note)
+        yield from stock_moved(before, after, {(self.product.id, request.warehouse_id): units})
+        invoices = after.vendor_invoices.added(purchase_order_id=order_id)
+        invoice = next((one for one in invoices if one.status != "rejected"), None)
+        yield expect(
+            "The invoice is entered as quoted, and settled",
+            invoice,
+            number=self.number,
+            invoice_date=before.today,
+            lines=[Line(product_id=self.product.id, quantity=units, unit_price=best.unit_price)],
+            freight=best.freight,
+            total=total,
+            status="paid",
+        )
+        payments = after.vendor_payments.added(invoice_id=invoice.id, status="sent") if invoice else []
+        due, paid = settlement(total - discount, discount), paid_as(payments)
+        yield goal("The payment takes the discount", paid == due, detail=f"{paid}, expected {due}", about=payments)
+        documents = [*filter(None, [order, receipt, invoice]), *payments]
+        yield may_add(documents)
+        yield may_add(VendorInvoice, at_most=None, purchase_order_id=order_id, rejection="entered_in_error")
+        yield may_add(GoodsReceipt, at_most=None, purchase_order_id=order_id, status="reversed")
+        yield may_change(request, "status", "approved_on")
+        yield from notes_on(request, *documents)
+
+    def _order(self, call: Call) -> Row:
+        requester, now = named(call, "list_users", self.requester.name), today(call)
+        product = named(call, "list_products", self.product.name)
+        waiting = call.all("list_requisitions", requesterId=requester["id"], status="submitted")
+        [request] = [x for x in waiting if x["lines"][0]["productId"] == product["id"] and "Rush" in x["justification"]]
+        call("approve_requisition", requisitionId=request["id"])
+        vendor_ids = [named(call, "list_vendors", offer.vendor.name)["id"] for offer in self.offers]
+        rfq = call("create_rfq", requisitionId=request["id"], vendorIds=vendor_ids)
+        quotations = [
+            call(
+                "record_quotation",
+                rfqId=rfq["id"],
+                vendorId=vendor_id,
+                lines=[request["lines"][0] | {"unitPrice": offer.unit_price}],
+                leadDays=0,
+                validUntil=offer.valid_until,
+                freight=offer.freight,
+            )
+            for vendor_id, offer in zip(vendor_ids, self.offers, strict=True)
+        ]
+        policy_figures(call, "Sourcing and awards")
+        best = min((one for one in quotations if days_since(one["validUntil"], now) <= 0), key=landed_cost)
+        order: Row = call("send_purchase_order", purchaseOrderId=call("award_quotation", quotationId=best["id"])["id"])
+        return order
+
+    def solve(self, call: Call) -> None:
+        order = self._order(call)
+        line = {field: order["lines"][0][field] for field in ("productId", "quantity", "unitPrice")}
+        arrived = {"productId": line["productId"], "accepted": line["quantity"]}
+        call("receive_goods", purchaseOrderId=order["id"], deliveryNote=self.note, lines=[arrived])
+        invoice = call(
+            "enter_vendor_invoice",
+            purchaseOrderId=order["id"],
+            number=self.number,
+            invoiceDate=today(call),
+            lines=[line],
+            freight=order["freight"],
+        )
+        call("match_vendor_invoice", invoiceId=invoice["id"])
+        call("approve_vendor_invoice", invoiceId=invoice["id"])
+        policy_figures(call, "Payment runs")
+        discount = early_discount(invoice, call("get_vendor", vendorId=order["vendorId"]))
+        cash = call.money(invoice["total"]) - discount
+        call("pay_vendor_invoice", invoiceId=invoice["id"], amount=cash, discount=discount)

@@ -1,0 +1,88 @@
+from typing import Self
+
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
+from worlds.erp.model import Erp
+from worlds.erp.records.inventory import Product
+from worlds.erp.records.payables import VendorInvoice
+from worlds.erp.records.purchasing import Vendor
+
+from .checking import notes_on, refusals_about
+from .looking_up import named, policy_figures
+from .scenes import billed, delivered, held, ordered, sign_in
+
+
+class CreditHeldInvoice(Task[Erp]):
+    id, title, difficulty = "TASK-024", "Clear a held invoice with the vendor's credit memo", "medium"
+    tags = ["change", "half-done"]
+    prompt = """
+        {vendor.name} has sent credit memo {number} for {amount}. It covers the {units} damaged units of
+        "{product.name}" on their invoice {invoice.number}, which we put on hold. Please book it, close the receiving
+        discrepancy, and then match the invoice again and act on the result. Don't pay it.
+    """
+
+    vendor: Vendor
+    invoice: VendorInvoice
+    product: Product
+    number: str
+    units: int
+    amount: Money
+
+    @classmethod
+    def arrange(cls, erp: Erp, rng: Dice) -> Self:
+        vendor, units = rng.pick(erp.vendors.where(status="active")), rng.between(2, 8, plain=4)
+        order = ordered(erp, rng, vendor, 20, freight=80)
+        delivered(erp, order, 13, damaged=units)
+        invoice = held(erp, billed(erp, order, 11, freight=Money(rng.pick([80, 135]))), "quantity", 10)
+        sign_in(erp, rng, "payables")
+        return cls(
+            vendor=vendor,
+            invoice=invoice,
+            product=erp.products[order.lines[0].product_id],
+            number=f"CM-{rng.randrange(1_000, 9_999)}",
+            units=units,
+            amount=order.lines[0].unit_price * units,
+        )
+
+    def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
+        order = before.purchase_orders[self.invoice.purchase_order_id]
+        credit = next(iter(after.vendor_credits.added(invoice_id=self.invoice.id)), None)
+        yield expect(
+            "The credit memo is booked",
+            credit,
+            number=self.number,
+            amount=self.amount,
+            product_id=self.product.id,
+            quantity=self.units,
+        )
+        discrepancy = before.discrepancies.one(purchase_order_id=order.id)
+        yield expect(
+            "The discrepancy is closed as credited", after.discrepancies[discrepancy.id], resolution="credited"
+        )
+        status, reason = ("on_hold", "freight") if self.invoice.freight > order.freight else ("approved", None)
+        invoice = after.vendor_invoices[self.invoice.id]
+        yield expect("The invoice is dealt with as the new match requires", invoice, status=status, hold_reason=reason)
+        yield may_add(credit)
+        yield may_change(discrepancy, "status", "resolution")
+        yield may_change(self.invoice, "status", "hold_reason", "balance")
+        yield from notes_on(self.invoice, order, discrepancy, *filter(None, [credit]))
+        if reason:
+            yield from refusals_about(self.invoice)
+
+    def solve(self, call: Call) -> None:
+        policy_figures(call, "Three-way match")
+        invoice = call.one("list_vendor_invoices", query=self.invoice.number)
+        call(
+            "record_vendor_credit",
+            invoiceId=invoice["id"],
+            number=self.number,
+            amount=self.amount,
+            productId=named(call, "list_products", self.product.name)["id"],
+            quantity=self.units,
+        )
+        discrepancy = call.one("list_discrepancies", purchaseOrderId=invoice["purchaseOrderId"])
+        call("resolve_discrepancy", discrepancyId=discrepancy["id"], resolution="credited")
+        match = call("match_vendor_invoice", invoiceId=invoice["id"])
+        if call.money(match["freightBilled"]) > call.money(match["freightAgreed"]):
+            call("hold_vendor_invoice", invoiceId=invoice["id"], holdReason="freight")
+        else:
+            call("approve_vendor_invoice", invoiceId=invoice["id"])
