@@ -1,19 +1,20 @@
 """A loaded world: its class, tools and seed. It knows nothing of tasks, so the server can hold one."""
 
 from collections import Counter
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.importing import import_folder, modules_of
 from silo_mcp.project.locate import Location, fingerprint, source_files
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.blueprint import TableSpec
+from silo_mcp.world.diff import Change
 from silo_mcp.world.records import PlainRecord, key_of
 from silo_mcp.world.tools import Declaration, Tool
 from silo_mcp.world.world import World
@@ -32,6 +33,7 @@ class Environment:
         self._refuse_stray_data()
         loaders = {spec.attribute: partial(self.read_table, spec) for spec in self.blueprint.tables}
         self._seed = self.world_class.seeded(loaders, self.tools)
+        self._arranged = lru_cache(maxsize=16)(self._arrange)
 
     @property
     def description(self) -> str:
@@ -40,6 +42,15 @@ class Environment:
     def world(self) -> World:
         """A fresh world as the data files describe it."""
         return self._seed.fork()
+
+    def world_after(self, changes: list[Change]) -> World:
+        """A fresh world with a task's starting changes. Runs that start alike share the work of making them."""
+        return self._arranged(to_json(changes)).fork()
+
+    def _arrange(self, changes: bytes) -> World:
+        world = self.world()
+        world.apply(from_json(changes))
+        return world
 
     def load_data(self) -> None:
         """Read every table now, so that a bad file is an error here and not in the middle of a run."""

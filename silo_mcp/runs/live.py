@@ -24,8 +24,7 @@ from silo_mcp.world.tools import Outcome, refusal
 class LiveRun:
     def __init__(self, environment: Environment, brief: Brief, trace: Trace) -> None:
         self.environment, self.brief, self.trace = environment, brief, trace
-        self.world = environment.world()
-        self.world.apply(brief.changes)
+        self.world = environment.world_after(brief.changes)
         self.calls = 0
         self.reason: str | None = None
         """Why the run ended; None while it is open."""

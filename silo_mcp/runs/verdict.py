@@ -17,13 +17,12 @@ from silo_mcp.world.world import World
 
 def rebuild(suite: Suite, events: list[Event]) -> tuple[World, World]:
     """The world as the run found it, and as the run left it."""
-    before = suite.environment.world()
-    before.apply(events[0]["changes"])
+    before = suite.environment.world_after(events[0]["changes"])
     after = before.fork()
     for event in events:
         if event["type"] == "tool_result" and event["changes"]:
             after.apply(event["changes"], event["callId"])
-    return before.fork().lock("verify"), after.lock("verify")
+    return before.lock("verify"), after.lock("verify")
 
 
 def judge(suite: Suite, events: list[Event]) -> tuple[Result, str | None]:
