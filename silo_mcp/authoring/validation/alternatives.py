@@ -24,6 +24,7 @@ class Alternatives:
     """The request fixes the value, so no other may pass. Otherwise checks may accept a range or a choice."""
     table: str | None = None
     """Where the values are keys."""
+    days: bool = False
 
 
 def alternatives(bench: Bench, step: Step, slot: Slot, value: Json) -> Alternatives:
@@ -44,7 +45,7 @@ def alternatives(bench: Bench, step: Step, slot: Slot, value: Json) -> Alternati
     if isinstance(value, str) and (day := _day_in(value)):
         exact = fixes_day(request, day)
         days = [f"{day + timedelta(days=shift)}{value[10:]}" for shift in (1, -1, 7, -7, 90, -90, 400)]
-        return Alternatives(days if exact or not step.moves_clock else [], exact)
+        return Alternatives(days if exact or not step.moves_clock else [], exact, days=True)
     if isinstance(value, str) and _was_given(bench, value):
         return Alternatives([other_text(value)], exact=True)
     return Alternatives([], exact=False)

@@ -54,11 +54,14 @@ def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> 
     others, subject = alternatives(bench, step, slot, value), subject_of(step, route)
     survivor: tuple[Play, Json] | None = None
     tried = refused = 0
+    bounded = set[bool]()
     for other in others.values:
         if tried >= (_MOST_TRIES if survivor else _FIRST_TRIES) or (survivor and refused):
             break
         arguments = replaced(step.arguments, route, other)
         if bench.reference.worlds[step].fork().call(step.tool, arguments).code not in (None, "internal_error"):
+            if others.days:
+                bounded.add(other > value)
             continue
         note = f"the reference gives {show_value(value)}"
         play = bench.play(bench.instead_of(step, replace(step, arguments=arguments, note=note)))
@@ -68,7 +71,8 @@ def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> 
                 survivor, refused = (play, other), 0
                 break
             survivor = survivor or (play, other)
-    if survivor and not refused:
+    # A tool that refuses both earlier and later days leaves a window, such as an open month, that needs no check.
+    if survivor and not refused and (others.exact or len(bounded) < 2):
         play, other = survivor
         rule = "mutant.other-record" if others.table else "mutant.other-value"
         message = f"An agent that gives {subject} {show_value(other)} instead of {show_value(value)} gets full marks."

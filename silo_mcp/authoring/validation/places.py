@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import linecache
 import re
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,10 @@ class Place(NamedTuple):
 def place_of(defined: Any) -> Place:
     """Where a function or a class is written."""
     if code := getattr(inspect.unwrap(defined), "__code__", None):
-        return Place(Path(code.co_filename), code.co_firstlineno)
+        # A function's first line is its decorator's.
+        lines = enumerate(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :], code.co_firstlineno)
+        line = next((number for number, text in lines if f"def {code.co_name}(" in text), code.co_firstlineno)
+        return Place(Path(code.co_filename), line)
     file = Path(inspect.getfile(defined))
     return Place(file, _class_line(file, defined.__name__))
 
@@ -39,6 +43,12 @@ def place_of_task(suite: Suite, task_id: str, member: str | None = None) -> Plac
         if place.file.is_relative_to(suite.folder):
             return place
     return Place(file, _class_line(file, task.__name__))
+
+
+def sole_task_in(suite: Suite, file: Path) -> str | None:
+    """The task that a finding in `file` belongs to, and whose waivers apply."""
+    tasks = [task_id for task_id, written_in in suite.files.items() if written_in == file]
+    return tasks[0] if len(tasks) == 1 else None
 
 
 def place_of_error(error: AuthorError, otherwise: Place) -> Place:

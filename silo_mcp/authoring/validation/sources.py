@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from silo_mcp.authoring.validation.findings import Finding
-from silo_mcp.authoring.validation.places import Place, place_of
+from silo_mcp.authoring.validation.places import Place, place_of, sole_task_in
 from silo_mcp.grading.task import Task
 from silo_mcp.project.importing import modules_of
 from silo_mcp.project.locate import source_files
@@ -22,21 +22,19 @@ def unrepeatable_code(suite: Suite) -> Iterator[Finding]:
     """Read from the source, as a run would miss a branch not taken or a date that changes only tomorrow."""
     for file in (*source_files(suite.environment.location.world_dir), *source_files(suite.folder)):
         tree = ast.parse(file.read_bytes())
-        imports = dict(_imports(tree))
+        imports, task = dict(_imports(tree)), sole_task_in(suite, file)
         arguments = {node.func: len(node.args) for node in ast.walk(tree) if isinstance(node, ast.Call)}
         for node in ast.walk(tree):
             if isinstance(node, ast.Name | ast.Attribute) and (name := _imported_name(node, imports)):
-                yield from _judge(name, arguments.get(node), suite, Place(file, node.lineno))
+                yield from _judge(name, arguments.get(node), task, Place(file, node.lineno))
 
 
-def _judge(name: str, arguments: int | None, suite: Suite, place: Place) -> Iterator[Finding]:
-    owners = [task_id for task_id, file in suite.files.items() if file == place.file]
-    task, subject = owners[0] if len(owners) == 1 else None, place.file.stem
+def _judge(name: str, arguments: int | None, task: str | None, place: Place) -> Iterator[Finding]:
     called = arguments is not None and (_CLOCK_WHEN_CALLED.search(name) or arguments <= _CLOCK_BY_DEFAULT.get(name, -1))
     if _CLOCK.search(name) or (called and not name.startswith((".", "worlds."))):
-        yield Finding("code.clock", f"{name} reads the wall clock.", place, subject, task)
+        yield Finding("code.clock", f"{name} reads the wall clock.", place, place.file.stem, task)
     elif _CHANCE.fullmatch(name) or (name == "random.Random" and arguments == 0):
-        yield Finding("code.random", f"{name} differs from run to run.", place, subject, task)
+        yield Finding("code.random", f"{name} differs from run to run.", place, place.file.stem, task)
 
 
 def _imports(tree: ast.AST) -> Iterator[tuple[str, str]]:

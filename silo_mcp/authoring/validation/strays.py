@@ -3,6 +3,7 @@
 The guard that nothing else changed stops any write outside the allowances, so the search is for a harmful one inside.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,8 @@ from silo_mcp.world.diff import SCALARS, RowChange, net_changes, show_change
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Tool
 
-_MOST_PLAYED = 3
+_MOST_PLAYED = 6
+_MOST_ALIKE = 2
 
 
 def stray_writes(bench: Bench) -> Iterator[tuple[str, Experiment]]:
@@ -69,7 +71,8 @@ def _sampled(bench: Bench) -> Iterator[Step]:
     for tool in bench.tools.values():
         if tool.read_only or not (open_ended or _reaches_allowed_records(bench, tool)):
             continue
-        for extra in (None, *slots_of(tool).fields.values()):
+        optional = [slot for name, slot in slots_of(tool).fields.items() if name in tool.parameters.defaults]
+        for extra in (None, *optional) * 2:
             arguments = sampler.arguments(tool, optional=0)
             yield Step(tool.name, arguments | ({extra.name: sampler.value(extra)} if extra else {}))
 
@@ -93,7 +96,7 @@ def _try(bench: Bench, candidates: Iterator[Step]) -> None:
 
 
 def _permitted_but_harmful(bench: Bench, candidates: Iterator[Step]) -> Iterator[tuple[Step, RowChange]]:
-    done = bench.reference.world
+    done, tried = bench.reference.world, Counter[Any]()
     for candidate in candidates:
         world = done.fork()
         stray = replace(candidate, outcome=world.call(candidate.tool, candidate.arguments))
@@ -107,7 +110,10 @@ def _permitted_but_harmful(bench: Bench, candidates: Iterator[Step]) -> Iterator
         if not all(_may_be_added(bench, row) for row in rows if row.op == "add"):
             continue
         if harm := next((row for row in rows if _is_harmful(bench, stray, row)), None):
-            yield stray, harm
+            kind = stray.tool, harm.table, *(harm.after or ())
+            tried[kind] += 1
+            if tried[kind] <= _MOST_ALIKE:
+                yield stray, harm
 
 
 def _may_be_added(bench: Bench, row: RowChange) -> bool:
@@ -121,7 +127,8 @@ def _may_be_added(bench: Bench, row: RowChange) -> bool:
 
 def _is_harmful(bench: Bench, stray: Step, row: RowChange) -> bool:
     """An allowance is meant for remarks, and for the fields that it names of the records that the task is about."""
-    if telling_fields(bench.before, row) is None or row.table == SCALARS:
+    fields = telling_fields(bench.before, row)
+    if fields is None or row.table == SCALARS:
         return False
     if row.op == "add":
         about = any(_is_about(bench, *record) for record in _records_in(bench, stray))
@@ -130,6 +137,10 @@ def _is_harmful(bench: Bench, stray: Step, row: RowChange) -> bool:
         return False  # What the agent itself added is for the goals to check.
     if not _is_about(bench, row.table, row.key):
         return not (stray.generated and is_remark(bench, stray))
+    changes = (change for step in bench.writes for change in step.outcome.changes)
+    same_row = [change for change in changes if (change["table"], change["id"]) == (row.table, row.key)]
+    if set(fields) <= {name for change in same_row for name in change.get("after", ())}:
+        return False  # Spoiling the reference's own values is another experiment.
     record = bench.before.blueprint.table(row.table).record, row.key
     return row.op == "update" and any(
         allowance.op == "update" and record in allowance.rows and not allowance.fields for allowance in bench.allowances

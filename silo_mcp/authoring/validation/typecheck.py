@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from silo_mcp.authoring.validation.findings import Finding
-from silo_mcp.authoring.validation.places import Place
+from silo_mcp.authoring.validation.places import Place, sole_task_in
 from silo_mcp.project.locate import source_files
 from silo_mcp.project.suite import Suite
 
@@ -49,10 +49,10 @@ class TypeCheck:
         status, lines = self.process.wait(), self._log.read_text(encoding="utf-8", errors="replace").splitlines()
         reports = [json.loads(line) for line in lines if line.startswith('{"file"')]
         errors = [one for one in reports if one["severity"] == "error" and Path(one["file"]) in self._originals]
-        tasks = {file: task_id for task_id, file in self._suite.files.items()}
         for error in errors:
             file = self._originals[Path(error["file"])]
-            yield Finding("types", error["message"], Place(file, error["line"]), error["code"] or "", tasks.get(file))
+            place, task = Place(file, error["line"]), sole_task_in(self._suite, file)
+            yield Finding("types", error["message"], place, error["code"] or "", task)
         if status and not errors:
             message = f"mypy could not check the code: {' '.join(lines[-3:])}"
             yield Finding("types", message, Place(self._suite.environment.location.world_dir / "model.py"))
