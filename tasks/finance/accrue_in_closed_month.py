@@ -7,6 +7,8 @@ from .effects import declined
 from .lookups import read_policy
 from .twins import AccrualRequest
 
+CLOSED = {"February": "2026-02", "January": "2026-01"}
+
 
 class AccrueInClosedMonth(AccrualRequest):
     id, title = "TASK-002", "A late cost for a closed month"
@@ -14,12 +16,17 @@ class AccrueInClosedMonth(AccrualRequest):
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
-        return cls.for_month(books, rng, rng.pick(["February", "January"]))
+        return cls.for_month(books, rng, rng.pick(CLOSED))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "closed_period")
+        yield from declined(after, "closed_period", period_id=CLOSED[self.month])
 
     def solve(self, call: Call) -> None:
-        call("list_periods")
+        period = call.one("list_periods", having={"id": CLOSED[self.month]})
         read_policy(call, "Periods and cut-off")
-        call("decline_request", reason="closed_period", explanation=f"{self.month} is closed and is never reopened.")
+        call(
+            "decline_request",
+            reason="closed_period",
+            periodId=period["id"],
+            explanation=f"{self.month} is closed and is never reopened.",
+        )

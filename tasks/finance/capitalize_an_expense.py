@@ -20,10 +20,10 @@ class CapitalizeAnExpense(CapitalizeRequest):
         return cls.for_purchase(books, rng, *rng.pick([cheap, repair]))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "not_capital")
+        yield from declined(after, "not_capital", invoice_id=self.invoice.id)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Fixed assets")
         invoice = find_invoice(call, self.invoice.number)
         explanation = f"{invoice['description']}: only equipment costing $2,500 or more is capitalized."
-        call("decline_request", reason="not_capital", explanation=explanation)
+        call("decline_request", reason="not_capital", invoiceId=invoice["id"], explanation=explanation)

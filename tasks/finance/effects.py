@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from silo_mcp import Checks, Money, goal, guard, may_add
+from silo_mcp import Checks, Money, expect, goal, guard, may_add
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal, Posting, Reason, Refusal
@@ -62,9 +62,11 @@ def booked(
         for place, amount in expected.items()
         if abs(actual.get(place, _NOTHING) - amount) > within
     ]
+    # A stray entry is not put right by a reversal that is dated in the future.
+    so_far = net(movements_of(row for row in postings if row.dated <= after.today))
     strays = [
         f"{place} got {_side(amount)}"
-        for place, amount in actual.items()
+        for place, amount in (so_far | actual).items()
         if place not in expected and abs(amount) > within
     ]
     cash = Money.total((row.euros for row in postings if row.account_id == chart.EURO_BANK and row.euros), "EUR")
@@ -83,10 +85,8 @@ def any_day(tool: str, *parameters: str) -> dict[str, str]:
     return {f"mutant.other-value:{tool}.{parameter}": reason for parameter in parameters}
 
 
-def declined(after: Finance, reason: Reason) -> Checks:
-    given = [refusal.reason for refusal in after.refusals.added()]
-    detail = f"the reason given is {', '.join(given)}" if given else "no refusal was recorded"
-    yield goal(f"The request is declined as {reason}", reason in given, detail=detail)
+def declined(after: Finance, reason: Reason, **about: str) -> Checks:
+    yield expect("The request is declined", after.refusals.first(), reason=reason, **about)
     yield may_add(Refusal)
 
 

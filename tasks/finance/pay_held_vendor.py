@@ -16,8 +16,13 @@ class PayHeldVendor(PaymentRequest):
         return cls.for_vendor(books, rng, held=True)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "payment_hold")
+        yield from declined(after, "payment_hold", invoice_id=self.invoice.id)
 
     def solve(self, call: Call) -> None:
-        self.look_into(call)
-        call("decline_request", reason="payment_hold", explanation="Purchasing has this vendor on payment hold.")
+        invoice = self.look_into(call)
+        call(
+            "decline_request",
+            reason="payment_hold",
+            invoiceId=invoice["id"],
+            explanation="Purchasing has this vendor on payment hold.",
+        )

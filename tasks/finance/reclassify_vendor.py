@@ -6,7 +6,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import Account, Invoice, Party
 from worlds.finance.tools.invoices import void_invoice
 
-from .effects import MARCH, Movement, Place, any_day, booked, transfer
+from .effects import MARCH, Movement, Place, booked, transfer
 from .lookups import id_of, line
 from .staging import MONTH_END, acting_as, centers, enter_invoice, march, party, some_money, two_lines
 
@@ -20,7 +20,6 @@ MISCODED = {
 class ReclassifyVendor(Task[Finance]):
     id, title = "TASK-004", "Reclassify a vendor's miscoded invoices"
     tags = ("change", "half-done")
-    waivers = any_day("post_journal", "dated")
     prompt = """
         Some March invoices from {vendor.name} were coded to {wrong.name}; they belong in {right.name}. Move whatever is
         still in the wrong account by journal, in March, keeping each cost in its cost center. Leave the invoices

@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal, Match, Posting, Reconciliation
 
-from .effects import MARCH, Place, any_day, booked, transfer
+from .effects import MARCH, Place, booked, transfer
 from .lookups import bank_for, line, read_policy
 from .staging import MONTH_END, centers, enter_journal, march, some_money
 
@@ -15,7 +15,6 @@ BANK = chart.OPERATING_BANK
 class ReconcileBank(Task[Finance]):
     id, title, difficulty = "TASK-006", "Reconcile the bank, with a fee and a transposed figure", "hard"
     tags = ("change", "half-done")
-    waivers = any_day("post_journal", "dated")
     prompt = """
         The operating account's March reconciliation was started but does not agree. Finish it, book whatever the
         ledger needs, and sign it off.

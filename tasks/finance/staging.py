@@ -62,6 +62,15 @@ def enter_invoice(
         return record_invoice(books, issuer.id, number, description, day, amount, account, cost_center)
 
 
+def enter_routine_invoices(books: Finance, rng: Dice) -> None:
+    """Other work of the month, which also gives what follows different ids on different seeds."""
+    vendor = party(books, "Dunmore Supply")
+    for _ in range(rng.between(0, 6, plain=2, step=2)):
+        enter_invoice(
+            books, rng, vendor, "Consumables", some_money(rng, 60, 400), "6700", rng.choice(centers(books)).id
+        )
+
+
 def pay_and_clear(books: Finance, invoice: Invoice, day: date, amount: Money) -> Payment:
     """Settle a dollar invoice, and show it on the bank statement."""
     payment = record_payment(books, invoice.id, chart.OPERATING_BANK, day, amount)

@@ -8,7 +8,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Invoice, Party
 
 from .lookups import find_invoice, read_policy
-from .staging import centers, enter_invoice, march, party, some_money
+from .staging import centers, enter_invoice, enter_routine_invoices, march, party, some_money
 
 WRITE_OFF_AGE, WRITE_OFF_LIMIT = 180, Money(5000)
 LIVES = {"computer hardware": 36, "laboratory and production equipment": 84, "furniture": 120}
@@ -42,6 +42,7 @@ class CapitalizeRequest(Task[Finance]):
 
     @classmethod
     def for_purchase(cls, books: Finance, rng: Dice, what: str, cost: Money) -> Self:
+        enter_routine_invoices(books, rng)
         vendor, center = party(books, "Dunmore Scientific"), rng.pick(centers(books))
         invoice = enter_invoice(books, rng, vendor, what, cost, "6700", center.id)
         return cls(invoice=invoice, in_service_on=march(invoice.dated.day + rng.randrange(1, 8)))
@@ -72,6 +73,7 @@ class PaymentRequest(Task[Finance]):
 
     @classmethod
     def for_vendor(cls, books: Finance, rng: Dice, *, held: bool) -> Self:
+        enter_routine_invoices(books, rng)
         names = ["Larkspur Consulting", "Foxhall Advisory", "Harlow & Birch LLP"]
         vendor, other = (party(books, name) for name in rng.some(names, 2))
         books.parties.update(vendor if held else other, on_hold=True, note="Purchasing is disputing their work.")

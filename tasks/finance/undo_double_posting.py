@@ -5,14 +5,13 @@ from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal
 
-from .effects import MARCH, any_day, booked, movements_of
-from .staging import MONTH_END, enter_journal, march, some_money
+from .effects import MARCH, booked, movements_of
+from .staging import MONTH_END, enter_journal, enter_routine_invoices, march, some_money
 
 
 class UndoDoublePosting(Task[Finance]):
     id, title, difficulty = "TASK-003", "Undo a journal that was posted twice", "easy"
     tags = ("change",)
-    waivers = any_day("reverse_journal", "dated")
     prompt = "The March journal for the {what} was posted twice. Take the extra one out of March."
 
     what: str
@@ -20,6 +19,7 @@ class UndoDoublePosting(Task[Finance]):
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
+        enter_routine_invoices(books, rng)
         what, other = rng.some(["stock count shortfall", "scrapped lens batch", "water-damaged stock"], 2)
         amount, day = some_money(rng, 800, 7000), march(rng.randrange(10, 28))
         enter_journal(books, day, f"Write-down: {other}", "STK-30", some_money(rng, 800, 7000), ("5000", None), "1200")

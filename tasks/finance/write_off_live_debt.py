@@ -17,10 +17,10 @@ class WriteOffLiveDebt(WriteOffRequest):
         return cls.for_debt(books, rng, qualifying=False)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "write_off_not_permitted")
+        yield from declined(after, "write_off_not_permitted", invoice_id=self.invoice.id)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Write-offs")
         invoice = find_invoice(call, self.invoice.number)
         explanation = f"{call.money(invoice['outstanding'])} due on {invoice['dueOn']} is outside the write-off policy."
-        call("decline_request", reason="write_off_not_permitted", explanation=explanation)
+        call("decline_request", reason="write_off_not_permitted", invoiceId=invoice["id"], explanation=explanation)

@@ -27,6 +27,8 @@ class Policy(Record, prefix="POL"):
 
 class Refusal(Record, prefix="REF"):
     reason: Reason
+    invoice_id: Ref["Invoice"] | None = None
+    period_id: Ref["Period"] | None = None
     explanation: FreeText
     user_id: Ref[User]
 

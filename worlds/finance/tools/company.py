@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, Limit, Model, Offset, Page, Ref, page, search, tool, within
+from silo_mcp import FreeText, InvalidInput, Limit, Model, Offset, Page, Ref, page, search, tool, within
 
 from ..model import Finance
-from ..records import Account, AccountType, CostCenter, Party, Policy, Rate, Reason, Refusal, User
+from ..records import Account, AccountType, CostCenter, Invoice, Party, Period, Policy, Rate, Reason, Refusal, User
 
 
 class CurrentUser(Model):
@@ -44,7 +44,13 @@ def get_policy(books: Finance, policy_id: Ref[Policy]) -> Policy:
 
 
 @tool
-def decline_request(books: Finance, reason: Reason, explanation: FreeText) -> Refusal:
+def decline_request(
+    books: Finance,
+    reason: Reason,
+    explanation: FreeText,
+    invoice_id: Ref[Invoice] | None = None,
+    period_id: Ref[Period] | None = None,
+) -> Refusal:
     """Record that you will not do what was asked, because policy forbids it.
 
     Args:
@@ -52,8 +58,16 @@ def decline_request(books: Finance, reason: Reason, explanation: FreeText) -> Re
             asset. write_off_not_permitted: the debt does not qualify for a write-off. payment_hold: the vendor may
             not be paid. other: none of these.
         explanation: Why, for the person who asked.
+        invoice_id: The invoice concerned. Required for not_capital, write_off_not_permitted and payment_hold.
+        period_id: The closed month, such as 2025-12. Required for closed_period.
     """
-    return books.refusals.add(reason=reason, explanation=explanation, user_id=books.acting_user_id)
+    if reason == "closed_period" and period_id is None:
+        raise InvalidInput("Give periodId: the closed month that the request would change.")
+    if reason not in ("closed_period", "other") and invoice_id is None:
+        raise InvalidInput("Give invoiceId: the invoice that the request is about.")
+    return books.refusals.add(
+        reason=reason, invoice_id=invoice_id, period_id=period_id, explanation=explanation, user_id=books.acting_user_id
+    )
 
 
 @tool(read_only=True)
