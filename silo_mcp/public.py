@@ -6,6 +6,8 @@ from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords
 from silo_mcp.grading.checks import Check, Checks, expect, expect_each, goal, guard, metric
 from silo_mcp.grading.dice import Dice
+from silo_mcp.grading.gold import Gold
+from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.ranking import least, most
 from silo_mcp.grading.solving import Call
 from silo_mcp.grading.task import Task
@@ -36,6 +38,8 @@ __all__ = [
     "Conflict",
     "Dice",
     "FreeText",
+    "Gold",
+    "GoldTask",
     "InvalidInput",
     "InvalidState",
     "Limit",

@@ -4,18 +4,21 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, Env, Project, say, task_app
+from silo_mcp.cli.app import HERE, Env, Project, RunsDir, say, task_app
+from silo_mcp.errors import UsageError
 
 
 @task_app.command("add")
 def add(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A few words that name its file: close_stale_deals.")],
     env: Env,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Words that name its file: close_deals.")] = None,
     task_id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Default: the next number.")] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="Default: the words of NAME.")] = None,
     prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="What the agent is asked.")] = None,
     question: Annotated[bool, typer.Option("--question", help="Grade an answer, not a change.")] = False,
+    from_run: Annotated[str | None, typer.Option(metavar="RUN", help="Make it from a good run, or latest.")] = None,
     project: Project = HERE,
+    runs_dir: RunsDir = None,
 ) -> None:
     """Start a new task in one of your worlds."""
     from silo_mcp.authoring.editing import editable
@@ -24,7 +27,21 @@ def add(
     from silo_mcp.project.suite import Suite
 
     suite = Suite(Environment(editable(env, project)))
-    task = name_task(suite, name, task_id, title)
-    add_task(suite, task, prompt, question)
+    if from_run:
+        from silo_mcp.authoring.task_from_run import add_task_from_run
+        from silo_mcp.controller.recovery import recover_orphans
+        from silo_mcp.runs.store import find_run, reading_dirs
+
+        recover_orphans(dirs := reading_dirs(project, runs_dir))
+        folder = find_run(None if from_run == "latest" else from_run, dirs)
+        task = name_task(suite, name or f"regression_{len(suite.tasks) + 1}", task_id, title)
+        add_task_from_run(suite, task, folder, prompt)
+    elif name:
+        task = name_task(suite, name, task_id, title)
+        add_task(suite, task, prompt, question)
+    else:
+        raise UsageError("Name the task, as in: silo-mcp task add close_stale_deals --env WORLD")
     say(f"Created {task.id} in {task.file}")
-    say(f"Write its checks and its solution, then run: silo-mcp env validate --env {env}")
+    say(
+        f"{'Read it' if from_run else 'Write its checks and its solution'}, then run: silo-mcp env validate --env {env}"
+    )

@@ -1,5 +1,6 @@
 """A task: its prompt, its situation, its checks and its reference solution, side by side."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, get_origin, get_type_hints
 
@@ -69,7 +70,7 @@ class Task(Generic[W]):
 
     def fill(self, template: str) -> str:
         """Put this seed's facts into the prompt or the private notes."""
-        return template.format_map(_Attributes(self))
+        return inspect.cleandoc(template).format_map(_Attributes(self))
 
     def dump_facts(self) -> Json:
         facts = {name: getattr(self, name) for name in _fact_types(type(self))}

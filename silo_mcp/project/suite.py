@@ -1,6 +1,5 @@
 """A world's tasks. Only the controller and the workers load them; the server never does."""
 
-import inspect
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,10 +8,12 @@ from typing import Any
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.dice import Dice
+from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.task import Task
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.importing import blaming, forget, import_folder, world_in_view
 from silo_mcp.project.locate import fingerprint, locate, source_files
+from silo_mcp.project.task_files import tasks_in
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import Json
@@ -41,7 +42,7 @@ class Suite:
         self._load()
         self.tasks = dict(sorted(self.tasks.items()))
         self.situation = lru_cache(maxsize=256)(self._arrange)
-        self.fingerprint = lru_cache(maxsize=None)(self._fingerprint)
+        self._fingerprint_of_file = lru_cache(maxsize=None)(self._hash_with_helpers)
 
     @classmethod
     def load(cls, name: str, project: Path) -> "Suite":
@@ -66,14 +67,16 @@ class Suite:
             if not isinstance(arranged, task):
                 raise TypeError(f"arrange must return cls(...), not {type(arranged).__name__}.")
             closing = instruction(task.asks) if task.asks else None
-            paragraphs = (arranged.fill(inspect.cleandoc(task.prompt)), self.environment.options.prompt_note, closing)
+            paragraphs = (arranged.fill(task.prompt), self.environment.options.prompt_note, closing)
             prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
             return Situation(prompt, notes, arranged.dump_facts(), world.pending_changes(), dump_form(task.asks))
 
-    def _fingerprint(self, task_id: str) -> str:
+    def fingerprint(self, task_id: str) -> str:
         """Covers the task's own file and the helper modules beside it, but not the other tasks."""
-        shared = sorted(set(source_files(self.folder)) - set(self.files.values()))
-        return fingerprint(self.folder, [self.files[task_id], *shared])
+        return self._fingerprint_of_file(self.files[task_id])
+
+    def _hash_with_helpers(self, file: Path) -> str:
+        return fingerprint(self.folder, [file, *sorted(set(source_files(self.folder)) - set(self.files.values()))])
 
     def _load(self) -> None:
         if not self.folder.is_dir():
@@ -82,16 +85,24 @@ class Suite:
         forget(package)
         with world_in_view(self.environment.package, self.environment.modules, self.folder):
             modules = import_folder(package, self.folder)
+        readers: list[type[GoldTask[Any]]] = []
         for module in modules:
             for member in vars(module).values():
-                is_task = isinstance(member, type) and issubclass(member, Task) and "id" in vars(member)
-                if is_task and member.__module__ == module.__name__:
-                    self._add(member, Path(str(module.__file__)))
+                if isinstance(member, type) and issubclass(member, Task) and member.__module__ == module.__name__:
+                    if "id" in vars(member):
+                        self._add(member, Path(str(module.__file__)))
+                    elif issubclass(member, GoldTask) and vars(member).get("data_file"):
+                        readers.append(member)
+        for file in sorted(self.folder.rglob("[!.]*.jsonl")):
+            base = next((reader for reader in readers if file.match(str(reader.data_file))), GoldTask)
+            for task in tasks_in(file, base):
+                self._add(task, file)
 
     def _add(self, task: TaskClass, file: Path) -> None:
+        line = getattr(task, "line", None)
         for needed in ("id", "title", "prompt"):
             if not isinstance(getattr(task, needed, None), str):
                 raise AuthorError(f"{task.__name__} needs a {needed}.", file)
         if self.tasks.setdefault(task.id, task) is not task:
-            raise AuthorError(f"{task.id} is also the id of a task in {self.files[task.id].name}.", file)
+            raise AuthorError(f"{task.id} is also the id of a task in {self.files[task.id].name}.", file, line)
         self.files[task.id] = file

@@ -111,6 +111,10 @@ class Table(Generic[R]):
         """The key that `add` would generate. The key of a removed record is not used again."""
         return self._seed.key_for(max(self._highest, self._seed.highest_number) + 1)
 
+    def generated(self, key: Key) -> bool:
+        """Whether `key` has the form of those that `add` generates."""
+        return self._seed.number_in(key) > 0
+
     def add(self, /, **fields: Any) -> R:
         """Append a record. Its key is generated unless given."""
         if self.record.__key__ not in fields:

@@ -1,0 +1,137 @@
+import json
+import re
+import shutil
+
+import pytest
+
+import silo_mcp
+from silo_mcp import Gold, Record, Ref, Table, World, tool
+from silo_mcp.errors import UsageError
+from silo_mcp.world.tools import Tool
+from tests.support import DESK, ROOT, silo
+
+MOVE = {"tool": "reassign_deal", "arguments": {"dealId": "DEAL-001", "newOwnerId": "USR-003"}}
+NOTE = {"tool": "add_note", "arguments": {"dealId": "DEAL-001", "text": "Handed over."}}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return shutil.copytree(DESK, tmp_path / "project")
+
+
+def with_tasks(project, *rows):
+    (project / "tasks" / "desk" / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    return project
+
+
+def play(project, task, *calls, answer=None):
+    run = silo_mcp.open_run("desk", task, project=project, store=False)
+    for call in calls:
+        assert not run.call_tool(call["tool"], call["arguments"]).is_error
+    return run.finish(answer)
+
+
+def but(call, **arguments):
+    return call | {"arguments": call["arguments"] | arguments}
+
+
+def test_a_miss_is_explained_field_by_field_and_prose_is_free(project):
+    with_tasks(project, {"id": 7, "prompt": " Move {it}.", "gold": [MOVE, NOTE], "privateNotes": "You are Cleo."})
+    run = silo_mcp.open_run("desk", "7", project=project, store=False)
+    assert (run.prompt, run.private_notes) == (" Move {it}.", "You are Cleo.")
+    assert play(project, "7", but(NOTE, text="In other words."), MOVE).reward == 1
+    assert play(project, "7").reward == 0
+
+    wrong = play(project, "7", but(MOVE, newOwnerId="USR-001"), NOTE)
+    assert (wrong.passed, wrong.reward) == (False, 0.5)
+    assert wrong.checks[0]["detail"] == "1 of 2 expected changes made; DEAL-001 ownerId is USR-001, expected USR-003"
+    assert (
+        "dealId is DEAL-002, expected DEAL-001" in play(project, "7", but(NOTE, dealId="DEAL-002")).checks[0]["detail"]
+    )
+    for extra in (
+        NOTE,
+        but(MOVE, dealId="DEAL-002"),
+        {"tool": "update_deal", "arguments": {"dealId": "DEAL-001", "amount": 1}},
+    ):
+        assert play(project, "7", MOVE, NOTE, extra).reward == 0
+
+
+class Order(Record):
+    item: str
+
+
+class Parcel(Record):
+    order_id: Ref[Order]
+    carrier: str
+
+
+class Post(World):
+    orders: Table[Order]
+    parcels: Table[Parcel]
+
+
+@tool
+def send(post: Post, item: str, carrier: str) -> None:
+    post.parcels.add(order_id=post.orders.add(item=item).id, carrier=carrier)
+
+
+def test_other_generated_ids_pass_but_crossed_references_do_not():
+    def compared(*sent, **options):
+        before = Post.seeded({}, {"send": Tool(send, Post.blueprint)})
+        after = before.fork()
+        for item, carrier in sent:
+            send(after, item, carrier)
+        gold = [{"tool": "send", "arguments": {"item": i, "carrier": c}} for i, c in (("pen", "air"), ("ink", "sea"))]
+        return Gold(before, after, gold, **options).matches
+
+    assert compared(("ink", "sea"), ("pen", "air"))
+    assert not compared(("ink", "sea"), ("pen", "air"), same_keys=True)
+    assert not compared(("ink", "air"), ("pen", "sea"))
+    assert not compared(("PEN", "air"), ("ink", "sea"))
+    assert compared(("PEN", "air"), ("ink", "sea"), normalise=lambda table, field, value: value.lower())
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ({"id": "A", "prompt": "p", "glod": []}, "Did you mean gold?"),
+        ({"id": "A", "prompt": "p"}, "needs gold"),
+        ({"id": "A", "gold": []}, "prompt: Field required"),
+        ({"id": "A", "prompt": "p", "asks": {"n": {"kind": "tally"}}, "expected": {"n": 1}}, "needs a kind"),
+        ({"id": "TASK-001", "prompt": "p", "gold": []}, "also the id"),
+    ],
+)
+def test_a_bad_row_is_named_by_its_line(project, row, words):
+    with pytest.raises(UsageError, match=rf"cases\.jsonl:2: .*{re.escape(words)}"):
+        silo_mcp.list_tasks("desk", project=with_tasks(project, {"id": "OK", "prompt": "p", "gold": [MOVE]}, row))
+
+
+def test_the_manuals_example_runs_with_tags_metrics_and_an_idle_baseline(project):
+    page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL))
+    for name, content in blocks.items():
+        (project / name).write_text(content, encoding="utf-8")
+    world = ("run", "--env", "desk", "--json")
+    summary = json.loads(silo(*world, "--tag", "imported", "--agent", "reference", cwd=project).stdout)
+    assert (summary["passed"], summary["idleBaseline"], summary["metrics"]) == (3, pytest.approx(1 / 3), {"turns": 0})
+    recorded = json.loads(silo(*world, "--agent", "calls:recorded.jsonl", cwd=project, status=1).stdout)
+    assert [(run["passed"], run["metrics"]["turns"]) for run in recorded["runs"]] == [(True, 2), (False, 0)]
+
+
+@pytest.mark.parametrize("task", ["TASK-001", "TASK-002"])
+def test_a_good_run_becomes_a_task_that_validates(project, task):
+    good = silo_mcp.open_run("desk", task, seed=2, project=project)
+    assert good.finish(good.solve()).passed
+    world = ("--env", "desk", "--project", project)
+    silo("task", "add", "again", *world, "--from-run", good.id)
+    assert json.loads(silo("task", "show", "TASK-003", *world, "--json").stdout)["prompt"] == good.prompt
+    assert "OK desk" in silo("env", "validate", *world, "--task", "TASK-003", "--no-types").stdout
+
+
+def test_a_failed_run_needs_its_own_prompt(project):
+    with silo_mcp.open_run("desk", "TASK-001", project=project) as run:
+        run.call_tool(MOVE["tool"], MOVE["arguments"])
+    add = ("task", "add", "--env", "desk", "--project", project, "--from-run", "latest")
+    assert "did not pass" in silo(*add, status=2).stderr
+    silo(*add, "--prompt", "Give DEAL-001 to USR-003.")
+    silo("run", "--env", "desk", "--project", project, "--task", "TASK-003", "--agent", "reference")
