@@ -1,6 +1,7 @@
 """From what `--agent` said to something that can be called. Each kind is imported only when it is asked for."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 from silo_mcp.agents.spec import AgentSpec
@@ -22,6 +23,12 @@ def load_agent(spec: AgentSpec) -> Agent:
         from silo_mcp.agents.recorded import play_recording
 
         return play_recording
+    if spec.name.startswith("model:"):
+        if not find_spec("pydantic_ai"):
+            raise UsageError("Model agents need an extra: pip install 'silo-mcp[models]'")
+        from silo_mcp.agents.model import load_model
+
+        return load_model(spec)
     if named := re.fullmatch(r"(.+\.py)(?::(\w+))?", spec.name):
         from silo_mcp.agents.function import load_function
 

@@ -33,6 +33,5 @@ class AgentSpec:
 
     def for_record(self) -> dict[str, Any]:
         """What a run's `config` says of its agent."""
-        model = {name: value for name, value in self.model.items() if name != "baseUrl"}
-        details = {"command": redact_command(self.command), "model": model, "systemPrompt": self.system_prompt}
+        details = {"command": redact_command(self.command), "model": self.model, "systemPrompt": self.system_prompt}
         return {"agent": self.name} | {name: value for name, value in details.items() if value}

@@ -32,6 +32,7 @@ def _words(run: StoredRun) -> list[str]:
         "--project": run.header.get("project"),
         "--transport": transport if via == "serve" and transport != "stdio" else None,
         "--agent": None if command else config.get("agent"),
+        "--base-url": model.get("baseUrl"),
         "--temperature": model.get("temperature"),
         "--sampling-seed": model.get("samplingSeed"),
         "--request-timeout": model.get("requestTimeout"),

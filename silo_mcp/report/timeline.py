@@ -89,6 +89,8 @@ def _model_step(event: Event) -> Step:
         facts.append(f"{event['inputTokens']:,} tokens in, {event.get('outputTokens') or 0:,} out")
     if event.get("retries"):
         facts.append(f"retried {count(event['retries'], 'time')}")
+    if event["step"] == 1 and "temperature" in event:
+        facts.append("no temperature sent" if event["temperature"] is None else f"temperature {event['temperature']:g}")
     sent = "\n\n".join(f"[{message['role']}] {message['content']}" for message in event.get("sent") or [])
     parts = {"Sent": sent, "Said": received.get("text"), "Asked for": asked or None, "Error": event.get("error")}
     said = one_line(event.get("error") or received.get("text") or "", _WIDTH)

@@ -1,0 +1,133 @@
+"""Agents that are a model in a plain tool loop."""
+
+import math
+import time
+from functools import partial
+from itertools import count
+from typing import Any
+
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    SystemPromptPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.tools import ToolDefinition
+from pydantic_core import from_json, to_json
+
+from silo_mcp.agents.model_requests import ModelLine, Reply
+from silo_mcp.agents.redaction import redact
+from silo_mcp.agents.spec import AgentFailed, AgentSpec
+from silo_mcp.agents.turn import Agent, Turn
+from silo_mcp.server.task_tools import describe
+from silo_mcp.world.errors import InvalidInput
+from silo_mcp.world.records import Json
+from silo_mcp.world.tools import Outcome, refusal
+
+# An answer that is sent back costs no tool call, so the budget alone would not stop a model that insists on it.
+_MOST_FREE_STEPS = 10
+
+_Part = SystemPromptPart | UserPromptPart | ToolReturnPart
+_ROLES = {SystemPromptPart: "system", UserPromptPart: "user", ToolReturnPart: "tool"}
+
+
+def load_model(spec: AgentSpec) -> Agent:
+    return partial(_converse, ModelLine(spec))
+
+
+def _converse(line: ModelLine, turn: Turn) -> str | None:
+    live, tools, messages = turn.run.live, _tools(turn), list[ModelMessage]()
+    deadline = live.started + (live.brief.timeout or math.inf)
+    news: list[_Part] = [SystemPromptPart(turn.system_prompt)] if turn.system_prompt else []
+    news.append(UserPromptPart(turn.run.prompt))
+    for step in count(1):
+        if step > live.calls + _MOST_FREE_STEPS:
+            raise AgentFailed(f"The model took {_MOST_FREE_STEPS} steps with no tool call and no readable answer.")
+        messages.append(ModelRequest(list[ModelRequestPart](news)))
+        began = time.perf_counter()
+        reply = line.ask(messages, tools, deadline)
+        took = round((time.perf_counter() - began) * 1000, 3)
+        live.note("model_step", step=step, **_storable(_account(news, reply)), **line.sampling, durationMs=took)
+        if reply.failure:
+            raise reply.failure
+        assert reply.response
+        if not reply.response.tool_calls:
+            return reply.response.text
+        messages.append(reply.response)
+        news = [_answer(turn, call) for call in reply.response.tool_calls if not turn.run.done]
+        if turn.run.done:
+            break
+    return None
+
+
+def _tools(turn: Turn) -> ModelRequestParameters:
+    """The prompt is in the first message, so `get_task` is not offered."""
+    ours = describe(task_is_fixed=True, pinned=True) if turn.task_tools else []
+    offered = [*turn.run.tools, *(tool for tool in ours if tool["name"] == "submit_answer")]
+    return ModelRequestParameters(
+        function_tools=[
+            # Not strict, so that every provider sees the same schemas as an MCP client does.
+            ToolDefinition(
+                name=tool["name"],
+                description=tool["description"],
+                parameters_json_schema=tool["inputSchema"],
+                strict=False,
+            )
+            for tool in offered
+        ]
+    )
+
+
+def _arguments(call: ToolCallPart) -> Json:
+    """Text that is not JSON goes on as it is, for the world to refuse and the trace to show."""
+    if not isinstance(call.args, str):
+        return call.args or {}
+    try:
+        return from_json(call.args.strip().encode(errors="replace") or b"{}", allow_inf_nan=False)
+    except ValueError:
+        return call.args
+
+
+def _answer(turn: Turn, call: ToolCallPart) -> ToolReturnPart:
+    outcome = _call(turn, call.tool_name, _arguments(call))
+    text = outcome.output if isinstance(outcome.output, str) else to_json(outcome.output).decode()
+    return ToolReturnPart(call.tool_name, text, call.tool_call_id, outcome="failed" if outcome.is_error else "success")
+
+
+def _call(turn: Turn, name: str, arguments: Json) -> Outcome:
+    has_answer = isinstance(arguments, dict) and arguments.get("answer") is not None
+    if name == "submit_answer" and turn.task_tools and not has_answer:
+        message = "The arguments must be a JSON object with an answer."
+        turn.run.live.note("answer_rejected", output=_storable(str(arguments)), message=message)
+        return refusal(turn.run.live.world, InvalidInput(message))
+    return turn.call_tool(name, arguments)
+
+
+def _account(sent: list[_Part], reply: Reply) -> dict[str, Any]:
+    account: dict[str, Any] = {
+        "sent": [{"role": _ROLES[type(part)], "content": part.content} for part in sent],
+        "retries": reply.retries,
+    }
+    if not (response := reply.response):
+        return account | {"received": None, "inputTokens": None, "outputTokens": None, "error": str(reply.failure)}
+    calls = [{"tool": call.tool_name, "input": _arguments(call)} for call in response.tool_calls]
+    return account | {
+        "received": {"text": response.text, "toolCalls": calls},
+        "inputTokens": response.usage.input_tokens,
+        "outputTokens": response.usage.output_tokens,
+        "model": response.model_name,
+        "finishReason": response.finish_reason,
+    }
+
+
+def _storable(value: Any) -> Any:
+    """Without secrets, and without lone surrogates, which UTF-8 cannot hold."""
+    if isinstance(value, dict):
+        return {_storable(name): _storable(one) for name, one in value.items()}
+    if isinstance(value, list):
+        return [_storable(one) for one in value]
+    return redact(value).encode(errors="replace").decode() if isinstance(value, str) else value

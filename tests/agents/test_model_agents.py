@@ -1,0 +1,222 @@
+"""Model agents against a scripted OpenAI-compatible server. Most run in this process, as the SDKs load slowly."""
+
+import json
+import os
+import socket
+import sys
+
+import pytest
+
+from silo_mcp import open_run
+from silo_mcp.agents import model_requests
+from silo_mcp.agents.loading import load_agent
+from silo_mcp.agents.spec import AgentFailed, AgentSpec, AgentUnavailable
+from silo_mcp.agents.turn import Turn
+from silo_mcp.errors import UsageError
+from tests.model_server import HANG, TOKENS_IN, TOKENS_OUT, Refusal, hand_over, model_server
+from tests.serving import runs_in, trace_of
+from tests.support import silo
+
+KEY = "a-key-that-only-the-server-may-see"
+AT_ONCE = {"Retry-After": 0}
+
+
+@pytest.fixture(autouse=True)
+def no_real_provider(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "SILO_MODEL_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr(model_requests, "_FIRST_PAUSE", 0.001)
+
+
+@pytest.fixture
+def run():
+    return open_run("crm", "TASK-002", store=False)
+
+
+def drive(run, url, name="model:local:small", task_tools=True, **options):
+    agent = load_agent(AgentSpec(name, ".", model={"baseUrl": url, **options}))
+    return run.finish(agent(Turn(run, None, task_tools)))
+
+
+def events(run, kind):
+    return [event for event in run.events() if event["type"] == kind]
+
+
+def test_a_model_passes_through_the_command_and_its_steps_can_be_read(runs_dir, tmp_path):
+    with model_server(Refusal(429, headers=AT_ONCE)) as server:
+        options = ["--base-url", server.url, "--sampling-seed", 7, "--system-prompt", f"Be brief. {KEY}"]
+        keys = {"SILO_MODEL_API_KEY": KEY, "OPENAI_API_KEY": "meant-for-openai-alone"}
+        silo("run", "--env", "crm", "--task", "TASK-002", "--agent", "model:local:small:8b", *options, env=keys)
+    assert server.keys == {KEY}
+    request = server.requests[0]
+    assert (request["model"], request["temperature"], request["seed"]) == ("small:8b", 0, 7)
+    assert request["messages"][0]["content"].startswith("Be brief.")
+    [folder] = runs_in(runs_dir)
+    trace = trace_of(folder)
+    assert [event["type"] for event in trace[1:5]] == ["model_step", "tool_call", "tool_result", "model_step"]
+    steps = [event for event in trace if event["type"] == "model_step"]
+    assert [[message["role"] for message in step["sent"]] for step in steps[:2]] == [["system", "user"], ["tool"]]
+    assert steps[0]["sent"][0]["content"].startswith("Be brief. [redacted]")
+    assert steps[0]["received"] == {"text": None, "toolCalls": [{"tool": "list_users", "input": {}}]}
+    assert [step["retries"] for step in steps] == [1, 0, 0, 0]
+    facts = {(step["inputTokens"], step["outputTokens"], step["temperature"], step["samplingSeed"]) for step in steps}
+    assert facts == {(TOKENS_IN, TOKENS_OUT, 0, 7)}
+    assert "1,200 tokens in, 34 out; retried 1 time; temperature 0" in silo("trace").stdout
+    assert f"--base-url {server.url} --sampling-seed 7" in silo("show").stdout
+
+
+def test_a_rejected_key_stops_the_batch_in_one_line_and_is_stored_nowhere(runs_dir):
+    with model_server(policy=lambda _: Refusal(401, f"Incorrect API key:\n{KEY}")) as server:
+        options = ["--agent", "model:local:small", "--base-url", server.url, "--runs", 50]
+        done = silo("run", "--env", "crm", *options, env={"SILO_MODEL_API_KEY": KEY}, status=2)
+    [line] = done.stderr.strip().splitlines()
+    assert "was rejected (HTTP 401: Incorrect API key: [redacted])" in line
+    assert (len(server.requests), server.keys) == (1, {KEY})
+    stored = [file.read_text(encoding="utf-8") for file in runs_dir.rglob("*.json*")]
+    assert any("Incorrect API key" in text for text in stored)
+    assert not [file for file in runs_dir.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
+
+
+def test_retry_after_is_honoured(run, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(model_requests.time, "sleep", pauses.append)
+    with model_server(Refusal(429, headers={"Retry-After": 17}), Refusal(503), Refusal(500)) as server:
+        assert drive(run, server.url).passed
+    assert (pauses[0], len(pauses), events(run, "model_step")[0]["retries"]) == (17, 3, 3)
+
+
+def test_a_wait_longer_than_the_run_is_not_begun():
+    run = open_run("crm", "TASK-002", store=False, timeout=600)
+    with model_server(Refusal(429, headers={"Retry-After": 3600})) as server, pytest.raises(AgentFailed, match="429"):
+        drive(run, server.url)
+
+
+def test_retries_are_bounded_and_spoil_one_run_only(run):
+    with model_server(policy=lambda _: Refusal(500)) as server, pytest.raises(AgentFailed, match="HTTP 500"):
+        drive(run, server.url)
+    [step] = events(run, "model_step")
+    assert (len(server.requests), step["retries"], step["received"]) == (5, 4, None)
+    assert "HTTP 500" in step["error"]
+
+
+def test_a_hang_is_cut_off_and_tried_again(run):
+    with model_server(HANG) as server:
+        assert drive(run, server.url, requestTimeout=1.5).passed
+    assert events(run, "model_step")[0]["retries"] >= 1
+
+
+def test_a_server_that_always_hangs_fails_the_run(run):
+    with model_server(policy=lambda _: HANG) as server, pytest.raises(AgentFailed, match="timed out"):
+        drive(run, server.url, requestTimeout=0.05)
+    assert events(run, "model_step")[0]["retries"] == 4
+
+
+def test_malformed_calls_are_traced_counted_and_answered(run):
+    with model_server([("list_users", '{"query": '), ("list_users", "[1]"), ("list_user", {})]) as server:
+        result = drive(run, server.url)
+    assert (result.passed, result.tool_errors, result.tool_calls) == (True, 3, 7)
+    assert events(run, "tool_call")[0]["input"] == '{"query": '
+    told = [message["content"] for message in server.requests[1]["messages"] if message["role"] == "tool"]
+    codes = ["invalid_input", "invalid_input", "tool_not_found"]
+    assert [code in text for code, text in zip(codes, told, strict=True)] == [True] * 3
+
+
+def test_nothing_is_asked_or_called_after_the_answer(run):
+    def submitting(results):
+        move = hand_over(results)
+        return [("submit_answer", {"answer": move}), ("list_users", {})] if isinstance(move, str) else move
+
+    with model_server([("submit_answer", '{"answ')], policy=submitting) as server:
+        result = drive(run, server.url)
+    assert (result.passed, result.tool_calls, len(server.requests)) == (True, 4, 5)
+    assert len(events(run, "answer_rejected")) == 1
+
+
+def test_the_budget_stops_a_model_that_never_ends():
+    run = open_run("crm", "TASK-002", store=False, max_tool_calls=2)
+    with model_server(policy=lambda _: [("list_users", {})]) as server:
+        assert drive(run, server.url, task_tools=False).termination_reason == "max_tool_calls"
+    assert len(server.requests) == 3
+    assert "submit_answer" not in json.dumps(server.requests[0]["tools"])
+
+
+def test_answers_that_are_sent_back_do_not_go_on_for_ever(run):
+    with model_server(policy=lambda _: [("submit_answer", {})]) as server, pytest.raises(AgentFailed, match="10 steps"):
+        drive(run, server.url)
+    assert len(server.requests) == 10
+
+
+def test_a_reasoning_model_gets_no_temperature_and_the_trace_says_so(run, monkeypatch):
+    with model_server() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        assert drive(run, None, "model:openai:gpt-6.1-sol").passed
+        with pytest.raises(AgentUnavailable, match=r"does not take --temperature 0\.5"):
+            drive(open_run("crm", "TASK-002", store=False), None, "model:openai:gpt-6.1-sol", temperature=0.5)
+    assert not any("temperature" in request for request in server.requests)
+    assert {step["temperature"] for step in events(run, "model_step")} == {None}
+
+
+def test_a_server_that_refuses_the_default_temperature_is_asked_without(run):
+    with model_server(Refusal(400, "Unsupported value: 'temperature' does not support 0.")) as server:
+        assert drive(run, server.url).passed
+    assert ["temperature" in request for request in server.requests[:3]] == [True, False, False]
+    assert events(run, "model_step")[0]["temperature"] is None
+
+
+@pytest.mark.parametrize(
+    ("refusal", "message"),
+    [
+        (Refusal(404, code="model_not_found"), "does not know model:local:small"),
+        (Refusal(429, code="insufficient_quota"), "quota"),
+        (Refusal(400, "This model does not support tools."), "does not support tools"),
+    ],
+)
+def test_what_every_run_would_meet_is_not_retried(run, refusal, message):
+    with model_server(refusal) as server, pytest.raises(AgentUnavailable, match=message):
+        drive(run, server.url)
+    assert len(server.requests) == 1
+
+
+def test_a_refusal_in_mid_run_spoils_that_run_only(run):
+    with model_server([("list_users", {})], Refusal(400, "Too long.")) as server, pytest.raises(AgentFailed):
+        drive(run, server.url)
+
+
+def test_a_refused_connection_names_the_server(run):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+    with pytest.raises(AgentUnavailable, match=f"Cannot connect to model:local:small at {url}"):
+        drive(run, url)
+    assert events(run, "model_step")[0]["retries"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "url", "message"),
+    [
+        ("model:openai:gpt-6.1-sol", None, "Set the `OPENAI_API_KEY` environment variable.$"),
+        ("model:gpt-6.1-sol", None, "model:PROVIDER:NAME"),
+        ("model:nobody:zzz", None, "no provider 'nobody'"),
+        ("model:groq:llama", None, r"needs another package.*pydantic-ai-slim\[groq\]"),
+        ("model:local:small", "localhost:11434", "takes a URL"),
+        ("model:local:small", "http://me:secret@127.0.0.1/v1", "takes no password"),
+    ],
+)
+def test_what_is_wrong_is_said_in_one_line_at_load_time(name, url, message, monkeypatch):
+    monkeypatch.setitem(sys.modules, "groq", None)
+    with pytest.raises((UsageError, AgentUnavailable), match=message) as raised:
+        load_agent(AgentSpec(name, ".", model={"baseUrl": url}))
+    assert "\n" not in str(raised.value)
+
+
+def test_a_sampling_seed_that_would_be_ignored_is_refused(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with pytest.raises(AgentUnavailable, match="does not take --sampling-seed"):
+        load_agent(AgentSpec("model:openai:gpt-4.1", ".", model={"samplingSeed": 1}))
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_ai", None)
+    with pytest.raises(UsageError, match=r"silo-mcp\[models\]"):
+        load_agent(AgentSpec("model:openai:gpt-6.1-sol", "."))
