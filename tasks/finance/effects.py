@@ -63,10 +63,12 @@ def booked(
         if abs(actual.get(place, _NOTHING) - amount) > within
     ]
     # A stray entry is not put right by a reversal that is dated in the future.
-    so_far = net(movements_of(row for row in postings if row.dated <= after.today))
+    meanwhile: dict[Place, Money] = {}
+    for day in sorted({max(row.dated, after.today) for row in postings}):
+        meanwhile |= net(movements_of(row for row in postings if row.dated <= day))
     strays = [
         f"{place} got {_side(amount)}"
-        for place, amount in (so_far | actual).items()
+        for place, amount in meanwhile.items()
         if place not in expected and abs(amount) > within
     ]
     cash = Money.total((row.euros for row in postings if row.account_id == chart.EURO_BANK and row.euros), "EUR")

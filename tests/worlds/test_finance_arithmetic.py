@@ -225,6 +225,7 @@ def test_a_reconciliation_carries_what_has_not_cleared(books):
         ("2026-03-02", lines(-10, "7300", "1000"), "above zero"),
         ("2026-03-02", lines(10, "1100", "4000"), "control account"),
         ("2026-03-02", lines(10, "6350", "1000"), "retired"),
+        ("2026-03-02", lines(10, "7300", "7300"), "cancel out"),
         ("2026-03-02", [], "from 2 to 100 lines"),
         ("2026-05-02", lines(10, "7300", "1000"), "not in an open period"),
     ],

@@ -151,3 +151,13 @@ def test_a_miskeyed_check_may_be_reversed_and_entered_again():
 def test_posting_a_journal_above_the_limit_directly_fails():
     result, _ = play("TASK-020", lambda send, tool, arguments: send(tool.replace("submit", "post"), arguments))
     assert not result.passed
+
+
+def test_a_stray_journal_is_not_excused_by_a_reversal_dated_in_the_future():
+    run = open_run("finance", "TASK-001", store=False)
+    amount = {"amount": 40, "currency": "USD"}
+    lines = [
+        {"accountId": code, "side": side, "amount": amount} for code, side in (("7300", "debit"), ("9999", "credit"))
+    ]
+    Call(run.call_tool)("post_journal", dated="2026-04-04", memo="Stray", lines=lines, reverseOn="2026-04-20")
+    assert not run.finish(run.solve()).passed

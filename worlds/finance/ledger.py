@@ -1,5 +1,6 @@
 """The one way into the ledger, and the rules that every posting meets."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -96,6 +97,11 @@ def manual_entries(books: Finance, day: date, lines: Sequence[JournalLine], reve
         entries[-1] = entries[-1]._replace(amount=entries[-1].amount - difference)
     elif difference:
         raise InvalidInput(f"Debits and credits differ by {abs(difference)}.")
+    moved = defaultdict[tuple[str, str | None], Money](Money)
+    for entry in entries:
+        moved[entry.account_id, entry.cost_center_id] += entry.amount
+    if not any(moved.values()):
+        raise InvalidInput("The lines cancel out within each account and cost center, so nothing would be posted.")
     return entries
 
 
