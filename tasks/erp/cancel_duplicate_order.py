@@ -23,7 +23,7 @@ class CancelDuplicateOrder(Task[Erp]):
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         vendors = erp.vendors.where(status="active")
         vendor = rng.pick(one for one in vendors if not erp.purchase_orders.first(vendor_id=one.id, status="sent"))
-        for _ in range(rng.between(1, 3, plain=1)):
+        for _ in range(rng.between(3, 6, plain=1)):
             ordered(erp, rng, vendor, 7)
         first = ordered(erp, rng, vendor, 6)
         with acting(erp, staff(erp, "buyer")[1], 5):

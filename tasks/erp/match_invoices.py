@@ -8,7 +8,7 @@ from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.purchase_orders import cancel_purchase_order
 from worlds.erp.tools.vendor_invoices import approve_vendor_invoice
 
-from .checking import all_right, notes_on, refusals_about, with_reason
+from .checking import all_right, notes_on, refusals_about, value_of, with_reason
 from .looking_up import policy_figures
 from .scenes import acting, billed, delivered, ordered, repriced, reword, sign_in
 
@@ -34,6 +34,8 @@ def _plant(erp: Erp, rng: Dice, vendor: Vendor, case: str, tolerance: int) -> No
             billed(erp, order, 4, lines=repriced(order.lines, f"1.{tolerance * 10 - 4:03}"))
         case "freight":
             billed(erp, order, 4, freight=order.freight + Money(rng.randrange(20, 90)))
+        case "tax":
+            billed(erp, order, 4, tax=value_of(order.lines) * "0.06")
         case "part":
             billed(erp, order, 4, lines=repriced([first.model_copy(update={"quantity": first.quantity - 5})], "1"))
         case "duplicate":
@@ -59,7 +61,7 @@ class MatchInvoices(Task[Erp]):
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         tolerance = rng.between(1, 5, plain=2)
         reword(erp, "Three-way match", "2%", f"{tolerance}%")
-        cases = ["clean", "damaged", "dear", "within tolerance", "duplicate", "part", "freight", "cancelled"]
+        cases = ["clean", "damaged", "dear", "within tolerance", "duplicate", "part", "freight", "cancelled", "tax"]
         for case, vendor in zip(rng.some(cases, 8), rng.some(erp.vendors.where(status="active"), 8), strict=True):
             _plant(erp, rng, vendor, case, tolerance)
         sign_in(erp, rng, "payables")
@@ -114,5 +116,7 @@ class MatchInvoices(Task[Erp]):
                 call("hold_vendor_invoice", invoiceId=key, holdReason="price")
             elif freight > call.money(match["freightAgreed"]):
                 call("hold_vendor_invoice", invoiceId=key, holdReason="freight")
+            elif call.money(match["taxBilled"]):
+                call("hold_vendor_invoice", invoiceId=key, holdReason="tax")
             else:
                 call("approve_vendor_invoice", invoiceId=key)

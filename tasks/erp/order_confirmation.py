@@ -26,6 +26,8 @@ class OrderConfirmation(Task[Erp]):
         customer = rng.pick(good_payers(erp))
         receivable(erp, rng, customer, 70, disputed=True)
         confirmed(erp, customer, in_stock(erp, rng, customer.home_warehouse_id), 4)
+        for other in rng.some(erp.customers.where(status="active"), rng.between(1, 6, plain=0)):
+            drafted(erp, other, in_stock(erp, rng, other.home_warehouse_id), 0)
         order = drafted(erp, customer, in_stock(erp, rng, customer.home_warehouse_id), 0)
         needed = int((check_credit(erp, customer.id).exposure + order.subtotal).amount)
         limit = needed // 100 * 100 + 200 if fits else (needed - 1) // 100 * 100

@@ -104,7 +104,7 @@ def invoice_number(erp: Erp, vendor_id: str) -> str:
 def billed(erp: Erp, order: PurchaseOrder, days_ago: int, **differences: Any) -> VendorInvoice:
     """The vendor bills the whole order as agreed, but for any `differences`."""
     with acting(erp, "payables", days_ago):
-        as_agreed = {
+        as_agreed: dict[str, Any] = {
             "number": invoice_number(erp, order.vendor_id),
             "invoice_date": erp.today,
             "lines": repriced(order.lines, "1"),
