@@ -49,6 +49,9 @@ def build_server(
             tool.describe() | {"annotations": {"readOnlyHint": tool.read_only, "openWorldHint": False}}
             for tool in environment.tools.values()
         ]
+        for tool, listed in zip(environment.tools.values(), tools, strict=True):
+            if tool.declaration.description is None and not tool.description:
+                del listed["description"]  # a mirrored server may have none, which is not the same as an empty one
         return {"tools": [*ours, *tools] if settings.task_tools else tools}
 
     async def list_tools(context: Context, params: Any) -> Any:

@@ -31,7 +31,8 @@ class World:
     """The simulated clock. It moves only when a tool or a task moves it."""
 
     def __init_subclass__(cls, **options: Any) -> None:
-        declared = {name: value for name, value in vars(cls).items() if name in {"now", *cls.__annotations__}}
+        annotated = {"now", *cls.__annotations__}  # reading it can add to vars(cls)
+        declared = {name: value for name, value in vars(cls).items() if name in annotated}
         cls._defaults = {"now": World.now} | cls._defaults | declared
         cls._options = replace(cls._options, **options)
         cls.blueprint = Blueprint.of(cls, cls._options, cls._defaults)
