@@ -1,7 +1,6 @@
 """Writing Python that a person will go on to edit. Text from outside only ever enters it as a literal."""
 
 import ast
-import json
 import keyword
 import re
 import sys
@@ -92,13 +91,17 @@ def literal(value: Any, depth: int = 0, used: int = 0) -> str:
 
 
 def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
+    return repr(text) if '"' in text else f'"{repr(text)[1:-1]}"'
 
 
 def annotated(annotation: str, **settings: Any) -> str:
     """`annotation`, with a pydantic `Field` if there are `settings`."""
     arguments = ", ".join(f"{name}={literal(value)}" for name, value in settings.items())
-    return f"Annotated[{annotation}, Field({arguments})]" if settings else annotation
+    if not settings:
+        return annotation
+    if annotation.startswith("Annotated[") and isinstance(ast.parse(annotation, mode="eval").body, ast.Subscript):
+        return f"{annotation.removesuffix(')]')}, {arguments})]"
+    return f"Annotated[{annotation}, Field({arguments})]"
 
 
 def module(blocks: Sequence[str], own_import: str = "") -> str:

@@ -64,10 +64,12 @@ def _source(environment: Environment, tool: dict[str, Any], function: str) -> st
         parameters.append(f"{name}: {types.member(schema, wire, aliased=usual != wire)}")
     published = {
         "name": tool["name"],
-        "description": tool.get("description") or "",
+        "description": tool.get("description"),
         "input_schema": tool["inputSchema"],
     }
-    options = [f"{option}={literal(value, 1, len(option) + 1)}" for option, value in published.items()]
+    options = [
+        f"{option}={literal(value, 1, len(option) + 1)}" for option, value in published.items() if value is not None
+    ]
     hints = tool.get("annotations") or {}
     if hints.get("readOnlyHint") or hints.get("read_only_hint"):
         options.insert(0, "read_only=True")

@@ -100,6 +100,8 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Load a file into a table of one of your worlds: every row, or none."""
+    from pydantic.alias_generators import to_camel
+
     from silo_mcp.authoring.data.cells import Spelling
     from silo_mcp.authoring.data.figures import MARKS
     from silo_mcp.authoring.data.loading import Settings, find_table, import_table
@@ -114,11 +116,14 @@ def import_(
         spec = find_table(environment, table)
         done = import_table(environment, spec, file, settings)
     if as_json:
-        print_json({"table": spec.attribute, "mode": mode, "dryRun": dry_run, **vars(done), "file": str(done.file)})
+        facts = {to_camel(name): value for name, value in vars(done).items()}
+        print_json({"table": spec.attribute, "mode": mode, "dryRun": dry_run, **facts, "file": str(done.file)})
         return
     counts = f"{done.added:,} added, {done.updated:,} updated, {done.removed:,} removed, {done.total:,} in all"
     say(f"{spec.attribute} ({mode}): {counts}.")
     say("This was a dry run; nothing was written." if dry_run else f"The table is in {done.file}")
-    if done.warnings:
-        broken = listing((one_line(warning, 200) for warning in done.warnings), 5, " ")
+    for note in done.notes:
+        say(note)
+    if done.broken_invariants:
+        broken = listing((one_line(warning, 200) for warning in done.broken_invariants), 5, " ")
         say(f"Warning: the world's invariants do not hold: {broken}")

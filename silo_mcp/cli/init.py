@@ -38,6 +38,8 @@ def init(
         for table in from_data(place, data, encoding):
             key = f"{table.key.column} (added: the rows are numbered)" if table.numbered else table.key.column
             say(f"{table.attribute}: {len(table.rows):,} records, {len(table.fields)} fields, key {one_line(key)}")
+            for note in table.notes:
+                say(f"  {note}")
     for folder in (place.world_dir, place.tasks_dir):
         if folder.exists():
             say(f"Created {folder}")

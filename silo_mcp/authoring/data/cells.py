@@ -93,7 +93,7 @@ class Column:
 
     def when_empty(self) -> Any:
         """For a new record, what an empty cell means where the field has no default."""
-        if not self._field.is_required() or (self._is_key and not self._optional):
+        if not self._from_csv or not self._field.is_required() or (self._is_key and not self._optional):
             return EMPTY
         return None if self._optional else "" if self._is_text and not self._trims else EMPTY
 

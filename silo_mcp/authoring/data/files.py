@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
@@ -20,6 +20,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
+_NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding: --encoding cp1252, or --encoding utf-16."
 _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
 
 
@@ -38,6 +39,8 @@ class Sheet:
     rows: list[Row]
     delimiter: str | None = None
     """None for JSON, whose values have types of their own."""
+    notes: list[str] = field(default_factory=list)
+    """Sentences about what was passed over."""
 
 
 def read_sheets(
@@ -57,16 +60,14 @@ def read_sheets(
     except LookupError:
         raise UsageError(f"There is no encoding called '{one_line(encoding)}'.") from None
     except UnicodeError:
-        text = "\0"
+        raise AuthorError(f"This is not {encoding} text. {_NAME_THE_ENCODING}", path) from None
     if "\0" in text:
-        raise AuthorError(
-            f"This is not {encoding} text. Save it as UTF-8, or name its encoding: --encoding cp1252, or utf-16.", path
-        )
+        raise AuthorError(f"This holds NUL characters, as UTF-16 does. {_NAME_THE_ENCODING}", path)
     if suffix in CSV_SUFFIXES:
         return {path.stem: _read_csv(path, text, is_column)}
     if suffix == ".json":
         return _sheets_in(path, _parse_json(path, text))
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip()]
     return {path.stem: _sheet(path, [Row(f"line {n}", _parse_json(path, line, n)) for n, line in lines])}
 
 
@@ -89,9 +90,10 @@ def _read_csv(path: Path, text: str, is_column: Callable[[str], bool] | None) ->
                 rows.append(Row(f"row {number}", _by_heading(path, number, header, cells)))
     except csv.Error as error:
         raise AuthorError(f"row {number + 1} has a stray or unclosed quotation mark ({error}).", path) from error
-    if rows and _is_total(rows[-1]):
-        raise AuthorError(f"{rows[-1].place} is a total, not a record. Delete it from the file.", path)
-    return Sheet(path, columns, rows, delimiter)
+    notes = [f"The headings are in row {start + 1}; what is above them was left out."] if start else []
+    if len(rows) > 1 and _is_total(rows[-1]):
+        notes.append(f"The total in {rows.pop().place} was left out.")
+    return Sheet(path, columns, rows, delimiter, notes)
 
 
 def _cells(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -150,8 +152,11 @@ def _parse_json(path: Path, text: str, line: int | None = None) -> Any:
         value = json.loads(text, object_pairs_hook=without_repeats, parse_constant=refuse)
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()  # it must be possible to store it again
     except json.JSONDecodeError as error:
-        hint = " If it has one record to a line, name it .jsonl." if error.msg == "Extra data" and not line else ""
-        raise AuthorError(f"This is not JSON: {error.msg}.{hint}", path, line or error.lineno) from None
+        near = text[max(error.pos - 20, 0) : error.pos + 20].strip()
+        problem = f"This is not JSON: {error.msg}, near `{one_line(near)}`." if near else "This file is empty."
+        if line or error.msg == "Extra data":
+            problem += " A .jsonl file has one record to a line, and a .json file has one array or object."
+        raise AuthorError(problem, path, line or error.lineno) from None
     except (ValueError, RecursionError) as error:
         raise AuthorError(f"This cannot be read as JSON: {error}.", path, line) from None
     return value
@@ -164,6 +169,8 @@ def _sheets_in(path: Path, value: Any) -> dict[str, Sheet]:
         arrays = {name: member for name, member in tables.items() if isinstance(member, list)}
         if arrays or (len(tables) == len(value) and any(tables.values())):
             found = {name: _sheet(path, _rows(member)) for name, member in tables.items()}
+            if others := [name for name in value if name not in tables]:
+                next(iter(found.values())).notes.append(f"Left out, as no table: {one_line(listing(others))}.")
             return {path.stem: found.popitem()[1]} if len(found) == 1 else found
     if not (isinstance(value, list) or _holds_records(value)):
         raise AuthorError("The file must hold an array of records, or an object of records by key.", path)

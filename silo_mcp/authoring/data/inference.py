@@ -33,16 +33,14 @@ class InferredField:
 @dataclass
 class InferredTable:
     attribute: str
+    noun: str
     record: str
     fields: list[InferredField]
     key: InferredField
     rows: list[dict[str, Any]]
     numbered: bool
     """Whether the keys are ours, as the file had none."""
-
-    @property
-    def noun(self) -> str:
-        return snake_case(self.record)
+    notes: list[str]
 
 
 def infer_tables(folder: Path, encoding: str) -> list[InferredTable]:
@@ -60,8 +58,10 @@ def infer_tables(folder: Path, encoding: str) -> list[InferredTable]:
             if sources.setdefault(name.casefold(), path) != path:
                 raise AuthorError(f"{sources[name.casefold()].name} also holds {one_line(name)}; keep one.", path)
             attribute = identifier(name, {*_WORLD_MEMBERS, *(table.attribute for table in tables)}, "table")
-            record = class_name(_singular(attribute), {table.record for table in tables}, "Record")
-            tables.append(_table(attribute, record, sheet))
+            noun = _singular(attribute).rstrip("_")
+            record = class_name(noun, {table.record for table in tables}, "Record")
+            taken = any(table.noun == noun for table in tables)
+            tables.append(_table(attribute, snake_case(record) if taken else noun, record, sheet))
     for table in tables:
         _link(table, tables)
     return tables
@@ -74,10 +74,10 @@ def _singular(name: str) -> str:
     return name
 
 
-def _table(attribute: str, record: str, sheet: Sheet) -> InferredTable:
+def _table(attribute: str, noun: str, record: str, sheet: Sheet) -> InferredTable:
     columns, rows = list(sheet.columns), [dict(row.values) for row in sheet.rows]
     map_keys = [row.key for row in sheet.rows if row.key is not None]
-    key = _key_column(_singular(attribute), columns, rows, map_keys)
+    key = _key_column(noun, columns, rows, map_keys)
     numbered = key is None and not map_keys
     if key is None:
         key = identifier("id", columns) if "id" not in map(fold, columns) else identifier("row_id", columns)
@@ -93,7 +93,7 @@ def _table(attribute: str, record: str, sheet: Sheet) -> InferredTable:
         values = [row.get(column) for row in rows]
         kind = _kind_of([value for value in values if value is not None]) if rows else "str"
         fields[column] = InferredField(name, column, kind, None in values)
-    return InferredTable(attribute, record, list(fields.values()), fields[key], rows, numbered)
+    return InferredTable(attribute, noun, record, list(fields.values()), fields[key], rows, numbered, sheet.notes)
 
 
 def _key_column(noun: str, columns: list[str], rows: list[dict[str, Any]], map_keys: list[str]) -> str | None:

@@ -45,8 +45,10 @@ class Imported:
     updated: int
     removed: int
     total: int
-    warnings: list[str]
-    """Invariants that do not hold now. They may again once the other tables are loaded."""
+    notes: list[str]
+    """What was passed over in the file."""
+    broken_invariants: list[str]
+    """These refuse nothing, as they may hold again once the other tables are loaded."""
 
 
 def find_table(environment: Environment, name: str) -> TableSpec:
@@ -68,7 +70,7 @@ def import_table(environment: Environment, spec: TableSpec, path: Path, settings
     world = _world_with(environment, spec, rows)
     _refuse_dangling(spec, world, merger.places, old.keys() - rows.keys(), path)
     with blaming(environment.location.world_dir / "model.py"):
-        warnings = [problem for _, problem in world.broken_invariants()]
+        broken = [problem for _, problem in world.broken_invariants()]
     file = environment.data_file(spec)
     if not settings.dry_run and list(rows.items()) != list(old.items()):
         # Records that did not change keep their spelling in the file.
@@ -76,7 +78,8 @@ def import_table(environment: Environment, spec: TableSpec, path: Path, settings
         stored = (written[key] if old.get(key) == row else _stored(row) for key, row in rows.items())
         replace_file(file, table_text(stored))
     updated = sum(key in old and old[key] != row for key, row in rows.items())
-    return Imported(file, len(rows.keys() - old.keys()), updated, len(old.keys() - rows.keys()), len(rows), warnings)
+    added, removed = len(rows.keys() - old.keys()), len(old.keys() - rows.keys())
+    return Imported(file, added, updated, removed, len(rows), sheet.notes, broken)
 
 
 def _sheet_for(spec: TableSpec, path: Path, sheets: dict[str, Sheet]) -> Sheet:
@@ -227,6 +230,6 @@ class _Merger:
         if error["type"] == "missing" and not inner:
             if heading is None:
                 return f'No column gives {first}, which is required. Name one with --map "COLUMN={first}".'
-            return f"{row.place}, column '{one_line(heading, 40)}' is empty, but {first} is required."
+            return f"{self._cell(row, heading)} is no value, and {first} is required."
         where = f" at {one_line('.'.join(map(str, inner)))}" if inner else ""
         return f"{self._cell(row, heading) if heading else row.place} does not fit{where}: {reason}."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time
+from functools import cache
 
 _NUMERIC = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%y %m %d",)}
 _PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%d %B %y", "%b %d %y")
@@ -14,6 +15,7 @@ _TIME_STARTS = re.compile(r"(?:T|,? +(?:at +)?)(?=[0-9]{1,2}:[0-9]{2})")
 _DECORATION = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(?:st|nd|rd|th)\b|(?<=sep)t\b")
 
 
+@cache
 def _days(text: str) -> dict[str | None, date]:
     """The day under each order that can read it. A spelling that needs no order is filed under None."""
     with suppress(ValueError):
@@ -65,6 +67,7 @@ def _read_day(text: str, order: str | None) -> date:
     return next(iter(days.values()))
 
 
+@cache
 def _read_time(text: str) -> time:
     bare = re.sub(r"(UTC|GMT)$", "Z", text.upper().replace(" ", ""))
     with suppress(ValueError):

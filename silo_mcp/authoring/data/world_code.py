@@ -137,6 +137,5 @@ class _Tools:
         return [f"{field.name}={self._names[field.name]}" for field in fields]
 
     def _described(self, fields: list[InferredField]) -> dict[str, str]:
-        return {
-            self._names[field.name]: f"The {self._noun}'s {field.name.replace('_', ' ').strip()}." for field in fields
-        }
+        words = {field.name: field.name.replace("_", " ").strip().removeprefix(f"{self._noun} ") for field in fields}
+        return {self._names[name]: f"The {self._noun}'s {text}." for name, text in words.items()}

@@ -1,0 +1,171 @@
+import json
+from typing import Annotated, Literal
+
+import fastmcp
+import pytest
+from mcp import Client, StdioServerParameters
+from pydantic import BaseModel, Field
+
+from silo_mcp.authoring.new_world import from_template, place_for
+from silo_mcp.authoring.tool_import import import_tools
+from silo_mcp.errors import UsageError
+from silo_mcp.project.environment import Environment
+from silo_mcp.project.importing import forget
+from silo_mcp.project.locate import locate
+from tests.authoring.pages import follow
+from tests.support import SILO, read_json, silo
+
+
+class Line(BaseModel):
+    sku: str
+    unitCount: int = Field(1, ge=1)
+    parts: list["Line"] = []
+
+
+def original_server():
+    server = fastmcp.FastMCP("orders")
+
+    @server.tool(name="orders.create")
+    def create(
+        customerId: str,
+        lines: list[Line],
+        sender: Annotated[str, Field(alias="from", description="Who is ordering. " * 12)],
+        speed: Literal["post", "courier"] = "post",
+        note: str | None = None,
+    ) -> str:
+        """Place an order.
+
+        It's "final" \\ once {placed}.
+        """
+
+    @server.tool(annotations={"readOnlyHint": True})
+    def list_open(limit: Annotated[int, Field(ge=1, le=50)] = 10) -> list[str]:
+        """List open orders — newest first."""
+
+    @server.tool
+    def ping() -> str: ...
+
+    return server
+
+
+def served(env, project):
+    arguments = ["serve", "--env", env, "--no-task-tools", "--task", "TASK-001", "--project", str(project)]
+    return Client(
+        StdioServerParameters(command=SILO[0], args=[*SILO[1:], *arguments, "--runs-dir", str(project / "r")])
+    )
+
+
+def published(tools):
+    return {tool.name: (tool.description, tool.input_schema) for tool in tools}
+
+
+@pytest.mark.anyio
+async def test_an_imported_world_lists_the_tools_of_the_original(tmp_path):
+    async with fastmcp.Client(original_server()) as client:
+        reply = await client.list_tools_mcp()
+    (tmp_path / "reply.json").write_text(reply.model_dump_json(by_alias=True, exclude_none=True), encoding="utf-8")
+    silo("init", "orders", "--template", "empty", cwd=tmp_path)
+    silo("tool", "import", "reply.json", "--env", "orders", cwd=tmp_path)
+    silo("task", "add", "first", "--env", "orders", cwd=tmp_path)
+    async with served("orders", tmp_path) as client:
+        tools = (await client.list_tools()).tools
+        unwritten = await client.call_tool("ping", {})
+    assert len(tools) == 3
+    assert published(tools) == published(reply.tools)
+    assert [tool.name for tool in tools if tool.annotations.read_only_hint] == ["list_open"]
+    assert unwritten.is_error
+    assert read_json(tmp_path / "worlds" / "orders" / "tools.json") == read_json(tmp_path / "reply.json")
+
+
+def imported(project, *tools, template="empty"):
+    if not (project / "worlds").exists():
+        from_template(place_for("mirror", project), template)
+    (project / "reply.json").write_text(json.dumps({"tools": tools}), encoding="utf-8")
+    return import_tools(reloaded(project), project / "reply.json")
+
+
+def reloaded(project):
+    forget("worlds.mirror")
+    return Environment(locate("mirror", project))
+
+
+def tool_with(properties, name="send", **schema):
+    return {"name": name, "description": "Send.", "inputSchema": {"type": "object", "properties": properties} | schema}
+
+
+@pytest.mark.parametrize("template", ["empty", "blank"])
+def test_any_parameter_name_reaches_the_function(tmp_path, template):
+    names = ["from", "userId", "user_id", "x-trace id", "2fa", "world", "list", "$filter", "名前"]
+    done = imported(
+        tmp_path, tool_with({name: {"type": "string"} for name in names}, required=names), template=template
+    )
+    file = done.created["send"]
+    body = "return [value for value in locals().values() if isinstance(value, str)]  #"
+    file.write_text(file.read_text(encoding="utf-8").replace("raise NotImplementedError", body), encoding="utf-8")
+    assert reloaded(tmp_path).world().call("send", {name: name for name in names}).output == names
+
+
+@pytest.mark.parametrize(
+    ("schema", "right", "wrong"),
+    [
+        ({"type": "integer", "minimum": 1}, 1, 0),
+        ({"type": ["string", "null"], "pattern": "^#W"}, None, "W1"),
+        ({"type": "string", "pattern": "^(?!x)"}, "a", 1),
+        ({"enum": ["a", 2]}, 2, "b"),
+        ({"oneOf": [{"type": "boolean"}, {"type": "array", "items": {"type": "number"}}]}, [1.5], ["a"]),
+        ({"allOf": [{"$ref": "#/$defs/Node"}]}, {"class": "a", "next": {"class": "b"}}, {"next": {}}),
+        ({"type": "object", "additionalProperties": {"type": "integer"}}, {"Any key": 1}, {"a": "b"}),
+        ({"type": "object", "properties": {"a": True}, "additionalProperties": True}, {"b": 1}, 1),
+    ],
+)
+def test_a_parameter_is_typed_by_its_schema_and_an_unwritten_body_raises(tmp_path, schema, right, wrong):
+    node = {"properties": {"class": {"type": "string"}, "next": {"$ref": "#/$defs/Node"}}, "required": ["class"]}
+    imported(tmp_path, tool_with({"value": schema}, required=["value"], **{"$defs": {"Node": node}}))
+    world = reloaded(tmp_path).world()
+    assert "send.py" in world.call("send", {"value": right}).crash["message"]
+    assert world.call("send", {"value": wrong}).code == "invalid_input"
+
+
+def test_tool_names_stay_inside_the_world_and_apart(tmp_path):
+    names = ["../../up", "get-user", "get_user", "getUser", "test_it", "import", "con", "tool", "工具"]
+    done = imported(tmp_path, *(tool_with({}, name) for name in names))
+    assert {file.parent for file in done.created.values()} == {tmp_path.resolve() / "worlds" / "mirror" / "tools"}
+    assert sorted(reloaded(tmp_path).tools) == sorted(names)
+
+
+def test_importing_again_adds_tools_keeps_code_and_validate_reports_the_drift(tmp_path):
+    file = imported(tmp_path, tool_with({"to": {"type": "string"}}), tool_with({}, "old")).created["send"]
+    code = file.read_bytes()
+    done = imported(tmp_path, tool_with({"to": {"type": "integer"}}), tool_with({}, "new"))
+    assert (list(done.created), done.kept, done.unlisted) == (["new"], ["send"], ["old"])
+    assert file.read_bytes() == code
+    findings = silo("env", "validate", "--no-types", "--env", "mirror", cwd=tmp_path, status=1).stdout
+    assert "drift" in findings
+    assert "send" in findings
+
+
+def test_a_broken_schema_imports_nothing(tmp_path):
+    with pytest.raises(UsageError, match="inputSchema of bad is not a JSON Schema"):
+        imported(tmp_path, tool_with({}), tool_with(["a"], "bad"))
+    assert [path.name for path in (tmp_path / "worlds" / "mirror").glob("[!_]*")] == ["model.py"]
+
+
+@pytest.mark.anyio
+async def test_the_documented_world_looks_like_its_server(tmp_path):
+    follow("mirroring.md", tmp_path, "A world of your own shape")
+    async with served("acme", tmp_path) as client:
+        assert (client.server_info.name, client.instructions) == ("acme-orders", "Order ids start with #W.")
+        assert {tool.name for tool in (await client.list_tools()).tools} == {"findOrders", "place_order"}
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            return result.is_error, result.content[0].text
+
+        options = {"Frame colour ": " red"}
+        assert await call("place_order", user_id="00000048", options=options) == (False, "Placed #W2611347")
+        assert await call("place_order", user_id="00000048", options={}) == (False, "Placed #W2611354")
+        is_error, text = await call("findOrders", **{"for": "00000048"})
+        assert not is_error
+        assert json.loads(text)[1] == {"order_id": "#W2611347", "user_id": "00000048", "options": options}
+        assert await call("findOrders", **{"for": "48"}) == (True, "Error: user not found")
+        assert (await call("findOrders"))[1].startswith("Error: for is required.")
