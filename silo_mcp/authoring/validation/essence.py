@@ -2,27 +2,29 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from silo_mcp.authoring.validation.slots import field_annotations, model_in
 from silo_mcp.world.diff import SCALARS, Change, RowChange, net_changes
 from silo_mcp.world.fields import BOOKKEEPING, FREE_TEXT, has_mark
-from silo_mcp.world.records import Json, per_class
+from silo_mcp.world.records import Json, per_class, wire_names
 from silo_mcp.world.world import World
 
 Essence = Counter[tuple[str, str, Any, str]]
 """Counts of (operation, table, key, fields as JSON). An added row's key is None."""
 
 
-def essence_of(world: World, calls: list[list[Change]], generated: Iterable[Any]) -> Essence:
-    masks = {key: "(new)" for key in generated if isinstance(key, str)}
+def essence_of(world: World, calls: list[list[Change]], generated: list[tuple[str, Any]]) -> Essence:
+    masks = {key: "(new)" for _, key in generated if isinstance(key, str)}
     for change in (change for changes in calls for change in changes if change["table"] == SCALARS):
         masks |= {side["now"]: "(now)" for side in (change["before"], change["after"]) if "now" in side}
     essence = Essence()
     for row in net_changes(enumerate(calls)):
         fields = telling_fields(world, row)
         if fields is not None:
+            if (row.table, row.key) in generated:
+                record = world.blueprint.table(row.table).record
+                fields.pop(wire_names(record)[record.__key__], None)
             text = json.dumps(_masked(fields, masks), sort_keys=True)
             essence[row.op, row.table, None if row.op == "add" else row.key, text] += 1
     return essence

@@ -14,7 +14,7 @@ from silo_mcp.world.diff import show_value
 from silo_mcp.world.records import Json, to_json
 
 _FIRST_TRIES = 2
-_MOST_TRIES = 16
+_MOST_FRUITLESS = 4
 
 
 def dropped_writes(bench: Bench) -> Iterator[tuple[str, Experiment]]:
@@ -53,19 +53,25 @@ def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> 
     """Checks that refuse some values and accept others mean to, unless the request leaves no choice."""
     others, subject = alternatives(bench, step, slot, value), subject_of(step, route)
     survivor: tuple[Play, Json] | None = None
-    tried = refused = 0
-    bounded = set[bool]()
+    played = tried = refused = 0
+    errors, bounded = sum(one.outcome.is_error for one in bench.script), set[bool]()
     for other in others.values:
-        if tried >= (_MOST_TRIES if survivor else _FIRST_TRIES) or (survivor and refused):
-            break
+        if survivor and refused:
+            return
+        if not survivor and (tried >= _FIRST_TRIES or played >= _MOST_FRUITLESS):
+            return
         arguments = replaced(step.arguments, route, other)
-        if bench.reference.worlds[step].fork().call(step.tool, arguments).code not in (None, "internal_error"):
-            if others.days:
+        outcome = bench.reference.worlds[step].fork().call(step.tool, arguments)
+        if not outcome.changes and not outcome.crash:
+            if others.days and outcome.is_error:
                 bounded.add(other > value)
             continue
         note = f"the reference gives {show_value(value)}"
         play = bench.play(bench.instead_of(step, replace(step, arguments=arguments, note=note)))
-        tried, refused = tried + 1, refused + (not play.full_marks)
+        played += 1
+        # A value that only makes a tool refuse a later call says nothing about the checks.
+        if play.full_marks or play.result.tool_errors <= errors:
+            tried, refused = tried + 1, refused + (not play.full_marks)
         if bench.survives(play):
             if others.exact or (others.table and _rows_written(play) - _rows_written(bench.reference)):
                 survivor, refused = (play, other), 0

@@ -66,7 +66,7 @@ class Play:
     @cached_property
     def essence(self) -> Essence:
         changes = [step.outcome.changes for step in self.steps]
-        return essence_of(self.world, changes, [key for step in self.steps for _, key in step.generated])
+        return essence_of(self.world, changes, [made for step in self.steps for made in step.generated])
 
 
 @dataclass

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -67,10 +68,19 @@ def _play_again(job: Path) -> None:
     tasks: dict[str, dict[int, Digests]] = {task_id: {} for task_id in task_ids}
     for task_id in task_ids:
         # Backwards, so that state which leaks from one run into the next shows too.
-        for seed in reversed(seeds):
+        for earlier, seed in reversed(list(pairwise([None, *seeds]))):
+            if earlier is not None and _arranged_alike(suite, task_id, seed, earlier):
+                continue
             with suppress(AuthorError):
                 tasks[task_id][seed] = digest_reference(play_reference(suite, task_id, seed))
     job.write_text(json.dumps({"tools": tools, "tasks": tasks}), encoding="utf-8")
+
+
+def _arranged_alike(suite: Suite, task_id: str, seed: int, other: int) -> bool:
+    try:
+        return suite.situation(task_id, seed) == suite.situation(task_id, other)
+    except AuthorError:
+        return False
 
 
 if __name__ == "__main__":
