@@ -37,7 +37,8 @@ def init(
     else:
         for table in from_data(place, data, encoding):
             key = f"{table.key.column} (added: the rows are numbered)" if table.numbered else table.key.column
-            say(f"{table.attribute}: {len(table.rows):,} records, {len(table.fields)} fields, key {one_line(key)}")
+            records = "1 record" if len(table.rows) == 1 else f"{len(table.rows):,} records"
+            say(f"{table.attribute}: {records}, {len(table.fields)} fields, key {one_line(key)}")
             for note in table.notes:
                 say(f"  {note}")
     for folder in (place.world_dir, place.tasks_dir):
