@@ -38,7 +38,9 @@ def open_run(
     if not store:
         return Run(_suite(env, root), request)
     chosen = runs_dir or os.environ.get("SILO_RUNS_DIR")
-    folder, ids = _storage(root, chosen and os.path.join(os.getcwd(), os.path.expanduser(chosen)), os.getpid())  # noqa: PTH109, PTH111, PTH118
+    chosen = chosen and os.path.join(os.getcwd(), os.path.expanduser(chosen))  # noqa: PTH109, PTH111, PTH118
+    folder, ids, presence = _storage(root, chosen, os.getpid())
+    presence.renew()
     return Run(_suite(env, root), request, ids.new(), folder)
 
 
@@ -58,8 +60,9 @@ def _suite(env: str, project: str) -> Suite:
 
 
 @cache
-def _storage(project: str, runs_dir: str | None, process: int) -> tuple[Path, RunIds]:
+def _storage(project: str, runs_dir: str | None, process: int) -> tuple[Path, RunIds, Presence]:
     """Keyed by process too, so that the children of a forking trainer never share ids."""
     folder, owner = writing_dir(Path(project), Path(runs_dir) if runs_dir else None), new_owner()
-    atexit.register(Presence(folder, owner).release)
-    return folder, RunIds(owner)
+    presence = Presence(folder, owner)
+    atexit.register(presence.release)
+    return folder, RunIds(owner), presence

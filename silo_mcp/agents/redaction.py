@@ -2,7 +2,11 @@
 
 import os
 import re
+import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+from silo_mcp.runs.folder import AGENT_LOG
 
 REDACTED = "[redacted]"
 
@@ -37,8 +41,14 @@ def redact_command(command: list[str]) -> list[str]:
     return safe
 
 
-def tidy_log(path: Path) -> None:
-    """Redact an agent's log and cut the middle out of a huge one. An empty log is removed."""
+def raw_log(folder: Path) -> Path:
+    """Where an agent prints. It is outside the run's folder, so that no kill can leave a key in a run."""
+    return Path(tempfile.gettempdir()) / f"silo-{folder.name}.log"
+
+
+def keep_log(folder: Path) -> None:
+    """Move an agent's log into its run, redacted and with the middle cut out of a huge one. An empty log is dropped."""
+    path = raw_log(folder)
     size = path.stat().st_size if path.exists() else 0
     if not size:
         path.unlink(missing_ok=True)
@@ -48,4 +58,7 @@ def tidy_log(path: Path) -> None:
         if size > _LONGEST_LOG:
             log.seek(-_LONGEST_LOG // 2, os.SEEK_END)
             data = data[: _LONGEST_LOG // 2] + f"\n… {size - _LONGEST_LOG:,} bytes left out …\n".encode() + log.read()
-    path.write_bytes(redact(data.decode("utf-8", "replace")).encode())
+    with suppress(OSError):  # a verdict matters more than a log
+        (folder / AGENT_LOG).write_bytes(redact(data.decode("utf-8", "replace")).encode())
+    with suppress(OSError):
+        path.unlink()

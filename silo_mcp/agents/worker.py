@@ -7,13 +7,12 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from silo_mcp.agents.redaction import tidy_log
+from silo_mcp.agents.redaction import keep_log
 from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.controller.graders import Grader, close_ungraded
 from silo_mcp.controller.pipes import Child, Message
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.closing import discard_if_unopened, ended
-from silo_mcp.runs.folder import AGENT_LOG
 from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
 
 # After its run is over, how long an agent has to return by itself: longer if it submitted, to say its last words.
@@ -120,7 +119,7 @@ class Worker:
             if self._stopped:
                 raise Stopped
             raise WorkerLost(f"The worker {'ran out of time' if timed_out else 'died'} while it arranged the task.")
-        tidy_log(folder / AGENT_LOG)
+        keep_log(folder)
         if self._stopped:
             ending = ended("interrupted")
         elif timed_out:

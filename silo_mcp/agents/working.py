@@ -9,13 +9,12 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from silo_mcp.agents.loading import BUILT_IN, load_agent
-from silo_mcp.agents.redaction import redact, tidy_log
+from silo_mcp.agents.redaction import keep_log, raw_log, redact
 from silo_mcp.agents.spec import AgentFailed, AgentSpec, AgentUnavailable
 from silo_mcp.agents.turn import Turn
 from silo_mcp.controller.pipes import Message, serve_parent
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.folder import AGENT_LOG
 from silo_mcp.runs.local import Run
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.opening import Request
@@ -33,11 +32,14 @@ class _Shift:
         self._agent = load_agent(self._spec)
         self._is_ours = self._spec.name in BUILT_IN or self._spec.name.startswith("calls:")
         self._presence = Presence(self._runs_dir, setup["owner"])
+        self.folder: Path | None = None
 
     def work(self, job: Message, reply: Reply) -> None:
         request = Request(**job["request"])
+        self._presence.renew()
         run = Run(self.suite, request, job["runId"], self._runs_dir)
         assert run.folder
+        self.folder = run.folder
         if self._verbose:
             narrate(run.live, lambda line: reply({"say": line}))
         system_prompt = "\n\n".join(filter(None, (self._spec.system_prompt, run.system_prompt))) or None
@@ -45,7 +47,7 @@ class _Shift:
         returned = threading.Event()
         # The parent stops an agent that carries on after its run is over.
         run.live.on_end = lambda live: None if returned.is_set() else reply({"over": live.reason})
-        with nullcontext() if self._is_ours else _printing_to(run.folder / AGENT_LOG):
+        with nullcontext() if self._is_ours else _logging_for(run.folder):
             output, failure = self._attempt(turn)
         returned.set()
         run.live.end("agent_error" if failure else "completed", output, **failure)
@@ -70,12 +72,13 @@ class _Shift:
 
 
 @contextmanager
-def _printing_to(log: Path) -> Iterator[None]:
+def _logging_for(folder: Path) -> Iterator[None]:
     """By descriptor, so that native code and child processes are caught too."""
     terminal, stream = os.dup(2), sys.stderr
-    with log.open("ab") as file:
-        for descriptor in (1, 2):
-            os.dup2(file.fileno(), descriptor)
+    log = os.open(raw_log(folder), os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_EXCL, 0o600)
+    for descriptor in (1, 2):
+        os.dup2(log, descriptor)
+    os.close(log)
     try:
         yield
     finally:
@@ -85,7 +88,7 @@ def _printing_to(log: Path) -> Iterator[None]:
         for descriptor in (1, 2):
             os.dup2(terminal, descriptor)
         os.close(terminal)
-        tidy_log(log)
+        keep_log(folder)
 
 
 def main() -> None:
@@ -103,7 +106,11 @@ def main() -> None:
         except (UsageError, AgentUnavailable, OSError) as error:
             return reply({"error": redact(str(error))})
 
-    serve_parent(handle)
+    def last_act() -> None:
+        if shift and shift.folder:
+            keep_log(shift.folder)
+
+    serve_parent(handle, last_act)
 
 
 if __name__ == "__main__":

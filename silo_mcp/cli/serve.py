@@ -54,6 +54,8 @@ def serve(
         raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
     if no_task_tools and not task and transport == Transport.stdio:
         raise UsageError("--no-task-tools needs --task, as the agent has no way to choose one.")
+    # A token that was read from a file ends in a newline, which no header can carry.
+    token, agent_token = token and token.strip(), agent_token and agent_token.strip()
     if token and token == agent_token:
         raise UsageError("The agents' token must differ from the control token, which opens every verdict.")
     config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools)

@@ -40,6 +40,7 @@ class Link:
     def open(self, request: dict[str, Any]) -> Future[Message]:
         """Gives the new run's `brief`."""
         self._presence = self._presence or Presence(self.runs_dir, self.owner)
+        self._presence.renew()
         return self._ask({"op": "open", "runId": self._ids.new(), "request": request})
 
     def ended(self, run_id: str, ending: list[Any]) -> Future[Message]:
@@ -53,6 +54,8 @@ class Link:
             child = self._child or (self._replace() if self._presence else None)
         if child:
             child.finish(wait)
+            if child.process.returncode and self._presence:  # it was killed before it was through
+                self._replace().finish(wait)
         if self._presence:
             self._presence.release()
 

@@ -1,7 +1,10 @@
 """Logging to stderr through structlog. Many clients never read that pipe, so writing to it must not block."""
 
+import atexit
+import io
 import logging
 import os
+import sys
 from functools import cache
 from typing import Any
 
@@ -18,8 +21,32 @@ def _stderr() -> Outbox:
 
 def tell(text: str) -> None:
     """Print for a person."""
+    _put(printable(text).encode() + b"\n")
+
+
+def _put(data: bytes) -> None:
     if _stderr().backlog() < _MOST_UNREAD:
-        _stderr().put(printable(text).encode() + b"\n")
+        _stderr().put(data)
+
+
+class _Prints(io.RawIOBase):
+    name = "<stderr>"
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2
+
+    def write(self, data: Any) -> int:
+        _put(bytes(data))
+        return len(data)
+
+
+def capture_prints() -> None:
+    """A `print` in a tool or verifier must neither wait for a reader nor fail because the reader has gone."""
+    sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "backslashreplace", line_buffering=True)
+    atexit.register(flush)  # or the cause of a crash would be lost with the process
 
 
 def flush() -> None:

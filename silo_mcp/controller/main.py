@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import signal
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +16,7 @@ from queue import Empty, LifoQueue
 from silo_mcp.controller import logs
 from silo_mcp.controller.graders import Grader
 from silo_mcp.controller.pipes import Message, Outbox, claim_standard_streams, read_messages
-from silo_mcp.errors import UsageError
+from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.closing import discard_if_unopened, ended
 from silo_mcp.runs.folder import RUN, read_json
@@ -24,17 +28,25 @@ from silo_mcp.runs.trace import Event
 _MOST_GRADERS = 8
 # How long a run waits for a busy grader before another is started: one slow verifier must not hold up the rest.
 _PATIENCE = 2.0
+_RETRY_INTERVAL = 2.0
+# A task that hangs while it is arranged must not keep the other runs from their verdicts.
+_LAST_BRIEF_WAIT = 2.0
 
 
 class Controller:
-    """Briefs are made on the main thread; grading happens on others, each with a verifier process."""
+    """The main thread only reads. Task code runs on one other thread, and each grading on its own, in a process."""
 
     def __init__(self, reply: Callable[[Message], None]) -> None:
         self._reply = reply
         self._presence: Presence | None = None
+        self._briefing = ThreadPoolExecutor(1)
         self._grading = ThreadPoolExecutor(_MOST_GRADERS)
-        self._in_grading: set[str] = set()
+        self._in_grading: dict[str, Future[Message]] = {}
+        self._postponed: dict[str, list[Event]] = {}
+        """The endings of runs whose folders could not be written."""
+        self._lock = threading.RLock()
         self._idle_graders = LifoQueue[Grader]()
+        self._finishing = False
 
     @cached_property
     def _suite(self) -> Suite:
@@ -43,71 +55,104 @@ class Controller:
     def receive(self, message: Message | None) -> None:
         if message is None:
             return self._finish()
+        ticket = message["ticket"]
         try:
-            getattr(self, f"_{message['op']}")(message)
-        except (UsageError, OSError) as error:
-            self._reply({"ticket": message["ticket"], "error": str(error)})
-        return None
+            work: Future[Message] = getattr(self, f"_{message['op']}")(message)
+        except UsageError as error:
+            return self._reply({"ticket": ticket, "error": str(error)})
+        return work.add_done_callback(lambda done: self._reply({"ticket": ticket, **_outcome(done)}))
 
-    def _start(self, message: Message) -> None:
+    def _start(self, message: Message) -> Future[Message]:
         self._owner, self._runs_dir = message["owner"], Path(message["runsDir"])
-        self._project = Path(message["project"])
+        self._name, self._project = message["environment"], Path(message["project"])
         if message["replacing"]:
             self._join()
-        self._name = message["environment"]
-        prompt = message["taskId"] and self._suite.situation(message["taskId"], message["seed"]).prompt
-        tasks = [self._suite.describe(task_id) for task_id in self._suite.tasks]
-        self._reply({"ticket": message["ticket"], "tasks": tasks, "prompt": prompt})
+        return self._briefing.submit(self._describe, message["taskId"], message["seed"])
 
-    def _open(self, message: Message) -> None:
-        if not self._presence:
+    def _describe(self, task_id: str | None, seed: int) -> Message:
+        prompt = task_id and self._suite.situation(task_id, seed).prompt
+        return {"tasks": [self._suite.describe(one) for one in self._suite.tasks], "prompt": prompt}
+
+    def _open(self, message: Message) -> Future[Message]:
+        if self._presence:
+            self._presence.renew()
+        else:
             self._join()
             self._grading.submit(self._warm_up)
-        folder = self._runs_dir / message["runId"]
-        # The server asks again when a controller dies before answering, so no call is in what that one left.
-        shutil.rmtree(folder, ignore_errors=True)
-        brief, trace = start_run(self._suite, Request(**message["request"]), message["runId"], self._runs_dir)
-        trace.close()
-        self._reply({"ticket": message["ticket"], "brief": asdict(brief)})
+        return self._briefing.submit(self._brief, message["runId"], Request(**message["request"]))
 
-    def _ended(self, message: Message) -> None:
-        self._in_grading.add(message["runId"])
-        self._grading.submit(self._grade, message["runId"], message["ending"], message["ticket"])
+    def _brief(self, run_id: str, request: Request) -> Message:
+        # The server asks again when a controller dies before answering, so no call is in what that one left.
+        shutil.rmtree(self._runs_dir / run_id, ignore_errors=True)
+        brief, trace = start_run(self._suite, request, run_id, self._runs_dir)
+        trace.close()
+        return {"brief": asdict(brief)}
+
+    def _ended(self, message: Message) -> Future[Message]:
+        return self._have_graded(message["runId"], message["ending"])
 
     def _join(self) -> None:
         self._presence = Presence(self._runs_dir, self._owner)
+        # If the server died while this process started, a reader may have found the owner dead.
+        while self._presence.adopters():
+            time.sleep(0.05)
 
     def _warm_up(self) -> None:
         grader = Grader()
         grader.warm_up(self._name, self._project)
         self._idle_graders.put(grader)
 
-    def _grade(self, run_id: str, ending: list[Event], ticket: int | None) -> None:
+    def _have_graded(self, run_id: str, ending: list[Event]) -> Future[Message]:
+        """However often it is asked for, one thread at a time grades a run."""
+        with self._lock:
+            if run_id not in self._in_grading:
+                self._in_grading[run_id] = self._grading.submit(self._grade, run_id, ending)
+            return self._in_grading[run_id]
+
+    def _grade(self, run_id: str, ending: list[Event]) -> Message:
         folder = self._runs_dir / run_id
         try:
             grader = self._idle_graders.get(timeout=_PATIENCE)
         except Empty:
             grader = Grader()
         try:
-            result = grader.grade(folder, ending, self._project)
-            self._reply({"ticket": ticket, "result": result.to_json()})
+            result = grader.grade(folder, self._postponed.get(run_id, ending), self._project)
+            self._postponed.pop(run_id, None)
             task = read_json(folder / RUN)["task"]
             logs.tell(f"\n{result.summary('{id} - {title}'.format(**task), folder)}\n")
+            return {"result": result.to_json()}
         except Exception as error:
-            self._reply({"ticket": ticket, "error": f"The run could not be graded yet: {error}"})
-            logs.log().error("grading failed; the next command that reads runs tries again", run=run_id, cause=error)
+            if run_id not in self._postponed:
+                logs.log().error("the run could not be graded yet", run=run_id, cause=error)
+            if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+                self._postponed.setdefault(run_id, ending)
+            return {"error": f"The run could not be graded yet: {error}"}
         finally:
             self._idle_graders.put(grader)
-            self._in_grading.discard(run_id)
+            with self._lock:
+                del self._in_grading[run_id]
+
+    def retry_postponed(self) -> None:
+        """A disk that was full may have room again."""
+        while True:
+            time.sleep(_RETRY_INTERVAL)
+            with self._lock:
+                if self._finishing:
+                    return
+                for run_id, ending in list(self._postponed.items()):
+                    self._have_graded(run_id, ending)
 
     def _finish(self) -> None:
         """The server is gone, by its own choice or not. Either way its client has closed the session."""
         if not self._presence:
             return
-        busy = set(self._in_grading)
-        for folder in unfinished(self._runs_dir):
-            if owner_of(folder.name) == self._owner and folder.name not in busy and not discard_if_unopened(folder):
-                self._grading.submit(self._grade, folder.name, ended("completed"), None)
+        wait([self._briefing.submit(bool)], _LAST_BRIEF_WAIT)
+        with self._lock:
+            self._finishing = True
+            for folder in unfinished(self._runs_dir):
+                with suppress(OSError):
+                    if owner_of(folder.name) == self._owner and not discard_if_unopened(folder):
+                        self._have_graded(folder.name, ended("completed"))
         self._grading.shutdown()
         while not self._idle_graders.empty():
             self._idle_graders.get().close()
@@ -115,10 +160,23 @@ class Controller:
         self._presence.release()
 
 
+def _outcome(work: Future[Message]) -> Message:
+    error = work.exception()
+    if error is None:
+        return work.result()
+    return {"error": str(error if isinstance(error, UsageError | OSError) else AuthorError.caused_by(error))}
+
+
 def main() -> None:
+    # Some clients signal the server's whole tree. This process ends by itself, once the server's runs are graded.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: None)
+    logs.capture_prints()
     incoming, outgoing = claim_standard_streams()
     outbox = Outbox(os.fdopen(outgoing, "wb"))
-    read_messages(os.fdopen(incoming, "rb"), Controller(outbox.send).receive)
+    controller = Controller(outbox.send)
+    threading.Thread(target=controller.retry_postponed, daemon=True).start()
+    read_messages(os.fdopen(incoming, "rb"), controller.receive)
     outbox.close(wait=1)
     logs.flush()
     os._exit(0)

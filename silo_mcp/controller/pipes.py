@@ -113,13 +113,17 @@ def claim_standard_streams() -> tuple[int, int]:
     return wire
 
 
-def serve_parent(handle: Callable[[Message, Callable[[Message], None]], None]) -> None:
+def serve_parent(
+    handle: Callable[[Message, Callable[[Message], None]], None], last_act: Callable[[], object] = lambda: None
+) -> None:
     """A worker's main loop. It dies, with its children, as soon as its parent lets go, even in mid-job."""
     incoming, outgoing = claim_standard_streams()
     jobs, replies = SimpleQueue[Message](), os.fdopen(outgoing, "wb")
 
     def receive(message: Message | None) -> None:
         if message is None:
+            with suppress(OSError):
+                last_act()
             kill_family(os.getpid())
             os._exit(0)
         jobs.put(message)

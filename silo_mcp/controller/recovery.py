@@ -1,6 +1,8 @@
 """Grading the runs that were left open when every process behind them died."""
 
+import random
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,13 +24,19 @@ def recover_orphans(dirs: list[Path]) -> None:
 
 
 def _adopt(runs_dir: Path, owner: str, folders: list[Path]) -> None:
-    # Joining the owner first means that two readers never both find it dead.
-    presence = Presence(runs_dir, owner)
-    try:
-        if presence.alone():
-            _grade(folders)
-    finally:
-        presence.release()
+    while True:
+        # Joining the owner first means that two readers never both find it dead.
+        presence = Presence(runs_dir, owner, adopter=True)
+        try:
+            if presence.alone():
+                return _grade(folders)
+            contested = presence.adopters()
+        finally:
+            presence.release()
+        if not contested:
+            return None
+        # Another reader is grading these runs, or has stepped back as we have.
+        time.sleep(random.uniform(0.01, 0.1))
 
 
 def _grade(folders: list[Path]) -> None:
@@ -41,5 +49,5 @@ def _grade(folders: list[Path]) -> None:
             try:
                 if not (folder / RESULT).exists() and not discard_if_unopened(folder):
                     grader.grade(folder, ended("interrupted"))
-            except (UsageError, OSError, LookupError, TypeError) as error:
+            except Exception as error:  # whatever its trace holds, one run must not stop every command
                 print(printable(f"{folder.name} was left open and cannot be graded: {error}"), file=sys.stderr)

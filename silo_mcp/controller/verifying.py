@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from silo_mcp.controller import logs
 from silo_mcp.controller.pipes import Message, serve_parent
 from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
@@ -26,4 +27,5 @@ def _handle(job: Message, reply: Callable[[Message], None]) -> None:
 
 
 if __name__ == "__main__":
+    logs.capture_prints()
     serve_parent(_handle)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from silo_mcp.errors import UsageError
-from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, run_header, write_json
+from silo_mcp.runs.folder import DIFF, FORMAT_VERSION, RESULT, RUN, TRACE, run_header, write_json
 from silo_mcp.runs.owners import is_run_id
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import Event, Trace, first, parse_trace, timestamp
+from silo_mcp.runs.unwritten import with_unwritten
 from silo_mcp.world.diff import RowChange, net_changes, state_diff
 
 
@@ -38,13 +39,15 @@ def settle(folder: Path, ending: list[Event]) -> tuple[Trace, list[Event]]:
     events, whole = parse_trace(data, path)
     if not events or events[0]["type"] != "run_start":
         raise UsageError(f"{path} does not begin with run_start.")
+    if events[0].get("formatVersion") != FORMAT_VERSION:
+        raise UsageError(f"{path} is not of format version {FORMAT_VERSION}, which this silo-mcp grades.")
     if whole < len(data):
         os.truncate(path, whole)
     trace = Trace(path, len(events))
     if not first(events, "run_end"):
         # A run found later ended when its last event was written, not now.
         at = events[-1]["at"] if ending[-1]["reason"] == "interrupted" else timestamp()
-        ending = [event | {"at": at} for event in ending]
+        ending = [event | {"at": at} for event in with_unwritten(folder, ending)]
         try:
             trace.append(*ending)
         finally:

@@ -18,8 +18,12 @@ RUN, TRACE, DIFF, RESULT, AGENT_LOG = "run.json", "trace.jsonl", "state-diff.jso
 def write_json(path: Path, value: Any) -> None:
     """Atomically: a reader sees the old file or the whole new one."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_bytes(to_json(value, indent=2, inf_nan_mode="null") + b"\n")
-    draft.replace(path)
+    try:
+        draft.write_bytes(to_json(value, indent=2, inf_nan_mode="null") + b"\n")
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
 
 
 def read_json(path: Path) -> Any:

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from pydantic_core import to_json
-
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.grading.answers.reading import Unreadable, read_answer
 from silo_mcp.project.environment import Environment
 from silo_mcp.runs.brief import Brief
 from silo_mcp.runs.faults import ERRORS, Faults
-from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES
+from silo_mcp.runs.storable import storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Event, Trace
+from silo_mcp.runs.unwritten import mark_unwritten
 from silo_mcp.text import printable, shorten
-from silo_mcp.world.errors import InvalidInput, ToolError
+from silo_mcp.world.errors import ToolError
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Outcome, refusal
 
@@ -54,7 +54,7 @@ class LiveRun:
 
     def _execute(self, tool: str, arguments: Json) -> Outcome:
         call, began = self.calls + 1, time.perf_counter()
-        arguments, problem = _storable(arguments)
+        arguments, problem = storable_arguments(arguments)
         known = self.environment.tools.get(tool)
         fault = self._faults.strike(call, not known.read_only) if self._faults and known and not problem else None
         failure = self._refuse(*ERRORS[fault]) if fault else problem and refusal(self.world, problem)
@@ -93,8 +93,10 @@ class LiveRun:
                 if self.brief.form:
                     read_answer(answer, load_form(self.brief.form), self.world.names_in)
             except Unreadable as reason:
-                self.note("answer_rejected", output=_text(shorten(answer, 2000)), message=_text(str(reason)))
-                return self._refuse("invalid_input", _text(str(reason)))
+                self.note(
+                    "answer_rejected", output=storable_text(shorten(answer, 2000)), message=storable_text(str(reason))
+                )
+                return self._refuse("invalid_input", storable_text(str(reason)))
             try:
                 self._append(*_ending("completed", answer, broken=self._fault_of_ours))
             except OSError as error:
@@ -114,6 +116,7 @@ class LiveRun:
                 self._append(*events)
             except OSError:
                 self.ending = events
+                mark_unwritten(self.trace, reason)
             self._close(reason)
 
     def note(self, kind: str, **fields: Any) -> None:
@@ -152,42 +155,18 @@ class LiveRun:
 
     def _unrecorded(self, error: OSError) -> Outcome:
         self._fault_of_ours = f"The trace could not be written: {error.strerror}."
+        mark_unwritten(self.trace)
         return self._refuse("internal_error", f"{self._fault_of_ours} Nothing was changed.")
 
 
 def _ending(reason: str, output: str | None, conversation: Json = None, **details: Any) -> list[Event]:
-    events: list[Event] = [{"type": "conversation", "messages": conversation}] if conversation else []
+    events: list[Event] = [{"type": "conversation", "messages": storable_data(conversation)}] if conversation else []
     if output is not None:
         cut = len(output.encode(errors="replace")) > MAX_ANSWER_BYTES
         said = (
-            {"output": _text(output[-MAX_ANSWER_BYTES // 4 :]), "truncated": True} if cut else {"output": _text(output)}
+            {"output": storable_text(output[-MAX_ANSWER_BYTES // 4 :]), "truncated": True}
+            if cut
+            else {"output": storable_text(output)}
         )
         events.append({"type": "agent_output", **said})
-    return [*events, {"type": "run_end", "reason": reason, **{k: _text(v) for k, v in details.items() if v}}]
-
-
-def _text(text: str) -> str:
-    """Lone surrogates cannot be stored as UTF-8."""
-    return text.encode(errors="replace").decode()
-
-
-def _storable(arguments: Json) -> tuple[Json, ToolError | None]:
-    """The arguments as the trace will hold them, and why the call must be refused, if it must."""
-    try:
-        encoded = to_json(arguments)
-    except ValueError as error:
-        if not _too_deep(arguments):
-            return None, InvalidInput(f"The arguments are not valid JSON data: {_text(shorten(str(error), 200))}")
-        encoded = b"[" * (MAX_JSON_DEPTH + 1)
-    if len(encoded) > MAX_MESSAGE_BYTES:
-        return None, ToolError(f"The arguments are over {MAX_MESSAGE_BYTES >> 20} MiB.", code="limit_exceeded")
-    if encoded.count(b"[") + encoded.count(b"{") > MAX_JSON_DEPTH and _too_deep(arguments):
-        return None, ToolError(f"The arguments are nested more than {MAX_JSON_DEPTH} deep.", code="limit_exceeded")
-    return arguments, None
-
-
-def _too_deep(value: Json, depth: int = 0) -> bool:
-    if not isinstance(value, dict | list | tuple):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return depth >= MAX_JSON_DEPTH or any(_too_deep(item, depth + 1) for item in items)
+    return [*events, {"type": "run_end", "reason": reason, **{k: storable_text(v) for k, v in details.items() if v}}]

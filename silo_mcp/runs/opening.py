@@ -1,5 +1,6 @@
 """Opening a run: arrange the task, start the trace, and brief whoever will execute the calls."""
 
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -49,9 +50,16 @@ def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path |
     trace = Trace(folder and folder / TRACE)
     if folder:
         folder.mkdir(parents=True)
-    trace.append(start)
-    if folder:
-        write_json(folder / RUN, run_header([start]))
+    try:
+        trace.append(start)
+        if folder:
+            write_json(folder / RUN, run_header([start]))
+    except OSError:
+        # No agent has seen this run, so it must not be left to be graded as a failure.
+        trace.close()
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
     limits = config["maxToolCalls"], config["timeout"], config.get("faults")
     content = situation.prompt, situation.private_notes, situation.changes, situation.form
     return Brief(run_id, str(folder) if folder else None, task.id, task.title, request.seed, *content, *limits), trace

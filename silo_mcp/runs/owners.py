@@ -14,7 +14,7 @@ from pathlib import Path
 
 from silo_mcp.errors import UsageError
 
-_LOCKS = ".owners"
+_LOCKS, _ADOPTER = ".owners", "adopter"
 
 
 def new_owner() -> str:
@@ -41,18 +41,29 @@ class RunIds:
 
 
 class Presence:
-    """This process's lock for an owner. Take it before touching any of the owner's runs."""
+    """This process's lock for an owner. Take it before touching any of the owner's runs.
 
-    def __init__(self, runs_dir: Path, owner: str) -> None:
+    An `adopter` is no process of the owner's, but a reader that means to grade its orphans.
+    """
+
+    def __init__(self, runs_dir: Path, owner: str, *, adopter: bool = False) -> None:
         from filelock import FileLock
 
-        self._path = runs_dir / _LOCKS / f"{owner}.{os.getpid()}.{secrets.token_hex(2)}.lock"
+        role = _ADOPTER if adopter else "owner"
+        self._owner, self._path = owner, runs_dir / _LOCKS / f"{owner}.{os.getpid()}.{secrets.token_hex(2)}.{role}.lock"
         self._lock = FileLock(self._path, thread_local=False)
+        self.renew()
+
+    def renew(self) -> None:
+        """Call before opening a run. A lock whose file is gone, as when old runs are cleared out, shows nothing."""
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
+            while not self._path.exists():
+                self._lock.release()
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._lock.acquire()
         except OSError as error:
-            raise UsageError(f"Runs cannot be stored in {runs_dir}: {error.strerror}. Use --runs-dir.") from None
+            where = self._path.parent.parent
+            raise UsageError(f"Runs cannot be stored in {where}: {error.strerror}. Use --runs-dir.") from None
 
     def release(self) -> None:
         self._lock.release()
@@ -60,19 +71,25 @@ class Presence:
             self._path.unlink()
 
     def alone(self) -> bool:
-        """Whether every other process of this owner is dead."""
-        owner = self._path.name.partition(".")[0]
-        return not any(_held(path) for path in self._path.parent.glob(f"{owner}.*.lock") if path != self._path)
+        """Whether every other process of this owner is dead, and nobody is adopting its runs."""
+        return not self._others("*")
+
+    def adopters(self) -> bool:
+        """Whether a reader may be grading this owner's runs."""
+        return bool(self._others(_ADOPTER))
+
+    def _others(self, role: str) -> list[Path]:
+        locks = self._path.parent.glob(f"{self._owner}.*.{role}.lock")
+        return [path for path in locks if path != self._path and _held(path)]
 
 
 def _held(path: Path) -> bool:
     from filelock import FileLock, Timeout
 
     try:
-        with FileLock(path, blocking=False):
-            pass
+        # Removed while locked, so that a process that was about to lock it finds it gone and makes another.
+        with FileLock(path, blocking=False), suppress(OSError):
+            path.unlink()
     except (Timeout, OSError):
         return True
-    with suppress(OSError):
-        path.unlink()
     return False

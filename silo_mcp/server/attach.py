@@ -26,7 +26,7 @@ async def attach(url: str, incoming: int, outgoing: int) -> None:
     except Exception as error:
         # The URL is a secret, so only its host is named.
         what = "The link to the run broke" if attached else "No pinned run answers"
-        raise UsageError(f"{what} at {parts.hostname}:{parts.port}. Is its server still running?") from error
+        raise UsageError(f"{what} at {parts.netloc.rpartition('@')[2]}. Is its server still running?") from error
 
 
 def _proxy(owner: Client) -> Server[Any]:

@@ -41,7 +41,7 @@ class Doors:
     def __init__(self, app: ASGIApp, host: str, allowed_hosts: Iterable[str] = ()) -> None:
         self._app, self._public = app, not is_loopback(host)
         own = {host, socket.gethostname()} if self._public else {host}
-        self._names = _LOOPBACK_NAMES | {name.lower() for name in (*own, *allowed_hosts)}
+        self._names = _LOOPBACK_NAMES | {_bare_name(name) for name in (*own, *allowed_hosts)} - {""}
         self._refusal = lru_cache(maxsize=64)(self._judge)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -56,6 +56,11 @@ class Doors:
         if origin is not None and _host_name(origin) not in self._names | {name}:
             return problem(403, "foreign_origin", "Pages from other origins may not use this server.")
         return None
+
+
+def _bare_name(given: str) -> str:
+    """People give a name as they see it in a URL, with a scheme or a port too."""
+    return given.lower() if _address(given) else _host_name("//" + given.rpartition("//")[2].rstrip("/"))
 
 
 def _host_name(url: str) -> str:

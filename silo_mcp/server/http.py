@@ -8,14 +8,13 @@ from functools import partial
 import anyio
 from anyio.abc import TaskGroup
 from mcp.server.sse import SseServerTransport
-from mcp.server.transport_security import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from silo_mcp.controller import logs
-from silo_mcp.runs.limits import MAX_MESSAGE_BYTES
+from silo_mcp.server.bodies import Bounded
 from silo_mcp.server.connections import Connections
 from silo_mcp.server.control import Control
-from silo_mcp.server.doors import Doors, bears, header, is_loopback, problem
+from silo_mcp.server.doors import Doors, bears, is_loopback, problem
 from silo_mcp.server.host import Host
 from silo_mcp.server.listening import serve_app, url_of
 from silo_mcp.server.pinned import PREFIX, PinnedRuns
@@ -33,7 +32,9 @@ class Access:
 
 async def serve_http(host: Host, listener: socket.socket, access: Access) -> None:
     control_token = access.control_token or secrets.token_urlsafe(24)
-    agent_token = access.agent_token or (None if is_loopback(access.host) else secrets.token_urlsafe(24))
+    # Another name for a loopback address means a proxy or tunnel, through which strangers may come.
+    private = all(map(is_loopback, (access.host, *access.allowed_hosts)))
+    agent_token = access.agent_token or (None if private else secrets.token_urlsafe(24))
     pinned, base = PinnedRuns(host.environment, host.settings, host), url_of(listener)
     # A token that the user chose is never printed: stderr often ends in a log.
     lines = {
@@ -59,11 +60,11 @@ class _Routes:
         self._sse = SseServerTransport("/messages/")
         connections = Connections(self._server, partial(new_session, "http"), tasks)
         self._routes: dict[str, tuple[ASGIApp, str | None]] = {
-            "mcp": (_Bounded(connections), agent_token),
+            "mcp": (Bounded(connections), agent_token),
             "sse": (self._stream, agent_token),
-            "messages": (_Bounded(self._sse.handle_post_message), agent_token),
-            PREFIX.strip("/"): (_Bounded(pinned), None),
-            "runs": (_Bounded(Control(host, pinned)), control_token),
+            "messages": (Bounded(self._sse.handle_post_message), agent_token),
+            PREFIX.strip("/"): (pinned, None),
+            "runs": (Bounded(Control(host, pinned), mcp=False), control_token),
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -81,16 +82,3 @@ class _Routes:
             )
         async with self._sse.connect_sse(scope, receive, send) as (read, write):
             return await self._server.run(read, write, self._server.create_initialization_options())
-
-
-class _Bounded:
-    """Refuses a body past the limit, and names the limit. Only a body of unknown length has to be counted."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app, self._counting = app, RequestBodyLimitMiddleware(app, MAX_MESSAGE_BYTES)
-        self._refusal = problem(413, "limit_exceeded", f"A message may be at most {MAX_MESSAGE_BYTES >> 20} MiB.")
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        length = header(scope, b"content-length")
-        app = self._counting if length is None else self._refusal if int(length) > MAX_MESSAGE_BYTES else self._app
-        await app(scope, receive, send)

@@ -3,7 +3,6 @@
 import gc
 import os
 import signal
-import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -43,7 +42,6 @@ def leave(link: Link) -> NoReturn:
         signal.signal(getattr(signal, name), lambda *_: os._exit(0))
     link.close(_GRADING_WAIT)
     logs.flush()
-    sys.stderr.flush()
     os._exit(0)
 
 
@@ -72,6 +70,7 @@ def serve_until_done(host: "Host", serve: Callable[[], Awaitable[None]]) -> None
             await serve()
             tasks.cancel_scope.cancel()
 
+    logs.capture_prints()
     run_loop(main)
 
 

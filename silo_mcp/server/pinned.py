@@ -9,6 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from silo_mcp.project.environment import Environment
 from silo_mcp.runs.live import LiveRun
+from silo_mcp.server.bodies import Bounded
 from silo_mcp.server.doors import problem
 from silo_mcp.server.host import Host, Settings
 from silo_mcp.server.protocol import build_server
@@ -26,6 +27,7 @@ class PinnedRuns:
         self._sessions: dict[str, Session] = {}
         server = build_server(environment, settings, pinned_session=_session_of)
         self.manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
+        self._app = Bounded(self.manager.handle_request)
 
     def pin(self, run: LiveRun | None) -> str:
         """The path of `run`, or of one that starts on first use."""
@@ -47,7 +49,7 @@ class PinnedRuns:
         if not hmac.compare_digest(rest.encode(errors="replace"), f"{self._sign(name)}/mcp".encode()):
             return await problem(404, "not_found", "No run has this URL.")(scope, receive, send)
         scope["silo.session"] = self._sessions.get(name) or FinishedSession(self._environment, self._settings, name)
-        return await self.manager.handle_request(scope, receive, send)
+        return await self._app(scope, receive, send)
 
     def _sign(self, name: str) -> str:
         return hmac.digest(self._key, name.encode(errors="replace"), "sha256")[:16].hex()

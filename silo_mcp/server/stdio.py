@@ -3,8 +3,8 @@
 The SDK's stock streams hop to a thread for every read, write and flush, which costs more than the call itself.
 """
 
+import codecs
 import os
-import re
 import stat
 import sys
 from collections.abc import AsyncIterator
@@ -12,18 +12,13 @@ from typing import Any, cast
 
 import anyio
 import anyio.to_thread
-import mcp_types as types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from pydantic_core import from_json, to_json
 
 from silo_mcp.runs.limits import MAX_MESSAGE_BYTES
+from silo_mcp.server.screening import EDGE, TOO_LONG, refusal_of, screen
 
 _CHUNK = 1 << 16
-_EDGE = 200
-# Clients put a request's id either before its parameters or last.
-_ID = rb'"id"\s*:\s*(-?[0-9]{1,18}|"[\w.:-]{0,100}")'
-_LEADING_ID, _TRAILING_ID = re.compile(rb"\s*\{[^{]*?" + _ID), re.compile(_ID + rb"[^{}]*\}\s*$")
 _LAST_REPLY_WAIT = 1.0
 
 
@@ -57,7 +52,7 @@ class _Wire:
             for end in ends:
                 line += end
                 if too_long or len(line) > MAX_MESSAGE_BYTES:
-                    await self._refuse(line, f"A message may be at most {MAX_MESSAGE_BYTES >> 20} MiB.")
+                    await self._refuse(refusal_of(line, TOO_LONG))
                 elif text := await self._decode(line):
                     self._unanswered += '"id"' in text
                     yield text
@@ -65,7 +60,7 @@ class _Wire:
             line += rest
             if len(line) > MAX_MESSAGE_BYTES:
                 too_long = True
-                del line[_EDGE:-_EDGE]
+                del line[EDGE:-EDGE]
         await self._let_replies_out()
 
     async def _read(self) -> bytes:
@@ -80,19 +75,15 @@ class _Wire:
             return b""
 
     async def _decode(self, line: bytearray) -> str:
-        try:
-            return line.decode("utf-8").lstrip("\ufeff").strip()
-        except UnicodeDecodeError:
-            await self._refuse(line, "The message is not valid UTF-8.")
+        message = line.removeprefix(codecs.BOM_UTF8).strip()
+        if reply := message and screen(message):
+            await self._refuse(reply)
             return ""
+        return message.decode()
 
-    async def _refuse(self, line: bytearray, message: str) -> None:
-        found = _LEADING_ID.match(line[:_EDGE]) or _TRAILING_ID.search(line[-_EDGE:])
-        error = {"code": types.INVALID_REQUEST, "message": message}
+    async def _refuse(self, reply: bytes) -> None:
         self._unanswered += 1
-        await self.write(
-            to_json({"jsonrpc": "2.0", "id": found and from_json(found[1]), "error": error}).decode() + "\n"
-        )
+        await self.write(reply.decode() + "\n")
 
     async def _let_replies_out(self) -> None:
         """The SDK cancels calls in flight at the end of input, and a script may close its end before reading."""
