@@ -55,7 +55,7 @@ WORLD_FLAWS = {
     "tool.page-size:get_handbook": ("18,002 bytes", "def "),
     "tool.name:get_task": ("also the name of a task tool", "def "),
     "mirror.parameters:find_user": ("user_name is published but the function does not take it", "def "),
-    "task.id:NoId": ("NoId has no id", "class NoId"),
+    "task.id:NoId": ("NoId never runs: it has no id", "class NoId"),
     "types:attr-defined": ('"Note" has no attribute "deal"', "note.deal =="),
     "waiver": ("no rule called mutant.droped. Did you mean mutant.dropped?", "class BadWaivers"),
 }

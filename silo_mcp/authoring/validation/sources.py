@@ -61,4 +61,6 @@ def ignored_tasks(suite: Suite) -> Iterator[Finding]:
             is_task = isinstance(member, type) and issubclass(member, Task) and member.__module__ == module.__name__
             if is_task and member not in used and not member.__subclasses__():
                 place = place_of(member)
-                yield Finding("task.id", f"{member.__name__} has no id, so it never runs.", place, member.__name__)
+                file = vars(member).get("data_file")
+                cause = f"no task comes from {file}" if file else "it has no id"
+                yield Finding("task.id", f"{member.__name__} never runs: {cause}.", place, member.__name__)
