@@ -148,3 +148,14 @@ def test_plays_of_one_seed_start_alike_and_share_nothing():
     first.deals.remove(change["id"])
     for world in (second, suite.environment.world_after(changes)):
         assert world.deals[change["id"]].amount == change["after"]["amount"]["amount"]
+
+
+def test_an_idle_task_in_a_data_file_is_named_at_its_line(project):
+    move = {"tool": "reassign_deal", "arguments": {"dealId": "DEAL-001", "newOwnerId": "USR-003"}}
+    tasks = [
+        {"id": "MOVE", "prompt": "Give the Kiln refit to Cleo.", "gold": [move]},
+        {"id": "STAY", "prompt": "Give the Moat to Cleo.", "gold": []},
+    ]
+    (project / "tasks/desk/cases.jsonl").write_text("\n".join(map(json.dumps, tasks)), encoding="utf-8")
+    [finding] = check(project).findings
+    assert (finding.rule, finding.task, finding.place.line) == ("idle", "STAY", 2)

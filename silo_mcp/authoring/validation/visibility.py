@@ -8,10 +8,13 @@ from silo_mcp.authoring.validation.slots import leaves
 from silo_mcp.authoring.validation.wording import mentions
 from silo_mcp.authoring.validation.wrong_answers import parts_of_answer
 from silo_mcp.grading.answers.parts import AskRecord, AskRecords
+from silo_mcp.grading.gold_task import GoldTask
 
 
 def unseen(bench: Bench) -> Iterator[tuple[str, str]]:
     """The subject and a sentence for each id that came from nowhere."""
+    if bench.task.solve is GoldTask.solve:  # Gold calls state an outcome, and leave the look-ups out.
+        return
     options, steps = bench.suite.environment.options, bench.reference.steps
     told = [bench.situation.prompt, bench.situation.private_notes, options.policy, options.instructions]
     results: list[object] = []
