@@ -1,7 +1,7 @@
 """Beginning a batch, or picking one up where it stopped."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,23 +39,30 @@ def staffed(
     plan: Plan,
     runs_dir: Path,
     selection: tuple[list[str], list[str]] | None,
-    jobs: int,
+    jobs: int | None,
     verbose: bool,
-    hire: Callable[[Setup], Runner] = Worker,
+    ray_address: str | None = None,
 ) -> Iterator[tuple[Batch, list[Runner]]]:
     """A batch and its workers. `selection` is the task ids and tags of a new batch; None resumes the plan."""
     setup = Setup(plan.environment, plan.project, str(runs_dir), plan.owner, plan.agent, verbose)
-    presence, workers = Presence(runs_dir, plan.owner), list[Runner]()
+    presence, workers, cluster = Presence(runs_dir, plan.owner), list[Runner](), ExitStack()
     try:
+        hire: Callable[[Setup], Runner] = Worker
+        if ray_address:
+            from silo_mcp.batch.cluster import connected
+
+            hire, cores = cluster.enter_context(connected(ray_address, verbose))
+            jobs = jobs or cores
         if selection is None and not presence.alone():
             raise UsageError(f"{plan.batch_id} is still running in another process.")
         workers.append(hire(setup))
         plan.choose_tasks(workers[0].tasks(), *(selection or (plan.task_ids, [])))
         batch = Batch(plan, runs_dir, resuming=selection is None)
-        workers += [hire(setup) for _ in range(min(jobs, len(batch.remaining)) - 1)]
+        workers += [hire(setup) for _ in range(min(jobs or 1, len(batch.remaining)) - 1)]
         yield batch, workers
     finally:
         for worker in workers:
             worker.close()
+        cluster.close()
         presence.alone()  # clears the locks that the workers left
         presence.release()

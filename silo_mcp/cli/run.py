@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,7 +31,8 @@ def run(
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="Repeats of each task and seed.")] = 1,
     seed: Annotated[int | None, typer.Option(min=0, max=2**53, metavar="N", help="Default: 0, the plain form.")] = None,
     seeds: Annotated[str | None, typer.Option(metavar="A-B", help="A range of seeds.")] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=1024, metavar="N", help="Runs at a time.")] = 1,
+    jobs: Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Runs at a time. Default: 1.")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the runs over a Ray cluster.")] = None,
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Default: 600, or the task's own.")] = None,
     faults: Faults = None,
@@ -77,7 +79,11 @@ def run(
         plan.seeds, plan.repeats = parse_seeds(seeds) if seeds else [seed or 0], runs
         folder = usable_dir(project, runs_dir)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with launch.staffed(plan, folder, None if resume else (task or [], tag or []), jobs, verbose) as (batch, workers):
+    selection = None if resume else (task or [], tag or [])
+    with (
+        redirect_stdout(sys.stderr if as_json else sys.stdout),  # Ray prints its warnings
+        launch.staffed(plan, folder, selection, jobs, verbose, ray) as (batch, workers),
+    ):
         try:
             with following(len(batch.trials), len(batch.rows), quiet=as_json) as on_row:
                 batch.execute(workers, on_row)

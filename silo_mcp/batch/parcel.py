@@ -1,0 +1,62 @@
+"""The files that a worker on another machine needs: the world, its tasks and the agent's code."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from silo_mcp.agents.worker import Setup
+from silo_mcp.errors import UsageError
+from silo_mcp.project.locate import locate
+
+_LARGEST = 500 << 20
+_NEVER_SENT = ("__pycache__", "node_modules")
+
+
+@dataclass
+class Parcel:
+    places: dict[str, str]
+    """The folder here that each top folder of the parcel stands for."""
+    agent_name: str
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def unpack(self, root: Path, setup: Setup) -> Setup:
+        for place in self.places:
+            (root / place).mkdir()
+        for name, content in self.files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(content)
+            (root / name).chmod(0o700)  # a command agent may be one of them
+        agent = replace(setup.agent, name=self.agent_name, folder=str(root / "agent"))
+        return replace(setup, project=str(root / "project"), agent=agent)
+
+
+def pack(setup: Setup) -> Parcel:
+    """Hidden files never travel, as they are where keys are kept."""
+    project, agent = Path(setup.project), setup.agent
+    home, name, code = Path(agent.folder), agent.name, list[Path]()
+    if not agent.command and not name.startswith(("model:", "calls:")) and ".py" in name:
+        stem, suffix, function = name.rpartition(".py")
+        file = (home / Path(stem + suffix).expanduser()).resolve()
+        home, name = file.parent, file.name + function
+        code = [path for path in _files(home) if path.suffix == ".py"]
+    code += [path for word in agent.command if os.path.isfile(path := home / word) and _is_within(word)]  # noqa: PTH113
+    location = locate(setup.environment, project)
+    world = [] if location.bundled else [*_files(location.world_dir), *_files(location.tasks_dir)]
+    if sum(path.stat().st_size for path in code + world) > _LARGEST:
+        raise UsageError(f"The world, its tasks and the agent's code are over {_LARGEST >> 20} MiB, too much to send.")
+    parcel = Parcel({"project": str(project), "agent": str(home)}, name)
+    for place, base, paths in (("project", project, world), ("agent", home, code)):
+        parcel.files |= {f"{place}/{path.relative_to(base).as_posix()}": path.read_bytes() for path in paths}
+    return parcel
+
+
+def _is_within(word: str) -> bool:
+    return not Path(word).is_absolute() and not any(part.startswith(".") for part in Path(word).parts)
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        own = (name for name in folders if not name.startswith(".") and name not in _NEVER_SENT)
+        folders[:] = [name for name in own if not Path(parent, name, "pyvenv.cfg").exists()]
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
