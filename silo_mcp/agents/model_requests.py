@@ -93,9 +93,8 @@ class ModelLine:
                 return self._loop.run(request)
         except (UserWarning, exceptions.ModelHTTPError) as error:
             is_refusal = isinstance(error, UserWarning) or error.status_code in (400, 422)
-            if self._has_answered or not (is_refusal and "temperature" in self._sampling):
-                raise
-            if "temperature" not in str(error).lower():
+            is_about_temperature = "temperature" in self._sampling and "temperature" in str(error).lower()
+            if self._has_answered or not (is_refusal and is_about_temperature):
                 raise
         self._do_without("temperature")
         return self._request(messages, tools, seconds)
@@ -143,6 +142,8 @@ def _said(error: Exception) -> str:
         return "it timed out"
     text = str(error)
     if isinstance(error, exceptions.ModelHTTPError):
-        text = f"HTTP {error.status_code}: "
-        text += str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
+        body = error.body
+        for wrapper in ("error", "message"):
+            body = body.get(wrapper, body) if isinstance(body, dict) else body
+        text = f"HTTP {error.status_code}: {body}"
     return one_line(" ".join(redact(text).split()), 300).rstrip(".")

@@ -113,6 +113,13 @@ def test_a_server_that_always_hangs_fails_the_run(run):
     assert events(run, "model_step")[0]["retries"] == 4
 
 
+def test_a_hang_past_the_time_limit_is_a_timeout_with_its_step_traced():
+    run = open_run("crm", "TASK-002", store=False, timeout=0.2)
+    with model_server(policy=lambda _: HANG) as server, pytest.raises(AgentFailed, match="timed out"):
+        drive(run, server.url)
+    assert (run.finish().termination_reason, events(run, "model_step")[0]["retries"]) == ("timeout", 0)
+
+
 def test_malformed_calls_are_traced_counted_and_answered(run):
     with model_server([("list_users", '{"query": '), ("list_users", "[1]"), ("list_user", {})]) as server:
         result = drive(run, server.url)
