@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from silo_mcp.world.diff import SCALARS, FieldChange, Path, RowChange
 from silo_mcp.world.fields import parts_of
-from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, wire_names
+from silo_mcp.world.records import PlainRecord, key_of, per_class, python_names, require_fields, wire_names
 from silo_mcp.world.world import World
 
 R = TypeVar("R", bound=PlainRecord)
@@ -131,6 +131,7 @@ def _identities(records: Records) -> frozenset[tuple[type, Any]]:
     return frozenset((type(row), key_of(row)) for row in rows)
 
 
+@per_class
 def _wire_path(model: type[BaseModel], dotted: str) -> Path:
     """A path of Python names as the diff spells it. Map keys and positions stay as they are."""
     path: list[str] = []

@@ -70,9 +70,9 @@ def close_folder(
             trace.append({"type": "verifier_result", **stored, **({"traceback": traceback} if traceback else {})})
         finally:
             trace.close()
-    write_json(folder / DIFF, state_diff(changes_in(events)))
-    write_json(folder / RUN, run_header(events))
-    write_json(folder / RESULT, stored)
+    write_json(f"{folder}/{DIFF}", state_diff(changes_in(events)))
+    write_json(f"{folder}/{RUN}", run_header(events))
+    write_json(f"{folder}/{RESULT}", stored)
     return result
 
 

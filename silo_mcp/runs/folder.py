@@ -15,14 +15,17 @@ FORMAT_VERSION = 1
 RUN, TRACE, DIFF, RESULT, AGENT_LOG = "run.json", "trace.jsonl", "state-diff.json", "result.json", "agent.log"
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_json(path: Path | str, value: Any) -> None:
     """Atomically: a reader sees the old file or the whole new one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    # Every run writes four of these, and making a Path costs more than the write.
+    folder, name = os.path.split(path)
+    draft = f"{folder or '.'}/.{name}.{os.getpid()}"
     try:
-        draft.write_bytes(to_json(value, indent=2, inf_nan_mode="null") + b"\n")
-        draft.replace(path)
+        with open(draft, "wb") as file:  # noqa: PTH123
+            file.write(to_json(value, indent=2, inf_nan_mode="null") + b"\n")
+        os.replace(draft, path)  # noqa: PTH105
     except OSError:
-        draft.unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)
         raise
 
 

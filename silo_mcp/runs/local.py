@@ -27,7 +27,7 @@ class Run:
         self.id, self.task_id, self.seed = run_id, brief.task_id, brief.seed
         self.prompt, self.private_notes = brief.prompt, brief.private_notes
         self.system_prompt = suite.environment.options.policy
-        self.folder = Path(brief.folder) if brief.folder else None
+        self.folder = trace.path and trace.path.parent
         self._result: Result | None = None
 
     @property

@@ -53,7 +53,7 @@ def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path |
     try:
         trace.append(start)
         if folder:
-            write_json(folder / RUN, run_header([start]))
+            write_json(f"{folder}/{RUN}", run_header([start]))
     except OSError:
         # No agent has seen this run, so it must not be left to be graded as a failure.
         trace.close()

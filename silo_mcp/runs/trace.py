@@ -2,8 +2,9 @@
 
 import os
 import threading
+import time
 from contextlib import suppress
-from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,13 @@ _open_files_lock = threading.Lock()
 
 
 def timestamp() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{_to_the_second(seconds)}.{milliseconds:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _to_the_second(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
 
 
 class Trace:
@@ -91,4 +98,7 @@ def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event],
 
 
 def first(events: list[Event], kind: str) -> Event | None:
-    return next((event for event in events if event["type"] == kind), None)
+    for event in events:
+        if event["type"] == kind:
+            return event
+    return None

@@ -1,6 +1,7 @@
 """What every listing, searching and updating tool needs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import Field
@@ -18,7 +19,7 @@ class Page(Model, Generic[T]):
     total: int
     count: int
     offset: int
-    results: Sequence[T]
+    results: list[T]
 
 
 def page(rows: Iterable[T], limit: int, offset: int) -> Page[T]:
@@ -32,8 +33,12 @@ def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
     words = (query or "").casefold().split()
     if not words:
         return list(rows)
-    texts = ((row, " ".join(str(getattr(row, field) or "") for field in fields).casefold()) for row in rows)
-    return [row for row, text in texts if all(word in text for word in words)]
+    rows = list(rows)
+    columns = ([str(value or "") for value in map(attrgetter(field), rows)] for field in fields)
+    found = list(zip(rows, map(str.casefold, map(" ".join, zip(*columns, strict=True))), strict=False))
+    for word in words:
+        found = [pair for pair in found if word in pair[1]]
+    return [row for row, _ in found]
 
 
 def within(rows: Iterable[T], field: str, low: Any = None, high: Any = None) -> list[T]:

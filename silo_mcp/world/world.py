@@ -26,6 +26,11 @@ class World:
     blueprint: ClassVar[Blueprint]
     _options: ClassVar[Options] = Options()
     _defaults: ClassVar[dict[str, Any]] = {}
+    _seed: dict[str, SeedTable]
+    _tools: Mapping[str, Tool]
+    _journal: Journal
+    _history: History
+    _tables: dict[str, Table[Any]]
 
     now: Timestamp = datetime(2026, 1, 5, 9, tzinfo=UTC)
     """The simulated clock. It moves only when a tool or a task moves it."""
@@ -61,15 +66,14 @@ class World:
         return {spec.name: SeedTable(spec.record, loaders.get(spec.attribute, tuple), currencies) for spec in specs}
 
     def _start(self, seed: dict[str, SeedTable], tools: Mapping[str, Tool], parents: dict[str, Table[Any]]) -> Self:
-        self._seed, self._tools = seed, tools
-        self._journal, self._history = Journal(), History()
-        self._tables = {name: Table(name, seed[name], self._journal, parent) for name, parent in parents.items()}
+        journal = Journal()
+        tables = {name: Table(name, seed[name], journal, parent) for name, parent in parents.items()}
+        vars(self).update(_seed=seed, _tools=tools, _journal=journal, _history=History(), _tables=tables)
         return self
 
     def __setattr__(self, name: str, value: Any) -> None:
         # State that the trace does not hold would be missing when the run is graded.
-        member = getattr(type(self), name, None)
-        if not (isinstance(member, _ScalarMember) or name in _ENGINE_STATE):
+        if not isinstance(getattr(type(self), name, None), _ScalarMember):
             known = did_you_mean(name, self.blueprint.scalars.record.model_fields)
             raise AttributeError(f"{type(self).__name__} has no scalar {name} to set.{known}")
         object.__setattr__(self, name, value)
@@ -142,9 +146,6 @@ class World:
             rule = getattr(type(self), name)
             if getattr(rule, "is_invariant", False):
                 yield from ((rule, problem) for problem in rule(self))
-
-
-_ENGINE_STATE = frozenset({"_seed", "_tools", "_journal", "_history", "_tables"})
 
 
 def invariant(rule: Rule) -> Rule:
