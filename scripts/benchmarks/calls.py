@@ -13,8 +13,7 @@ from scripts.benchmarks.rows import speed
 from scripts.benchmarks.servers import DEAL, OURS, OWNERS, PEERS, command_for, control, listening, running
 
 _ROUNDS = 5
-# Long enough for the 10 ms steps in which the system counts another process's CPU time.
-_CALLS = 600
+_CALLS = 250
 _STDIO_TARGETS = {"FastMCP": 3.0, "MCPServer": 2.0}
 _HTTP_TARGETS = {"FastMCP": 1.5, "MCPServer": 1.0}
 

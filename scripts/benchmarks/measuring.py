@@ -7,13 +7,14 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 import psutil
 
 SILO = str(Path(sys.executable).with_name("silo-mcp"))
-ENVIRON = os.environ | {"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_LOG_LEVEL": "ERROR"}
+# pip compiled the peers when it installed them; a checkout is compiled by its first run, unless that is forbidden.
+ENVIRON = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_LOG_LEVEL": "ERROR"}
 
 
 class Cost(NamedTuple):
@@ -33,9 +34,12 @@ def timed(work: Callable[[], object], times: int = 1, cpu: Callable[[], float] =
 
 
 def in_turns(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
-    """Each contender's median, after one round to warm up."""
+    """After a round to warm up: the median wall time, and the mean CPU time, which evens out a coarse clock."""
     samples = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds + 1)][1:]
-    return {name: Cost(*map(median, zip(*(one[name] for one in samples), strict=True))) for name in contenders}
+    return {
+        name: Cost(median(one[name].wall for one in samples), mean(one[name].cpu for one in samples))
+        for name in contenders
+    }
 
 
 def family(pid: int) -> list[psutil.Process]:

@@ -12,7 +12,7 @@ from scripts.benchmarks.measuring import Cost, in_turns, timed
 from scripts.benchmarks.rows import speed
 
 _MORE_RECORDS = 100_000
-_ROLLOUTS = 300
+_ROLLOUTS = 200
 
 
 def rollouts(folder: Path) -> Iterator[str]:
@@ -20,10 +20,10 @@ def rollouts(folder: Path) -> Iterator[str]:
     seeds, large = count(1), with_more_deals(folder / "large", _MORE_RECORDS)
     contenders = {
         "stored": partial(timed, ours, _ROLLOUTS),
-        "banking": _agentdojo("banking", None),
+        "banking": _agentdojo("banking", 1),
         "unstored": partial(timed, partial(ours, store=False), _ROLLOUTS),
         "seeded": partial(timed, lambda: ours(seed=next(seeds)), _ROLLOUTS),
-        "workspace": _agentdojo("workspace", 8),
+        "workspace": _agentdojo("workspace", 4),
         "large": partial(timed, partial(_rollout, large, folder / "runs"), _ROLLOUTS),
     }
     ours()
@@ -45,13 +45,13 @@ def _rollout(project: Path, runs_dir: Path, seed: int = 0, store: bool = True) -
         raise RuntimeError(run.summary())
 
 
-def _agentdojo(name: str, most_tasks: int | None) -> Callable[[], Cost]:
-    """The mean over a suite's tasks of: a fresh world, the ground-truth calls, and the check. Nothing is stored."""
+def _agentdojo(name: str, every: int) -> Callable[[], Cost]:
+    """The mean over every nth task of: a fresh world, the ground-truth calls, and the check. Nothing is stored."""
     from agentdojo.agent_pipeline.ground_truth_pipeline import GroundTruthPipeline
     from agentdojo.task_suite.load_suites import get_suite
 
     suite = get_suite("v1.2.1", name)
-    tasks = list(suite.user_tasks.values())[:most_tasks]
+    tasks = list(suite.user_tasks.values())[::every]
 
     def measure() -> Cost:
         rest = iter(tasks)

@@ -96,15 +96,21 @@ class Connections:
 
 
 async def _accepted(connection: _Connection, scope: Scope, receive: Receive, send: Send) -> bool:
-    statuses = []
+    status = await status_of(connection.transport, scope, receive, send)
+    return status is not None and status < 400
+
+
+async def status_of(transport: StreamableHTTPServerTransport, scope: Scope, receive: Receive, send: Send) -> int | None:
+    """Have `transport` handle a request, and give the status with which it answered."""
+    statuses: list[int] = []
 
     async def watch(message: Message) -> None:
         if message["type"] == "http.response.start":
             statuses.append(message["status"])
         await send(message)
 
-    await connection.transport.handle_request(scope, receive, watch)
-    return bool(statuses) and statuses[0] < 400
+    await transport.handle_request(scope, receive, watch)
+    return statuses[0] if statuses else None
 
 
 async def _request_id(scope: Scope, receive: Receive) -> str | int | None:

@@ -4,7 +4,6 @@ import hmac
 import secrets
 from typing import Any
 
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
 from silo_mcp.project.environment import Environment
@@ -14,6 +13,7 @@ from silo_mcp.server.doors import problem
 from silo_mcp.server.host import Host, Settings
 from silo_mcp.server.protocol import build_server
 from silo_mcp.server.session import FinishedSession, Session
+from silo_mcp.server.sessionless import Sessionless
 
 PREFIX = "/pinned/"
 
@@ -26,8 +26,8 @@ class PinnedRuns:
         self._key = secrets.token_bytes(32)
         self._sessions: dict[str, Session] = {}
         server = build_server(environment, settings, pinned_session=_session_of)
-        self.manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
-        self._app = Bounded(self.manager.handle_request)
+        self.manager = Sessionless(server)
+        self._app = Bounded(self.manager)
 
     def pin(self, run: LiveRun | None) -> str:
         """The path of `run`, or of one that starts on first use."""

@@ -9,6 +9,8 @@ import mcp_types as types
 from mcp.server.context import CallNext, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
+from mcp_types.methods import validate_client_request
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic_core import to_json
 
 from silo_mcp import __version__
@@ -57,11 +59,22 @@ def build_server(
     async def list_tools(context: Context, params: Any) -> Any:
         return types.ListToolsResult.model_validate(listing())
 
-    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
+    async def call(context: Context, name: str, arguments: Any) -> dict[str, Any]:
         session = session_of(context)
         if session.client is None:
             _meet(session, context)
-        return _result(await session.call(params.name, params.arguments))
+        return _result(await session.call(name, arguments))
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
+        return await call(context, params.name, params.arguments) | {"resultType": "complete"}
+
+    async def call_directly(ctx: Context, call_next: CallNext) -> Any:
+        """The SDK would validate a call twice, then validate and copy our result. Whatever is unusual goes to it."""
+        modern = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
+        if not (ctx.params and _is_plain_call(ctx) and (modern or pinned_session or ctx.session.client_params)):
+            return await call_next(ctx)
+        result = await call(ctx, ctx.params["name"], ctx.params.get("arguments"))
+        return result | modern_envelope if modern else result
 
     async def list_prompts(context: Context, params: Any) -> types.ListPromptsResult:
         choice = types.PromptArgument(name="taskId", description="The task to start.", required=False)
@@ -101,13 +114,25 @@ def build_server(
         on_list_prompts=list_prompts if settings.task_tools else None,
         on_get_prompt=get_prompt if settings.task_tools else None,
     )
-    server.middleware[:] = [introduce]  # in place of OpenTelemetry's: nothing leaves the machine
+    modern_envelope = {"resultType": "complete", "_meta": {types.SERVER_INFO_META_KEY: server.server_info_stamp}}
+    server.middleware[:] = [call_directly, introduce]  # in place of OpenTelemetry's: nothing leaves the machine
     return server
 
 
 def _session_of_connection(context: Context) -> Session:
     session: Session = context.lifespan_context
     return session
+
+
+def _is_plain_call(context: Context) -> bool:
+    params = context.params or {}
+    if context.method != "tools/call" or context.request_id is None or params.keys() - {"name", "arguments", "_meta"}:
+        return False
+    try:
+        validate_client_request(context.method, context.protocol_version, params)
+    except (KeyError, ValueError):
+        return False
+    return True
 
 
 def _meet(session: Session, context: Context) -> None:
@@ -120,7 +145,7 @@ def _meet(session: Session, context: Context) -> None:
 def _result(outcome: Outcome) -> dict[str, Any]:
     output = outcome.output
     text = output if isinstance(output, str) else to_json(output, inf_nan_mode="null").decode()
-    result = {"content": [{"type": "text", "text": text}], "isError": outcome.is_error, "resultType": "complete"}
+    result = {"content": [{"type": "text", "text": text}], "isError": outcome.is_error}
     if isinstance(output, dict):
         result["structuredContent"] = output
     return result

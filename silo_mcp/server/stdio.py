@@ -3,6 +3,7 @@
 The SDK's stock streams hop to a thread for every read, write and flush, which costs more than the call itself.
 """
 
+import asyncio
 import codecs
 import os
 import stat
@@ -39,6 +40,7 @@ class _Wire:
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming, self._outgoing = incoming, outgoing
         self._poll_input = _can_poll(incoming)
+        self._stream: asyncio.StreamReader | None = None
         if sys.platform != "win32" and _can_poll(outgoing):
             os.set_blocking(outgoing, False)
         self._unsent = bytearray()
@@ -66,11 +68,13 @@ class _Wire:
     async def _read(self) -> bytes:
         if not self._poll_input:
             return await anyio.to_thread.run_sync(os.read, self._incoming, _CHUNK, abandon_on_cancel=True)
-        await anyio.wait_readable(self._incoming)
+        # A stream stays registered with the event loop, which waiting on the descriptor would do anew for each call.
+        if self._stream is None:
+            self._stream = asyncio.StreamReader()
+            protocol, pipe = asyncio.StreamReaderProtocol(self._stream), os.fdopen(self._incoming, "rb", 0)
+            await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, pipe)
         try:
-            return os.read(self._incoming, _CHUNK)
-        except BlockingIOError:
-            return await self._read()
+            return await self._stream.read(_CHUNK)
         except ConnectionError:
             return b""
 
