@@ -1,0 +1,42 @@
+"""The README and the pages that have no test of their own."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+import silo_mcp
+from tests.support import ROOT, silo
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("worlds/*/README.md")]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_shows_a_real_verdict():
+    with silo_mcp.open_run("crm", "TASK-002", store=False) as run:
+        run.call_tool("list_users")
+        deals = run.call_tool("list_opportunities", {"ownerId": "USR-004", "status": "open"}).output["results"]
+        run.call_tool("reassign_opportunity", {"opportunityId": deals[0]["id"], "newOwnerId": "USR-003"})
+    assert f"```text\n{run.summary()}\n```" in README
+
+
+def test_the_readme_counts_the_worlds_rightly(tmp_path):
+    for world in json.loads(silo("env", "list", "--json", cwd=tmp_path).stdout):
+        assert f"(worlds/{world['name']}/README.md) | {world['tools']} | {world['tasks']} |" in README
+
+
+def test_the_commands_of_the_serving_page_run(tmp_path):
+    [block] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "serving.md").read_text(encoding="utf-8"), re.DOTALL)
+    for line in block.splitlines():
+        assert silo(*shlex.split(line)[1:], cwd=tmp_path).stdout
