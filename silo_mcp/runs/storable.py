@@ -27,7 +27,9 @@ def storable_data(value: Json, depth: int = 0) -> Json:
         return [storable_data(item, depth + 1) for item in value]
     if isinstance(value, int) and abs(value) >= _HUGE:
         return f"(a number of more than {MAX_DIGITS} digits)"
-    return storable_text(value) if isinstance(value, str) else to_jsonable_python(value, serialize_unknown=True)
+    if isinstance(value, str):
+        return storable_text(value)
+    return to_jsonable_python(value, bytes_mode="base64", serialize_unknown=True)
 
 
 def storable_arguments(arguments: Json) -> tuple[Json, ToolError | None]:

@@ -23,14 +23,18 @@ _CAUSES = {
 
 
 def screen(message: bytes | bytearray) -> bytes | None:
-    """The reply to a message that is not one readable JSON object; None if it is one."""
+    """The reply to a message that is not one readable JSON-RPC object; None if it is one."""
     try:
-        if isinstance(from_json(message), dict):
-            return None
+        read = from_json(message)
     except ValueError as error:
         known = (cause for words, cause in _CAUSES.items() if words in str(error))
         return refusal_of(message, next(known, f"The message is not JSON: {error}."), types.PARSE_ERROR)
-    return refusal_of(b"", "A message must be one JSON object.")
+    if not isinstance(read, dict):
+        return refusal_of(b"", "A message must be one JSON object.")
+    is_request = isinstance(read.get("method"), str) and isinstance(read.get("params"), dict | None)
+    if read.get("jsonrpc") == "2.0" and (is_request or "result" in read or "error" in read):
+        return None
+    return refusal_of(message, 'A request needs "jsonrpc": "2.0", a method as text, and any params as an object.')
 
 
 def refusal_of(message: bytes | bytearray, cause: str, code: int = types.INVALID_REQUEST) -> bytes:

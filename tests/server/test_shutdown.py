@@ -1,0 +1,66 @@
+"""However a client stops the server, the work that was answered gets its verdict and no process stays."""
+
+import os
+import signal
+import subprocess
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.mishaps import SOUND, await_exit, family, graded_once, kill_group, posix
+from tests.serving import RawStdio, http_server
+from tests.wires import http_wire, sse_wire
+
+pytestmark = posix
+
+# Each step, and how long the client then waits for the server to exit.
+SEQUENCES = {
+    "a kill right after the reply": [("SIGKILL", "group", 0)],
+    "Python SDK": [("close", "", 2), ("SIGTERM", "group", 2), ("SIGKILL", "group", 0)],
+    "TypeScript SDK": [("close", "", 2), ("SIGTERM", "child", 2), ("SIGKILL", "child", 0)],
+    "Claude Code": [("SIGINT", "child", 0.1), ("SIGTERM", "child", 0.4), ("SIGKILL", "child", 0)],
+    "Codex": [("SIGTERM", "group", 0.1), ("SIGKILL", "group", 0)],
+    "VS Code": [("SIGTERM", "tree", 60)],  # a kill of the whole tree is left to recovery
+    "a closed terminal": [("SIGHUP", "group", 60)],
+}
+
+
+@pytest.mark.parametrize("client", SEQUENCES)
+def test_each_way_of_stopping_a_stdio_server_leaves_the_verdict(client, runs_dir):
+    with RawStdio(runs_dir, *SOUND) as server:
+        process, run_id = server.process, server.call("get_task")["runId"]
+        others = family(process)
+        server.call("mark")
+        for step, whom, patience in SEQUENCES[client]:
+            if step == "close":
+                process.stdin.close()
+            elif whom == "group":
+                os.killpg(process.pid, getattr(signal, step))
+            else:
+                for one in [process, *(others if whom == "tree" else [])]:
+                    with suppress(psutil.NoSuchProcess):
+                        one.send_signal(getattr(signal, step))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(patience)
+                break
+    assert graded_once(runs_dir, run_id) == ("pass", "completed")
+    await_exit(others)
+
+
+def test_a_killed_http_server_leaves_the_right_verdict_for_every_kind_of_session(tmp_path):
+    with (
+        http_server(tmp_path, *SOUND) as server,
+        http_wire(f"{server.url}/mcp") as plain,
+        http_wire(f"{server.url}/mcp") as idle,
+        http_wire(server.control("POST", "/runs").json()["mcpUrl"]) as pinned,
+        sse_wire(server.url) as sse,
+    ):
+        run_ids = [wire.call("get_task")["runId"] for wire in (idle, plain, pinned, sse)]
+        others = family(server.process)
+        for wire in (plain, pinned, sse):
+            wire.call("mark")
+        kill_group(server.process)
+    verdicts = [graded_once(server.runs_dir, run_id) for run_id in run_ids]
+    assert verdicts == [("fail", "completed")] + [("pass", "completed")] * 3
+    await_exit(others)
