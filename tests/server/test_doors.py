@@ -1,6 +1,10 @@
 """Who can reach what. The public server listens on every address, but is only ever reached through loopback."""
 
+import json
 import os
+import re
+import shlex
+import shutil
 import subprocess
 
 import httpx2
@@ -8,7 +12,7 @@ import pytest
 
 from tests.mishaps import SOUND, await_exit, family, graded_once, posix
 from tests.serving import TOKEN, http_server, runs_in
-from tests.support import SILO, eventually, silo
+from tests.support import ROOT, SILO, eventually, silo
 from tests.wires import HEADERS, HELLO, http_wire, message, sse_wire
 
 AGENT_TOKEN = "agent-token-for-tests"
@@ -194,3 +198,20 @@ def test_a_killed_batch_leaves_no_key_in_a_run(with_worker, tmp_path, runs_dir):
     kept = b"".join(path.read_bytes() for path in folder.iterdir())
     assert b"very-secret-value" not in kept
     assert with_worker or b"My key: [redacted]" in kept
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_manuals_requests_open_and_finish_a_run_under_the_servers_other_name(public):
+    page = (ROOT / "docs" / "security.md").read_text(encoding="utf-8")
+    opening, finishing, in_container = re.findall(r"^curl .*", page, re.MULTILINE)
+
+    def curl(line, run_id=""):
+        line = re.sub(r"http://[\w.]+:8765", public.url, line).replace("silo:8765", "silo.test:8765")
+        line = line.replace("$SILO_TOKEN", TOKEN).replace("TASK-002", "SOUND").replace("RUN_ID", run_id)
+        return json.loads(subprocess.run([*shlex.split(line), "--noproxy", "*"], capture_output=True).stdout)
+
+    opened = curl(opening)
+    with http_wire(opened["mcpUrl"]) as wire:
+        wire.call("mark")
+    assert curl(finishing, opened["runId"])["passed"]
+    assert curl(in_container)["mcpUrl"].startswith("http://silo.test:8765/pinned/")
