@@ -66,7 +66,8 @@ def main(kind: str, catalogue_file: str, port: str | None = None) -> None:
     if port:
         import uvicorn
 
-        uvicorn.run(http(json_response=True), port=int(port), loop="uvloop", http="httptools", log_level="error")
+        app = http(json_response=True)
+        uvicorn.run(app, port=int(port), loop="uvloop", http="httptools", log_level="error", timeout_keep_alive=600)
     else:
         anyio.run(serve_stdio, backend_options={"use_uvloop": True})
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from scripts.benchmarks.clients import Connection, StdioClient
@@ -43,15 +44,16 @@ def _catalogue(folder: Path) -> Path:
 
 @contextmanager
 def running(command: list[str], folder: Path) -> Iterator["subprocess.Popen[bytes]"]:
-    pipe, log = subprocess.PIPE, folder / "servers.log"
+    pipe = subprocess.PIPE
     with (
-        log.open("ab") as errors,
+        TemporaryFile(dir=folder) as errors,
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, cwd=folder, env=ENVIRON) as server,
     ):
         try:
             yield server
         except Exception as error:
-            error.add_note(log.read_text(encoding="utf-8", errors="replace")[-2000:])
+            errors.seek(0)
+            error.add_note(f"{' '.join(command)} said:\n{errors.read()[-1000:].decode(errors='replace')}")
             raise
         finally:
             server.terminate()

@@ -6,12 +6,15 @@ import pkgutil
 import sys
 
 from silo_mcp import cli
-from silo_mcp.cli.app import app
 from silo_mcp.errors import UsageError
+from silo_mcp.garbage import collect_rarely
 from silo_mcp.text import printable
 
 
 def main() -> None:
+    collect_rarely()
+    from silo_mcp.cli.app import app
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -35,7 +35,7 @@ class Link:
         }
         self._child: Child | None = Child("silo_mcp.controller.main", self._receive)
         self.ready = self._ask(self._greeting | {"replacing": False})
-        """Gives `tasks`, and the `prompt` of the task that was named."""
+        """Gives `tasks`, the tools' `schemas`, and the `prompt` of the task that was named."""
 
     def open(self, request: dict[str, Any]) -> Future[Message]:
         """Gives the new run's `brief`."""

@@ -17,6 +17,7 @@ from silo_mcp.controller import logs
 from silo_mcp.controller.graders import Grader
 from silo_mcp.controller.pipes import Message, Outbox, claim_standard_streams, read_messages
 from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.garbage import collect_rarely
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.closing import discard_if_unopened, ended
 from silo_mcp.runs.folder import RUN, read_json
@@ -71,7 +72,10 @@ class Controller:
 
     def _describe(self, task_id: str | None, seed: int) -> Message:
         prompt = task_id and self._suite.situation(task_id, seed).prompt
-        return {"tasks": [self._suite.describe(one) for one in self._suite.tasks], "prompt": prompt}
+        # Built here while the server imports the SDK. A bad signature is thus an error before anything is served.
+        schemas = {name: tool.input_schema for name, tool in self._suite.environment.tools.items()}
+        tasks = [self._suite.describe(one) for one in self._suite.tasks]
+        return {"tasks": tasks, "prompt": prompt, "schemas": schemas}
 
     def _open(self, message: Message) -> Future[Message]:
         if self._presence:
@@ -168,6 +172,7 @@ def _outcome(work: Future[Message]) -> Message:
 
 
 def main() -> None:
+    collect_rarely()
     # Some clients signal the server's whole tree. This process ends by itself, once the server's runs are graded.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: None)

@@ -10,6 +10,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any
 
+from silo_mcp.garbage import collect_rarely
+
 Message = dict[str, Any]
 
 
@@ -117,6 +119,7 @@ def serve_parent(
     handle: Callable[[Message, Callable[[Message], None]], None], last_act: Callable[[], object] = lambda: None
 ) -> None:
     """A worker's main loop. It dies, with its children, as soon as its parent lets go, even in mid-job."""
+    collect_rarely()
     incoming, outgoing = claim_standard_streams()
     jobs, replies = SimpleQueue[Message](), os.fdopen(outgoing, "wb")
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from silo_mcp.grading.answers.lines import closing_line
+from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import AskRecord, AskRecords, Part
-from silo_mcp.grading.answers.reading import Unreadable, closing_line, read_answer
 from silo_mcp.grading.checks import Check, goal
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import Json, key_of
@@ -33,6 +34,9 @@ class Answer:
         return self._read(self.text)
 
     def _read(self, text: str) -> dict[str, Any] | Unreadable:
+        # The reader's patterns are slow to compile, and most processes never read an answer.
+        from silo_mcp.grading.answers.reading import read_answer
+
         try:
             return read_answer(text, self.form, self.names)
         except Unreadable as reason:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
-from silo_mcp.grading.answers.reading import Unreadable, read_answer
 from silo_mcp.project.environment import Environment
 from silo_mcp.runs.brief import Brief
 from silo_mcp.runs.faults import ERRORS, Faults
@@ -91,6 +91,8 @@ class LiveRun:
                 if len(answer.encode(errors="replace")) > MAX_ANSWER_BYTES:
                     raise Unreadable(f"An answer may be at most {MAX_ANSWER_BYTES // 1024} KiB.")
                 if self.brief.form:
+                    from silo_mcp.grading.answers.reading import read_answer  # kept out of start-up
+
                     read_answer(answer, load_form(self.brief.form), self.world.names_in)
             except Unreadable as reason:
                 self.note(

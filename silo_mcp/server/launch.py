@@ -55,7 +55,8 @@ def start_host(location: Location, link: Link, **settings: Any) -> "Host":
     for name, tool in host.environment.tools.items():
         if name in PARAMETERS and host.settings.task_tools:
             raise UsageError(f"{location.name} has its own tool called {name}; rename it, or use --no-task-tools.")
-        tool.describe()  # a bad signature is an error now, not at the first tools/list
+        if schema := link.ready.result()["schemas"].get(name):
+            tool.input_schema = schema
     return host
 
 

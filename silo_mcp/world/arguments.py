@@ -80,7 +80,7 @@ class Parameters:
             }
         context = {"world": world, "currencies": self._currencies}
         try:
-            valid = self._adapter.validate_python(arguments, context=context)
+            valid = self._adapter.validator.validate_python(arguments, context=context)
         except ValidationError:
             try:
                 valid = self._adapter.validate_python(_as_meant(arguments, self._shape), context=context)

@@ -6,25 +6,47 @@ A change is `{table, id, op, before, after}`. `add` has the whole row in `after`
 
 from typing import Any
 
+from pydantic import ValidationError
+
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, wire_names
 from silo_mcp.world.table import Table, Write
+
+LOST_IN_JSON = (
+    "does not come back the same from JSON, in which a run is stored and graded. Give each field one exact type, "
+    "with no exclude, serializer or strict mode; to hide or reword a field, return another Model from the tool."
+)
 
 
 def describe(write: Write) -> Change:
     old, new = write.old, write.new
     change: Change = {"table": write.table.name, "id": write.key}
     if old is None:
-        return change | {"op": "add", "after": _stored(new, wire_names(type(new)))}
+        return change | {"op": "add", "after": _stored_whole(write, wire_names(type(new)))}
     if new is None:
         return change | {"op": "remove", "before": _stored(old, wire_names(type(old)))}
     was = old.__dict__
     fields = [name for name, value in new.__dict__.items() if value is not was[name] and value != was[name]]
-    return change | {"op": "update", "before": _stored(old, fields), "after": _stored(new, fields)}
+    return change | {"op": "update", "before": _stored(old, fields), "after": _stored_whole(write, fields)}
 
 
 def _stored(record: PlainRecord, fields: Any) -> Any:
-    return record.model_dump(mode="json", include=set(fields), round_trip=True)
+    return record.__pydantic_serializer__.to_python(record, mode="json", include=set(fields), round_trip=True)
+
+
+def _stored_whole(write: Write, fields: Any) -> Any:
+    """A run is graded from its trace, so a value that does not come back from it would give a wrong verdict."""
+    new, table = write.new, write.table
+    stored, names = _stored(new, fields), python_names(table.record)
+    kept = write.old.__dict__ if write.old else {}
+    try:
+        again = table._validated(kept | {names.get(wire, wire): value for wire, value in stored.items()})
+    except (ValidationError, AttributeError) as error:
+        raise TypeError(f"A {table.record.__name__} {LOST_IN_JSON} {error}") from None
+    if again.__dict__ != new.__dict__:
+        lost = next(name for name, value in new.__dict__.items() if value != again.__dict__[name])
+        raise TypeError(f"{table.record.__name__}.{lost} {LOST_IN_JSON}")
+    return stored
 
 
 def redo(table: Table[Any], change: Change) -> None:

@@ -1,5 +1,6 @@
 """A run's view of one table: the shared seed, and the rows that this run has changed."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -13,6 +14,8 @@ R = TypeVar("R", bound=PlainRecord)
 
 # A changed row's place in the table's order, and the row, which is None once removed.
 _Edit = tuple[int, Any]
+# With this many seeded rows to each changed one, finding places for the changed ones beats sorting them all.
+_FEW = 20
 
 
 class Write(NamedTuple):
@@ -29,11 +32,13 @@ class Write(NamedTuple):
 class Journal:
     """The writes of the call in progress, shared by a world's tables."""
 
-    __slots__ = ("locked_by", "writes")
+    __slots__ = ("enclosed", "locked_by", "writes")
 
     def __init__(self) -> None:
         self.writes: list[Write] = []
         self.locked_by: str | None = None
+        self.enclosed = False
+        """Whether a tool or `arrange` is running, to which the writes of a call made now belong."""
 
     def undo(self) -> None:
         while self.writes:
@@ -78,7 +83,9 @@ class Table(Generic[R]):
 
     def resolve(self, key: str) -> Key:
         """The stored key that an agent meant, forgiving case and surrounding space."""
-        row = self.get(key) or self.get(key.strip()) or self.get(key.strip().upper()) or self[key]
+        bare = key.strip()
+        number = int(bare) if bare.isdecimal() and len(bare) < 20 else None
+        row = self.get(key) or self.get(bare) or self.get(bare.upper()) or self.get(number) or self[key]
         return key_of(row)  # type: ignore[no-any-return]
 
     def where(self, **values: Any) -> list[R]:
@@ -173,12 +180,18 @@ class Table(Generic[R]):
         if not edits:
             return list(seeded)
         key, positions = attrgetter(self.record.__key__), self._seed.positions
+
+        def position(row: R) -> int:
+            edit = edits.get(key(row))
+            return edit[0] if edit else positions[key(row)]
+
         rows = [row for row in seeded if key(row) not in edits]
         edited = [row for _, row in edits.values() if row is not None and matches(row)]
-        if edited:
-            rows += edited
-            rows.sort(key=lambda row: edit[0] if (edit := edits.get(key(row))) else positions[key(row)])
-        return rows
+        if len(edited) * _FEW < len(rows):
+            for row in edited:
+                insort(rows, row, key=position)
+            return rows
+        return sorted(rows + edited, key=position) if edited else rows
 
     def _validated(self, fields: dict[str, Any]) -> R:
         require_fields(self.record, fields)
