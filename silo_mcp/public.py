@@ -4,7 +4,20 @@ from silo_mcp.api import list_tasks, load_world, open_run
 from silo_mcp.grading.allowances import may_add, may_change, may_remove, may_set
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords
-from silo_mcp.grading.checks import Check, Checks, expect, expect_each, goal, guard, metric
+from silo_mcp.grading.arranging import reword
+from silo_mcp.grading.checks import (
+    Check,
+    Checks,
+    expect,
+    expect_added,
+    expect_each,
+    expect_field,
+    expect_values,
+    goal,
+    goal_each,
+    guard,
+    metric,
+)
 from silo_mcp.grading.dice import Dice
 from silo_mcp.grading.gold import Gold
 from silo_mcp.grading.gold_task import GoldTask
@@ -18,6 +31,7 @@ from silo_mcp.world.fields import Bookkeeping, FreeText, Number, Ref, Timestamp
 from silo_mcp.world.money import Money
 from silo_mcp.world.queries import Limit, Offset, Page, given, page, search, within
 from silo_mcp.world.records import Model, PlainModel, PlainRecord, Record
+from silo_mcp.world.statuses import require_status
 from silo_mcp.world.table import Table
 from silo_mcp.world.tools import Outcome, tool
 from silo_mcp.world.world import World, invariant
@@ -63,9 +77,13 @@ __all__ = [
     "ToolError",
     "World",
     "expect",
+    "expect_added",
     "expect_each",
+    "expect_field",
+    "expect_values",
     "given",
     "goal",
+    "goal_each",
     "guard",
     "invariant",
     "least",
@@ -79,6 +97,8 @@ __all__ = [
     "most",
     "open_run",
     "page",
+    "require_status",
+    "reword",
     "search",
     "tool",
     "within",

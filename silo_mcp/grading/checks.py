@@ -1,13 +1,16 @@
 """What `verify` yields: goals, guards, metrics and allowances."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
 
 from silo_mcp.grading.allowances import Allowance
 from silo_mcp.text import listing, one_line
-from silo_mcp.world.records import PlainRecord, key_of, require_fields, to_json, wire_names
+from silo_mcp.world.records import PlainRecord, key_of, noun_for, require_fields, to_json, wire_names
+from silo_mcp.world.table import Table
 
+K = TypeVar("K")
+R = TypeVar("R", bound=PlainRecord)
 Records = PlainRecord | Iterable[PlainRecord] | None
 
 
@@ -78,17 +81,51 @@ def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:
     return goal(label, not misses, detail=f"{key_of(record)} {'; '.join(misses)}", about=record)
 
 
+def goal_each(label: str, records: Iterable[R], done: Callable[[R], bool], *, what: str = "done") -> Check:
+    """A goal, with partial credit, that `done` is true of each of `records`. A miss names those that are left."""
+    records = list(records)
+    missed = [record for record in records if not _as_bool(label, done(record))]
+    detail = f"not {listing(str(key_of(record)) for record in missed)}"
+    return goal(label, len(records) - len(missed), of=len(records), what=what, detail=detail, about=missed)
+
+
 def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **values: Any) -> Check:
     """A goal, with partial credit, that each of `records` now has `values` in `table` (one of `after`)."""
-    records, missed = list(records), list[PlainRecord]()
     require_fields(table.record, values)
-    for record in records:
+
+    def has_values(record: PlainRecord) -> bool:
         now = table.get(key_of(record))
-        if now is None or _misses(now, values):
-            missed.append(record)
-    wanted = ", ".join(f"{wire_names(table.record)[name]} {_show(value)}" for name, value in values.items())
-    detail = f"not {listing(str(key_of(record)) for record in missed)}"
-    return goal(label, len(records) - len(missed), of=len(records), what=f"have {wanted}", detail=detail, about=missed)
+        return now is not None and not _misses(now, values)
+
+    return goal_each(label, records, has_values, what=f"have {_described(table.record, values)}")
+
+
+def expect_values(label: str, expected: Mapping[K, object], found: Mapping[K, object]) -> Check:
+    """A goal, with partial credit, that each key of `expected` has that value in `found`. Other keys are ignored."""
+    misses = [
+        f"{key} is {_show(found[key]) if key in found else 'missing'}, expected {_show(value)}"
+        for key, value in expected.items()
+        if key not in found or found[key] != value
+    ]
+    detail = listing(misses, separator="; ")
+    return goal(label, len(expected) - len(misses), of=len(expected), what="are right", detail=detail)
+
+
+def expect_field(label: str, table: Table[R], field: str, expected: Mapping[Any, object]) -> Check:
+    """A goal, with partial credit, that each record of `table` whose key is in `expected` has that value in `field`."""
+    require_fields(table.record, [field])
+    found = {key: getattr(table[key], field) for key in expected if key in table}
+    wrong = tuple(table[key] for key, value in found.items() if value != expected[key])
+    return replace(expect_values(label, expected, found), about=wrong)
+
+
+def expect_added(label: str, table: Table[R], /, *, about: Records = None, **values: Any) -> Check:
+    """A goal that the agent added a record with `values` to `table`. A miss says how those that it added differ."""
+    done, added = bool(table.added(**values)), table.added()
+    misses = listing((f"{key_of(record)} {'; '.join(_misses(record, values))}" for record in added), separator="; ")
+    absent = f"no {noun_for(table.record.__name__)} was added"
+    detail = misses or (f"{absent}, expected one with {_described(table.record, values)}" if values else absent)
+    return goal(label, done, detail=detail, about=[*_all(about), *added])
 
 
 def metric(name: str, value: float) -> Metric:
@@ -104,6 +141,10 @@ def _misses(record: PlainRecord, values: dict[str, Any]) -> list[str]:
         for name, value in values.items()
         if getattr(record, name) != value
     ]
+
+
+def _described(kind: type[PlainRecord], values: dict[str, Any]) -> str:
+    return ", ".join(f"{wire_names(kind)[name]} {_show(value)}" for name, value in values.items())
 
 
 def _show(value: Any) -> str:

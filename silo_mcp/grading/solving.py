@@ -46,6 +46,10 @@ class Call:
             raise CallFailed(f"{tool} gave {len(rows)} results having {having}, not exactly one.")
         return rows[0]
 
+    def find(self, tool: str, /, **fields: str) -> Any:
+        """Search a listing tool for the values of `fields`, as its `query`, and give the one result that has them."""
+        return self.one(tool, fields, query=" ".join(fields.values()))
+
     @staticmethod
     def money(value: dict[str, Any]) -> Money:
         """A result's `{amount, currency}` as exact money."""
