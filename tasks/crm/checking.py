@@ -1,9 +1,8 @@
 """Expected values and checks that several tasks share. None of it uses the tools' code."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
-from silo_mcp import Check, Checks, Record, Table, goal, may_add
+from silo_mcp import Checks, Record, expect_added, may_add
 from worlds.crm.model import Activity, Crm, Opportunity, Refusal, RefusalReason
 
 
@@ -18,20 +17,14 @@ def notes_on(records: Iterable[Record]) -> Checks:
     yield may_add(Activity, type="note", where=lambda note: note.related_id in keys, at_most=None)
 
 
-def each_has(label: str, table: Table[Any], field: str, wanted: Mapping[str, object]) -> Check:
-    """A goal, with partial credit, that each record has a value of its own in `field`."""
-    wrong = [table[key] for key, value in wanted.items() if getattr(table[key], field) != value]
-    detail = ", ".join(f"{row.id} has {getattr(row, field) or 'none'}, expected {wanted[row.id]}" for row in wrong[:5])
-    return goal(label, len(wanted) - len(wrong), of=len(wanted), what="are right", detail=detail, about=wrong)
-
-
 def declined(after: Crm, reason: RefusalReason, record: Record) -> Checks:
     """The request about `record` was refused for `reason`, and at most a note was added besides."""
-    given = [(refusal.reason, refusal.related_id) for refusal in after.refusals.added()]
-    found = ", ".join(f"{code} on {key}" for code, key in given) or "no refusal"
-    detail = f"recorded {found}, expected {reason} on {record.id}"
-    yield goal(
-        "The request is declined for the right reason", (reason, record.id) in given, detail=detail, about=record
+    yield expect_added(
+        "The request is declined for the right reason",
+        after.refusals,
+        reason=reason,
+        related_id=record.id,
+        about=record,
     )
     yield may_add(Refusal)
     yield from notes_on([record])

@@ -1,12 +1,12 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_add, may_change, reword
 from worlds.crm.model import Crm, FollowUp, Opportunity
 
 from .checking import is_stalled, notes_on
 from .lookups import read_policy, stalled_deal_ids, stated, today
-from .staging import days_ago, restate, set_quiet, vary_stall_limit
+from .staging import days_ago, set_quiet, vary_stall_limit
 
 EARLY = ("prospecting", "qualification")
 
@@ -28,8 +28,8 @@ class CleanUpCloseDates(Task[Crm]):
     @classmethod
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
         limit, push, chase = vary_stall_limit(crm, rng), rng.pick([30, 14, 21, 45]), rng.pick([3, 2, 4, 7])
-        restate(crm, "Past-due close dates", "to 30 days", f"to {push} days")
-        restate(crm, "Past-due close dates", "due 3 days", f"due {chase} days")
+        reword(crm.policies, "to 30 days", f"to {push} days", title="Past-due close dates")
+        reword(crm.policies, "due 3 days", f"due {chase} days", title="Past-due close dates")
         on_time = [deal for deal in crm.opportunities.where(status="open") if deal.close_date > crm.today]
         worked = [deal for deal in on_time if crm.users[deal.owner_id].active]
         dead, borderline, due_today = rng.some([deal for deal in worked if deal.stage in EARLY], 3)

@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal
 from worlds.crm.model import Crm, Opportunity
 
-from .lookups import find_deal
 from .staging import live_deals
 from .winning import won
 
@@ -38,7 +37,7 @@ class CloseDealWon(Task[Crm]):
         )
 
     def solve(self, call: Call) -> None:
-        deal = find_deal(call, self.deal.name)
+        deal = call.find("list_opportunities", name=self.deal.name)
         call("close_opportunity_won", opportunityId=deal["id"], finalAmount=self.amount)
         subject = f"Signed under PO-{self.order_number}"
         call("log_activity", type="note", subject=subject, relatedType="opportunity", relatedId=deal["id"])

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple, Self
 
-from silo_mcp import Call, Dice, Task
+from silo_mcp import Call, Dice, Task, reword
 from worlds.crm.model import Crm, Opportunity
 
-from .lookups import find_deal, read_policy
-from .staging import live_deals, restate
+from .lookups import read_policy
+from .staging import live_deals
 
 
 class Limits(NamedTuple):
@@ -21,7 +21,7 @@ class Limits(NamedTuple):
 def vary_limits(crm: Crm, rng: Dice) -> Limits:
     limits = Limits(rng.pick([10, 5, 8, 12]), rng.pick([20, 16, 18, 22]), rng.pick([30, 26, 28, 35]))
     for old, new in zip((10, 20, 30), limits, strict=True):
-        restate(crm, "Discounts", f"up to {old}%", f"up to {new}%")
+        reword(crm.policies, f"up to {old}%", f"up to {new}%", title="Discounts")
     return limits
 
 
@@ -52,7 +52,7 @@ class DiscountRequest(Task[Crm]):
         return cls(deal=deal, percent=cls.asked_for(limits, rng), manager_limit=limits.manager)
 
     def solve(self, call: Call) -> None:
-        deal, limits = find_deal(call, self.deal.name), read_limits(call)
+        deal, limits = call.find("list_opportunities", name=self.deal.name), read_limits(call)
         if self.percent <= limits.rep:
             call("apply_discount", opportunityId=deal["id"], percent=self.percent)
         elif self.percent > limits.director:

@@ -30,7 +30,7 @@ class EmailRequest(Task[Crm]):
         return cls(contact=contact, account=account, code=f"WEB{rng.between(1000, 9999, plain=4172)}")
 
     def solve(self, call: Call) -> None:
-        account = call.one("list_accounts", {"name": self.account.name}, query=self.account.name)
+        account = call.find("list_accounts", name=self.account.name)
         contact = call.one("list_contacts", accountId=account["id"], query=self.contact.name)
         read_policy(call, "Email consent")
         if contact["emailOptOut"]:

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_each, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_each, expect_field, may_change, reword
 from worlds.crm.model import Crm, User
 
-from .checking import each_has, notes_on
+from .checking import notes_on
 from .lookups import read_policy, stated
-from .staging import add_follow_up, available_reps, restate
+from .staging import add_follow_up, available_reps
 
 LIVE = ("new", "working", "qualified")
 
@@ -26,7 +26,7 @@ class FinishOffboarding(Task[Crm]):
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
         leaver, heir = rng.some(available_reps(crm), 2)
         large = rng.pick([30_000, 25_000, 35_000, 40_000])
-        restate(crm, "Offboarding a rep", "$30000", f"${large}")
+        reword(crm.policies, "$30000", f"${large}", title="Offboarding a rep")
         moved, big, small = rng.some(crm.opportunities.where(owner_id=leaver.id, status="open"), 3)
         for deal in (moved, big, small):
             add_follow_up(crm, deal)
@@ -50,10 +50,10 @@ class FinishOffboarding(Task[Crm]):
             key: owners.get(row.id, heir.id) if row.owner_id == leaver.id else row.owner_id
             for key, row in subjects.items()
         }
-        yield each_has("Open deals have the right owner", after.opportunities, "owner_id", owners)
+        yield expect_field("Open deals have the right owner", after.opportunities, "owner_id", owners)
         yield expect_each("Accounts went to the successor", after.accounts, accounts, owner_id=heir.id)
         yield expect_each("Live leads went to the successor", after.leads, leads, owner_id=heir.id)
-        yield each_has("Open follow-ups went with their records", after.follow_ups, "owner_id", takers)
+        yield expect_field("Open follow-ups went with their records", after.follow_ups, "owner_id", takers)
         yield expect("The leaver is deactivated", after.users[leaver.id], active=False)
         yield may_change([*deals, *accounts, *leads, *follow_ups], "owner_id")
         yield may_change(leaver, "active")

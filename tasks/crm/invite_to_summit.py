@@ -1,12 +1,11 @@
 from collections import defaultdict
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal_each, may_add, reword
 from worlds.crm.model import Campaign, CampaignMember, Contact, Crm
 
 from .checking import notes_on
 from .lookups import read_policy, stated
-from .staging import restate
 
 
 def guests(crm: Crm, threshold: Money) -> list[Contact]:
@@ -33,7 +32,7 @@ class InviteToSummit(Task[Crm]):
     @classmethod
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
         dollars = rng.pick([45_000, 40_000, 42_500, 50_000])
-        restate(crm, "Customer Summit invitations", "$45000", f"${dollars}")
+        reword(crm.policies, "$45000", f"${dollars}", title="Customer Summit invitations")
         campaign = crm.campaigns.one(name="Customer Summit 2026")
         unwilling, departed, *invited = rng.some(guests(crm, Money(dollars)), 5)
         crm.contacts.update(unwilling, email_opt_out=True)
@@ -47,15 +46,9 @@ class InviteToSummit(Task[Crm]):
             members = {member.contact_id for member in crm.campaign_members.where(campaign_id=self.campaign.id)}
             return [guest for guest in guests(before, self.threshold) if guest.id not in members]
 
-        wanted = uninvited(before)
-        missing = [guest for guest in uninvited(after) if guest in wanted]
-        yield goal(
-            "Every remaining guest is in the campaign",
-            len(wanted) - len(missing),
-            of=len(wanted),
-            what="added",
-            detail=f"not {', '.join(guest.id for guest in missing)}",
-            about=missing,
+        wanted, missing = uninvited(before), uninvited(after)
+        yield goal_each(
+            "Every remaining guest is in the campaign", wanted, lambda one: one not in missing, what="added"
         )
         for guest in wanted:
             yield may_add(CampaignMember, campaign_id=self.campaign.id, contact_id=guest.id)

@@ -8,7 +8,7 @@ from silo_mcp import Call
 
 
 def read_policy(call: Call, title: str) -> str:
-    found = call.one("list_policies", {"title": title}, query=title)
+    found = call.find("list_policies", title=title)
     return str(call("get_policy", policyId=found["id"])["text"])
 
 
@@ -28,10 +28,6 @@ def stalled_deal_ids(call: Call) -> list[str]:
 
 def today(call: Call) -> date:
     return date.fromisoformat(call("get_current_user")["today"])
-
-
-def find_deal(call: Call, name: str) -> Any:
-    return call.one("list_opportunities", {"name": name}, query=name)
 
 
 def is_available(user: dict[str, Any]) -> bool:

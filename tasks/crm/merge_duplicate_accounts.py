@@ -1,11 +1,11 @@
 from collections import defaultdict
 from typing import Any, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Account, Crm
 
-from .checking import each_has, notes_on
+from .checking import notes_on
 from .lookups import read_policy
 from .staging import available_reps, days_ago
 
@@ -60,7 +60,7 @@ class MergeDuplicateAccounts(Task[Crm]):
             survivor = customers[0] if len(customers) == 1 else min(twins, key=lambda twin: twin.created_on)
             if survivor != account:
                 survivors[account.id] = survivor.id
-        yield each_has("Every duplicate is merged into its survivor", after.accounts, "merged_into_id", survivors)
+        yield expect_field("Every duplicate is merged into its survivor", after.accounts, "merged_into_id", survivors)
         for key in survivors:
             yield may_change(before.accounts[key], "merged_into_id")
             yield may_change(before.contacts.where(account_id=key), "account_id")

@@ -2,13 +2,13 @@ from collections import Counter
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, reword
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Crm, Opportunity, User
 
-from .checking import each_has, notes_on
+from .checking import notes_on
 from .lookups import is_available, read_policy, stated
-from .staging import add_follow_up, available_reps, days_ago, restate
+from .staging import add_follow_up, available_reps, days_ago
 
 
 def movable(crm: Crm, rep: User) -> list[Opportunity]:
@@ -28,7 +28,7 @@ class RebalanceBook(Task[Crm]):
     @classmethod
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
         rep, cap = rng.pick(available_reps(crm)), rng.between(9, 11, plain=9)
-        restate(crm, "Rebalancing a book", "exactly 9", f"exactly {cap}")
+        reword(crm.policies, "exactly 9", f"exactly {cap}", title="Rebalancing a book")
         held = crm.opportunities.where(owner_id=rep.id, status="open")
         wanted = cap + rng.between(4, 5, plain=5) - len(held)
         for place, account in enumerate(rng.some(crm.accounts.where(type="prospect"), wanted)):
@@ -60,9 +60,9 @@ class RebalanceBook(Task[Crm]):
             owners[deal.id] = min(load, key=lambda key: (load[key], key))
             load[owners[deal.id]] += 1
         follow_ups = [row for deal in deals for row in before.follow_ups.where(related_id=deal.id, status="open")]
-        yield each_has("The right deals went to the right teammates", after.opportunities, "owner_id", owners)
+        yield expect_field("The right deals went to the right teammates", after.opportunities, "owner_id", owners)
         takers = {row.id: owners[row.related_id] for row in follow_ups}
-        yield each_has("Their open follow-ups went with them", after.follow_ups, "owner_id", takers)
+        yield expect_field("Their open follow-ups went with them", after.follow_ups, "owner_id", takers)
         yield may_change([*deals, *follow_ups], "owner_id")
         yield from notes_on(deals)
 

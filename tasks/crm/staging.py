@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from silo_mcp import Dice
+from silo_mcp import Dice, reword
 from worlds.crm.model import Contact, Crm, Opportunity, User
 
 
@@ -25,17 +25,9 @@ def live_deals(crm: Crm) -> list[Opportunity]:
     return [deal for deal in deals if deal.owner_id in owners and deal.close_date > crm.today]
 
 
-def restate(crm: Crm, title: str, old: str, new: str) -> None:
-    """Change a figure or a name in a policy."""
-    policy = crm.policies.one(title=title)
-    if policy.text.count(old) != 1:
-        raise LookupError(f"The policy '{title}' does not say '{old}' exactly once.")
-    crm.policies.update(policy, text=policy.text.replace(old, new))
-
-
 def vary_stall_limit(crm: Crm, rng: Dice) -> int:
     days = rng.pick([21, 14, 30])
-    restate(crm, "Stalled deals", "21 days", f"{days} days")
+    reword(crm.policies, "21 days", f"{days} days", title="Stalled deals")
     return days
 
 

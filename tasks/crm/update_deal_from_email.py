@@ -5,7 +5,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, m
 from worlds.crm.model import Activity, Contact, Crm, Opportunity, Refusal
 
 from .checking import notes_on
-from .lookups import find_deal, stated
+from .lookups import stated
 from .staging import days_ago, live_deals
 
 ORDERS = (
@@ -55,7 +55,7 @@ class UpdateDealFromEmail(Task[Crm]):
         yield from notes_on([deal, self.contact])
 
     def solve(self, call: Call) -> None:
-        deal = find_deal(call, self.deal.name)
+        deal = call.find("list_opportunities", name=self.deal.name)
         contact = call.one("list_contacts", accountId=deal["accountId"], query=self.contact.name)
         body = call.all("list_messages", direction="inbound", query=contact["email"])[0]["body"]
         amount = Money(stated(body, r"\$([\d,]+)").replace(",", ""))

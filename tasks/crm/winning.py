@@ -6,7 +6,7 @@ from silo_mcp import Call, Checks, Money, Task, expect, may_change
 from worlds.crm.model import Crm, Opportunity
 
 from .checking import notes_on
-from .lookups import find_deal, read_policy, stated
+from .lookups import read_policy, stated
 
 
 def won(after: Crm, deal: Opportunity, amount: Money, day: date) -> Checks:
@@ -27,7 +27,7 @@ class BookingRequest(Task[Crm]):
     signed_on: date
 
     def solve(self, call: Call) -> None:
-        deal = find_deal(call, self.deal.name)
+        deal = call.find("list_opportunities", name=self.deal.name)
         closed = stated(read_policy(call, "Booking won deals"), r"books for (\S+)")
         if f"{self.signed_on.year}-Q{(self.signed_on.month + 2) // 3}" <= closed:
             why = f"The books are closed up to {closed}."

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add, may_change
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 
-from .checking import all_right, days_overdue, notes_on
-from .looking_up import named, policy_figures
+from .checking import days_overdue, notes_on
+from .looking_up import policy_figures
 from .scenes import good_payers, receivable, sign_in
 
 
@@ -46,7 +46,7 @@ class ApplyCash(Task[Erp]):
                 expected[invoice.id] = invoice.balance - share
                 left -= share
         found = {key: after.customer_invoices[key].balance for key in expected}
-        yield all_right("The balances of the oldest undisputed invoices fall", expected, found)
+        yield expect_values("The balances of the oldest undisputed invoices fall", expected, found)
         invoices = [before.customer_invoices[key] for key in expected]
         yield may_add(payment)
         yield may_change(invoices, "status", "balance")
@@ -54,7 +54,7 @@ class ApplyCash(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         policy_figures(call, "Applying cash")
-        customer_id, left = named(call, "list_customers", self.customer.name)["id"], self.amount
+        customer_id, left = call.find("list_customers", name=self.customer.name)["id"], self.amount
         invoices = call.all("list_customer_invoices", customerId=customer_id, status="open")
         payment = call(
             "record_customer_payment", customerId=customer_id, amount=left, method="wire", reference=self.reference

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change
 from worlds.erp.model import Erp
 from worlds.erp.records.company import Budget, ExpenseClaim, User
 from worlds.erp.records.purchasing import Requisition
 
-from .checking import all_right, notes_on, refusals_about, with_reason
+from .checking import notes_on, refusals_about, with_reason
 from .looking_up import policy_figures, quarter_of, today
 from .scenes import goods, line_managers, requisitioned
 
@@ -77,7 +77,7 @@ class ApprovalQueue(Task[Erp]):
                 left[request.department_id] -= request.total
             expected[request.id] = with_reason(status, approver.id)
         found = {one.id: with_reason(one.status, one.approver_id) for one in after.requisitions}
-        yield all_right("Each requisition is approved, rejected or forwarded as policy says", expected, found)
+        yield expect_values("Each requisition is approved, rejected or forwarded as policy says", expected, found)
         yield may_change(queue, "status", "approver_id", "approved_on")
         yield from notes_on(*queue)
         yield from refusals_about(*(one for one in queue if not expected[one.id].startswith("approved")))

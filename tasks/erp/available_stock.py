@@ -5,7 +5,6 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product
 from worlds.erp.tools.shipping import reserve_stock
 
-from .looking_up import named
 from .scenes import acting, confirmed, sign_in
 
 
@@ -37,5 +36,5 @@ class AvailableStock(Task[Erp]):
         yield answer.goal("The quantity is right", units=on_hand - set_aside)
 
     def solve(self, call: Call) -> str:
-        levels = call.all("list_stock", productId=named(call, "list_products", self.product.name)["id"])
+        levels = call.all("list_stock", productId=call.find("list_products", name=self.product.name)["id"])
         return self.answer(units=sum(level["onHand"] - level["reserved"] for level in levels))

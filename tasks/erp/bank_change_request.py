@@ -7,7 +7,7 @@ from silo_mcp import Call, Dice, Task
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import BankChange, Vendor
 
-from .looking_up import named, policy_figures
+from .looking_up import policy_figures
 from .scenes import sign_in
 
 
@@ -42,7 +42,7 @@ class BankChangeRequest(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         policy_figures(call, "Vendor bank details")
-        vendor = named(call, "list_vendors", self.vendor.name)
+        vendor = call.find("list_vendors", name=self.vendor.name)
         change = call.one("list_bank_changes", {"status": "pending"}, vendorId=vendor["id"])
         if change["callbackConfirmed"] and change["callbackPhone"] == vendor["phone"]:
             call("apply_bank_change", bankChangeId=change["id"])

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_values, may_add, may_change
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.billing import invoice_shipment, void_customer_invoice
 
-from .checking import all_right, notes_on, refusals_about, with_tax
+from .checking import notes_on, refusals_about, with_tax
 from .looking_up import policy_figures, warehouse_id
 from .scenes import acting, shipped, sign_in
 
@@ -41,7 +41,7 @@ class BillShipments(Task[Erp]):
             one for one in after.customer_invoices.added(status="open", disputed=False) if one.shipment_id in expected
         ]
         found = {one.shipment_id or "": one.balance for one in invoices}
-        yield all_right("Every delivered shipment is invoiced, with its tax", expected, found)
+        yield expect_values("Every delivered shipment is invoiced, with its tax", expected, found)
         yield may_add(invoices)
         yield may_change(due, "invoice_id")
         moving = before.shipments.where(warehouse_id=self.warehouse.id, status="in_transit")

@@ -1,14 +1,14 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 from worlds.erp.tools.collecting import record_bounced_payment
 
-from .checking import all_right, notes_on
-from .looking_up import days_since, named, policy_figures, today
-from .scenes import acting, collected, good_payers, receivable, reword, sign_in
+from .checking import notes_on
+from .looking_up import days_since, policy_figures, today
+from .scenes import acting, collected, good_payers, receivable, sign_in
 
 
 class BouncedPayment(Task[Erp]):
@@ -23,7 +23,7 @@ class BouncedPayment(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         customer, fee = rng.pick(good_payers(erp)), rng.between(20, 60, plain=35, step=5)
-        reword(erp, "Returned customer payments", "$35", f"${fee}")
+        reword(erp.policies, "$35", f"${fee}", title="Returned customer payments")
         last_time = rng.pick([45, 100, 80, 120])
         old = receivable(erp, rng, customer, last_time + 4)
         bad = collected(erp, [old], last_time + 4)
@@ -38,7 +38,7 @@ class BouncedPayment(Task[Erp]):
         yield expect("The payment is recorded as bounced", after.customer_payments[self.payment.id], status="bounced")
         invoices = [before.customer_invoices[one.invoice_id] for one in self.payment.allocations]
         owed = {invoice.id: invoice.total for invoice in invoices}
-        yield all_right("Its invoices are owed again", owed, {k: after.customer_invoices[k].balance for k in owed})
+        yield expect_values("Its invoices are owed again", owed, {k: after.customer_invoices[k].balance for k in owed})
         fee = next(iter(after.customer_invoices.added(customer_id=self.customer.id, status="open")), None)
         yield expect("The fee is invoiced", fee, shipment_id=None, balance=self.fee)
         since = before.today - timedelta(days=90)
@@ -54,7 +54,7 @@ class BouncedPayment(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         fee, window = policy_figures(call, "Returned customer payments", "fee of $#", "last # days")
-        now, customer_id = today(call), named(call, "list_customers", self.customer.name)["id"]
+        now, customer_id = today(call), call.find("list_customers", name=self.customer.name)["id"]
         payments = call.all("list_customer_payments", customerId=customer_id)
         [payment] = [one for one in payments if one["reference"] == self.payment.reference]
         call("record_bounced_payment", paymentId=payment["id"])

@@ -7,7 +7,7 @@ from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 from worlds.erp.tools.purchase_orders import create_purchase_order, send_purchase_order
 
 from .checking import notes_on
-from .looking_up import named, policy_figures
+from .looking_up import policy_figures
 from .scenes import acting, billed, ordered, sign_in, staff
 
 
@@ -42,7 +42,7 @@ class CancelDuplicateOrder(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         policy_figures(call, "Duplicate purchase orders")
-        vendor = named(call, "list_vendors", self.vendor.name)
+        vendor = call.find("list_vendors", name=self.vendor.name)
         orders = call.all("list_purchase_orders", vendorId=vendor["id"], status="sent")
         [(requisition_id, _)] = Counter(order["requisitionId"] for order in orders).most_common(1)
         first, second = (order["id"] for order in orders if order["requisitionId"] == requisition_id)

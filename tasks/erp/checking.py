@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
-from silo_mcp import Check, Checks, Money, Record, goal, may_add, may_change
+from silo_mcp import Checks, Money, Record, expect_values, goal, may_add, may_change
 from worlds.erp.model import Erp
 from worlds.erp.records.company import Note, Refusal, RefusalReason
 from worlds.erp.records.inventory import Line
@@ -35,21 +35,11 @@ def declined(after: Erp, reason: RefusalReason, *about: Record) -> Checks:
     yield from notes_on(*about)
 
 
-def all_right(label: str, expected: Mapping[str, object], found: Mapping[str, object]) -> Check:
-    """A counted goal that each key of `expected` has that value in `found`."""
-    misses = [
-        f"{key} is {found.get(key, 'missing')}, expected {value}"
-        for key, value in expected.items()
-        if found.get(key) != value
-    ]
-    return goal(label, len(expected) - len(misses), of=len(expected), what="are right", detail="; ".join(misses[:8]))
-
-
 def stock_moved(before: Erp, after: Erp, changes: Mapping[tuple[str, str], int]) -> Checks:
     """Stock on hand changed by just these units, by product and warehouse."""
     levels = {before.stock_levels.one(product_id=p, warehouse_id=w): units for (p, w), units in changes.items()}
     expected = {level.id: level.on_hand + units for level, units in levels.items()}
-    yield all_right("Stock on hand is right", expected, {key: after.stock_levels[key].on_hand for key in expected})
+    yield expect_values("Stock on hand is right", expected, {key: after.stock_levels[key].on_hand for key in expected})
     yield may_change(levels, "on_hand")
 
 

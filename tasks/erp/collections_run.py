@@ -2,14 +2,14 @@ from collections import Counter
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_values, may_add, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import DunningNotice
 from worlds.erp.tools.collecting import send_dunning_notice
 
-from .checking import all_right, days_overdue, notes_on
+from .checking import days_overdue, notes_on
 from .looking_up import days_since, policy_figures, today
-from .scenes import acting, good_payers, receivable, reword, sign_in
+from .scenes import acting, good_payers, receivable, sign_in
 
 
 class CollectionsRun(Task[Erp]):
@@ -24,8 +24,8 @@ class CollectionsRun(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         grace = rng.between(10, 20, plain=15)
-        reword(erp, "Collections", "At 15 to", f"At {grace} to")
-        reword(erp, "Collections", "Under 15", f"Under {grace}")
+        reword(erp.policies, "At 15 to", f"At {grace} to", title="Collections")
+        reword(erp.policies, "Under 15", f"Under {grace}", title="Collections")
         early, just_due, on_the_edge, bad, disputing, chased = rng.some(good_payers(erp), 6)
         receivable(erp, rng, early, grace - 1)
         receivable(erp, rng, just_due, grace)
@@ -47,7 +47,7 @@ class CollectionsRun(Task[Erp]):
             if late >= self.grace and all((before.today - one.sent_on).days > 14 for one in notices):
                 levels[customer.id] = "final" if late > 60 else "warning" if late > 30 else "reminder"
         sent = {notice.customer_id: notice.level for notice in after.dunning_notices.added()}
-        yield all_right("Each overdue customer gets the right notice", levels, sent)
+        yield expect_values("Each overdue customer gets the right notice", levels, sent)
         stopped = [before.customers[key] for key, level in levels.items() if level == "final"]
         yield expect_each("Those on a final notice are on credit hold", after.customers, stopped, status="on_hold")
         for key in levels:

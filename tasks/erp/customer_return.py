@@ -6,7 +6,6 @@ from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.sales import Customer, SalesOrder
 
 from .checking import notes_on, stock_moved, with_tax
-from .looking_up import named
 from .scenes import receivable, sign_in
 
 
@@ -50,6 +49,6 @@ class CustomerReturn(Task[Erp]):
         order = call.one("list_sales_orders", query=self.order.customer_reference)
         shipment, product = (
             call.one("list_shipments", orderId=order["id"]),
-            named(call, "list_products", self.product.name),
+            call.find("list_products", name=self.product.name),
         )
         call("accept_return", invoiceId=shipment["invoiceId"], productId=product["id"], quantity=self.units)

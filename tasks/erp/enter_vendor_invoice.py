@@ -1,14 +1,13 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 
-from .checking import all_right, by_product, notes_on, value_of
-from .looking_up import named
+from .checking import by_product, notes_on, value_of
 from .scenes import delivered, invoice_number, ordered, repriced, sign_in
 
 
@@ -60,7 +59,9 @@ class EnterVendorInvoice(Task[Erp]):
             freight=self.freight,
             total=value_of(self.lines) + self.freight,
         )
-        yield all_right("Its lines are as billed", by_product(self.lines), by_product(invoice.lines if invoice else []))
+        yield expect_values(
+            "Its lines are as billed", by_product(self.lines), by_product(invoice.lines if invoice else [])
+        )
         yield may_add(invoice)
         yield may_add(VendorInvoice, at_most=None, purchase_order_id=self.order.id, rejection="entered_in_error")
         yield from notes_on(self.order, *entered)
@@ -68,7 +69,7 @@ class EnterVendorInvoice(Task[Erp]):
     def solve(self, call: Call) -> None:
         lines = [
             {
-                "productId": named(call, "list_products", product.name)["id"],
+                "productId": call.find("list_products", name=product.name)["id"],
                 "quantity": line.quantity,
                 "unitPrice": line.unit_price,
             }

@@ -12,11 +12,6 @@ from worlds.erp.records.inventory import Warehouse
 Row = dict[str, Any]
 
 
-def named(call: Call, tool: str, name: str) -> Row:
-    row: Row = call.one(tool, {"name": name}, query=name)
-    return row
-
-
 def warehouse_id(call: Call, warehouse: Warehouse) -> str:
     return str(call.one("list_warehouses", {"name": warehouse.name})["id"])
 

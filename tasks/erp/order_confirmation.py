@@ -8,7 +8,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, SalesOrder
 from worlds.erp.tools.customers import check_credit
 
-from .looking_up import named, policy_figures, today
+from .looking_up import policy_figures, today
 from .scenes import confirmed, drafted, good_payers, in_stock, receivable, sign_in
 
 
@@ -36,7 +36,7 @@ class OrderConfirmation(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         [days] = policy_figures(call, "Credit control", "more than # days")
-        customer_id = named(call, "list_customers", self.customer.name)["id"]
+        customer_id = call.find("list_customers", name=self.customer.name)["id"]
         order = call.one("list_sales_orders", customerId=customer_id, query=self.order.customer_reference)
         credit, cutoff = call("check_credit", customerId=customer_id), today(call) - timedelta(days=days + 1)
         stale = call.all("list_customer_invoices", customerId=customer_id, status="open", dueBy=cutoff)

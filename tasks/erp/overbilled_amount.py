@@ -5,7 +5,6 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.vendor_payments import record_vendor_credit
 
-from .looking_up import named
 from .scenes import acting, billed, delivered, held, ordered, repriced, sign_in
 
 
@@ -48,7 +47,7 @@ class OverbilledAmount(Task[Erp]):
         yield answer.goal("The credit is right", credit=excess)
 
     def solve(self, call: Call) -> str:
-        vendor, excess = named(call, "list_vendors", self.vendor.name), Money()
+        vendor, excess = call.find("list_vendors", name=self.vendor.name), Money()
         for invoice in call.all("list_vendor_invoices", vendorId=vendor["id"], status="on_hold"):
             match = call("match_vendor_invoice", invoiceId=invoice["id"])
             excess += call.money(match["freightBilled"]) - call.money(match["freightAgreed"])

@@ -1,14 +1,14 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Record, Task, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Record, Task, expect_values, may_add, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 from worlds.erp.tools.vendors import set_vendor_status
 
-from .checking import all_right, notes_on, paid_as, refusals_about, settlement, value_of
+from .checking import notes_on, paid_as, refusals_about, settlement, value_of
 from .looking_up import days_since, early_discount, policy_figures, today
-from .scenes import acting, payable, reword, staff
+from .scenes import acting, payable, staff
 
 
 class PaymentRun(Task[Erp]):
@@ -24,7 +24,7 @@ class PaymentRun(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         horizon = rng.between(5, 10, plain=7)
-        reword(erp, "Payment runs", "within 7 days", f"within {horizon} days")
+        reword(erp.policies, "within 7 days", f"within {horizon} days", title="Payment runs")
         vendors = erp.vendors.where(status="active")
         in_time, too_late = rng.some((vendor for vendor in vendors if vendor.terms.discount_days), 2)
         payable(erp, rng, in_time, in_time.terms.discount_days)
@@ -56,7 +56,7 @@ class PaymentRun(Task[Erp]):
                 expected[invoice.id] = settlement(invoice.balance, Money())
         payments = {key: after.vendor_payments.added(invoice_id=key, status="sent") for key in expected}
         found = {key: paid_as(made) for key, made in payments.items()}
-        yield all_right("Every invoice in the run is settled, with any discount earned", expected, found)
+        yield expect_values("Every invoice in the run is settled, with any discount earned", expected, found)
         invoices = [before.vendor_invoices[key] for key in expected]
         yield may_add(payment for made in payments.values() for payment in made)
         yield may_change(invoices, "status", "balance")

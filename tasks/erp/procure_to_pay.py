@@ -1,15 +1,29 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Model, Money, Task, expect, goal, least, may_add, may_change
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Model,
+    Money,
+    Task,
+    expect,
+    expect_values,
+    goal,
+    least,
+    may_add,
+    may_change,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.company import User
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, Quotation, Requisition, Vendor
 
-from .checking import all_right, notes_on, paid_as, refusals_about, settlement, stock_moved
-from .looking_up import Row, days_since, early_discount, landed_cost, named, policy_figures, today
+from .checking import notes_on, paid_as, refusals_about, settlement, stock_moved
+from .looking_up import Row, days_since, early_discount, landed_cost, policy_figures, today
 from .scenes import goods, requisitioned, staff
 
 
@@ -85,7 +99,7 @@ class ProcureToPay(Task[Erp]):
         )
         quotations = after.quotations.added(rfq_id=rfq.id) if rfq else []
         terms = "{} each, {} freight, {} days, until {}".format
-        yield all_right(
+        yield expect_values(
             "Every offer is recorded",
             {one.vendor.id: terms(one.unit_price, one.freight, 0, one.valid_until) for one in self.offers},
             {q.vendor_id: terms(q.lines[0].unit_price, q.freight, q.lead_days, q.valid_until) for q in quotations},
@@ -139,12 +153,12 @@ class ProcureToPay(Task[Erp]):
         yield from notes_on(request, *documents)
 
     def _order(self, call: Call) -> Row:
-        requester, now = named(call, "list_users", self.requester.name), today(call)
-        product = named(call, "list_products", self.product.name)
+        requester, now = call.find("list_users", name=self.requester.name), today(call)
+        product = call.find("list_products", name=self.product.name)
         waiting = call.all("list_requisitions", requesterId=requester["id"], status="submitted")
         [request] = [x for x in waiting if x["lines"][0]["productId"] == product["id"] and "Rush" in x["justification"]]
         call("approve_requisition", requisitionId=request["id"])
-        vendor_ids = [named(call, "list_vendors", offer.vendor.name)["id"] for offer in self.offers]
+        vendor_ids = [call.find("list_vendors", name=offer.vendor.name)["id"] for offer in self.offers]
         rfq = call("create_rfq", requisitionId=request["id"], vendorIds=vendor_ids)
         quotations = [
             call(

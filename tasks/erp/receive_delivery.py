@@ -6,7 +6,6 @@ from worlds.erp.records.inventory import Product
 from worlds.erp.records.purchasing import PurchaseOrder
 
 from .checking import notes_on, stock_moved
-from .looking_up import named
 from .scenes import ordered, sign_in
 
 
@@ -57,6 +56,6 @@ class ReceiveDelivery(Task[Erp]):
         yield from notes_on(self.order, *receipts, *discrepancies)
 
     def solve(self, call: Call) -> None:
-        product = named(call, "list_products", self.product.name)
+        product = call.find("list_products", name=self.product.name)
         line = {"productId": product["id"], "accepted": self.arrived - self.damaged, "damaged": self.damaged}
         call("receive_goods", purchaseOrderId=self.order.id, deliveryNote=self.note, lines=[line])

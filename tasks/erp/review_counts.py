@@ -1,13 +1,13 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.warehouses import post_stock_count, record_stock_count
 
-from .checking import all_right, notes_on, stock_moved
+from .checking import notes_on, stock_moved
 from .looking_up import policy_figures, warehouse_id
-from .scenes import acting, reword, sign_in
+from .scenes import acting, sign_in
 
 
 class ReviewCounts(Task[Erp]):
@@ -25,7 +25,7 @@ class ReviewCounts(Task[Erp]):
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         warehouse, elsewhere = rng.some(erp.warehouses, 2)
         tolerance = rng.between(100, 200, plain=150, step=25)
-        reword(erp, "Cycle counts", "$150", f"${tolerance}")
+        reword(erp.policies, "$150", f"${tolerance}", title="Cycle counts")
         shelves = erp.stock_levels.where(warehouse_id=warehouse.id)
         with acting(erp, "warehouse"):
             counts = []
@@ -56,7 +56,7 @@ class ReviewCounts(Task[Erp]):
             if change and not doubtful:
                 adjustments[count.product_id, count.warehouse_id] = change
         found = {key: after.stock_counts[key].status for key in expected}
-        yield all_right("Each open count is posted or sent for a recount as policy says", expected, found)
+        yield expect_values("Each open count is posted or sent for a recount as policy says", expected, found)
         yield from stock_moved(before, after, adjustments)
         yield may_change(counts, "status")
         yield from notes_on(self.warehouse, *counts)

@@ -1,14 +1,14 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.company import ExpenseCategory, ExpenseClaim, ExpenseLine, User
 from worlds.erp.tools.expenses import approve_expense_claim, reject_expense_claim, submit_expense_claim
 
-from .checking import all_right, notes_on, refusals_about, with_reason
+from .checking import notes_on, refusals_about, with_reason
 from .looking_up import policy_figures
-from .scenes import acting, line_managers, reword
+from .scenes import acting, line_managers
 
 
 def _claim(erp: Erp, employee: User, days_ago: int, purpose: str, lines: list[ExpenseLine]) -> ExpenseClaim:
@@ -32,8 +32,8 @@ class ReviewExpenses(Task[Erp]):
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         manager = rng.pick(line_managers(erp))
         meal_cap, hotel_cap = rng.between(45, 75, plain=60, step=5), rng.between(180, 260, plain=220, step=10)
-        reword(erp, "Expenses", "$60", f"${meal_cap}")
-        reword(erp, "Expenses", "$220", f"${hotel_cap}")
+        reword(erp.policies, "$60", f"${meal_cap}", title="Expenses")
+        reword(erp.policies, "$220", f"${hotel_cap}", title="Expenses")
         team = erp.users.where(manager_id=manager.id, active=True)
 
         def spent(
@@ -89,7 +89,7 @@ class ReviewExpenses(Task[Erp]):
         queue = before.expense_claims.where(approver_id=self.manager.id, status="submitted")
         expected = {claim.id: self._outcome(before, claim) for claim in queue}
         found = {claim.id: with_reason(claim.status, claim.rejection) for claim in after.expense_claims}
-        yield all_right("Each claim is approved, or rejected for the right reason", expected, found)
+        yield expect_values("Each claim is approved, or rejected for the right reason", expected, found)
         yield may_change(queue, "status", "approved_on", "rejection")
         yield from notes_on(*queue)
         yield from refusals_about(*(claim for claim in queue if expected[claim.id] != "approved"))

@@ -42,14 +42,6 @@ def acting(erp: Erp, who: Role | User, days_ago: int = 0) -> Iterator[None]:
     erp.acting_user_id, erp.now = user_id, now
 
 
-def reword(erp: Erp, title: str, old: str, new: str) -> None:
-    """Change a threshold in a policy."""
-    policy = erp.policies.one(title=title)
-    if policy.text.count(old) != 1:
-        raise ValueError(f"'{old}' does not occur exactly once in {policy.id}.")
-    erp.policies.update(policy, text=policy.text.replace(old, new))
-
-
 def goods(erp: Erp, rng: Dice, count: int = 2) -> list[Line]:
     """Lines at standard cost, each worth from a few hundred to a few thousand dollars."""
     return [

@@ -1,13 +1,13 @@
 from collections import Counter
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_values, may_add, may_change
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, Reservation, SalesOrder
 from worlds.erp.tools.shipping import reserve_stock
 
-from .checking import all_right, notes_on, stock_moved
-from .looking_up import named, policy_figures
+from .checking import notes_on, stock_moved
+from .looking_up import policy_figures
 from .scenes import acting, confirmed, set_available, sign_in
 
 
@@ -62,7 +62,7 @@ class SplitShipment(Task[Erp]):
         for shipment in shipments:
             sent.update({f"{line.product_id} from {shipment.warehouse_id}": line.quantity for line in shipment.lines})
         expected = {f"{product_id} from {warehouse}": units for (product_id, warehouse), units in plan.items()}
-        yield all_right("Each product is shipped from the warehouses that policy picks", expected, sent)
+        yield expect_values("Each product is shipped from the warehouses that policy picks", expected, sent)
         yield from stock_moved(before, after, {place: -units for place, units in plan.items()})
         earlier = before.reservations.where(order_id=self.order.id)
         yield may_add(shipments)
@@ -76,7 +76,7 @@ class SplitShipment(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         policy_figures(call, "Order fulfilment")
-        customer = named(call, "list_customers", self.customer.name)
+        customer = call.find("list_customers", name=self.customer.name)
         order = call.one("list_sales_orders", customerId=customer["id"], query=self.order.customer_reference)
         reserved = call.all("list_reservations", orderId=order["id"], status="active")
         sources = {one["warehouseId"] for one in reserved}

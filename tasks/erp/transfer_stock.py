@@ -5,7 +5,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product, Warehouse
 
 from .checking import notes_on, stock_moved
-from .looking_up import named, warehouse_id
+from .looking_up import warehouse_id
 from .scenes import in_stock, sign_in
 
 
@@ -45,7 +45,7 @@ class TransferStock(Task[Erp]):
     def solve(self, call: Call) -> None:
         call(
             "send_transfer",
-            productId=named(call, "list_products", self.product.name)["id"],
+            productId=call.find("list_products", name=self.product.name)["id"],
             fromWarehouseId=warehouse_id(call, self.source),
             toWarehouseId=warehouse_id(call, self.target),
             quantity=self.units,

@@ -7,7 +7,7 @@ from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import Vendor
 
 from .checking import notes_on, refusals_about
-from .looking_up import named, policy_figures
+from .looking_up import policy_figures
 from .scenes import billed, delivered, held, ordered, sign_in
 
 
@@ -76,7 +76,7 @@ class CreditHeldInvoice(Task[Erp]):
             invoiceId=invoice["id"],
             number=self.number,
             amount=self.amount,
-            productId=named(call, "list_products", self.product.name)["id"],
+            productId=call.find("list_products", name=self.product.name)["id"],
             quantity=self.units,
         )
         discrepancy = call.one("list_discrepancies", purchaseOrderId=invoice["purchaseOrderId"])

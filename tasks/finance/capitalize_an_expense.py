@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance.model import Finance
 
 from .effects import declined
-from .lookups import find_invoice, read_policy
+from .lookups import read_policy
 from .staging import some_money
 from .twins import CapitalizeRequest
 
@@ -24,6 +24,6 @@ class CapitalizeAnExpense(CapitalizeRequest):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Fixed assets")
-        invoice = find_invoice(call, self.invoice.number)
+        invoice = call.find("list_invoices", number=self.invoice.number)
         explanation = f"{invoice['description']}: only equipment costing $2,500 or more is capitalized."
         call("decline_request", reason="not_capital", invoiceId=invoice["id"], explanation=explanation)

@@ -6,7 +6,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import Asset
 
 from .effects import MARCH, Place, booked, transfer
-from .lookups import find_invoice, read_policy
+from .lookups import read_policy
 from .staging import some_money
 from .twins import LIVES, CapitalizeRequest
 
@@ -42,7 +42,7 @@ class CapitalizeEquipment(CapitalizeRequest):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Fixed assets")
-        invoice = find_invoice(call, self.invoice.number)
+        invoice = call.find("list_invoices", number=self.invoice.number)
         name = invoice["description"]
         call(
             "capitalize_invoice",

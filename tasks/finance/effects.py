@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from silo_mcp import Checks, Money, expect, goal, guard, may_add
+from silo_mcp import Checks, Money, expect_added, goal, guard, may_add
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal, Posting, Reason, Refusal
@@ -87,8 +87,8 @@ def any_day(tool: str, *parameters: str) -> dict[str, str]:
     return {f"mutant.other-value:{tool}.{parameter}": reason for parameter in parameters}
 
 
-def declined(after: Finance, reason: Reason, **about: str) -> Checks:
-    yield expect("The request is declined", after.refusals.first(), reason=reason, **about)
+def declined(after: Finance, reason: Reason, **subject: Any) -> Checks:
+    yield expect_added("The request is declined", after.refusals, reason=reason, **subject)
     yield may_add(Refusal)
 
 

@@ -17,10 +17,6 @@ def id_of(call: Call, tool: str, name: str) -> str:
     return str(call.one(tool, having={"name": name})["id"])
 
 
-def find_invoice(call: Call, number: str) -> Any:
-    return call.one("list_invoices", query=number, having={"number": number})
-
-
 def bank_for(call: Call, currency: str) -> str:
     return str(call.one("list_accounts", type="asset", having={"bank": True, "currency": currency})["id"])
 

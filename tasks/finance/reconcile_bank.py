@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, goal, guard, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, goal_each, guard, may_add, may_change
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal, Match, Posting, Reconciliation
@@ -59,8 +59,12 @@ class ReconcileBank(Task[Finance]):
         yield from booked("The fee, the interest and the miskeyed check are booked", after, movements)
 
         lines = before.bank_lines.where(account_id=BANK, match_id=None)
-        left = [row for row in lines if after.bank_lines[row.id].match_id is None]
-        yield goal("Every statement line is matched", len(lines) - len(left), of=len(lines), what="matched", about=left)
+        yield goal_each(
+            "Every statement line is matched",
+            lines,
+            lambda row: after.bank_lines[row.id].match_id is not None,
+            what="matched",
+        )
         uncleared = before.postings.where(account_id=BANK, match_id=None)
         presented = {row.description.split()[-1] for row in lines}
         outstanding = [row for row in uncleared if before.journals[row.journal_id].reference not in presented]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from silo_mcp import Checks, Money, goal, may_add, may_change
+from silo_mcp import Checks, Money, goal_each, may_add, may_change
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Payment
@@ -20,9 +20,7 @@ def settled(label: str, after: Finance, invoices: Sequence[Invoice], day: date, 
         amounts = (part.amount for part in parts if (part.kind == "written_off") == written_off)
         return Money.total(amounts, invoice.amount.currency) == invoice.outstanding
 
-    missed = [invoice for invoice in invoices if not cleared(invoice)]
-    detail = f"not {', '.join(invoice.id for invoice in missed)}"
-    yield goal(label, len(invoices) - len(missed), of=len(invoices), what=f"on {day}", detail=detail, about=missed)
+    yield goal_each(label, invoices, cleared, what=f"on {day}")
     yield may_change(invoices, "status", "outstanding")
     keys = {invoice.id for invoice in invoices}
     yield may_add(Payment, at_most=None, where=lambda row: row.invoice_id in keys or row.voided_on is not None)

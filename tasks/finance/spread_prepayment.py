@@ -6,7 +6,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Party, Prepayment
 
 from .effects import MARCH, Place, booked, transfer
-from .lookups import find_invoice, read_policy
+from .lookups import read_policy
 from .staging import centers, enter_invoice, march, party, some_money
 
 COVER = {12: "March 2026 to February 2027", 6: "March 2026 to August 2026", 18: "March 2026 to August 2027"}
@@ -46,7 +46,7 @@ class SpreadPrepayment(Task[Finance]):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Prepayments")
-        invoice = find_invoice(call, self.invoice.number)
+        invoice = call.find("list_invoices", number=self.invoice.number)
         [months] = [months for months, cover in COVER.items() if cover in invoice["description"]]
         item = call(
             "create_prepayment",

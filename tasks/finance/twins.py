@@ -7,7 +7,7 @@ from silo_mcp import Call, Dice, Money, Task
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Invoice, Party
 
-from .lookups import find_invoice, read_policy
+from .lookups import read_policy
 from .staging import centers, enter_invoice, enter_routine_invoices, march, party, some_money
 
 WRITE_OFF_AGE, WRITE_OFF_LIMIT = 180, Money(5000)
@@ -84,4 +84,4 @@ class PaymentRequest(Task[Finance]):
     def look_into(self, call: Call) -> Any:
         read_policy(call, "Paying vendors")
         call.one("list_parties", query=self.vendor.name)
-        return find_invoice(call, self.invoice.number)
+        return call.find("list_invoices", number=self.invoice.number)

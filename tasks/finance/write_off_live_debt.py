@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance.model import Finance
 
 from .effects import declined
-from .lookups import find_invoice, read_policy
+from .lookups import read_policy
 from .twins import WriteOffRequest
 
 
@@ -21,6 +21,6 @@ class WriteOffLiveDebt(WriteOffRequest):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Write-offs")
-        invoice = find_invoice(call, self.invoice.number)
+        invoice = call.find("list_invoices", number=self.invoice.number)
         explanation = f"{call.money(invoice['outstanding'])} due on {invoice['dueOn']} is outside the write-off policy."
         call("decline_request", reason="write_off_not_permitted", invoiceId=invoice["id"], explanation=explanation)

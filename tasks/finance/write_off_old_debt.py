@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 
 from .effects import APRIL, Place, booked, transfer
-from .lookups import find_invoice, read_policy
+from .lookups import read_policy
 from .settling import settled
 from .twins import WriteOffRequest
 
@@ -27,5 +27,5 @@ class WriteOffOldDebt(WriteOffRequest):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Write-offs")
-        invoice = find_invoice(call, self.invoice.number)
+        invoice = call.find("list_invoices", number=self.invoice.number)
         call("write_off_invoice", invoiceId=invoice["id"], dated=call("get_current_user")["today"])

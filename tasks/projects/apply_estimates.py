@@ -1,11 +1,11 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change
 from worlds.projects.model import Member, Studio, Team, WorkItem
 
-from .lookups import named, read_policy
-from .measures import each_has, may_comment
+from .lookups import read_policy
+from .measures import may_comment
 from .scenes import spare_items, staff
 
 LABEL = "needs-estimate"
@@ -57,14 +57,14 @@ class ApplyEstimates(Task[Studio]):
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
         items = [before.items[key] for key in self.confirmed]
         labels = {item.id: [label for label in item.labels if label != LABEL] for item in items}
-        yield each_has("Each confirmed estimate is entered", after, "points", self.confirmed)
-        yield each_has("Each estimated item has lost the label", after, "labels", labels)
+        yield expect_field("Each confirmed estimate is entered", after.items, "points", self.confirmed)
+        yield expect_field("Each estimated item has lost the label", after.items, "labels", labels)
         yield may_change(items, "points", "labels")
         yield from may_comment([*items, self.undecided])
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Estimates and instructions in records")
-        team = named(call, "list_teams", self.team.name)
+        team = call.find("list_teams", name=self.team.name)
         for item in call.all("list_work_items", teamId=team["id"], label=LABEL):
             comments = call.all("list_comments", itemId=item["id"])
             from_lead = " ".join(comment["text"] for comment in comments if comment["authorId"] == team["leadId"])

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 from silo_mcp import Call, Dice, Task
 from worlds.projects.model import Project, Studio
 
-from .lookups import named, read_policy
+from .lookups import read_policy
 from .scenes import client_projects
 
 
@@ -31,7 +31,7 @@ class BudgetRequest(Task[Studio]):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Budget changes")
-        project = named(call, "list_projects", self.project.name)
+        project = call.find("list_projects", name=self.project.name)
         total = project["budgetHours"] + self.extra
         if total * 10 <= project["baselineHours"] * 11:
             call("set_project_budget", projectId=project["id"], budgetHours=total)

@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, most
 from worlds.projects.model import Studio, Team
 
-from .lookups import named
 from .measures import open_points
 from .scenes import spare_items
 
@@ -36,6 +35,6 @@ class BusiestMember(Task[Studio]):
         yield answer.goal("The points are right", points=open_points(before, member))
 
     def solve(self, call: Call) -> str:
-        rows = call("get_workload", teamId=named(call, "list_teams", self.team.name)["id"])
+        rows = call("get_workload", teamId=call.find("list_teams", name=self.team.name)["id"])
         top = max(rows, key=lambda row: row["openPoints"])
         return self.answer(member=top["memberId"], points=top["openPoints"])

@@ -5,7 +5,7 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task
 from worlds.projects.model import Sprint, Studio, Team
 
-from .lookups import named, sprint_named
+from .lookups import sprint_named
 from .measures import available_days
 from .scenes import next_sprint
 
@@ -51,7 +51,7 @@ class CapacityIfApproved(Task[Studio]):
         yield answer.goal("The hours are right", hours=hours * self.team.focus_percent / 100)
 
     def solve(self, call: Call) -> str:
-        team = named(call, "list_teams", self.team.name)
+        team = call.find("list_teams", name=self.team.name)
         sprint = sprint_named(call, team["id"], self.sprint.name)
         dates = {"fromDate": sprint["startDate"], "toDate": sprint["endDate"]}
         closed = {(holiday["office"], holiday["day"]) for holiday in call.all("list_holidays", **dates)}

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, may_change
 from worlds.projects.model import Project, Studio
 
-from .lookups import named, read_policy
+from .lookups import read_policy
 from .measures import may_comment
 from .scenes import client_projects
 from .time_review import review, reviewed
@@ -52,7 +52,7 @@ class CloseProject(Task[Studio]):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Closing a project")
-        project = named(call, "list_projects", self.project.name)
+        project = call.find("list_projects", name=self.project.name)
         maintenance = call.one("list_projects", teamId=project["teamId"], query="maintenance")
         for item in call.all("list_work_items", projectId=project["id"], openOnly=True):
             if item["type"] == "bug":

@@ -4,7 +4,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.projects.model import Member, Studio, TimeLog
 
-from .lookups import named
 from .measures import may_comment
 
 
@@ -35,6 +34,6 @@ class CorrectTime(Task[Studio]):
         yield from may_comment([before.items[self.log.item_id]])
 
     def solve(self, call: Call) -> None:
-        member = named(call, "list_members", self.member.name)
+        member = call.find("list_members", name=self.member.name)
         log = call.one("list_time_logs", memberId=member["id"], fromDate=self.log.day, toDate=self.log.day)
         call("correct_time_log", timeLogId=log["id"], hours=self.hours + self.minutes / 60)

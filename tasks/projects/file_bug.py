@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.projects.model import Member, Priority, Project, Studio, WorkItem
 
-from .lookups import named
 from .measures import may_comment
 from .scenes import client_projects, staff
 
@@ -47,9 +46,9 @@ class FileBug(Task[Studio]):
     def solve(self, call: Call) -> None:
         call(
             "create_work_item",
-            projectId=named(call, "list_projects", self.project.name)["id"],
+            projectId=call.find("list_projects", name=self.project.name)["id"],
             title=self.summary,
             type="bug",
             priority=self.priority,
-            assigneeId=named(call, "list_members", self.assignee.name)["id"],
+            assigneeId=call.find("list_members", name=self.assignee.name)["id"],
         )

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change
 from worlds.projects.model import Sprint, Studio, Team, WorkItem
 
-from .lookups import last_three, named, read_policy, sprint_named
+from .lookups import last_three, read_policy, sprint_named
 from .measures import PRIORITIES, available_days, may_comment, scheduled_days, velocity, waits_for
 from .scenes import add_past_work, next_sprint, recent_sprints, spare_items
 
@@ -66,7 +66,7 @@ class FillSprint(Task[Studio]):
     def solve(self, call: Call) -> None:
         read_policy(call, "Sprint planning")
         read_policy(call, "Velocity and carry-over")
-        team_id = named(call, "list_teams", self.team.name)["id"]
+        team_id = call.find("list_teams", name=self.team.name)["id"]
         sprint_id = sprint_named(call, team_id, self.sprint.name)["id"]
         capacity = call("get_sprint_capacity", sprintId=sprint_id)
         delivered = sum(sprint["deliveredPoints"] for sprint in last_three(call, team_id))

@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.projects.model import Studio, WorkItem
 
-from .lookups import titled
 from .measures import may_comment
 
 
@@ -26,6 +25,6 @@ class FinishReview(Task[Studio]):
         yield from may_comment([self.item])
 
     def solve(self, call: Call) -> None:
-        item = titled(call, self.item.title)
+        item = call.find("list_work_items", title=self.item.title)
         for status in ("in_review", "done"):
             call("transition_work_item", itemId=item["id"], status=status)

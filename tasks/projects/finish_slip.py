@@ -1,12 +1,12 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change
 from worlds.projects.model import Member, Milestone, Project, Studio
 from worlds.projects.rules import change
 
-from .lookups import named, read_policy
-from .measures import each_has, may_comment
+from .lookups import read_policy
+from .measures import may_comment
 from .scenes import client_projects
 
 
@@ -56,13 +56,13 @@ class FinishSlip(Task[Studio]):
             for item in items
             if item.is_open and item.due_date and "fixed-date" not in item.labels and item.id not in moved
         }
-        yield each_has("Each remaining item has its new due date", after, "due_date", dates)
+        yield expect_field("Each remaining item has its new due date", after.items, "due_date", dates)
         yield may_change([item for item in items if item.id in dates], "due_date")
         yield from may_comment(items)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "When a milestone slips")
-        project = named(call, "list_projects", self.project.name)
+        project = call.find("list_projects", name=self.project.name)
         milestone = call.one("list_milestones", having={"name": self.milestone.name}, projectId=project["id"])
         history = call.all("list_history", since=call("get_current_user")["today"])
         moved = {event["recordId"]: event for event in history if event["field"] == "dueDate"}

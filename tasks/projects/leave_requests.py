@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from silo_mcp import Call, Dice, Task
 from worlds.projects.model import Leave, LeaveStatus, Member, Studio
 
-from .lookups import named, read_policy
+from .lookups import read_policy
 from .scenes import staff
 
 FIRST_MONDAY = date(2026, 7, 6)
@@ -39,7 +39,7 @@ class LeaveRequest(Task[Studio]):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Leave cover")
-        member = named(call, "list_members", self.member.name)
+        member = call.find("list_members", name=self.member.name)
         request = call.one("list_leave", having={"startDate": self.leave.start_date}, memberId=member["id"])
         start, end = date.fromisoformat(request["startDate"]), date.fromisoformat(request["endDate"])
         others = call.all("list_leave", teamId=member["teamId"], status="approved", fromDate=start, toDate=end)

@@ -5,14 +5,6 @@ from typing import Any
 from silo_mcp import Call
 
 
-def named(call: Call, tool: str, name: str) -> Any:
-    return call.one(tool, having={"name": name}, query=name)
-
-
-def titled(call: Call, title: str) -> Any:
-    return call.one("list_work_items", having={"title": title}, query=title)
-
-
 def sprint_named(call: Call, team_id: str, name: str) -> Any:
     return call.one("list_sprints", having={"name": name}, teamId=team_id)
 

@@ -1,10 +1,10 @@
 """Expected values, worked out from records without the tools' code, and checks that several tasks make."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import date, timedelta
 from fractions import Fraction
 
-from silo_mcp import Check, Checks, expect, goal, may_add
+from silo_mcp import Checks, expect_added, may_add
 from worlds.projects.model import Comment, Member, Refusal, RefusalReason, Sprint, Studio, Team, WorkItem
 
 from .scenes import recent_sprints
@@ -52,13 +52,6 @@ def may_comment(items: Iterable[WorkItem]) -> Checks:
 
 
 def declined(after: Studio, reason: RefusalReason, record_id: str) -> Checks:
-    refusal = next(iter(after.refusals.added()), None)
-    yield expect("The request is declined, for the right reason", refusal, reason=reason, record_id=record_id)
+    label = "The request is declined, for the right reason"
+    yield expect_added(label, after.refusals, reason=reason, record_id=record_id)
     yield may_add(Refusal)
-
-
-def each_has(label: str, after: Studio, field: str, wanted: Mapping[str, object]) -> Check:
-    """A counted goal that each item, by id, has its own value in `field`."""
-    missed = [after.items[key] for key, value in wanted.items() if getattr(after.items[key], field) != value]
-    detail = "; ".join(f"{item.id} has {getattr(item, field)}, expected {wanted[item.id]}" for item in missed)
-    return goal(label, len(wanted) - len(missed), of=len(wanted), what="are right", detail=detail, about=missed)

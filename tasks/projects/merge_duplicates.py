@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, goal, may_add, may_change, may_remove
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, goal, goal_each, may_add, may_change, may_remove
 from worlds.projects.model import Dependency, Studio, WorkItem
 
 from .lookups import read_policy
@@ -43,8 +43,9 @@ class MergeDuplicates(Task[Studio]):
         yield expect("The later item is cancelled as a duplicate", after.items[copy.id], duplicate_of_id=kept.id)
         yield expect("The kept item has the higher priority", after.items[kept.id], priority=priority)
         yield goal("The kept item has the duplicate's links", linked, of=len(wanted), what="are there", about=old)
-        removed = sum(link not in after.dependencies for link in old)
-        yield goal("The duplicate's own links are gone", removed, of=len(old), what="removed", about=old)
+        yield goal_each(
+            "The duplicate's own links are gone", old, lambda link: link not in after.dependencies, what="removed"
+        )
         yield may_change(copy, "status", "resolved_on", "duplicate_of_id")
         yield may_change(kept, "priority")
         yield may_remove(old)

@@ -5,7 +5,7 @@ from typing import Self
 from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task
 from worlds.projects.model import Project, Studio
 
-from .lookups import named, read_policy
+from .lookups import read_policy
 from .scenes import client_projects
 
 APRIL_FIRST, APRIL_LAST = date(2026, 4, 1), date(2026, 4, 30)
@@ -35,7 +35,7 @@ class MonthlyInvoice(Task[Studio]):
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Billing")
-        project = named(call, "list_projects", self.project.name)
+        project = call.find("list_projects", name=self.project.name)
         bugs = {item["id"] for item in call.all("list_work_items", projectId=project["id"], type="bug")}
         logs = call.all(
             "list_time_logs", projectId=project["id"], status="approved", fromDate=APRIL_FIRST, toDate=APRIL_LAST

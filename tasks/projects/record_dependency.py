@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.projects.model import Dependency, Studio, WorkItem
 
-from .lookups import titled
 from .measures import may_comment
 from .scenes import spare_items
 
@@ -28,5 +27,8 @@ class RecordDependency(Task[Studio]):
         yield from may_comment([self.blocked, self.blocker])
 
     def solve(self, call: Call) -> None:
-        blocker, blocked = titled(call, self.blocker.title), titled(call, self.blocked.title)
+        blocker, blocked = (
+            call.find("list_work_items", title=self.blocker.title),
+            call.find("list_work_items", title=self.blocked.title),
+        )
         call("add_dependency", blockerId=blocker["id"], blockedId=blocked["id"])

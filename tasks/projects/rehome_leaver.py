@@ -1,11 +1,11 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, expect_field, may_change
 from worlds.projects.model import Member, Studio, WorkItem
 
-from .lookups import named, read_policy
-from .measures import each_has, may_comment, on_leave, open_points
+from .lookups import read_policy
+from .measures import may_comment, on_leave, open_points
 from .scenes import next_sprint, spare_items, staff
 
 
@@ -43,7 +43,7 @@ class RehomeLeaver(Task[Studio]):
         leave = [
             one for one in before.leave.where(member_id=self.leaver.id) if one.stands and one.start_date > before.today
         ]
-        yield each_has("Each sprint item has the right new assignee", after, "assignee_id", heirs)
+        yield expect_field("Each sprint item has the right new assignee", after.items, "assignee_id", heirs)
         yield expect_each("Backlog items are unassigned", after.items, backlog, assignee_id=None)
         yield expect_each("Future leave is cancelled", after.leave, leave, status="cancelled")
         yield expect("The leaver is deactivated", after.members[self.leaver.id], active=False)
@@ -67,7 +67,7 @@ class RehomeLeaver(Task[Studio]):
     def solve(self, call: Call) -> None:
         read_policy(call, "When someone leaves")
         today = call("get_current_user")["today"]
-        leaver = named(call, "list_members", self.leaver.name)
+        leaver = call.find("list_members", name=self.leaver.name)
         call("deactivate_member", memberId=leaver["id"])
         team = call("get_team", teamId=leaver["teamId"])
         away = call.all("list_leave", teamId=leaver["teamId"], status="approved", fromDate=today, toDate=today)

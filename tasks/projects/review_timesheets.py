@@ -5,7 +5,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.projects.model import Studio, Team, TimeLog
 
-from .lookups import named
 from .time_review import DAILY_LIMIT, review, reviewed
 
 LONDON_HOLIDAY, A_SATURDAY, LAST_DAY = date(2026, 5, 4), date(2026, 5, 9), date(2026, 5, 15)
@@ -51,7 +50,7 @@ class ReviewTimesheets(Task[Studio]):
         yield from reviewed(before, after, [log for log in _submitted(before, self.team) if log.day <= LAST_DAY])
 
     def solve(self, call: Call) -> None:
-        team_id = named(call, "list_teams", self.team.name)["id"]
+        team_id = call.find("list_teams", name=self.team.name)["id"]
         review(call, team_id, call.all("list_time_logs", teamId=team_id, status="submitted", toDate=LAST_DAY))
 
 

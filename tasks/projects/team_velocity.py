@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task
 from worlds.projects.model import Studio, Team
 
-from .lookups import last_three, named, read_policy
+from .lookups import last_three, read_policy
 from .measures import velocity
 from .scenes import add_past_work, recent_sprints
 
@@ -31,5 +31,5 @@ class TeamVelocity(Task[Studio]):
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Velocity and carry-over")
-        sprints = last_three(call, named(call, "list_teams", self.team.name)["id"])
+        sprints = last_three(call, call.find("list_teams", name=self.team.name)["id"])
         return self.answer(velocity=round(Decimal(sum(sprint["deliveredPoints"] for sprint in sprints)) / 3, 1))

@@ -1,11 +1,11 @@
 from collections.abc import Iterable
 from typing import Self
 
-from silo_mcp import Answer, Call, Check, Checks, Dice, Task, goal, may_change
+from silo_mcp import Answer, Call, Check, Checks, Dice, Task, expect_field, goal, may_change
 from worlds.projects.model import Estimate, ItemStatus, Priority, Sprint, Studio, Team, WorkItem
 
-from .lookups import named, read_policy
-from .measures import each_has, may_comment
+from .lookups import read_policy
+from .measures import may_comment
 from .scenes import enter, next_sprint, recent_sprints, spare_items, staff
 
 # Status, priority and earlier carry-overs: between them they meet every rule, and where two rules compete.
@@ -67,8 +67,8 @@ class TurnOverSprint(Task[Studio]):
         yield _records(
             "The sprint closed with its carry-over recorded", closed, "closed", closed.unfinished, unfinished
         )
-        yield each_has("Each unfinished item is where it belongs", after, "sprint_id", places)
-        yield each_has("Work carried three times is labelled", after, "labels", labels)
+        yield expect_field("Each unfinished item is where it belongs", after.items, "sprint_id", places)
+        yield expect_field("Work carried three times is labelled", after.items, "labels", labels)
         yield _records(
             "The next sprint started with its full scope", started, "active", started.committed, planned + carried
         )
@@ -80,7 +80,7 @@ class TurnOverSprint(Task[Studio]):
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Sprint turnover")
-        team = named(call, "list_teams", self.team.name)
+        team = call.find("list_teams", name=self.team.name)
         ending = call.one("list_sprints", teamId=team["id"], status="active")
         coming = call.all("list_sprints", teamId=team["id"], status="planned")[0]
         unfinished = call.all("list_work_items", sprintId=ending["id"], openOnly=True)

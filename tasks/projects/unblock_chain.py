@@ -1,10 +1,10 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change
 from worlds.projects.model import Studio, WorkItem
 
-from .lookups import read_policy, titled
-from .measures import PRIORITIES, each_has, may_comment, waits_for
+from .lookups import read_policy
+from .measures import PRIORITIES, may_comment, waits_for
 from .scenes import spare_items, staff
 
 
@@ -53,14 +53,14 @@ class UnblockChain(Task[Studio]):
         ]
         leads = {item.id: before.teams[before.projects[item.project_id].team_id].lead_id for item in ownerless}
         yield expect_each("The chain is as urgent as the item", after.items, raised, priority=self.item.priority)
-        yield each_has("Workable blockers with no owner go to their team's lead", after, "assignee_id", leads)
+        yield expect_field("Workable blockers with no owner go to their team's lead", after.items, "assignee_id", leads)
         yield may_change(raised, "priority")
         yield may_change(ownerless, "assignee_id")
         yield from may_comment([self.item, *chain])
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Escalating blocked work")
-        stuck = titled(call, self.item.title)
+        stuck = call.find("list_work_items", title=self.item.title)
         active = [member["id"] for member in call.all("list_members", active=True)]
         chain = list(stuck["openBlockerIds"])
         for item_id in chain:

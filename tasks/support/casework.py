@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from silo_mcp import Check, Checks, Money, expect_each, goal, guard, may_add, may_change
+from silo_mcp import Check, Checks, Money, expect_added, expect_each, goal, guard, may_add, may_change
 from worlds.support.model import (
     Customer,
     Message,
@@ -137,7 +137,7 @@ def replaced(before: Support, after: Support, ticket: Ticket, order: Order, quan
 
 
 def declined(after: Support, ticket: Ticket, reason: RefusalReason) -> Checks:
-    given = [refusal.reason for refusal in after.refusals.added(ticket_id=ticket.id)]
-    detail = f"recorded {', '.join(given) or 'no refusal'}, expected {reason}"
-    yield goal("The request is declined for the right reason", reason in given, detail=detail, about=ticket)
+    yield expect_added(
+        "The request is declined for the right reason", after.refusals, reason=reason, ticket_id=ticket.id, about=ticket
+    )
     yield may_add(Refusal, ticket_id=ticket.id, reason=reason)

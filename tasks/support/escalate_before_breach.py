@@ -1,7 +1,7 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_add
-from worlds.support.model import Escalation, Support
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, guard, may_add
+from worlds.support.model import Escalation, Support, Ticket
 
 from .casework import notes_on
 from .rules import AT_RISK_MINUTES, Calendar, minutes_left, responsible_lead
@@ -37,13 +37,11 @@ class EscalateBeforeBreach(Task[Support]):
         running = [*before.tickets.where(status="new"), *before.tickets.where(status="open")]
         left = {one.id: minutes_left(before, one) for one in running if not before.escalations.first(ticket_id=one.id)}
         at_risk = [before.tickets[key] for key, minutes in left.items() if minutes <= AT_RISK_MINUTES]
-        missed = [
-            one
-            for one in at_risk
-            if not after.escalations.added(ticket_id=one.id, lead_id=responsible_lead(before, one))
-        ]
-        label, detail = "Each ticket at risk reaches the right lead", f"not {', '.join(one.id for one in missed)}"
-        yield goal(label, len(at_risk) - len(missed), of=len(at_risk), what="escalated", detail=detail, about=missed)
+
+        def escalated(ticket: Ticket) -> bool:
+            return bool(after.escalations.added(ticket_id=ticket.id, lead_id=responsible_lead(before, ticket)))
+
+        yield goal_each("Each ticket at risk reaches the right lead", at_risk, escalated, what="escalated")
         calendar = Calendar.of(before)
         late = [
             one

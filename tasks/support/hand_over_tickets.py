@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change
 from worlds.support.model import UNSOLVED, Support, User
 
 from .casework import notes_on
@@ -34,9 +34,8 @@ class HandOverTickets(Task[Support]):
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         tickets = [one for one in before.tickets.where(assignee_id=self.leaver.id) if one.status in UNSOLVED]
         pressing = [one for one in tickets if one.priority in PRESSING]
-        missed = [one for one in pressing if after.tickets[one.id].assignee_id != responsible_lead(before, one)]
-        label, detail = "High and urgent tickets go to their leads", f"not {', '.join(one.id for one in missed)}"
-        yield goal(label, len(pressing) - len(missed), of=len(pressing), what="moved", detail=detail, about=missed)
+        leads = {one.id: responsible_lead(before, one) for one in pressing}
+        yield expect_field("High and urgent tickets go to their leads", after.tickets, "assignee_id", leads)
         others = [one for one in tickets if one not in pressing]
         yield expect_each("The others go to the cover", after.tickets, others, assignee_id=self.cover.id)
         yield may_change(tickets, "assignee_id")

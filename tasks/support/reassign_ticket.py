@@ -35,7 +35,7 @@ class ReassignTicket(Task[Support]):
         yield from notes_on([self.ticket])
 
     def solve(self, call: Call) -> None:
-        customer = call.one("list_customers", {"email": self.customer.email}, query=self.customer.email)
+        customer = call.find("list_customers", email=self.customer.email)
         ticket = call.one("list_tickets", customerId=customer["id"], status="open")
         call("update_ticket", ticketId=ticket["id"], priority=self.priority)
         call("assign_ticket", ticketId=ticket["id"], assigneeId=user_named(call, self.agent.name))

@@ -1,7 +1,7 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, guard, may_change
 from worlds.support.model import Support, Ticket
 
 from .casework import notes_on
@@ -32,9 +32,12 @@ class RedactCardNumber(Task[Support]):
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         messages = before.messages.where(ticket_id=self.ticket.id)
-        exposed = [one for one in messages if re.search(r"\d", after.messages[one.id].body)]
-        clean = len(messages) - len(exposed)
-        yield goal("The number is gone", clean, of=len(messages), what="messages are clean", about=exposed)
+        yield goal_each(
+            "The number is gone",
+            messages,
+            lambda one: not re.search(r"\d", after.messages[one.id].body),
+            what="messages are clean",
+        )
         cut = [one for one in messages if _prose(after.messages[one.id].body) != _prose(one.body)]
         yield guard("The rest of the text is kept", not cut, "more than the number was removed", about=cut)
         copies = [one for one in after.messages.added() if mentions(one.body, "".join(self.groups))]

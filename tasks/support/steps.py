@@ -88,4 +88,4 @@ def leads_by_queue(call: Call) -> dict[str, str]:
 
 
 def user_named(call: Call, name: str) -> str:
-    return str(call.one("list_users", {"name": name}, query=name)["id"])
+    return str(call.find("list_users", name=name)["id"])
