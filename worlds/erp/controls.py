@@ -1,11 +1,11 @@
 """The controls that every area applies: rights, states, sane figures and the audit history."""
 
 from datetime import date, timedelta
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from silo_mcp import FreeText, InvalidInput, InvalidState, Money, NotAllowed, Record
+from silo_mcp import FreeText, InvalidInput, InvalidState, Money, NotAllowed, Record, require_status
 
 from .model import Erp
 from .records.company import ExpenseClaim, Role, User
@@ -21,21 +21,9 @@ Days = Annotated[int, Field(ge=0, le=365)]
 LARGEST_AMOUNT = Money(10_000_000)
 
 
-class Stateful(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def status(self) -> str: ...
-
-
 def require_role(erp: Erp, *roles: Role) -> None:
     if not any(role in erp.me.roles for role in roles):
         raise NotAllowed(f"This needs the {' or '.join(roles)} role, which {erp.me.name} does not have.")
-
-
-def require_status(record: Stateful, *allowed: str) -> None:
-    if record.status not in allowed:
-        raise InvalidState(f"{record.id} is {record.status}; this needs it to be {' or '.join(allowed)}.")
 
 
 def require_approver(erp: Erp, request: Requisition | ExpenseClaim) -> None:

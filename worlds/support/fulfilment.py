@@ -2,20 +2,13 @@
 
 from zlib import crc32
 
-from silo_mcp import InvalidInput, InvalidState
+from silo_mcp import InvalidInput
 
-from .model import Line, Order, OrderStatus, Support
+from .model import Line, Order
 
 
 def tracking_number_for(order_id: str) -> str:
     return f"NP{crc32(order_id.encode('utf-8')):010}"
-
-
-def order_in(desk: Support, order_id: str, *statuses: OrderStatus) -> Order:
-    order = desk.orders[order_id]
-    if order.status not in statuses:
-        raise InvalidState(f"{order.id} is {order.status}; this needs an order that is {' or '.join(statuses)}.")
-    return order
 
 
 def line_of(order: Order, product_id: str, quantity: int, already: int) -> Line:

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from silo_mcp import Conflict, FreeText, InvalidState, Limit, NotAllowed, Offset, Page, Ref, page, tool
+from silo_mcp import Conflict, FreeText, Limit, NotAllowed, Offset, Page, Ref, page, require_status, tool
 
 from ..deals import positive
 from ..model import Approval, ApprovalStatus, Crm, Opportunity, User
@@ -97,7 +97,4 @@ def withdraw_approval(crm: Crm, approval_id: Ref[Approval]) -> Approval:
 
 
 def _pending(crm: Crm, approval_id: str) -> Approval:
-    approval = crm.approvals[approval_id]
-    if approval.status != "pending":
-        raise InvalidState(f"{approval.id} is already {approval.status}; only a pending request can be changed.")
-    return approval
+    return require_status(crm.approvals[approval_id], "pending")

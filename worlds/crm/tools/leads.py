@@ -1,6 +1,20 @@
 from datetime import date
 
-from silo_mcp import FreeText, InvalidState, Limit, Model, Money, Offset, Page, Ref, given, page, search, tool
+from silo_mcp import (
+    FreeText,
+    InvalidState,
+    Limit,
+    Model,
+    Money,
+    Offset,
+    Page,
+    Ref,
+    given,
+    page,
+    require_status,
+    search,
+    tool,
+)
 
 from ..deals import open_deal
 from ..model import (
@@ -177,9 +191,7 @@ def convert_lead(
 def _lead_in(crm: Crm, lead_id: str, *statuses: LeadStatus) -> Lead:
     lead = crm.leads[lead_id]
     require_edit_right(crm, lead.id, lead.owner_id)
-    if lead.status not in statuses:
-        raise InvalidState(f"{lead.id} is {lead.status}; this needs a lead that is {' or '.join(statuses)}.")
-    return lead
+    return require_status(lead, *statuses)
 
 
 def _owner_of(lead: Lead) -> str:

@@ -4,9 +4,23 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, Literal
 
-from silo_mcp import Conflict, FreeText, InvalidInput, InvalidState, Limit, Money, Offset, Page, Ref, page, tool, within
+from silo_mcp import (
+    Conflict,
+    FreeText,
+    InvalidInput,
+    InvalidState,
+    Limit,
+    Money,
+    Offset,
+    Page,
+    Ref,
+    page,
+    require_status,
+    tool,
+    within,
+)
 
-from ..controls import Reason, checked_amount, logged, require_role, require_status
+from ..controls import Reason, checked_amount, logged, require_role
 from ..lines import line_for, subtotal
 from ..model import Erp
 from ..receivables import settle, tax_on, tax_percent

@@ -1,8 +1,22 @@
 """Customers' payments, and chasing those that are late."""
 
-from silo_mcp import Conflict, FreeText, InvalidInput, InvalidState, Limit, Money, Offset, Page, Ref, page, search, tool
+from silo_mcp import (
+    Conflict,
+    FreeText,
+    InvalidInput,
+    InvalidState,
+    Limit,
+    Money,
+    Offset,
+    Page,
+    Ref,
+    page,
+    require_status,
+    search,
+    tool,
+)
 
-from ..controls import Name, Query, checked_amount, logged, require_role, require_status
+from ..controls import Name, Query, checked_amount, logged, require_role
 from ..model import Erp
 from ..receivables import settle
 from ..records.sales import (

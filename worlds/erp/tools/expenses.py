@@ -1,6 +1,6 @@
 """Employees' expense claims."""
 
-from silo_mcp import FreeText, Limit, Money, Offset, Page, Ref, page, tool
+from silo_mcp import FreeText, Limit, Money, Offset, Page, Ref, page, require_status, tool
 
 from ..controls import (
     Reason,
@@ -10,7 +10,6 @@ from ..controls import (
     require_approver,
     require_past,
     require_role,
-    require_status,
     require_within_limit,
 )
 from ..model import Erp

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from silo_mcp import InvalidInput, Limit, Money, Offset, Page, Ref, given, page, tool
+from silo_mcp import InvalidInput, Limit, Money, Offset, Page, Ref, given, page, require_status, tool
 
-from ..controls import Days, Reason, checked_amount, logged, require_role, require_status
+from ..controls import Days, Reason, checked_amount, logged, require_role
 from ..lines import amended, checked_subtotal, line_for, order_lines
 from ..model import Erp
 from ..records.inventory import Line, OrderLine, Product, Units, Warehouse

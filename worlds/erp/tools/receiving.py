@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from silo_mcp import Conflict, InvalidInput, InvalidState, Limit, Offset, Page, Ref, page, search, tool
+from silo_mcp import Conflict, InvalidInput, InvalidState, Limit, Offset, Page, Ref, page, require_status, search, tool
 
-from ..controls import Name, Query, Reason, logged, require_role, require_status
+from ..controls import Name, Query, Reason, logged, require_role
 from ..lines import fulfil, line_for, require_distinct
 from ..matching import accepted_invoices, billed_units
 from ..model import Erp

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from silo_mcp import FreeText, InvalidInput, Limit, NotAllowed, Offset, Page, Ref, page, tool
+from silo_mcp import FreeText, InvalidInput, Limit, NotAllowed, Offset, Page, Ref, page, require_status, tool
 
 from ..controls import (
     Reason,
@@ -10,7 +10,6 @@ from ..controls import (
     logged,
     require_approver,
     require_role,
-    require_status,
     require_within_limit,
 )
 from ..lines import checked_subtotal, require_active_products

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from silo_mcp import Limit, Money, Offset, Page, Ref, given, page, search, tool
+from silo_mcp import Limit, Money, Offset, Page, Ref, given, page, require_status, search, tool
 
-from ..controls import Name, Query, Reason, logged, require_role, require_status
+from ..controls import Name, Query, Reason, logged, require_role
 from ..lines import amended, checked_subtotal, require_active_products
 from ..model import Erp
 from ..records.inventory import Item, OrderLine, Product, Units

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from silo_mcp import InvalidInput, InvalidState, Limit, Offset, Page, Ref, page, tool
+from silo_mcp import InvalidInput, InvalidState, Limit, Offset, Page, Ref, page, require_status, tool
 
-from ..controls import logged, require_role, require_status
+from ..controls import logged, require_role
 from ..lines import fulfil, line_for
 from ..model import Erp
 from ..records.inventory import Line, Product, Units, Warehouse

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from silo_mcp import Conflict, FreeText, InvalidInput, Limit, Money, Offset, Page, Ref, page, tool
+from silo_mcp import Conflict, FreeText, InvalidInput, Limit, Money, Offset, Page, Ref, page, require_status, tool
 
-from ..controls import Days, Reason, checked_amount, logged, require_role, require_status
+from ..controls import Days, Reason, checked_amount, logged, require_role
 from ..lines import checked_subtotal, require_distinct
 from ..model import Erp
 from ..records.inventory import Line

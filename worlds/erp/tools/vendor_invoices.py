@@ -2,9 +2,22 @@
 
 from datetime import date, timedelta
 
-from silo_mcp import Conflict, FreeText, InvalidState, Limit, Money, Offset, Page, Ref, page, search, tool
+from silo_mcp import (
+    Conflict,
+    FreeText,
+    InvalidState,
+    Limit,
+    Money,
+    Offset,
+    Page,
+    Ref,
+    page,
+    require_status,
+    search,
+    tool,
+)
 
-from ..controls import Name, Query, Reason, checked_amount, logged, require_past, require_role, require_status
+from ..controls import Name, Query, Reason, checked_amount, logged, require_past, require_role
 from ..lines import checked_subtotal, line_for
 from ..matching import Match, three_way_match
 from ..model import Erp

@@ -1,8 +1,8 @@
 """What settles a vendor's invoice: credits and payments."""
 
-from silo_mcp import Conflict, InvalidInput, Limit, Money, Offset, Page, Ref, page, tool
+from silo_mcp import Conflict, InvalidInput, Limit, Money, Offset, Page, Ref, page, require_status, tool
 
-from ..controls import Name, Reason, checked_amount, logged, require_role, require_status
+from ..controls import Name, Reason, checked_amount, logged, require_role
 from ..lines import line_for
 from ..matching import billed_units
 from ..model import Erp

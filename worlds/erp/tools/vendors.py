@@ -1,8 +1,8 @@
 """The vendor master, and changes to where vendors are paid."""
 
-from silo_mcp import Conflict, Limit, Offset, Page, Ref, given, page, search, tool
+from silo_mcp import Conflict, Limit, Offset, Page, Ref, given, page, require_status, search, tool
 
-from ..controls import Name, Query, Reason, logged, require_role, require_status
+from ..controls import Name, Query, Reason, logged, require_role
 from ..model import Erp
 from ..records.purchasing import BankChange, PartyStatus, Terms, Vendor
 

@@ -1,8 +1,8 @@
 """Stock levels, transfers and cycle counts."""
 
-from silo_mcp import Conflict, InvalidInput, Limit, Offset, Page, Ref, page, tool
+from silo_mcp import Conflict, InvalidInput, Limit, Offset, Page, Ref, page, require_status, tool
 
-from ..controls import Reason, logged, require_role, require_status
+from ..controls import Reason, logged, require_role
 from ..model import Erp
 from ..records.inventory import (
     CountStatus,

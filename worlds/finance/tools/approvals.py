@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, InvalidState, Limit, NotAllowed, Offset, Page, Ref, page, tool
+from silo_mcp import FreeText, Limit, NotAllowed, Offset, Page, Ref, page, require_status, tool
 
 from .. import ledger
 from ..model import Finance
@@ -84,10 +84,7 @@ def withdraw_submission(books: Finance, submission_id: Ref[Submission]) -> Submi
 
 
 def _pending(books: Finance, submission_id: str) -> Submission:
-    item = books.submissions[submission_id]
-    if item.status != "pending":
-        raise InvalidState(f"{item.id} is already {item.status}.")
-    return item
+    return require_status(books.submissions[submission_id], "pending")
 
 
 def _for_review(books: Finance, submission_id: str) -> Submission:

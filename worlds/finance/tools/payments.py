@@ -3,7 +3,20 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, InvalidInput, InvalidState, Limit, Money, Offset, Page, Ref, page, tool, within
+from silo_mcp import (
+    FreeText,
+    InvalidInput,
+    InvalidState,
+    Limit,
+    Money,
+    Offset,
+    Page,
+    Ref,
+    page,
+    require_status,
+    tool,
+    within,
+)
 
 from .. import chart, ledger
 from ..ledger import Entry
@@ -91,8 +104,7 @@ def _carrying(books: Finance, invoice: Invoice) -> Money:
 
 
 def _settle(books: Finance, invoice: Invoice, kind: str, day: date, amount: Money, against: Entry) -> Payment:
-    if invoice.status != "open":
-        raise InvalidState(f"{invoice.id} is {invoice.status}.")
+    require_status(invoice, "open")
     ledger.require_positive(amount, invoice.amount.currency)
     if amount > invoice.outstanding:
         raise InvalidInput(f"Only {invoice.outstanding} is outstanding on {invoice.id}.")

@@ -2,7 +2,20 @@
 
 from datetime import date
 
-from silo_mcp import Conflict, FreeText, InvalidState, Limit, NotAllowed, Offset, Page, Ref, page, tool, within
+from silo_mcp import (
+    Conflict,
+    FreeText,
+    InvalidState,
+    Limit,
+    NotAllowed,
+    Offset,
+    Page,
+    Ref,
+    page,
+    require_status,
+    tool,
+    within,
+)
 
 from ..model import Holiday, Leave, LeaveKind, LeaveStatus, Member, Office, Studio, Team
 from ..rules import active_member, change, filled, require_manager, require_self_or_manager, require_span
@@ -121,6 +134,5 @@ def _awaiting_decision(studio: Studio, leave_id: str) -> Leave:
     require_manager(studio, "decide on leave", studio.members[leave.member_id].team_id)
     if leave.member_id == studio.acting_user_id:
         raise NotAllowed("Nobody decides on their own leave.")
-    if leave.status != "requested":
-        raise InvalidState(f"{leave.id} is already {leave.status}.")
+    require_status(leave, "requested")
     return leave

@@ -17,6 +17,7 @@ from silo_mcp import (
     Ref,
     given,
     page,
+    require_status,
     search,
     tool,
 )
@@ -135,8 +136,7 @@ def reopen_project(studio: Studio, project_id: Ref[Project]) -> Project:
     """Make a closed project active again."""
     require_manager(studio, "reopen a project")
     project = studio.projects[project_id]
-    if project.status != "closed":
-        raise InvalidState(f"{project.id} is {project.status}, not closed.")
+    require_status(project, "closed")
     return change(studio, studio.projects, project, status="active")
 
 
@@ -199,6 +199,5 @@ def close_milestone(
 def _managed_milestone(studio: Studio, milestone_id: str) -> Milestone:
     milestone = studio.milestones[milestone_id]
     require_manager(studio, "change a milestone", studio.projects[milestone.project_id].team_id)
-    if milestone.status != "open":
-        raise InvalidState(f"{milestone.id} is already {milestone.status}.")
+    require_status(milestone, "open")
     return milestone

@@ -1,8 +1,8 @@
 """Products, orders and what can be done to them after checkout."""
 
-from silo_mcp import InvalidState, Limit, Model, Money, Offset, Page, Ref, page, search, tool
+from silo_mcp import InvalidState, Limit, Model, Money, Offset, Page, Ref, page, require_status, search, tool
 
-from ..fulfilment import line_of, order_in, tracking_number_for
+from ..fulfilment import line_of, tracking_number_for
 from ..model import Address, Customer, Line, Order, OrderStatus, Product, Refund, Return, Support, Ticket
 from ..threads import editable
 
@@ -65,7 +65,7 @@ def change_shipping_address(desk: Support, order_id: Ref[Order], address: Addres
     Args:
         address: Where to deliver it.
     """
-    return desk.orders.update(order_in(desk, order_id, "processing"), ship_to=address)
+    return desk.orders.update(require_status(desk.orders[order_id], "processing"), ship_to=address)
 
 
 @tool
@@ -76,7 +76,7 @@ def cancel_order(desk: Support, order_id: Ref[Order], ticket_id: Ref[Ticket]) ->
         ticket_id: The ticket on which the customer asked.
     """
     editable(desk, ticket_id)
-    order = desk.orders.update(order_in(desk, order_id, "processing"), status="cancelled")
+    order = desk.orders.update(require_status(desk.orders[order_id], "processing"), status="cancelled")
     for line in order.lines:
         desk.products.update(line.product_id, stock=desk.products[line.product_id].stock + line.quantity)
     if owed := order.total - desk.refunded(order_id):
@@ -100,7 +100,7 @@ def send_replacement(desk: Support, order_id: Ref[Order], product_id: Ref[Produc
         order_id: The original order.
         quantity: How many units to send.
     """
-    order, product = order_in(desk, order_id, "shipped", "delivered"), desk.products[product_id]
+    order, product = require_status(desk.orders[order_id], "shipped", "delivered"), desk.products[product_id]
     sent = [line for one in desk.orders.where(replaces_order_id=order_id) for line in one.lines]
     line = line_of(order, product_id, quantity, sum(one.quantity for one in sent if one.product_id == product_id))
     if product.stock < quantity:

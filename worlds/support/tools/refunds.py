@@ -15,10 +15,11 @@ from silo_mcp import (
     Page,
     Ref,
     page,
+    require_status,
     tool,
 )
 
-from ..fulfilment import line_of, order_in
+from ..fulfilment import line_of
 from ..model import Approval, Order, Product, Refund, RefundMethod, RefundReason, Return, Support, Ticket
 from ..threads import editable
 
@@ -62,7 +63,7 @@ def authorize_return(
     """
     _require_own_order(desk, order_id, ticket_id)
     already = sum(one.quantity for one in desk.returns.where(order_id=order_id, product_id=product_id))
-    line_of(order_in(desk, order_id, "delivered"), product_id, quantity, already)
+    line_of(require_status(desk.orders[order_id], "delivered"), product_id, quantity, already)
     return desk.returns.add(order_id=order_id, ticket_id=ticket_id, product_id=product_id, quantity=quantity)
 
 
