@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from silo_mcp.world.blueprint import bookkeeping_in
 from silo_mcp.world.diff import SCALARS, FieldChange, Path, RowChange
 from silo_mcp.world.fields import parts_of
-from silo_mcp.world.records import PlainRecord, key_of, per_class, python_names, require_fields, wire_names
+from silo_mcp.world.records import PlainRecord, key_of, per_class, python_names, require_fields, to_json, wire_names
 from silo_mcp.world.world import World
 
 R = TypeVar("R", bound=PlainRecord)
@@ -83,12 +84,9 @@ def unpermitted(
             granted = [one for one in allowances if one.op == row.op and (spec.record, row.key) in one.rows]
         if row.op == "update":
             paths = [_wire_path(spec.record, path) for one in granted for path in one.fields or ("*",)]
-            paths += [(name,) for name in spec.bookkeeping_fields]
             old, new = before.table(row.table)[row.key], after.table(row.table)[row.key]
             for change in row.fields():
-                name = python_names(spec.record)[change.path[0]]
-                # Equal values can be stored differently, as Decimal 130.0 and 130.00 are.
-                if getattr(old, name) != getattr(new, name) and not any(_covers(one, change.path) for one in paths):
+                if not any(_covers(one, change.path) for one in paths) and _matters(old, new, change.path):
                     breaches.append((row, change))
         elif row.op == "add" and not granted:
             additions.append((row, after.table(row.table)[row.key]))
@@ -96,6 +94,27 @@ def unpermitted(
             breaches.append((row, None))
     open_ended = [allowance for allowance in allowances if allowance.kind]
     return breaches + [(row, None) for row in _left_over(additions, open_ended)]
+
+
+def _matters(old: Any, new: Any, path: Path) -> bool:
+    """Not bookkeeping at any depth, nor an equal value stored differently, as Decimal 130.0 and 130.00 are."""
+    for step in path:
+        if isinstance(old, BaseModel) and type(new) is type(old) and step in python_names(type(old)):
+            if step in bookkeeping_in(type(old)):
+                return False
+            name = python_names(type(old))[step]
+            old, new = getattr(old, name), getattr(new, name)
+        elif step in (was := _members(old)) and step in (now := _members(new)):
+            old, new = was[step], now[step]
+        else:
+            break
+    return bool(old != new)
+
+
+def _members(value: Any) -> dict[str, Any]:
+    """A map's or a list's values, by their step in a path."""
+    pairs = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list | tuple) else ()
+    return {str(to_json(key)): member for key, member in pairs}
 
 
 def _left_over(additions: list[tuple[RowChange, PlainRecord]], allowances: list[Allowance]) -> list[RowChange]:

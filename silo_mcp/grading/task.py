@@ -12,6 +12,7 @@ from silo_mcp.grading.answers.parts import Part
 from silo_mcp.grading.checks import Checks
 from silo_mcp.grading.dice import Dice
 from silo_mcp.grading.solving import Call
+from silo_mcp.world.changes import LOST_IN_JSON
 from silo_mcp.world.records import Json, per_class
 from silo_mcp.world.world import World
 
@@ -74,7 +75,13 @@ class Task(Generic[W]):
 
     def dump_facts(self) -> Json:
         facts = {name: getattr(self, name) for name in _fact_types(type(self))}
-        return _adapter(type(self)).dump_python(facts, mode="json", round_trip=True, warnings="error") if facts else {}
+        if not facts:
+            return {}
+        stored = _adapter(type(self)).dump_python(facts, mode="json", round_trip=True, warnings="error")
+        for name, value in _adapter(type(self)).validate_python(stored).items():
+            if value != facts[name]:
+                raise TypeError(f"The fact {name} {LOST_IN_JSON}")
+        return stored
 
     @classmethod
     def load_facts(cls, stored: Json) -> Self:

@@ -61,7 +61,7 @@ class Suite:
         return {"id": task.id, "title": task.title, "difficulty": task.difficulty, "tags": list(task.tags)}
 
     def _arrange(self, task_id: str, seed: int) -> Situation:
-        task, world = self.task(task_id), self.environment.world()
+        task, world = self.task(task_id), self.environment.world().keep_pending()
         with blaming(self.files[task_id]):
             arranged = task.arrange(world, Dice(task_id, seed))
             if not isinstance(arranged, task):

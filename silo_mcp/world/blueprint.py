@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
 
-from pydantic import create_model
+from pydantic import BaseModel, create_model
 from pydantic.alias_generators import to_camel
 
 from silo_mcp.errors import AuthorError
 from silo_mcp.text import did_you_mean
 from silo_mcp.world.diff import SCALARS
 from silo_mcp.world.fields import BOOKKEEPING, has_mark
-from silo_mcp.world.records import PlainRecord, Record, wire_names
+from silo_mcp.world.records import PlainRecord, Record, per_class, wire_names
 from silo_mcp.world.table import Table
 
 
@@ -35,6 +35,13 @@ class Options:
     """Validation rules that do not apply to this world or any of its tasks, each with its reason."""
 
 
+@per_class
+def bookkeeping_in(model: type[BaseModel]) -> frozenset[str]:
+    """The wire names of the model's own bookkeeping fields."""
+    names, fields = wire_names(model), model.model_fields
+    return frozenset(names[name] for name in names if has_mark(fields[name].rebuild_annotation(), BOOKKEEPING))
+
+
 @dataclass(frozen=True)
 class TableSpec:
     attribute: str
@@ -44,8 +51,7 @@ class TableSpec:
 
     @cached_property
     def bookkeeping_fields(self) -> frozenset[str]:
-        names, fields = wire_names(self.record), self.record.model_fields
-        return frozenset(names[name] for name in names if has_mark(fields[name].rebuild_annotation(), BOOKKEEPING))
+        return bookkeeping_in(self.record)
 
     @cached_property
     def named_by(self) -> str | None:
@@ -66,6 +72,9 @@ class Blueprint:
                 raise AuthorError(f"Two tables hold {spec.record.__name__}; give {spec.attribute} a subclass of it.")
             if spec.record.__key__ not in spec.record.model_fields:
                 raise AuthorError(f"{spec.record.__name__} has no field {spec.record.__key__}; name its key with key=.")
+            key_type = spec.record.model_fields[spec.record.__key__].annotation
+            if isinstance(key_type, type) and not issubclass(key_type, str | int):
+                raise AuthorError(f"The key of {spec.record.__name__} is a {key_type.__name__}; make it a str or int.")
             self._by_name |= dict.fromkeys((spec.record, spec.record.__name__, spec.name, spec.attribute), spec)
 
     def table(self, name: str | type[PlainRecord]) -> TableSpec:

@@ -107,16 +107,24 @@ class World:
 
     def call(self, tool: str, arguments: Json = None, record: Callable[[Outcome], object] | None = None) -> Outcome:
         """Run a tool as one transaction. If `record` raises, the call is undone too."""
-        self._journal.writes.clear()
+        journal = self._journal
+        earlier, enclosed = journal.writes, journal.enclosed
+        journal.writes, journal.enclosed = [], True
         try:
             outcome = call_tool(self, tool, arguments)
             if record:
                 record(outcome)
         except BaseException:
-            self._journal.undo()
+            journal.undo()
             raise
-        self._journal.writes.clear()
+        finally:
+            journal.writes, journal.enclosed = earlier + journal.writes if enclosed else [], enclosed
         return outcome
+
+    def keep_pending(self) -> Self:
+        """From now on the writes of calls stay pending too, as those of `arrange` must."""
+        self._journal.enclosed = True
+        return self
 
     def pending_changes(self) -> list[Change]:
         """The writes made since the last call ended."""
