@@ -263,3 +263,14 @@ def test_the_examples_in_the_manual():
 def test_closing_line():
     assert closing_line("Working.\r\n Answer: 5 \n\n") == "Answer: 5"
     assert closing_line(" \n") == ""
+
+
+def test_a_bare_number_does_not_stand_in_for_an_amount_in_another_currency():
+    assert not misread(MONEY, None, ["€500 across 40 deals", "40 deals, 500 EUR"])
+    assert read("$540 (€500) across 40 deals", MONEY) == 540
+
+
+def test_a_figure_split_after_its_comma_is_unreadable():
+    assert not misread(MONEY, None, ["$507, 500", "507, 500 USD", "$507, 500.00", "$507 ,500", "$1,507, 500 in all"])
+    assert read("$507, 120 deals", MONEY) == 507
+    assert read("$507, 500", MONEY, NUMBER) == (507, 500)

@@ -11,7 +11,7 @@ from silo_mcp.grading.answers.choices import find_none, find_options
 from silo_mcp.grading.answers.dates import find_dates
 from silo_mcp.grading.answers.figures import find_figures, is_currency
 from silo_mcp.grading.answers.hedges import refuse_rivals
-from silo_mcp.grading.answers.mentions import MASK, Mention, after, before, mask
+from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable, after, before, mask
 from silo_mcp.grading.answers.names import find_records
 from silo_mcp.grading.answers.parts import AskChoice, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords, Part
 
@@ -114,6 +114,7 @@ class Candidates:
             else:
                 short.update(alike)
                 shared += marked
+                _refuse_other_currencies(self.line, figures, alike, currencies)
         if not figures and all(isinstance(part, AskNumber) for part in self.form.values()):
             shared = [replace(none, value=Decimal(0)) for none in find_none(self.rest.replace(MASK, " "), True)]
         if short:
@@ -122,6 +123,17 @@ class Candidates:
         refuse_rivals(self.line, figures, [figure for group in groups for figure in group.mentions])
         self.rest = mask(self.rest, figures if short else (figure for figure in figures if figure.unit))
         return groups
+
+
+def _refuse_other_currencies(
+    line: str, figures: list[Mention], parts: Mapping[str, Part], asked: frozenset[str]
+) -> None:
+    """Beside an amount in the wrong currency, a bare number is a count of something, not the amount."""
+    part = next(iter(parts.values()))
+    if isinstance(part, AskMoney):
+        for figure in figures:
+            if figure.unit not in ("", "%") and not any(is_currency(figure, currency) for currency in asked):
+                raise Unreadable(f"{figure.quoted(line)} is not in {part.currency}")
 
 
 def suits(mention: Mention, part: Part) -> bool:

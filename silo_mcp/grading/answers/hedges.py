@@ -41,6 +41,7 @@ _MAYBE_BEFORE = re.compile(
 _MAYBE_AFTER = re.compile(r" ?\(?\?|,? \(?(?:maybe|perhaps|possibly|probably|unsure|might|may be)\b", re.IGNORECASE)
 _RANGE = re.compile(r"[-–—−/]| ?(?:\.{2,3}|to|through|thru) ?", re.IGNORECASE)
 _ARITHMETIC = re.compile(r" ?[-–—−/+×x^] ?")
+_SPLIT_GROUP = re.compile(r"\d(?:, | ,| , )\d{3}(?![\d%]| (?!USD|dollars)[a-z]+s\b)", re.IGNORECASE)
 _AS_A_SHARE = re.compile(r",? \(?or (?:about |roughly )?[\d.]+ ?%")
 _AND_MORE = re.compile(r",? ?(?:etc\b|\.\.\.|(?:and|among|plus) (?:\w+ )?(?:others|more)\b)", re.IGNORECASE)
 _NOUN = re.compile(r" [a-z]", re.IGNORECASE)
@@ -69,6 +70,9 @@ def refuse_rivals(line: str, figures: Sequence[Mention], candidates: Sequence[Me
         if unlike or left.value == right.value or not {left.start, right.start} & chosen:
             continue
         gap = line[left.end : right.start]
+        may_be_group = not right.unit or not left.unit
+        if may_be_group and _SPLIT_GROUP.match(line, left.end - 1) and not {left.start, right.start} <= chosen:
+            raise Unreadable(f"{left.quoted(line)} and {right.quoted(line)} could be one figure or two")
         spanned = _RANGE.fullmatch(gap) or _ARITHMETIC.fullmatch(gap)
         is_aside = (
             gap.startswith(" ") and (right.unit or _NOUN.match(after(line, right.end))) and not gap[1:2].isalpha()
