@@ -34,5 +34,12 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    nearest = get_close_matches(name[:100].casefold(), by_folded, n=1)
+    typed = name[:100].casefold()
+    # By its letters alone, TASK-2 is as near to TASK-022 as to TASK-002.
+    nearest = [folded for folded in by_folded if _unpadded(folded) == _unpadded(typed)]
+    nearest = nearest or get_close_matches(typed, by_folded, n=1)
     return f" Did you mean {by_folded[nearest[0]]}?" if nearest else ""
+
+
+def _unpadded(name: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)|[-_ ]", "", name)

@@ -5,15 +5,33 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from silo_mcp import __version__
 from silo_mcp.errors import UsageError
 from silo_mcp.text import one_line, printable
 
+_ORDER_OF_USE = [
+    *("serve", "run", "config", "list", "runs", "show", "trace", "diff", "report", "view", "compare", "replay"),
+    *("regrade", "init", "env", "task", "tool", "data"),
+]
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        listed = [name for name in _ORDER_OF_USE if name in self.commands]
+        return listed + sorted(self.commands.keys() - listed)
+
 
 def _group(help: str) -> typer.Typer:
-    # Plain help keeps Rich out of start-up.
     return typer.Typer(
-        help=help, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False
+        cls=_Commands,
+        help=help,
+        no_args_is_help=True,
+        rich_markup_mode=None,  # Plain help keeps Rich out of start-up.
+        pretty_exceptions_enable=False,
+        add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
 
 
@@ -35,8 +53,24 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 Seed = Annotated[
     int, typer.Option("--seed", min=0, max=2**53, metavar="N", help="The variant of the task; 0 is plain.")
 ]
+StartOf = Annotated[str | None, typer.Option("--task", metavar="ID", help="Start from this task's situation.")]
 HERE = Path()
 MOST_SEEDS = 1_000_000
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"silo-mcp {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def parse_seeds(text: str) -> list[int]:
