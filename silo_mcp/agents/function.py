@@ -90,7 +90,6 @@ def _wanted_inputs(function: Any, path: Path) -> list[str]:
         is_required = parameter.default is parameter.empty and parameter.kind <= parameter.KEYWORD_ONLY
         if name not in _INPUTS and is_required and parameter.kind != parameter.VAR_POSITIONAL:
             line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
-            raise AuthorError(
-                f"An agent can take {', '.join(_INPUTS)}; not {name}.{did_you_mean(name, _INPUTS)}", path, line
-            )
+            hint = " The prompt comes as task." if name == "prompt" else did_you_mean(name, _INPUTS)
+            raise AuthorError(f"An agent can take {', '.join(_INPUTS)}; not {name}.{hint}", path, line)
     return [name for name in parameters if name in _INPUTS]

@@ -22,6 +22,13 @@ class _Commands(TyperGroup):
         listed = [name for name in _ORDER_OF_USE if name in self.commands]
         return listed + sorted(self.commands.keys() - listed)
 
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        groups = [name for name, group in self.commands.items() if args[0] in getattr(group, "commands", ())]
+        if groups and args[0] not in self.commands:
+            meant = " or ".join(f"'{group} {args[0]}'" for group in groups)
+            raise UsageError(f"No such command '{args[0]}'. Did you mean {meant}?")
+        return super().resolve_command(ctx, args)
+
 
 def _group(help: str) -> typer.Typer:
     return typer.Typer(

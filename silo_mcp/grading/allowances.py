@@ -86,7 +86,9 @@ def unpermitted(
             paths = [_wire_path(spec.record, path) for one in granted for path in one.fields or ("*",)]
             old, new = before.table(row.table)[row.key], after.table(row.table)[row.key]
             for change in row.fields():
-                if not any(_covers(one, change.path) for one in paths) and _matters(old, new, change.path):
+                values = values_at(old, new, change.path)
+                # Equal values can be stored differently, as Decimal 130.0 and 130.00 are.
+                if values and values[0] != values[1] and not any(_covers(one, change.path) for one in paths):
                     breaches.append((row, change))
         elif row.op == "add" and not granted:
             additions.append((row, after.table(row.table)[row.key]))
@@ -96,19 +98,19 @@ def unpermitted(
     return breaches + [(row, None) for row in _left_over(additions, open_ended)]
 
 
-def _matters(old: Any, new: Any, path: Path) -> bool:
-    """Not bookkeeping at any depth, nor an equal value stored differently, as Decimal 130.0 and 130.00 are."""
+def values_at(old: Any, new: Any, path: Path) -> tuple[Any, Any] | None:
+    """What two records hold as far down `path` as both go; None if it leads into bookkeeping."""
     for step in path:
         if isinstance(old, BaseModel) and type(new) is type(old) and step in python_names(type(old)):
             if step in bookkeeping_in(type(old)):
-                return False
+                return None
             name = python_names(type(old))[step]
             old, new = getattr(old, name), getattr(new, name)
         elif step in (was := _members(old)) and step in (now := _members(new)):
             old, new = was[step], now[step]
         else:
             break
-    return bool(old != new)
+    return old, new
 
 
 def _members(value: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from silo_mcp.grading.allowances import Allowance, may_add, may_change, may_remove, may_set
+from silo_mcp.grading.allowances import Allowance, may_add, may_change, may_remove, may_set, values_at
 from silo_mcp.grading.checks import Checks, goal
 from silo_mcp.text import listing
 from silo_mcp.world.blueprint import TableSpec
@@ -142,7 +142,8 @@ class Gold:
         if expected == actual and found == to_json(actual):
             return
         normal = partial(self._normalise, spec.name, wire)
-        if any(differences({wire: normal(to_json(expected))}, {wire: normal(found)})):
+        unlike = differences({wire: normal(to_json(expected))}, {wire: normal(found)})
+        if any(values_at(wanted, got, path) for path, _, _ in unlike):
             owner = "" if spec.name == SCALARS else f"{key_of(got)} "
             for path, should_be, value in differences({wire: to_json(expected)}, {wire: found}):
                 yield f"{owner}{'.'.join(path)} is {show_value(value)}, expected {show_value(should_be)}"

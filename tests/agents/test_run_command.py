@@ -140,7 +140,7 @@ def test_an_interrupted_batch_resumes_without_redoing_or_losing_a_run(stop, tmp_
     ("arguments", "message"),
     [
         (("--agent", "referense"), "Did you mean reference?"),
-        (("--agent", f"{AGENTS}:wants_too_much"), "not prompt"),
+        (("--agent", f"{AGENTS}:wants_too_much"), "not prompt. The prompt comes as task."),
         (("--agent", f"{AGENTS}:agnt"), "Did you mean agent?"),
         ((), "There is no agent file"),
         (("--", "no-such-program"), "is not found"),

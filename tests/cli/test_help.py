@@ -15,3 +15,7 @@ def test_the_version_is_the_installed_one():
 
 def test_an_id_typed_without_its_zeros_gets_the_right_hint():
     assert "Did you mean TASK-002?" in silo("task", "show", "task-2", "--env", "crm", status=2).stderr
+
+
+def test_a_command_typed_without_its_group_is_pointed_there():
+    assert "Did you mean 'env validate'?" in silo("validate", "--env", "crm", status=2).stderr

@@ -12,6 +12,7 @@ from pydantic import Field, PlainSerializer, SecretStr, create_model
 from silo_mcp import Bookkeeping, Model, PlainRecord, Record, Ref, Table, Task, World, may_change, open_run, tool
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.allowances import unpermitted
+from silo_mcp.grading.gold import Gold
 from silo_mcp.world.diff import net_changes
 from silo_mcp.world.tools import Tool
 from tests.support import DESK
@@ -94,6 +95,17 @@ def test_equal_values_and_bookkeeping_are_ignored_at_any_depth(line, breaches):
     changes = net_changes([(1, after.call("edit").changes)])
     found = unpermitted(changes, [may_change(before.orders, "lines.*.quantity")], before, after)
     assert [change.path for _, change in found] == breaches
+
+
+@pytest.mark.parametrize(("quantity", "matches"), [(2, True), (3, False)])
+def test_gold_calls_ignore_nested_bookkeeping_too(quantity, matches):
+    def edit(world, quantity: int, revision: int):
+        world.orders.update("O-1", lines=[Line(quantity=quantity, revision=revision)])
+
+    before = shop(edit)
+    after = before.fork()
+    after.call("edit", {"quantity": quantity, "revision": 2})
+    assert Gold(before, after, [{"tool": "edit", "arguments": {"quantity": 2, "revision": 1}}]).matches is matches
 
 
 def test_a_call_made_by_a_tool_is_part_of_that_tools_transaction():
