@@ -39,6 +39,7 @@ def http_wire(url, token=None):
     """`/mcp`, or the URL of a pinned run. Leaving does not end the session."""
     with _client(token) as client:
         hello = client.post(url, content=message("initialize", **HELLO)).raise_for_status()
+        client.headers["MCP-Protocol-Version"] = HELLO["protocolVersion"]
         if "mcp-session-id" in hello.headers:
             client.headers["Mcp-Session-Id"] = hello.headers["mcp-session-id"]
         yield Wire(lambda data: client.post(url, content=data).json())

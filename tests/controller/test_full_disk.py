@@ -1,5 +1,7 @@
 """A call that cannot be recorded does not happen, and no run is lost or misjudged for it."""
 
+import json
+
 import pytest
 
 from tests.mishaps import SOUND, await_exit, disk_full, family, graded_once, kill_group, linux
@@ -91,3 +93,25 @@ def test_a_folder_that_cannot_be_written_refuses_calls_until_it_can(runs_dir):
         runs_dir.unlink()
         assert server.call("mark")["id"] == "MARK-001"
     assert [graded_once(runs_dir, run.name) for run in runs_in(runs_dir)] == [("pass", "completed")]
+
+
+FILLS_THE_DISK = """
+import os, resource
+
+def agent(call_tool):
+    call_tool("mark")
+    if os.environ.get("FILL"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        raise RuntimeError("crashed after its work")
+"""
+
+
+def test_a_batch_stops_at_a_full_disk_and_its_crashed_run_is_neither_lost_nor_passed(tmp_path):
+    (tmp_path / "agent.py").write_text(FILLS_THE_DISK, encoding="utf-8")
+    stopped = silo("run", *SOUND, "--agent", tmp_path / "agent.py", "--runs", 2, status=2, env={"FILL": "1"}).stderr
+    assert "File too large" in stopped and "--resume" in stopped and "Traceback" not in stopped
+    rows = json.loads(silo("run", "--resume", "latest", "--json", status=1).stdout)["runs"]
+    assert [(row["status"], row["terminationReason"]) for row in rows] == [
+        ("error", "agent_error"),
+        ("pass", "completed"),
+    ]

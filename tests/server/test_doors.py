@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
@@ -123,6 +124,16 @@ def test_a_pinned_url_reaches_no_other_run_no_verdict_and_no_control_route(publi
         seen += [wire.call("get_task"), wire.call("mark"), wire.call("submit_answer", answer="Again.")]
     assert {name for reply in seen for name in reply} == {"submitted", "runId", "message", "finished", "code"}
     assert "pass" not in str(seen).lower()
+
+
+def test_agents_that_use_the_same_request_ids_at_once_get_only_their_own_replies(local):
+    def work(agent):
+        with http_wire(local.url + pin(local)[1]) as wire:
+            return [wire.call("mark", text=agent) for _ in range(20)]
+
+    with ThreadPoolExecutor(6) as agents:
+        for agent, marks in zip("abcdef", agents.map(work, "abcdef"), strict=True):
+            assert marks == [{"id": f"MARK-{number:03}", "text": agent} for number in range(1, 21)]
 
 
 def test_an_agents_token_reaches_no_other_session(public):
