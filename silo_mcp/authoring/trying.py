@@ -1,8 +1,9 @@
 """Trying a world by hand: its starting state, and arguments as they are typed in a shell."""
 
 import json
+import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,13 @@ def starting_world(name: str, project: Path, task: str | None = None, seed: int 
     """The world as its data files describe it or, with `task`, as that task's agent would find it."""
     if seed and task is None:
         raise UsageError("--seed varies a task, so it needs --task.")
-    environment = Environment(locate(name, project))
-    environment.load_data()
-    world = environment.world()
-    if task is not None:
-        world.apply(Suite(environment).situation(task, seed).changes)
+    # What a world prints while it loads must not end up in a command's JSON.
+    with redirect_stdout(sys.stderr):
+        environment = Environment(locate(name, project))
+        environment.load_data()
+        world = environment.world()
+        if task is not None:
+            world.apply(Suite(environment).situation(task, seed).changes)
     return environment, world
 
 

@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, data_app, print_json, print_table, say
-from silo_mcp.cli.tool_authoring import StartOf
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, StartOf, data_app, print_json, print_table, say
 from silo_mcp.errors import UsageError
 from silo_mcp.text import listing, one_line
 
@@ -27,8 +26,7 @@ def list_tables(env: Env, project: Project = HERE, as_json: AsJson = False) -> N
     from silo_mcp.authoring.trying import starting_world
     from silo_mcp.world.records import wire_names
 
-    with redirect_stdout(sys.stderr):
-        environment, world = starting_world(env, project)
+    environment, world = starting_world(env, project)
     tables = [
         (spec.attribute, len(world.table(spec.name)), list(wire_names(spec.record).values()))
         for spec in environment.blueprint.tables
@@ -45,11 +43,11 @@ def show(
     table: TableName,
     env: Env,
     key: Annotated[str | None, typer.Argument(metavar="[KEY]", help="Show only this record, in full.")] = None,
+    task: StartOf = None,
+    seed: Seed = 0,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="At most this many. Default: 50, or all with --json.")
     ] = None,
-    task: StartOf = None,
-    seed: Seed = 0,
     project: Project = HERE,
     as_json: AsJson = False,
 ) -> None:
@@ -59,8 +57,7 @@ def show(
     from silo_mcp.world.diff import show_value
     from silo_mcp.world.records import to_json, wire_names
 
-    with redirect_stdout(sys.stderr):
-        environment, world = starting_world(env, project, task, seed)
+    environment, world = starting_world(env, project, task, seed)
     records = world.table(find_table(environment, table).name)
     if key is not None:
         record = to_json(find_record(records, key))

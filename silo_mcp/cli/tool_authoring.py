@@ -8,12 +8,11 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, print_json, say, tool_app
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, StartOf, print_json, say, tool_app
 from silo_mcp.errors import UsageError
 from silo_mcp.text import did_you_mean, listing, one_line
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The tool's name.")]
-StartOf = Annotated[str | None, typer.Option("--task", metavar="ID", help="Start from this task's situation.")]
 
 
 @tool_app.command("add")
@@ -78,11 +77,11 @@ def call(
     from silo_mcp.authoring.trying import read_arguments, starting_world
     from silo_mcp.world.diff import net_changes, show_change, state_diff
 
+    environment, world = starting_world(env, project, task, seed)
+    if name not in environment.tools:
+        hint = did_you_mean(name, environment.tools) or f" `silo-mcp tool list --env {env}` shows them."
+        raise UsageError(f"{env} has no tool '{one_line(name)}'.{hint}")
     with redirect_stdout(sys.stderr):
-        environment, world = starting_world(env, project, task, seed)
-        if name not in environment.tools:
-            hint = did_you_mean(name, environment.tools) or f" `silo-mcp tool list --env {env}` shows them."
-            raise UsageError(f"{env} has no tool '{one_line(name)}'.{hint}")
         outcome = world.call(name, read_arguments(arguments or [], environment.tools[name].input_schema))
     if outcome.crash:
         raise UsageError(outcome.crash["message"])
