@@ -78,7 +78,8 @@ def run(
         plan = Plan(launch.new_batch_id(), env, str(project.resolve()), spec, config)
         plan.seeds, plan.repeats = parse_seeds(seeds) if seeds else [seed or 0], runs
         folder = usable_dir(project, runs_dir)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
     selection = None if resume else (task or [], tag or [])
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),  # Ray prints its warnings
