@@ -164,5 +164,7 @@ def _container_fields(model: type[BaseModel]) -> tuple[str, ...]:
             return False
         return issubclass(kind, Mapping | BaseModel | tuple | set) or issubclass(list, kind)
 
+    # An instance made inside another model's validator would otherwise have no serializer of its own.
+    model.model_rebuild()
     fields = model.model_fields.items()
     return tuple(name for name, field in fields if any(map(may_be_mutable, parts_of(field.annotation))))
