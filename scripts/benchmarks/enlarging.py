@@ -30,9 +30,15 @@ def enlarged(project: Path, world: str, factor: int) -> Path:
         for number in range(1, factor):
             # A suffix leaves generated keys as they were, so calls recorded in the small world still apply.
             copies = json.loads(_with_suffix(originals, keys, f"-{number}"))
-            rows += [copy | {"name": f"Copy {copy[key]}"} if "name" in copy else copy for copy in copies]
+            rows += [_renamed(copy, copy[key]) for copy in copies]
         environment.data_file(spec).write_text(json.dumps(rows), encoding="utf-8")
     return project
+
+
+def _renamed(row: dict[str, Any], key: str) -> dict[str, Any]:
+    """A search for an original by its name must still find only the original."""
+    names = {"name": f"Copy {key}", "email": f"{key.lower()}@copy.example"}
+    return row | {field: value for field, value in names.items() if field in row}
 
 
 def _with_suffix(text: str, keys: set[Any], suffix: str) -> str:

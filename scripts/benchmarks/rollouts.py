@@ -18,7 +18,7 @@ _ROLLOUTS = 200
 def rollouts(folder: Path) -> Iterator[str]:
     ours = partial(_rollout, folder, folder / "runs")
     seeds, large = count(1), with_more_deals(folder / "large", _MORE_RECORDS)
-    contenders = {
+    contenders: dict[str, Callable[[], Cost]] = {
         "stored": partial(timed, ours, _ROLLOUTS),
         "banking": _agentdojo("banking", 1),
         "unstored": partial(timed, partial(ours, store=False), _ROLLOUTS),

@@ -9,8 +9,9 @@ from typing import Any
 from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.errors import UsageError
 from silo_mcp.report.stored import MISSHAPEN, driver, refuse_newer
-from silo_mcp.runs.folder import RESULT, RUN, TRACE, read_json
+from silo_mcp.runs.folder import RESULT, RUN, TRACE, read_json, run_header
 from silo_mcp.runs.store import find_run, reading_dirs, run_index
+from silo_mcp.runs.trace import read_trace
 from silo_mcp.text import one_line
 
 STATUSES = ("pass", "fail", "error", "open", "unreadable")
@@ -54,7 +55,8 @@ def read_entry(folder: Path) -> Entry:
     try:
         # The verdict is written last, so a header that is read after it is final.
         result = read_json(folder / RESULT) if (folder / RESULT).exists() else None
-        header = read_json(folder / RUN)
+        has_header = result is not None or (folder / RUN).exists()
+        header = read_json(folder / RUN) if has_header else run_header(read_trace(folder / TRACE))
         refuse_newer(header, folder)
         known = {name: header[name] for name in _FROM_HEADER}
         known |= {"title": header["task"]["title"], "agent": driver(header), "batchId": header["config"].get("batchId")}

@@ -52,7 +52,8 @@ def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path |
         folder.mkdir(parents=True)
     try:
         trace.append(start)
-        if folder:
+        # A training loop's runs are over in a moment, and writing this file twice is a seventh of their cost.
+        if folder and config.get("via") != "api":
             write_json(f"{folder}/{RUN}", run_header([start]))
     except OSError:
         # No agent has seen this run, so it must not be left to be graded as a failure.
