@@ -35,8 +35,9 @@ def list_sprints(
         status: Only sprints in this state.
     """
     sprints = sorted(studio.sprints.matching(team_id=team_id, status=status), key=lambda sprint: sprint.start_date)
-    rows = [SprintRow(**{field: getattr(sprint, field) for field in SprintRow.model_fields}) for sprint in sprints]
-    return page(rows, limit, offset)
+    found = page(sprints, limit, offset)
+    rows = [SprintRow(**{field: getattr(one, field) for field in SprintRow.model_fields}) for one in found.results]
+    return Page(total=found.total, count=found.count, offset=found.offset, results=rows)
 
 
 @tool(read_only=True)
