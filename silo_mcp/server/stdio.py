@@ -13,8 +13,10 @@ from typing import Any, cast
 
 import anyio
 import anyio.to_thread
+from anyio.abc import ObjectSendStream
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from silo_mcp.runs.limits import MAX_MESSAGE_BYTES
 from silo_mcp.server.screening import EDGE, TOO_LONG, refusal_of, screen
@@ -25,8 +27,9 @@ _LAST_REPLY_WAIT = 1.0
 
 async def serve_stdio(server: Server[Any], incoming: int, outgoing: int) -> None:
     wire = cast("Any", _Wire(incoming, outgoing))
-    async with stdio_server(wire, wire) as (read, write):
-        await server.run(read, write, server.create_initialization_options())
+    async with stdio_server(wire, wire) as (read, write), write:
+        await server.run(read, _Replies(wire), server.create_initialization_options())
+    await wire.flush()
 
 
 def _can_poll(descriptor: int) -> bool:
@@ -88,6 +91,7 @@ class _Wire:
     async def _refuse(self, reply: bytes) -> None:
         self._unanswered += 1
         await self.write(reply.decode() + "\n")
+        await self.flush()
 
     async def _let_replies_out(self) -> None:
         """The SDK cancels calls in flight at the end of input, and a script may close its end before reading."""
@@ -100,23 +104,39 @@ class _Wire:
             await anyio.sleep(0.005)
 
     async def write(self, text: str) -> None:
+        """Never waits, so a call that is cancelled cannot leave half of its reply behind."""
         self._unsent += text.encode()
-        if not self._draining:
-            self._draining = True
-            try:
-                await self._drain()
-            finally:
-                self._draining = False
         self._unanswered -= 1
+        if not self._draining:
+            self._drain()
 
-    async def _drain(self) -> None:
-        while self._unsent:
-            try:
+    def _drain(self) -> None:
+        try:
+            while self._unsent:
                 del self._unsent[: os.write(self._outgoing, self._unsent)]
-            except BlockingIOError:
-                await anyio.wait_writable(self._outgoing)
-            except OSError:  # the client has stopped reading for good
-                self._unsent.clear()
+        except BlockingIOError:
+            pass
+        except OSError:  # the client has stopped reading for good
+            self._unsent.clear()
+        if self._unsent and not self._draining:
+            asyncio.get_running_loop().add_writer(self._outgoing, self._drain)
+        elif self._draining and not self._unsent:
+            asyncio.get_running_loop().remove_writer(self._outgoing)
+        self._draining = bool(self._unsent)
 
     async def flush(self) -> None:
-        """Nothing is held back."""
+        while self._unsent:
+            await anyio.sleep(0.005)
+
+
+class _Replies(ObjectSendStream[SessionMessage]):
+    """The server's write stream, straight onto the wire: the SDK's hands each reply to another task."""
+
+    def __init__(self, wire: _Wire) -> None:
+        self._wire = wire
+
+    async def send(self, item: SessionMessage, /) -> None:
+        await self._wire.write(item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n")
+
+    async def aclose(self) -> None:
+        """The wire stays open until the process ends."""

@@ -1,5 +1,7 @@
 """The server's short cuts give the same replies as the SDK's own long way."""
 
+import json
+
 import anyio
 import httpx2
 import pytest
@@ -13,7 +15,8 @@ from silo_mcp.server.pinned import PinnedRuns
 from silo_mcp.server.protocol import build_server
 from silo_mcp.server.session import Session
 from silo_mcp.server.sessionless import Sessionless
-from tests.serving import RawStdio
+from tests.serving import RawStdio, runs_in
+from tests.support import eventually
 
 DEAL = {"opportunityId": "OPP-005"}
 CALLS = [
@@ -99,3 +102,15 @@ def test_a_call_before_the_handshake_is_refused(tmp_path):
     with Abrupt(tmp_path, "--env", "crm", "--task", "TASK-002") as server:
         assert "before initialization" in server.early["error"]["message"]
         assert server.call("get_opportunity", **DEAL)["id"] == "OPP-005"
+
+
+def test_replies_that_overflow_the_pipe_all_arrive_whole_after_the_input_is_closed(tmp_path):
+    params = {"name": "list_opportunities", "arguments": {"limit": 100}}
+    with RawStdio(tmp_path, "--env", "crm", "--task", "TASK-002") as server:
+        server.call("get_task")
+        for number in range(100, 130):
+            server.send(json.dumps({"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params}).encode())
+        server.process.stdin.close()
+        eventually(lambda: (runs_in(tmp_path)[0] / "trace.jsonl").read_bytes().count(b'"tool_result"') == 30)
+        replies = [json.loads(line) for line in server.process.stdout]
+    assert [reply["id"] for reply in replies if not reply["result"]["isError"]] == list(range(100, 130))
