@@ -6,13 +6,15 @@ import re
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from silo_mcp.authoring.source import snake_case
 from silo_mcp.errors import UsageError
 from silo_mcp.project.locate import Location, locate
 from silo_mcp.text import one_line
+
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[1-9]", re.IGNORECASE)
 
 
 def editable(name: str, project: Path) -> Location:
@@ -35,14 +37,14 @@ def require_module_name(name: str, what: str) -> str:
             f"'{one_line(name)}' cannot name a {what}: use up to 64 letters, digits and underscores, "
             f"starting with a letter.{hint}"
         )
-    if keyword.iskeyword(name) or PureWindowsPath(name).is_reserved():
+    if keyword.iskeyword(name) or _WINDOWS_DEVICE.fullmatch(name):
         raise UsageError(f"'{name}' cannot name a {what}: Python or Windows reserves it. Try my_{name}.")
     return name
 
 
 def module_file(folder: Path, name: str) -> Path:
     """Where a module called `name` goes. The loader passes over files that are named like tests."""
-    hidden = name.startswith(("test_", "conftest")) or PureWindowsPath(name).is_reserved()
+    hidden = name.startswith(("test_", "conftest")) or _WINDOWS_DEVICE.fullmatch(name)
     return folder / (f"_{name}.py" if hidden else f"{name}.py")
 
 

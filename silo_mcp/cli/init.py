@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, Project, app, say
+from silo_mcp.cli.app import HERE, AsJson, Project, app, print_json, say
 from silo_mcp.cli.data import Encoding
 from silo_mcp.errors import UsageError
 from silo_mcp.text import one_line
@@ -24,26 +24,31 @@ def init(
     ] = None,
     encoding: Encoding = "utf-8",
     project: Project = HERE,
+    as_json: AsJson = False,
 ) -> None:
     """Start a world of your own, in worlds/NAME and tasks/NAME."""
     from silo_mcp.authoring.data.world_code import from_data
     from silo_mcp.authoring.new_world import from_template, place_for
 
     place = place_for(name, project)
-    if data is None:
-        from_template(place, template or "blank")
-    elif template:
+    if data and template:
         raise UsageError("Pass --template or --from-data, not both.")
-    else:
-        for table in from_data(place, data, encoding):
-            key = f"{table.key.column} (added: the rows are numbered)" if table.numbered else table.key.column
-            records = "1 record" if len(table.rows) == 1 else f"{len(table.rows):,} records"
-            say(f"{table.attribute}: {records}, {len(table.fields)} fields, key {one_line(key)}")
-            for note in table.notes:
-                say(f"  {note}")
-    for folder in (place.world_dir, place.tasks_dir):
-        if folder.exists():
-            say(f"Created {folder}")
+    if not data:
+        from_template(place, template or "blank")
+    tables = from_data(place, data, encoding) if data else []
+    created = [str(folder) for folder in (place.world_dir, place.tasks_dir) if folder.exists()]
+    if as_json:
+        inferred = [{"name": table.attribute, "records": len(table.rows), "notes": table.notes} for table in tables]
+        print_json({"name": name, "created": created, "inferredTables": inferred})
+        return
+    for table in tables:
+        key = f"{table.key.column} (added: the rows are numbered)" if table.numbered else table.key.column
+        records = "1 record" if len(table.rows) == 1 else f"{len(table.rows):,} records"
+        say(f"{table.attribute}: {records}, {len(table.fields)} fields, key {one_line(key)}")
+        for note in table.notes:
+            say(f"  {note}")
+    for folder in created:
+        say(f"Created {folder}")
     elsewhere = "" if place.root == Path.cwd().resolve() else f", in {place.root}"
     say(f"\nNext{elsewhere}:")
     first = "tool import FILE" if template == "empty" else "tool list"

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from pydantic_core import PydanticSerializationError
+
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.project.environment import Environment
@@ -18,7 +20,7 @@ from silo_mcp.runs.unwritten import mark_unwritten
 from silo_mcp.text import printable, shorten
 from silo_mcp.world.errors import ToolError
 from silo_mcp.world.records import Json
-from silo_mcp.world.tools import Outcome, refusal
+from silo_mcp.world.tools import Outcome, crashed, refusal
 
 
 class LiveRun:
@@ -79,7 +81,10 @@ class LiveRun:
         if failure and fault != "lost_reply":
             record(failure)
             return failure
-        outcome = self.world.call(tool, arguments, record)
+        try:
+            outcome = self.world.call(tool, arguments, record)
+        except PydanticSerializationError as bug:  # such as a lone surrogate in the result; the call is undone
+            record(outcome := crashed(self.world, bug))
         return failure or outcome
 
     def submit(self, answer: str) -> Outcome:

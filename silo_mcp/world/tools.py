@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from pydantic import ValidationError
 
 from silo_mcp.errors import AuthorError
-from silo_mcp.text import did_you_mean, one_line
+from silo_mcp.text import did_you_mean, one_line, printable
 from silo_mcp.world.arguments import Parameters, split_docstring
 from silo_mcp.world.blueprint import Blueprint
 from silo_mcp.world.diff import Change
@@ -111,7 +111,7 @@ def refusal(world: "World | None", error: ToolError) -> Outcome:
 
 def call_tool(world: "World", name: str, arguments: Json) -> Outcome:
     """Run one tool. On any error, its writes are undone."""
-    journal, crash = world._journal, None
+    journal = world._journal
     locked_by = journal.locked_by
     try:
         tool = world._tools.get(name)
@@ -126,16 +126,21 @@ def call_tool(world: "World", name: str, arguments: Json) -> Outcome:
     except OverflowError:
         error = InvalidInput("A number or date is too far out of range.")
     except (Exception, SystemExit) as bug:
-        error = _broken_constraint(bug) or ToolError(
-            "The tool failed, and nothing was changed. This is a fault in the system.", code="internal_error"
-        )
-        if error.code == "internal_error":
-            crash = {"message": str(AuthorError.caused_by(bug)), "traceback": traceback.format_exc()}
+        if not (constraint := _broken_constraint(bug)):
+            journal.undo()
+            return crashed(world, bug)
+        error = constraint
     finally:
         journal.locked_by = locked_by
     journal.undo()
-    outcome = refusal(world, error)
-    outcome.crash = crash
+    return refusal(world, error)
+
+
+def crashed(world: "World", bug: BaseException) -> Outcome:
+    message = "The tool failed, and nothing was changed. This is a fault in the system."
+    outcome = refusal(world, ToolError(message, code="internal_error"))
+    details = str(AuthorError.caused_by(bug)), "".join(traceback.format_exception(bug))
+    outcome.crash = dict(zip(("message", "traceback"), map(printable, details), strict=True))
     return outcome
 
 

@@ -47,3 +47,8 @@ def test_a_bug_in_a_world_is_told_by_its_file(tmp_path, file, old, new, message)
     (project / file).write_text((project / file).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     done = silo("run", "--env", "desk", "--project", project, "--agent", "idle", status=2)
     assert message in done.stderr and "Traceback" not in done.stderr
+
+
+def test_init_says_in_json_what_it_made(tmp_path):
+    made = json.loads(silo("init", "shop", "--json", cwd=tmp_path).stdout)
+    assert made["created"] == [str(tmp_path.resolve() / kind / "shop") for kind in ("worlds", "tasks")]

@@ -73,3 +73,10 @@ def test_plain_assertion(silo):
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert "2 failed, 1 passed" in done.stdout.splitlines()[-1]
     assert "1 of 2 have ownerId USR-001" in done.stdout and "answered DEAL-006, expected DEAL-001" in done.stdout
+
+
+def test_a_result_that_cannot_be_stored_is_the_worlds_error_and_changes_nothing():
+    with silo_mcp.open_run("faulty", "SOUND", project=FAULTY) as run:
+        assert run.call_tool("garble").output["code"] == "internal_error"
+        assert run.call_tool("count_marks").output == {"marks": 0}
+    assert (run.finish().status, run.finish().tool_calls) == ("error", 2)

@@ -38,3 +38,10 @@ def chatter(world: Faulty) -> dict[str, bool]:
     print("noise from Python")
     os.write(1, b"noise from a descriptor\n")
     return {"said": True}
+
+
+@tool
+def garble(world: Faulty) -> str:
+    """Write, then give text that is not Unicode."""
+    world.marks.add(text="garbled")
+    return "\ud800"
