@@ -274,3 +274,9 @@ def test_a_figure_split_after_its_comma_is_unreadable():
     assert not misread(MONEY, None, ["$507, 500", "507, 500 USD", "$507, 500.00", "$507 ,500", "$1,507, 500 in all"])
     assert read("$507, 120 deals", MONEY) == 507
     assert read("$507, 500", MONEY, NUMBER) == (507, 500)
+
+
+def test_brackets_make_an_amount_negative_but_not_a_count():
+    assert read("Priya Nair; (4)", USER, NUMBER) == ("USR-003", 4)
+    assert read("Priya Nair; (4)", USER, MONEY) == ("USR-003", -4)
+    assert read("Priya Nair; (4.5)", USER, NUMBER) == ("USR-003", Decimal("-4.5"))

@@ -87,16 +87,16 @@ def find_figures(line: str, currencies: frozenset[str] = frozenset()) -> list[Me
         return MASK * len(word[0]) if is_id else word[0]
 
     line = _CODE_WORD.sub(hide_id, _NOT_FIGURES.sub(lambda found: MASK * len(found[0]), line))
-    figures = list(_figures(pattern, line))
+    figures = list(_figures(pattern, line, asks_money=bool(currencies)))
     # "Of 2026" is a year beside another figure, and a quantity when it is all there is.
     return [figure for figure in figures if not _may_be_year(figure, line)] or figures
 
 
-def _figures(pattern: re.Pattern[str], line: str) -> Iterator[Mention]:
+def _figures(pattern: re.Pattern[str], line: str, *, asks_money: bool) -> Iterator[Mention]:
     for match in pattern.finditer(line):
         is_ordinal_or_id = match["glued"] and not match["prefix"]
         if not is_ordinal_or_id and not _is_pronoun(match, line):
-            yield _signed(_unsigned(match, line), match, line)
+            yield _signed(_unsigned(match, line), match, line, asks_money)
 
 
 def _is_pronoun(match: re.Match[str], line: str) -> bool:
@@ -128,7 +128,7 @@ def _unit(mark: str) -> str:
     return _SYMBOLS.get(mark) or _UNIT_WORDS.get(mark.removesuffix("s")) or mark[:3].upper()
 
 
-def _signed(figure: Mention, match: re.Match[str], line: str) -> Mention:
+def _signed(figure: Mention, match: re.Match[str], line: str, asks_money: bool) -> Mention:
     if figure.flaw:
         return figure
     leading, trailing = before(line, figure.start), after(line, figure.end)
@@ -138,6 +138,8 @@ def _signed(figure: Mention, match: re.Match[str], line: str) -> Mention:
     if inner == "(":
         negative = bool(match["closed"]) or trailing.startswith(")")
     else:
-        in_brackets = trailing.startswith(")") and _BRACKET_OPENS_VALUE.search(leading)
+        # Accountants bracket amounts and rates; around a bare count, brackets are only an aside.
+        is_count = not (asks_money or figure.unit) and match[0].isdigit()
+        in_brackets = not is_count and trailing.startswith(")") and _BRACKET_OPENS_VALUE.search(leading)
         negative = bool(inner or in_brackets or _MINUS_TRAILING.match(trailing))
     return replace(figure, value=-figure.value) if negative else figure
