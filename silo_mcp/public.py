@@ -1,6 +1,7 @@
 """The public names: what worlds, tasks and training loops import."""
 
 from silo_mcp.api import list_tasks, load_world, open_run
+from silo_mcp.figures import Figure, find_figures
 from silo_mcp.grading.allowances import may_add, may_change, may_remove, may_set
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords
@@ -51,6 +52,7 @@ __all__ = [
     "Checks",
     "Conflict",
     "Dice",
+    "Figure",
     "FreeText",
     "Gold",
     "GoldTask",
@@ -81,6 +83,7 @@ __all__ = [
     "expect_each",
     "expect_field",
     "expect_values",
+    "find_figures",
     "given",
     "goal",
     "goal_each",

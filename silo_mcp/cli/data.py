@@ -52,7 +52,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show the records of a table."""
-    from silo_mcp.authoring.data.loading import find_table
+    from silo_mcp.authoring.data.importer import find_table
     from silo_mcp.authoring.trying import find_record, starting_world
     from silo_mcp.world.diff import show_value
     from silo_mcp.world.records import to_json, wire_names
@@ -99,9 +99,8 @@ def import_(
     """Load a file into a table of one of your worlds: every row, or none."""
     from pydantic.alias_generators import to_camel
 
-    from silo_mcp.authoring.data.cells import Spelling
-    from silo_mcp.authoring.data.figures import MARKS
-    from silo_mcp.authoring.data.loading import Settings, find_table, import_table
+    from silo_mcp.authoring.data.cells import MARKS, Spelling
+    from silo_mcp.authoring.data.importer import Settings, find_table, import_table
     from silo_mcp.authoring.editing import editable
     from silo_mcp.project.environment import Environment
 

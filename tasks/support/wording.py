@@ -1,17 +1,9 @@
 """Finding a fact in an email, however it is spelled."""
 
 import re
-from decimal import Decimal
 
-from silo_mcp import Money
+from silo_mcp import Money, find_figures
 
-_DOLLARS_AND_CENTS = re.compile(r"(\d+) dollars?,? (?:and )?(\d\d?) cents?", re.IGNORECASE)
-_FIGURE = re.compile(
-    r"(?<![^\W_])(?<![^\W_]-)(?<!\d[.,/:])"  # not the tail of an id, a date or a longer figure
-    r"(?:(?P<grouped>\d{1,3}(?:,\d{3})+(?:\.\d+)?)|(?P<plain>\d+(?:[.,]\d+)?))"
-    r"(?![.,]?\d|[/:]\d|[^\W_]|[ -]?(?:%|percent|(?:business |working )?(?:day|hour)s?\b))",
-    re.IGNORECASE,
-)
 QUOTE_LENGTH = 7
 
 
@@ -28,10 +20,12 @@ def mentions(text: str, phrase: str) -> bool:
 
 
 def mentions_amount(text: str, amount: Money) -> bool:
-    text = _DOLLARS_AND_CENTS.sub(lambda found: f"{found[1]}.{int(found[2]):02}", text.replace("\\", ""))
-    text = re.sub("usd", " ", text, flags=re.IGNORECASE)
-    figures = (grouped.replace(",", "") or plain.replace(",", ".") for grouped, plain in _FIGURE.findall(text))
-    return amount.amount in map(Decimal, figures)
+    """Whether `text` gives the amount, in its currency or as bare digits that measure nothing else."""
+    for figure in find_figures(text):
+        is_bare = not (figure.currency or figure.percent or figure.unit) and text[figure.end - 1].isdigit()
+        if abs(figure.value) == amount.amount and (is_bare or figure.is_in(amount.currency)):
+            return True
+    return False
 
 
 def passages(text: str) -> set[str]:

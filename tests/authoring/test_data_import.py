@@ -5,7 +5,7 @@ import pytest
 
 from silo_mcp import Money
 from silo_mcp.authoring.data.cells import Spelling
-from silo_mcp.authoring.data.loading import Settings, find_table, import_table
+from silo_mcp.authoring.data.importer import Settings, find_table, import_table
 from silo_mcp.authoring.editing import create_files
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from silo_mcp.authoring.data.figures import decimal_mark, read_currency, read_figure
 from silo_mcp.authoring.data.moments import date_order, read_moment
+from silo_mcp.figures import cell_currencies, cell_values
 from silo_mcp.world.fields import Reference, parts_of
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import PlainRecord, Record
@@ -21,6 +21,7 @@ from silo_mcp.world.records import PlainRecord, Record
 EMPTY: Any = object()
 
 _NOTHING = {"", "-", "–", "—", "null", "none", "nan", "n/a", "na", "#n/a", "\\n"}
+MARKS = {"point": ".", "comma": ","}
 _NUMBERS = (int, float, Decimal, Money)
 _ROUNDED_ID = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+")
 
@@ -63,7 +64,7 @@ class Column:
         self._is_text = any(kind in (str, Any) for kind in self._kinds)
         texts = {value for value in values if isinstance(value, str)}
         self._order = spelling.dates or (date_order(texts) if self._holds(date, datetime) else None)
-        self._mark = spelling.decimal or (decimal_mark(texts) if self._holds(*_NUMBERS) else None)
+        self._mark = spelling.decimal or (_decimal_mark(texts) if self._holds(*_NUMBERS) else None)
         if not self._mark and delimiter in (",", None) and self._is_usual(texts):
             self._mark = "."
 
@@ -125,9 +126,9 @@ class Column:
             except (ValueError, RecursionError):
                 raise ValueError("is not JSON") from None
         if self._holds(Money):
-            return {"amount": read_figure(text, self._mark), "currency": read_currency(text, self._currencies)}
+            return {"amount": _read_figure(text, self._mark), "currency": _read_currency(text, self._currencies)}
         if self._holds(*_NUMBERS):
-            figure = read_figure(text, self._mark)
+            figure = _read_figure(text, self._mark)
             return int(figure) if int in self._kinds and figure == int(figure) else figure
         if any(get_origin(kind) in (list, dict, tuple) or type(kind) is type(BaseModel) for kind in self._kinds):
             raise ValueError('must be written as JSON, such as ["a", "b"] or {"a": 1}')
@@ -141,3 +142,36 @@ def _alternatives(annotation: Any) -> list[Any]:
     if get_origin(annotation) in (Union, UnionType):
         return [kind for option in get_args(annotation) for kind in _alternatives(option)]
     return [annotation]
+
+
+def _decimal_mark(texts: Iterable[str]) -> str | None:
+    """The mark that the figures show, if some can be read in only one way and those all agree."""
+    marks = {mark for found in map(cell_values, texts) if len(found) == 1 for mark in found}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _read_figure(text: str, mark: str | None) -> Decimal:
+    found = cell_values(text)
+    if not found:
+        raise ValueError("is not a number" + ("; write a percentage as the field holds it" if "%" in text else ""))
+    if mark:
+        if mark not in found:
+            raise ValueError(f"is not a number with '{mark}' as its decimal mark")
+        return found[mark]
+    if len(set(found.values())) > 1:
+        point, comma = (f"{found[mark].normalize():f}" for mark in ".,")
+        raise ValueError(f"could be {point} or {comma}; pass --decimal point or --decimal comma")
+    return next(iter(found.values()))
+
+
+def _read_currency(text: str, currencies: Sequence[str]) -> str:
+    """The one of the world's `currencies` that `text` is marked with; the default if it has no mark."""
+    marked = cell_currencies(text)
+    if not marked:
+        return currencies[0]
+    meant = [code for code in currencies if code in marked]
+    if len(meant) > 1:
+        raise ValueError(f"could be in {' or '.join(meant)}; write the currency's code")
+    if not meant:
+        raise ValueError(f"is not in this world's currency, {' or '.join(currencies)}")
+    return meant[0]

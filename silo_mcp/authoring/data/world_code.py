@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from silo_mcp.authoring.data.inference import InferredField, InferredTable, infer_tables
+from silo_mcp.authoring.data.inferred_tables import InferredField, InferredTable, infer_tables
 from silo_mcp.authoring.editing import module_file, table_text
 from silo_mcp.authoring.new_tool import TASK_TOOLS
 from silo_mcp.authoring.new_world import create_world

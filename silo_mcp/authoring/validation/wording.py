@@ -3,7 +3,8 @@
 import re
 from datetime import date
 
-_FIGURE = re.compile(r"(?<![\w.-])\d[\d,]*(?:\.\d+)?")
+from silo_mcp.figures import find_figures
+
 _AMOUNT_BOUND = r"at (?:least|most)|up to|no (?:more|less|fewer) than|or (?:more|less|fewer)|enough|minimum|maximum"
 _BOUND_BEFORE = re.compile(rf"\b(?:{_AMOUNT_BOUND}|within|under|over|between|about|around)\W+$", re.IGNORECASE)
 _DEADLINE_BEFORE = re.compile(r"\b(?:by|before|after|than|within|between)\W+(?:\w+day\W+)?$", re.IGNORECASE)
@@ -31,13 +32,16 @@ def leaves_figure_open(text: str, figure: float) -> bool:
 def fixes_day(text: str, day: date) -> bool:
     """Whether the text gives this very day, and not as a deadline."""
     month, number = rf"{day:%b}[a-z]*\.?", rf"0?{day.day}(?:st|nd|rd|th)?"
-    places = list(re.finditer(rf"\b(?:{day}|{number} {month}|{month} {number})\b", text))
+    places = [found.span() for found in re.finditer(rf"\b(?:{day}|{number} {month}|{month} {number})\b", text)]
     return bool(places) and not any(_is_bound(text, place, _DEADLINE_BEFORE) for place in places)
 
 
-def _places_of(text: str, figure: float) -> list[re.Match[str]]:
-    return [found for found in _FIGURE.finditer(text) if float(found[0].replace(",", "")) == abs(figure)]
+def _places_of(text: str, figure: float) -> list[tuple[int, int]]:
+    """Where the text gives the figure in digits. In words, a small number is too often just grammar."""
+    places = [(found.start, found.end) for found in find_figures(text) if abs(float(found.value)) == abs(figure)]
+    return [(start, end) for start, end in places if re.search(r"\d", text[start:end])]
 
 
-def _is_bound(text: str, place: re.Match[str], before: re.Pattern[str]) -> bool:
-    return bool(before.search(text[: place.start()]) or _BOUND_AFTER.match(text, place.end()))
+def _is_bound(text: str, place: tuple[int, int], before: re.Pattern[str]) -> bool:
+    start, end = place
+    return bool(before.search(text[:start]) or _BOUND_AFTER.match(text, end))

@@ -84,7 +84,7 @@ def answer_text(text: str, several: bool) -> str:
     for index in reversed(range(len(lines))):
         label = next((found for found in _LABEL.finditer(lines[index]) if not found["rival"]), None)
         if label:
-            first = lines[index][label.end() :].strip()
+            first = re.sub(r"^[-–] (?=[$\d])", "-", lines[index][label.end() :].strip())
             below = _continuation(first, lines[index + 1 :], several)
             return "\n".join([first, *_without_list_marks(below)]).strip()
     return "\n".join(_without_list_marks(lines)).strip()
