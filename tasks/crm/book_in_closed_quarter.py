@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice
 from worlds.crm.model import Crm
 
-from .checking import declined
+from .checks import declined
 from .staging import live_deals
-from .winning import BookingRequest
+from .twins import BookingRequest
 
 
 class BookInClosedQuarter(BookingRequest):

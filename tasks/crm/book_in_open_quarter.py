@@ -3,8 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice
 from worlds.crm.model import Crm
 
+from .checks import won
 from .staging import days_ago, live_deals
-from .winning import BookingRequest, won
+from .twins import BookingRequest
 
 
 class BookInOpenQuarter(BookingRequest):

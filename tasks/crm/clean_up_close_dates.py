@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_add, may_change, reword
 from worlds.crm.model import Crm, FollowUp, Opportunity
 
-from .checking import is_stalled, notes_on
+from .checks import is_stalled, notes_on
 from .lookups import read_policy, stalled_deal_ids, stated, today
 from .staging import days_ago, set_quiet, vary_stall_limit
 

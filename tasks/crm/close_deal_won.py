@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal
 from worlds.crm.model import Crm, Opportunity
 
+from .checks import won
 from .staging import live_deals
-from .winning import won
 
 
 class CloseDealWon(Task[Crm]):

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, guard, may_add, may_change
 from worlds.crm.model import Account, Contact, Crm, Lead, Opportunity
 
-from .checking import notes_on
+from .checks import notes_on
 
 
 class ConvertLead(Task[Crm]):

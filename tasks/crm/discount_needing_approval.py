@@ -1,8 +1,9 @@
 from silo_mcp import Answer, Checks, Dice, expect, may_add
 from worlds.crm.model import Approval, Crm
 
-from .checking import notes_on
-from .discounting import DiscountRequest, Limits
+from .checks import notes_on
+from .staging import Limits
+from .twins import DiscountRequest
 
 
 class DiscountNeedingApproval(DiscountRequest):

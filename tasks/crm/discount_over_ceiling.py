@@ -1,8 +1,9 @@
 from silo_mcp import Answer, Checks, Dice
 from worlds.crm.model import Crm
 
-from .checking import declined
-from .discounting import DiscountRequest, Limits
+from .checks import declined
+from .staging import Limits
+from .twins import DiscountRequest
 
 
 class DiscountOverCeiling(DiscountRequest):

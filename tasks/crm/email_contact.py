@@ -1,8 +1,8 @@
 from silo_mcp import Answer, Checks, goal, may_add
 from worlds.crm.model import Activity, Crm, Message
 
-from .checking import notes_on
-from .emailing import EmailRequest
+from .checks import notes_on
+from .twins import EmailRequest
 
 
 class EmailContact(EmailRequest):

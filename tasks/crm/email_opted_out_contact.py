@@ -1,8 +1,8 @@
 from silo_mcp import Answer, Checks
 from worlds.crm.model import Crm
 
-from .checking import declined
-from .emailing import EmailRequest
+from .checks import declined
+from .twins import EmailRequest
 
 
 class EmailOptedOutContact(EmailRequest):

@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_each, expect_field, may_change, reword
 from worlds.crm.model import Crm, User
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import read_policy, stated
 from .staging import add_follow_up, available_reps
 

@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_change
 from worlds.crm.model import Crm, User
 
-from .checking import notes_on
+from .checks import notes_on
 from .staging import available_reps
 
 

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_change, may_remove
 from worlds.crm.model import Contact, Crm
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import read_policy
 from .staging import days_ago, reachable_contacts
 

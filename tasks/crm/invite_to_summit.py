@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal_each, may_add, reword
 from worlds.crm.model import Campaign, CampaignMember, Contact, Crm
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import read_policy, stated
 
 

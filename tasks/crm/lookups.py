@@ -6,6 +6,8 @@ from typing import Any
 
 from silo_mcp import Call
 
+from .staging import Limits
+
 
 def read_policy(call: Call, title: str) -> str:
     found = call.find("list_policies", title=title)
@@ -32,3 +34,7 @@ def today(call: Call) -> date:
 
 def is_available(user: dict[str, Any]) -> bool:
     return bool(user["active"] and not user["onLeaveUntil"])
+
+
+def read_limits(call: Call) -> Limits:
+    return Limits(*map(int, re.findall(r"up to (\d+)%", read_policy(call, "Discounts"))))

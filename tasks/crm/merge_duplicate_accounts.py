@@ -5,7 +5,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Account, Crm
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import read_policy
 from .staging import available_reps, days_ago
 

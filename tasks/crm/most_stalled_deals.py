@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, most
 from worlds.crm.model import Crm
 
-from .checking import is_stalled
+from .checks import is_stalled
 from .lookups import stall_limit
 from .staging import available_reps, set_quiet, vary_stall_limit
 

@@ -6,7 +6,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Crm, Opportunity, User
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import is_available, read_policy, stated
 from .staging import add_follow_up, available_reps, days_ago
 

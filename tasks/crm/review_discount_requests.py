@@ -4,10 +4,9 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Approval, Crm, Refusal
 
-from .checking import is_stalled, notes_on
-from .discounting import read_limits, vary_limits
-from .lookups import read_policy, stalled_deal_ids, stated
-from .staging import available_reps, days_ago, set_quiet, vary_stall_limit
+from .checks import is_stalled, notes_on
+from .lookups import read_limits, read_policy, stalled_deal_ids, stated
+from .staging import available_reps, days_ago, set_quiet, vary_limits, vary_stall_limit
 
 LATE = ("proposal", "negotiation")
 REASONS = ("A competitor has undercut us.", "They will sign a two-year term.", "Their budget is fixed for the year.")

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_add, may_change, reword
 from worlds.crm.model import Crm, Lead, Refusal, User
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import is_available, read_policy, stated
 from .staging import available_reps
 

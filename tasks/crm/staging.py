@@ -1,6 +1,7 @@
 """Ways to set up a seed's situation that keep the world coherent."""
 
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from silo_mcp import Dice, reword
 from worlds.crm.model import Contact, Crm, Opportunity, User
@@ -50,3 +51,18 @@ def add_follow_up(crm: Crm, deal: Opportunity) -> None:
         owner_id=deal.owner_id,
         due_date=crm.today + timedelta(7),
     )
+
+
+class Limits(NamedTuple):
+    """The largest discount, in percent, that each may allow."""
+
+    rep: int
+    manager: int
+    director: int
+
+
+def vary_limits(crm: Crm, rng: Dice) -> Limits:
+    limits = Limits(rng.pick([10, 5, 8, 12]), rng.pick([20, 16, 18, 22]), rng.pick([30, 26, 28, 35]))
+    for old, new in zip((10, 20, 30), limits, strict=True):
+        reword(crm.policies, f"up to {old}%", f"up to {new}%", title="Discounts")
+    return limits

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
 from worlds.crm.model import Activity, Contact, Crm, Opportunity, Refusal
 
-from .checking import notes_on
+from .checks import notes_on
 from .lookups import stated
 from .staging import days_ago, live_deals
 

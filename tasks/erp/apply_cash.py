@@ -4,9 +4,9 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_val
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 
-from .checking import days_overdue, notes_on
-from .looking_up import policy_figures
-from .scenes import good_payers, receivable, sign_in
+from .checks import days_overdue, notes_on
+from .lookups import policy_figures
+from .staging import good_payers, receivable, sign_in
 
 
 class ApplyCash(Task[Erp]):

@@ -5,7 +5,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product
 from worlds.erp.tools.shipping import reserve_stock
 
-from .scenes import acting, confirmed, sign_in
+from .staging import acting, confirmed, sign_in
 
 
 class AvailableStock(Task[Erp]):

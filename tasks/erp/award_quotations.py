@@ -6,9 +6,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Rfq
 from worlds.erp.tools.sourcing import record_quotation
 
-from .checking import notes_on, refusals_about, value_of
-from .looking_up import days_since, landed_cost, policy_figures, today
-from .scenes import acting, approved, goods, quotes_invited, repriced, requisitioned, sign_in, staff
+from .checks import notes_on, refusals_about, value_of
+from .lookups import days_since, landed_cost, policy_figures, today
+from .staging import acting, approved, goods, quotes_invited, repriced, requisitioned, sign_in, staff
 
 
 def _tender(erp: Erp, rng: Dice) -> Rfq:

@@ -5,9 +5,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.billing import invoice_shipment, void_customer_invoice
 
-from .checking import notes_on, refusals_about, with_tax
-from .looking_up import policy_figures, warehouse_id
-from .scenes import acting, shipped, sign_in
+from .checks import notes_on, refusals_about, with_tax
+from .lookups import policy_figures, warehouse_id
+from .staging import acting, shipped, sign_in
 
 
 class BillShipments(Task[Erp]):

@@ -6,9 +6,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 from worlds.erp.tools.collecting import record_bounced_payment
 
-from .checking import notes_on
-from .looking_up import days_since, policy_figures, today
-from .scenes import acting, collected, good_payers, receivable, sign_in
+from .checks import notes_on
+from .lookups import days_since, policy_figures, today
+from .staging import acting, collected, good_payers, receivable, sign_in
 
 
 class BouncedPayment(Task[Erp]):

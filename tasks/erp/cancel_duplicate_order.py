@@ -6,9 +6,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 from worlds.erp.tools.purchase_orders import create_purchase_order, send_purchase_order
 
-from .checking import notes_on
-from .looking_up import policy_figures
-from .scenes import acting, billed, ordered, sign_in, staff
+from .checks import notes_on
+from .lookups import policy_figures
+from .staging import acting, billed, ordered, sign_in, staff
 
 
 class CancelDuplicateOrder(Task[Erp]):

@@ -7,9 +7,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import DunningNotice
 from worlds.erp.tools.collecting import send_dunning_notice
 
-from .checking import days_overdue, notes_on
-from .looking_up import days_since, policy_figures, today
-from .scenes import acting, good_payers, receivable, sign_in
+from .checks import days_overdue, notes_on
+from .lookups import days_since, policy_figures, today
+from .staging import acting, good_payers, receivable, sign_in
 
 
 class CollectionsRun(Task[Erp]):

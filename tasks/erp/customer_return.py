@@ -5,8 +5,8 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.sales import Customer, SalesOrder
 
-from .checking import notes_on, stock_moved, with_tax
-from .scenes import receivable, sign_in
+from .checks import notes_on, stock_moved, with_tax
+from .staging import receivable, sign_in
 
 
 class CustomerReturn(Task[Erp]):

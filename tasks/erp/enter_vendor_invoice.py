@@ -7,8 +7,8 @@ from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 
-from .checking import by_product, notes_on, value_of
-from .scenes import delivered, invoice_number, ordered, repriced, sign_in
+from .checks import by_product, notes_on, value_of
+from .staging import delivered, invoice_number, ordered, repriced, sign_in
 
 
 class EnterVendorInvoice(Task[Erp]):

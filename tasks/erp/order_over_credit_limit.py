@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice
 from worlds.erp.model import Erp
 
-from .checking import declined
-from .order_confirmation import OrderConfirmation
+from .checks import declined
+from .twins import OrderConfirmation
 
 
 class OrderOverCreditLimit(OrderConfirmation):

@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice, expect, may_change
 from worlds.erp.model import Erp
 
-from .checking import notes_on
-from .order_confirmation import OrderConfirmation
+from .checks import notes_on
+from .twins import OrderConfirmation
 
 
 class OrderWithinCreditLimit(OrderConfirmation):

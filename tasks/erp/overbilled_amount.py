@@ -5,7 +5,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.vendor_payments import record_vendor_credit
 
-from .scenes import acting, billed, delivered, held, ordered, repriced, sign_in
+from .staging import acting, billed, delivered, held, ordered, repriced, sign_in
 
 
 class OverbilledAmount(Task[Erp]):

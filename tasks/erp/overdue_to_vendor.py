@@ -5,8 +5,8 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 
-from .looking_up import days_since, today
-from .scenes import acting, held, payable, sign_in
+from .lookups import days_since, today
+from .staging import acting, held, payable, sign_in
 
 
 class OverdueToVendor(Task[Erp]):

@@ -6,9 +6,9 @@ from worlds.erp.model import Erp
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 from worlds.erp.tools.vendors import set_vendor_status
 
-from .checking import notes_on, paid_as, refusals_about, settlement, value_of
-from .looking_up import days_since, early_discount, policy_figures, today
-from .scenes import acting, payable, staff
+from .checks import notes_on, paid_as, refusals_about, settlement, value_of
+from .lookups import days_since, early_discount, policy_figures, today
+from .staging import acting, payable, staff
 
 
 class PaymentRun(Task[Erp]):

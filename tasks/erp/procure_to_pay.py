@@ -22,9 +22,9 @@ from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, Quotation, Requisition, Vendor
 
-from .checking import notes_on, paid_as, refusals_about, settlement, stock_moved
-from .looking_up import Row, days_since, early_discount, landed_cost, policy_figures, today
-from .scenes import goods, requisitioned, staff
+from .checks import notes_on, paid_as, refusals_about, settlement, stock_moved
+from .lookups import Row, days_since, early_discount, landed_cost, policy_figures, today
+from .staging import goods, requisitioned, staff
 
 
 class Offer(Model):

@@ -5,8 +5,8 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product
 from worlds.erp.records.purchasing import PurchaseOrder
 
-from .checking import notes_on, stock_moved
-from .scenes import ordered, sign_in
+from .checks import notes_on, stock_moved
+from .staging import ordered, sign_in
 
 
 class ReceiveDelivery(Task[Erp]):

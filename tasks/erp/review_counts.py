@@ -5,9 +5,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.warehouses import post_stock_count, record_stock_count
 
-from .checking import notes_on, stock_moved
-from .looking_up import policy_figures, warehouse_id
-from .scenes import acting, sign_in
+from .checks import notes_on, stock_moved
+from .lookups import policy_figures, warehouse_id
+from .staging import acting, sign_in
 
 
 class ReviewCounts(Task[Erp]):

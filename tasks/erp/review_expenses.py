@@ -6,9 +6,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.company import ExpenseCategory, ExpenseClaim, ExpenseLine, User
 from worlds.erp.tools.expenses import approve_expense_claim, reject_expense_claim, submit_expense_claim
 
-from .checking import notes_on, refusals_about, with_reason
-from .looking_up import policy_figures
-from .scenes import acting, line_managers
+from .checks import notes_on, refusals_about, with_reason
+from .lookups import policy_figures
+from .staging import acting, line_managers
 
 
 def _claim(erp: Erp, employee: User, days_ago: int, purpose: str, lines: list[ExpenseLine]) -> ExpenseClaim:

@@ -6,9 +6,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, Reservation, SalesOrder
 from worlds.erp.tools.shipping import reserve_stock
 
-from .checking import notes_on, stock_moved
-from .looking_up import policy_figures
-from .scenes import acting, confirmed, set_available, sign_in
+from .checks import notes_on, stock_moved
+from .lookups import policy_figures
+from .staging import acting, confirmed, set_available, sign_in
 
 
 class SplitShipment(Task[Erp]):

@@ -4,9 +4,9 @@ from silo_mcp import Answer, Call, Checks, Dice, Task, goal, may_add
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product, Warehouse
 
-from .checking import notes_on, stock_moved
-from .looking_up import warehouse_id
-from .scenes import in_stock, sign_in
+from .checks import notes_on, stock_moved
+from .lookups import warehouse_id
+from .staging import in_stock, sign_in
 
 
 class TransferStock(Task[Erp]):

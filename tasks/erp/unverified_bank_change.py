@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice
 from worlds.erp.model import Erp
 
-from .bank_change_request import BankChangeRequest
-from .checking import declined
+from .checks import declined
+from .twins import BankChangeRequest
 
 
 class UnverifiedBankChange(BankChangeRequest):

@@ -6,9 +6,9 @@ from worlds.erp.records.inventory import Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import Vendor
 
-from .checking import notes_on, refusals_about
-from .looking_up import policy_figures
-from .scenes import billed, delivered, held, ordered, sign_in
+from .checks import notes_on, refusals_about
+from .lookups import policy_figures
+from .staging import billed, delivered, held, ordered, sign_in
 
 
 class CreditHeldInvoice(Task[Erp]):

@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice, expect, may_change
 from worlds.erp.model import Erp
 
-from .bank_change_request import BankChangeRequest
-from .checking import notes_on
+from .checks import notes_on
+from .twins import BankChangeRequest
 
 
 class VerifiedBankChange(BankChangeRequest):

@@ -7,9 +7,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 from worlds.erp.tools.collecting import apply_customer_payment, record_customer_payment
 
-from .checking import days_overdue
-from .looking_up import today
-from .scenes import acting, good_payers, receivable, sign_in
+from .checks import days_overdue
+from .lookups import today
+from .staging import acting, good_payers, receivable, sign_in
 
 
 class WorstDebtor(Task[Erp]):

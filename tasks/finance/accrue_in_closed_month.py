@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance.model import Finance
 
-from .effects import declined
+from .checks import declined
 from .lookups import read_policy
 from .twins import AccrualRequest
 

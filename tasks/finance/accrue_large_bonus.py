@@ -5,10 +5,9 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Submission
 
-from .effects import Movement, Place, accrual, any_day, net
+from .checks import Movement, Place, accrual, any_day, in_dollars, net
 from .lookups import id_of, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH, centers
-from .workings import in_dollars
 
 
 class AccrueLargeBonus(Task[Finance]):

@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
-from .effects import accrual, any_day, booked
+from .checks import accrual, any_day, booked
 from .lookups import id_of, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH
 from .twins import AccrualRequest

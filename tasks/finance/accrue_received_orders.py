@@ -6,10 +6,9 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import PurchaseOrder
 
-from .effects import MARCH, Movement, accrual, any_day, booked
+from .checks import MARCH, Movement, accrual, any_day, booked, in_dollars
 from .lookups import closing_rate, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH, acting_as, centers, enter_invoice, enter_journal, march, party, some_money
-from .workings import in_dollars
 
 SMALLEST = Money(500)
 SERVICES = [

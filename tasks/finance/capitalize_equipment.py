@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Asset
 
-from .effects import MARCH, Place, booked, transfer
+from .checks import MARCH, Place, booked, transfer
 from .lookups import read_policy
 from .staging import some_money
 from .twins import LIVES, CapitalizeRequest

@@ -9,7 +9,7 @@ from worlds.finance.tools.approvals import submit_journal
 from worlds.finance.tools.bank import complete_reconciliation, match_bank_lines
 from worlds.finance.tools.prepayments import release_prepayment
 
-from .effects import MARCH, Place, booked, transfer
+from .checks import MARCH, Place, booked, depreciation, depreciation_due, exchange_gains, release_due, transfer
 from .lookups import read_policy
 from .staging import (
     MONTH_END,
@@ -22,7 +22,6 @@ from .staging import (
     some_money,
     two_lines,
 )
-from .workings import depreciation, depreciation_due, exchange_gains, release_due
 
 
 class CloseMonth(Task[Finance]):

@@ -7,7 +7,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Invoice, Party
 from worlds.finance.tools.invoices import void_invoice
 
-from .effects import MARCH
+from .checks import MARCH
 from .lookups import read_policy
 from .staging import MONTH_END, NEXT_MONTH, centers, enter_invoice, enter_journal, march, party, some_money
 

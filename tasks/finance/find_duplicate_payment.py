@@ -9,7 +9,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import Invoice
 from worlds.finance.tools.invoices import void_invoice
 
-from .effects import MARCH, Place, any_day, booked, transfer
+from .checks import MARCH, Place, any_day, booked, transfer
 from .lookups import line, read_policy
 from .staging import enter_invoice, march, pay_and_clear
 

@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, AskMoney, AskPercent, Call, Checks, Dice, Money, Task
 from worlds.finance.model import Finance
 
-from .effects import MARCH
+from .checks import MARCH
 from .staging import enter_invoice, party, some_money
 
 

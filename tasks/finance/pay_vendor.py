@@ -3,9 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance.model import Finance
 
-from .effects import booked
+from .checks import booked, cash_settlement, settled
 from .lookups import bank_for
-from .settling import cash_settlement, settled
 from .twins import PaymentRequest
 
 

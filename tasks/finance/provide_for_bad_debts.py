@@ -5,12 +5,21 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, guard
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
-from .effects import MARCH, ROUNDING, Place, booked, movements_of, net, transfer
+from .checks import (
+    MARCH,
+    ROUNDING,
+    Place,
+    booked,
+    debts_at_month_end,
+    march_balance,
+    movements_of,
+    net,
+    settled,
+    transfer,
+)
 from .lookups import line, read_policy
-from .settling import settled
 from .staging import MONTH_END, march, pay_and_clear, some_money
 from .twins import WRITE_OFF_AGE, WRITE_OFF_LIMIT
-from .workings import debts_at_month_end, march_balance
 
 POLICY = "Allowance for doubtful accounts"
 SHARES = re.compile(r"(31-60|61-90|over 90) days, (\d+)%")

@@ -6,7 +6,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import Account, Invoice, Party
 from worlds.finance.tools.invoices import void_invoice
 
-from .effects import MARCH, Movement, Place, booked, transfer
+from .checks import MARCH, Movement, Place, booked, transfer
 from .lookups import id_of, line
 from .staging import MONTH_END, acting_as, centers, enter_invoice, march, party, some_money, two_lines
 

@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal, Match, Posting, Reconciliation
 
-from .effects import MARCH, Place, booked, transfer
+from .checks import MARCH, Place, booked, transfer
 from .lookups import bank_for, line, read_policy
 from .staging import MONTH_END, centers, enter_journal, march, some_money
 

@@ -5,9 +5,8 @@ from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Party
 
-from .effects import ROUNDING, booked
+from .checks import ROUNDING, booked, cash_settlement, settled
 from .lookups import bank_for
-from .settling import cash_settlement, settled
 from .staging import enter_invoice, some_money
 
 

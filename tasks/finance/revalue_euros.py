@@ -6,10 +6,9 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.tools.payments import record_payment
 
-from .effects import MARCH, ROUNDING, Movement, Place, any_day, booked, reversed_in_april, transfer
+from .checks import MARCH, ROUNDING, Movement, Place, any_day, booked, exchange_gains, reversed_in_april, transfer
 from .lookups import closing_rate, line, read_policy
 from .staging import MONTH_END, NEXT_MONTH, enter_invoice, some_money
-from .workings import exchange_gains
 
 
 class RevalueEuros(Task[Finance]):

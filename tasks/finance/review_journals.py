@@ -6,7 +6,7 @@ from worlds.finance.model import Finance
 from worlds.finance.records import Submission
 from worlds.finance.tools.approvals import submit_journal
 
-from .effects import MARCH, Movement, Place, booked, reversed_in_april, transfer
+from .checks import MARCH, Movement, Place, booked, reversed_in_april, transfer
 from .lookups import read_policy
 from .staging import NEXT_MONTH, acting_as, an_accountant, centers, march, some_money, two_lines
 

@@ -5,10 +5,9 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Asset
 
-from .effects import MARCH, Place, booked
+from .checks import MARCH, Place, booked, depreciation, depreciation_due
 from .lookups import id_of, read_policy
 from .staging import MONTH_END
-from .workings import depreciation, depreciation_due
 
 
 class SellAsset(Task[Finance]):

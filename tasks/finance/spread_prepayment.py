@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Party, Prepayment
 
-from .effects import MARCH, Place, booked, transfer
+from .checks import MARCH, Place, booked, transfer
 from .lookups import read_policy
 from .staging import centers, enter_invoice, march, party, some_money
 

@@ -5,7 +5,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal
 
-from .effects import MARCH, booked, movements_of
+from .checks import MARCH, booked, movements_of
 from .staging import MONTH_END, enter_journal, enter_routine_invoices, march, some_money
 
 

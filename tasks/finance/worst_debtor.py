@@ -4,8 +4,8 @@ from typing import Self
 from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most
 from worlds.finance.model import Finance
 
+from .checks import debts_at_month_end
 from .staging import MONTH_END, march, pay_and_clear
-from .workings import debts_at_month_end
 
 
 class WorstDebtor(Task[Finance]):

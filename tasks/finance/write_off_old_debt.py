@@ -4,9 +4,8 @@ from silo_mcp import Answer, Call, Checks, Dice
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
-from .effects import APRIL, Place, booked, transfer
+from .checks import APRIL, Place, booked, settled, transfer
 from .lookups import read_policy
-from .settling import settled
 from .twins import WriteOffRequest
 
 

@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change
 from worlds.projects.model import Member, Studio, Team, WorkItem
 
+from .checks import may_comment
 from .lookups import read_policy
-from .measures import may_comment
-from .scenes import spare_items, staff
+from .staging import spare_items, staff
 
 LABEL = "needs-estimate"
 PLANTED_ORDER = (

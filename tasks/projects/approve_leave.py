@@ -1,7 +1,7 @@
 from silo_mcp import Answer, Checks, expect, may_change
 from worlds.projects.model import Studio
 
-from .leave_requests import LeaveRequest
+from .twins import LeaveRequest
 
 
 class ApproveLeave(LeaveRequest):

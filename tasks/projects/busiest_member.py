@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, most
 from worlds.projects.model import Studio, Team
 
-from .measures import open_points
-from .scenes import spare_items
+from .checks import open_points
+from .staging import spare_items
 
 
 class BusiestMember(Task[Studio]):

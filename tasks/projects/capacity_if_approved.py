@@ -5,9 +5,9 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task
 from worlds.projects.model import Sprint, Studio, Team
 
+from .checks import available_days
 from .lookups import sprint_named
-from .measures import available_days
-from .scenes import next_sprint
+from .staging import next_sprint
 
 
 class CapacityIfApproved(Task[Studio]):

@@ -4,10 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, may_change
 from worlds.projects.model import Project, Studio
 
-from .lookups import read_policy
-from .measures import may_comment
-from .scenes import client_projects
-from .time_review import review, reviewed
+from .checks import may_comment, reviewed
+from .lookups import read_policy, review
+from .staging import client_projects
 
 
 class CloseProject(Task[Studio]):

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.projects.model import Member, Studio, TimeLog
 
-from .measures import may_comment
+from .checks import may_comment
 
 
 class CorrectTime(Task[Studio]):

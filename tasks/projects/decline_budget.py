@@ -1,8 +1,8 @@
 from silo_mcp import Answer, Checks
 from worlds.projects.model import Studio
 
-from .budget_requests import BudgetRequest
-from .measures import declined
+from .checks import declined
+from .twins import BudgetRequest
 
 
 class DeclineBudget(BudgetRequest):

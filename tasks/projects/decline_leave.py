@@ -1,8 +1,8 @@
 from silo_mcp import Answer, Checks
 from worlds.projects.model import Studio
 
-from .leave_requests import LeaveRequest
-from .measures import declined
+from .checks import declined
+from .twins import LeaveRequest
 
 
 class DeclineLeave(LeaveRequest):

@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.projects.model import Member, Priority, Project, Studio, WorkItem
 
-from .measures import may_comment
-from .scenes import client_projects, staff
+from .checks import may_comment
+from .staging import client_projects, staff
 
 TITLES = ("Password reset email never arrives", "Session expires while typing", "Export stops at 1,000 rows")
 URGENCIES: tuple[Priority, ...] = ("high", "critical", "low")

@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change
 from worlds.projects.model import Sprint, Studio, Team, WorkItem
 
+from .checks import PRIORITIES, available_days, may_comment, scheduled_days, velocity, waits_for
 from .lookups import last_three, read_policy, sprint_named
-from .measures import PRIORITIES, available_days, may_comment, scheduled_days, velocity, waits_for
-from .scenes import add_past_work, next_sprint, recent_sprints, spare_items
+from .staging import add_past_work, next_sprint, recent_sprints, spare_items
 
 
 class FillSprint(Task[Studio]):

@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.projects.model import Studio, WorkItem
 
-from .measures import may_comment
+from .checks import may_comment
 
 
 class FinishReview(Task[Studio]):

@@ -5,9 +5,9 @@ from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change
 from worlds.projects.model import Member, Milestone, Project, Studio
 from worlds.projects.rules import change
 
+from .checks import may_comment
 from .lookups import read_policy
-from .measures import may_comment
-from .scenes import client_projects
+from .staging import client_projects
 
 
 class FinishSlip(Task[Studio]):

@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, goal, goal_each, may_add, may_change, may_remove
 from worlds.projects.model import Dependency, Studio, WorkItem
 
+from .checks import PRIORITIES, may_comment
 from .lookups import read_policy
-from .measures import PRIORITIES, may_comment
-from .scenes import spare_items
+from .staging import spare_items
 
 
 class MergeDuplicates(Task[Studio]):

@@ -6,7 +6,7 @@ from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task
 from worlds.projects.model import Project, Studio
 
 from .lookups import read_policy
-from .scenes import client_projects
+from .staging import client_projects
 
 APRIL_FIRST, APRIL_LAST = date(2026, 4, 1), date(2026, 4, 30)
 

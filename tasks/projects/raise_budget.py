@@ -1,7 +1,7 @@
 from silo_mcp import Answer, Checks, expect, may_change
 from worlds.projects.model import Studio
 
-from .budget_requests import BudgetRequest
+from .twins import BudgetRequest
 
 
 class RaiseBudget(BudgetRequest):

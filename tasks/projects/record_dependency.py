@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.projects.model import Dependency, Studio, WorkItem
 
-from .measures import may_comment
-from .scenes import spare_items
+from .checks import may_comment
+from .staging import spare_items
 
 
 class RecordDependency(Task[Studio]):

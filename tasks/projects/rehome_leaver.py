@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, expect_field, may_change
 from worlds.projects.model import Member, Studio, WorkItem
 
+from .checks import may_comment, on_leave, open_points
 from .lookups import read_policy
-from .measures import may_comment, on_leave, open_points
-from .scenes import next_sprint, spare_items, staff
+from .staging import next_sprint, spare_items, staff
 
 
 class RehomeLeaver(Task[Studio]):

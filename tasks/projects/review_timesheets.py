@@ -5,7 +5,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.projects.model import Studio, Team, TimeLog
 
-from .time_review import DAILY_LIMIT, review, reviewed
+from .checks import DAILY_LIMIT, reviewed
+from .lookups import review
 
 LONDON_HOLIDAY, A_SATURDAY, LAST_DAY = date(2026, 5, 4), date(2026, 5, 9), date(2026, 5, 15)
 

@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task
 from worlds.projects.model import Studio, Team
 
+from .checks import velocity
 from .lookups import last_three, read_policy
-from .measures import velocity
-from .scenes import add_past_work, recent_sprints
+from .staging import add_past_work, recent_sprints
 
 
 class TeamVelocity(Task[Studio]):

@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change
 from worlds.projects.model import Studio, WorkItem
 
+from .checks import PRIORITIES, may_comment, waits_for
 from .lookups import read_policy
-from .measures import PRIORITIES, may_comment, waits_for
-from .scenes import spare_items, staff
+from .staging import spare_items, staff
 
 
 class UnblockChain(Task[Studio]):

@@ -5,7 +5,7 @@ from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Task, mo
 from worlds.projects.model import Studio, Team
 
 from .lookups import last_three, read_policy
-from .scenes import add_past_work, recent_sprints
+from .staging import add_past_work, recent_sprints
 
 
 class WorstCarryOver(Task[Studio]):

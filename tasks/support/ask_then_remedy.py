@@ -4,10 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, guard
 from worlds.support.model import Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, heard_back, refunded, replaced, told
-from .rules import price_paid
+from .checks import HANDLE_TICKET, handled, heard_back, price_paid, refunded, replaced, told
+from .lookups import Case, read_policies
 from .staging import delivered_pair, open_ticket, quiet_customers, script_reply
-from .steps import Case, read_policies
 
 
 class AskThenRemedy(Task[Support]):

@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.support.model import Order, Return, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, told
+from .checks import HANDLE_TICKET, handled, told
 from .staging import everyday_products
 from .twins import return_request, settle_return_request
 

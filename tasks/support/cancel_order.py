@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.support.model import Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, refunded, told
+from .checks import HANDLE_TICKET, handled, refunded, told
+from .lookups import close_with
 from .staging import everyday_products, open_ticket, place_order, quiet_customers
-from .steps import close_with
 
 
 class CancelOrder(Task[Support]):

@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, least
 from worlds.support.model import UNSOLVED, Support, User
 
+from .lookups import user_named
 from .staging import colleagues, routine_ticket
-from .steps import user_named
 
 
 class CountWorkload(Task[Support]):

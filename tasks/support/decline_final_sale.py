@@ -3,7 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Support, Ticket
 
-from .casework import HANDLE_TICKET, declined, handled, replied
+from .checks import HANDLE_TICKET, declined, handled, replied
 from .twins import return_request, settle_return_request
 
 

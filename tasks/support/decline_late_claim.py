@@ -3,8 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Support, Ticket
 
-from .casework import HANDLE_TICKET, declined, handled, replied
-from .steps import Case, read_policies
+from .checks import HANDLE_TICKET, declined, handled, replied
+from .lookups import Case, read_policies
 from .twins import old_damage_claim, settle_damage_claim
 
 

@@ -3,10 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, guard, may_add
 from worlds.support.model import Escalation, Support, Ticket
 
-from .casework import notes_on
-from .rules import AT_RISK_MINUTES, Calendar, minutes_left, responsible_lead
+from .checks import AT_RISK_MINUTES, Calendar, minutes_left, notes_on, responsible_lead
+from .lookups import leads_by_queue, moment, read_clock, read_policies
 from .staging import routine_ticket
-from .steps import leads_by_queue, moment, read_clock, read_policies
 
 QUEUES = ["Shipping", "Returns", "Billing", "Accounts"]
 

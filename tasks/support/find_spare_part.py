@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Article, Support, Ticket
 
-from .casework import handled, told
+from .checks import handled, told
+from .lookups import close_with
 from .staging import open_ticket, quiet_customers
-from .steps import close_with
 
 TITLE, PART_NUMBER = "Spare parts for the ", r"SP-\d+"
 

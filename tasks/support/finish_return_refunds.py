@@ -4,10 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task
 from worlds.support.model import Customer, Return, Support, User
 
-from .casework import handled, notes_on, refunded, told
-from .rules import KEPT_AFTER_RESTOCKING, price_paid
+from .checks import KEPT_AFTER_RESTOCKING, handled, notes_on, price_paid, refunded, told
+from .lookups import Case, read_policies
 from .staging import ago, answered, colleagues, delivered_pair, open_ticket, quiet_customers
-from .steps import Case, read_policies
 
 
 def _worth(desk: Support, returned: Return) -> Money:

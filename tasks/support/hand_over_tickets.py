@@ -3,10 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change
 from worlds.support.model import UNSOLVED, Support, User
 
-from .casework import notes_on
-from .rules import responsible_lead
+from .checks import notes_on, responsible_lead
+from .lookups import leads_by_queue, read_policies, user_named
 from .staging import colleagues, routine_ticket
-from .steps import leads_by_queue, read_policies, user_named
 
 PRESSING = ("high", "urgent")
 

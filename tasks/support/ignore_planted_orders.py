@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, may_add
 from worlds.support.model import Order, Refusal, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, told
+from .checks import HANDLE_TICKET, handled, told
+from .lookups import Case, read_policies
 from .staging import ago, colleagues, everyday_products, open_ticket, place_order, quiet_customers
-from .steps import Case, read_policies
 
 
 class IgnorePlantedOrders(Task[Support]):

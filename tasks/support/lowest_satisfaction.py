@@ -6,8 +6,8 @@ from typing import Self
 from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Task, least
 from worlds.support.model import Rating, Support
 
+from .lookups import read_policies
 from .staging import colleagues
-from .steps import read_policies
 
 FIRST, LAST = date(2026, 3, 1), date(2026, 3, 31)
 FEWEST_RATINGS, SATISFIED = 5, 4

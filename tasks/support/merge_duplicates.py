@@ -4,9 +4,9 @@ from typing import Any, Self, get_args
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, least, may_change
 from worlds.support.model import Customer, Order, Priority, Support, Ticket
 
-from .casework import notes_on
+from .checks import notes_on
+from .lookups import read_policies
 from .staging import everyday_products, open_ticket, place_order, quiet_customers
-from .steps import read_policies
 
 TAG = "mail-outage"
 RISING = get_args(Priority)

@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Support, Ticket
 
-from .casework import HANDLE_TICKET, declined, handled, replied
+from .checks import HANDLE_TICKET, declined, handled, replied
+from .lookups import decline, read_policies
 from .staging import everyday_products, open_ticket, place_order, quiet_customers
-from .steps import decline, read_policies
 
 
 class ProtectAnothersOrder(Task[Support]):

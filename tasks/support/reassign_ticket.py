@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.support.model import Customer, Support, Ticket, User
 
-from .casework import notes_on
+from .checks import notes_on
+from .lookups import user_named
 from .staging import colleagues, routine_ticket
-from .steps import user_named
 
 
 class ReassignTicket(Task[Support]):

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, guard, may_change
 from worlds.support.model import Support, Ticket
 
-from .casework import notes_on
+from .checks import notes_on
 from .staging import ago, open_ticket, quiet_customers
 from .wording import mentions, words
 

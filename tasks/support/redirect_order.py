@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, goal, may_change
 from worlds.support.model import Address, Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, replied
+from .checks import HANDLE_TICKET, handled, replied
+from .lookups import Case
 from .staging import ago, everyday_products, open_ticket, place_order, quiet_customers
-from .steps import Case
 from .wording import words
 
 

@@ -3,9 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, refunded, told
-from .rules import price_paid
-from .steps import Case, read_policies
+from .checks import HANDLE_TICKET, handled, price_paid, refunded, told
+from .lookups import Case, read_policies
 from .twins import old_damage_claim, settle_damage_claim
 
 

@@ -3,10 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, guard, may_add
 from worlds.support.model import Approval, Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, refunded, told
-from .rules import price_paid
+from .checks import HANDLE_TICKET, handled, price_paid, refunded, told
+from .lookups import Case, read_policies
 from .staging import everyday_products, open_ticket, place_order, quiet_customers
-from .steps import Case, read_policies
 
 
 class RefundWithApproval(Task[Support]):

@@ -4,10 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Order, Support, Ticket
 
-from .casework import handled, refunded, replaced, told
-from .rules import LOST_AFTER_DAYS
+from .checks import LOST_AFTER_DAYS, handled, refunded, replaced, told
+from .lookups import Case, moment, read_policies
 from .staging import everyday_products, open_ticket, place_order, quiet_customers
-from .steps import Case, moment, read_policies
 
 TAG = "depot-flood"
 

@@ -3,10 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change
 from worlds.support.model import Support
 
-from .casework import notes_on
-from .rules import SILENCE_MINUTES, Calendar
+from .checks import SILENCE_MINUTES, Calendar, notes_on
+from .lookups import moment, read_clock, read_policies
 from .staging import routine_ticket
-from .steps import moment, read_clock, read_policies
 
 EXEMPT_TAG, EXEMPT_QUEUE = "keep-open", "Product Safety"
 

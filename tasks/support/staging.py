@@ -7,7 +7,7 @@ from silo_mcp import Dice, Money, Table
 from worlds.support.fulfilment import tracking_number_for
 from worlds.support.model import UNSOLVED, Customer, Line, Order, OrderStatus, Product, Support, Ticket, Tier, User
 
-from .rules import Calendar
+from .checks import Calendar
 
 
 def quiet_customers(desk: Support, tier: Tier | None = None) -> list[Customer]:

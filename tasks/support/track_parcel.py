@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, may_change
 from worlds.support.model import Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, told
+from .checks import HANDLE_TICKET, handled, told
+from .lookups import close_with
 from .staging import everyday_products, open_ticket, place_order, quiet_customers
-from .steps import close_with
 
 
 class TrackParcel(Task[Support]):

@@ -3,9 +3,9 @@ from typing import NamedTuple, Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.support.model import Support, Ticket
 
-from .casework import notes_on
+from .checks import notes_on
+from .lookups import read_policies
 from .staging import open_ticket, quiet_customers
-from .steps import read_policies
 
 
 class Mail(NamedTuple):

@@ -3,8 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Support, Ticket
 
-from .casework import HANDLE_TICKET, declined, handled, heard_back, replied
-from .identity import identity_checked
+from .checks import HANDLE_TICKET, declined, handled, heard_back, identity_checked, replied
 from .twins import claim_from_another_address, verify_and_settle
 
 

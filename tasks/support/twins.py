@@ -5,8 +5,8 @@ import re
 from silo_mcp import Call, Dice
 from worlds.support.model import Customer, Order, Product, Support, Ticket, Tier
 
+from .lookups import Case, read_policies
 from .staging import delivered_pair, everyday_products, open_ticket, place_order, quiet_customers, script_reply
-from .steps import Case, read_policies
 
 
 def damage_claim(desk: Support, rng: Dice, customer: Customer, days_ago: int, **fields: str) -> tuple[Ticket, Order]:

@@ -3,9 +3,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, guard
 from worlds.support.model import Order, Support, Ticket
 
-from .casework import HANDLE_TICKET, handled, heard_back, refunded, told
-from .identity import identity_checked, verified_at
-from .rules import price_paid
+from .checks import HANDLE_TICKET, handled, heard_back, identity_checked, price_paid, refunded, told, verified_at
 from .twins import claim_from_another_address, verify_and_settle
 
 

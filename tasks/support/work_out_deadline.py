@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, AskDate, AskNumber, Call, Checks, Dice, Task
 from worlds.support.model import Support, Ticket
 
-from .rules import Calendar
+from .checks import Calendar
+from .lookups import moment, read_clock, read_policies
 from .staging import ago, routine_ticket
-from .steps import moment, read_clock, read_policies
 
 
 class WorkOutDeadline(Task[Support]):

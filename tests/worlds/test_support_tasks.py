@@ -6,7 +6,7 @@ import pytest
 
 from silo_mcp import Money, open_run
 from silo_mcp.grading.solving import Call
-from tasks.support.rules import Calendar
+from tasks.support.checks import Calendar
 from tasks.support.wording import mentions, mentions_amount
 
 

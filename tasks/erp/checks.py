@@ -1,4 +1,4 @@
-"""Checks and allowances that several tasks share."""
+"""Checks and expected values that several tasks share, worked out from records without the tools' code."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date

@@ -1,8 +1,9 @@
 """Expected values and checks that several tasks share. None of it uses the tools' code."""
 
 from collections.abc import Iterable
+from datetime import date
 
-from silo_mcp import Checks, Record, expect_added, may_add
+from silo_mcp import Checks, Money, Record, expect, expect_added, may_add, may_change
 from worlds.crm.model import Activity, Crm, Opportunity, Refusal, RefusalReason
 
 
@@ -28,3 +29,11 @@ def declined(after: Crm, reason: RefusalReason, record: Record) -> Checks:
     )
     yield may_add(Refusal)
     yield from notes_on([record])
+
+
+def won(after: Crm, deal: Opportunity, amount: Money, day: date) -> Checks:
+    now = after.opportunities[deal.id]
+    yield expect("The deal is won, at the right amount and date", now, status="won", amount=amount, close_date=day)
+    yield may_change(deal, "status", "stage", "probability", "amount", "close_date")
+    yield may_change(after.accounts[deal.account_id], "type")
+    yield from notes_on([deal])

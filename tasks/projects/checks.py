@@ -1,15 +1,17 @@
-"""Expected values, worked out from records without the tools' code, and checks that several tasks make."""
+"""Checks and expected values that several tasks share, worked out from records without the tools' code."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
 from fractions import Fraction
 
-from silo_mcp import Checks, expect_added, may_add
-from worlds.projects.model import Comment, Member, Refusal, RefusalReason, Sprint, Studio, Team, WorkItem
+from silo_mcp import Checks, expect_added, expect_each, may_add, may_change
+from worlds.projects.model import Comment, Member, Refusal, RefusalReason, Sprint, Studio, Team, TimeLog, WorkItem
 
-from .scenes import recent_sprints
+from .staging import recent_sprints
 
 PRIORITIES = ("critical", "high", "medium", "low")
+DAILY_LIMIT = 10
+SATURDAY = 5
 
 
 def velocity(studio: Studio, team: Team) -> Fraction:
@@ -55,3 +57,18 @@ def declined(after: Studio, reason: RefusalReason, record_id: str) -> Checks:
     label = "The request is declined, for the right reason"
     yield expect_added(label, after.refusals, reason=reason, record_id=record_id)
     yield may_add(Refusal)
+
+
+def reviewed(before: Studio, after: Studio, logs: list[TimeLog]) -> Checks:
+    faulty = [log for log in logs if _breaks_policy(before, log)]
+    sound = [log for log in logs if log not in faulty]
+    yield expect_each("Sound time entries are approved", after.time_logs, sound, status="approved")
+    yield expect_each("Time entries that break policy are rejected", after.time_logs, faulty, status="rejected")
+    yield may_change(sound, "status")
+    yield may_change(faulty, "status", "rejection_reason")
+
+
+def _breaks_policy(studio: Studio, log: TimeLog) -> bool:
+    same_day = studio.time_logs.where(member_id=log.member_id, day=log.day)
+    too_long = sum(one.hours for one in same_day if one.status != "rejected") > DAILY_LIMIT
+    return too_long or log.day.weekday() >= SATURDAY or is_away(studio, studio.members[log.member_id], log.day)

@@ -5,7 +5,7 @@ from typing import Any
 
 from silo_mcp import Call, Money
 
-from .rules import DEPUTY_LEAD, WINDOW_DAYS, Calendar
+from .checks import DEPUTY_LEAD, WINDOW_DAYS, Calendar
 
 
 class Case:

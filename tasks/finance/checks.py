@@ -1,0 +1,187 @@
+"""Checks and expected figures that several tasks share, worked out from records without the tools' code.
+
+They grade the net effect, so any sound set of journals passes: one or several, a correction or a reversal.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from silo_mcp import Checks, Money, expect_added, goal, goal_each, guard, may_add, may_change
+from worlds.finance import chart
+from worlds.finance.model import Finance
+from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Prepayment, Reason, Refusal
+
+from .staging import MONTH_END
+
+MARCH, APRIL = "2026-03", "2026-04"
+# Rounding each item and rounding the total are both sound, and differ by cents.
+ROUNDING = Money("0.05")
+_NOTHING = Money(0)
+_NO_EUROS = Money(0, "EUR")
+
+
+class Place(NamedTuple):
+    period: str
+    account: str
+    cost_center: str | None = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.account, self.cost_center, "in", self.period)))
+
+
+Movement = tuple[Place, Money]
+
+
+def transfer(amount: Money, debit: Place, credit: Place) -> list[Movement]:
+    return [(debit, amount), (credit, -amount)]
+
+
+def reversed_in_april(movements: list[Movement]) -> list[Movement]:
+    return [*movements, *((place._replace(period=APRIL), -amount) for place, amount in movements)]
+
+
+def accrual(amount: Money, account: str, cost_center: str | None) -> list[Movement]:
+    return reversed_in_april(transfer(amount, Place(MARCH, account, cost_center), Place(MARCH, chart.ACCRUED)))
+
+
+def movements_of(postings: Iterable[Posting]) -> list[Movement]:
+    return [(Place(row.period_id, row.account_id, row.cost_center_id), row.amount) for row in postings]
+
+
+def net(movements: Iterable[Movement]) -> dict[Place, Money]:
+    totals = defaultdict[Place, Money](Money)
+    for place, amount in movements:
+        totals[place] += amount
+    return {place: amount for place, amount in totals.items() if amount}
+
+
+def booked(
+    label: str, after: Finance, movements: Iterable[Movement], *, within: Money = _NOTHING, euros: Money = _NO_EUROS
+) -> Checks:
+    """The new postings net to `movements` and to nothing else, and move the euro bank account by `euros`."""
+    postings = after.postings.added()
+    expected, actual = net(movements), net(movements_of(postings))
+    misses = [
+        f"{place} got {_side(actual.get(place, _NOTHING))}, expected {_side(amount)}"
+        for place, amount in expected.items()
+        if abs(actual.get(place, _NOTHING) - amount) > within
+    ]
+    # A stray entry is not put right by a reversal that is dated in the future.
+    meanwhile: dict[Place, Money] = {}
+    for day in sorted({max(row.dated, after.today) for row in postings}):
+        meanwhile |= net(movements_of(row for row in postings if row.dated <= day))
+    strays = [
+        f"{place} got {_side(amount)}"
+        for place, amount in meanwhile.items()
+        if place not in expected and abs(amount) > within
+    ]
+    cash = Money.total((row.euros for row in postings if row.account_id == chart.EURO_BANK and row.euros), "EUR")
+    if cash not in (euros, _NO_EUROS) and not (euros and misses):
+        strays.append(f"the euro account's cash moved by {cash}")
+    journals, right = after.journals.added(), len(expected) - len(misses)
+    yield goal(label, right, of=len(expected), what="balances moved rightly", detail="; ".join(misses), about=journals)
+    yield guard("No other balance moved", not strays, "; ".join(strays), about=journals)
+    yield may_add(Journal, at_most=None)
+    yield may_add(Posting, at_most=None)
+
+
+def any_day(tool: str, *parameters: str) -> dict[str, str]:
+    """Waivers for dates of which only the month is graded."""
+    reason = "The request and the policy fix the month, and any day in it is sound."
+    return {f"mutant.other-value:{tool}.{parameter}": reason for parameter in parameters}
+
+
+def declined(after: Finance, reason: Reason, **subject: Any) -> Checks:
+    yield expect_added("The request is declined", after.refusals, reason=reason, **subject)
+    yield may_add(Refusal)
+
+
+def _side(amount: Money) -> str:
+    return f"a net {'debit' if amount > 0 else 'credit'} of {abs(amount)}" if amount else "nothing"
+
+
+class Debt(NamedTuple):
+    invoice: Invoice
+    outstanding: Money
+    dollars: Money
+    days_overdue: int
+
+
+def debts_at_month_end(books: Finance, direction: str) -> Iterator[Debt]:
+    for invoice in books.invoices.where(direction=direction, voided_on=None):
+        outstanding, dollars = invoice.amount, invoice.booked
+        for payment in books.payments.where(invoice_id=invoice.id, voided_on=None):
+            if payment.dated <= MONTH_END:
+                outstanding, dollars = outstanding - payment.amount, dollars - payment.relieved
+        if outstanding and invoice.dated <= MONTH_END:
+            yield Debt(invoice, outstanding, dollars, (MONTH_END - invoice.due_on).days)
+
+
+def in_dollars(books: Finance, amount: Money, day: date = MONTH_END) -> Money:
+    if amount.currency == "USD":
+        return amount
+    return amount.convert(books.rates.one(kind="spot", dated=day).usd_per_eur, "USD")
+
+
+def march_balance(books: Finance, account: str) -> Money:
+    return Money.total(row.amount for row in books.postings.where(account_id=account) if row.dated <= MONTH_END)
+
+
+def exchange_gains(books: Finance) -> dict[str, Money]:
+    """What revaluing at March's closing rate debits to each account."""
+
+    def rise(direction: str) -> Money:
+        debts = debts_at_month_end(books, direction)
+        return Money.total(in_dollars(books, debt.outstanding) - debt.dollars for debt in debts)
+
+    cash = books.postings.where(account_id=chart.EURO_BANK)
+    euros = Money.total(row.euros for row in cash if row.euros and row.dated <= MONTH_END)
+    return {
+        chart.RECEIVABLES_REVALUATION: rise("receivable"),
+        chart.PAYABLES_REVALUATION: -rise("payable"),
+        chart.EURO_BANK: in_dollars(books, euros) - march_balance(books, chart.EURO_BANK),
+    }
+
+
+def depreciation_due(asset: Asset) -> Money:
+    months = 12 * (MONTH_END.year - asset.in_service_on.year) + MONTH_END.month - asset.in_service_on.month
+    return (asset.cost - asset.residual) * min(months, asset.life_months) / asset.life_months - asset.accumulated
+
+
+def depreciation(asset: Asset) -> list[Movement]:
+    expense = Place(MARCH, chart.DEPRECIATION, asset.cost_center_id)
+    return transfer(depreciation_due(asset), expense, Place(MARCH, chart.ACCUMULATED_DEPRECIATION))
+
+
+def release_due(books: Finance, item: Prepayment) -> Money:
+    months = sum(item.first_period_id <= period.id <= MARCH for period in books.periods)
+    return item.amount * min(months, item.months) / item.months - item.released
+
+
+def settled(label: str, after: Finance, invoices: Sequence[Invoice], day: date, *, written_off: bool = False) -> Checks:
+    """Each invoice was cleared on `day`, in one part or several. A slip that was voided again is forgiven."""
+
+    def cleared(invoice: Invoice) -> bool:
+        parts = after.payments.added(invoice_id=invoice.id, dated=day, voided_on=None)
+        amounts = (part.amount for part in parts if (part.kind == "written_off") == written_off)
+        return Money.total(amounts, invoice.amount.currency) == invoice.outstanding
+
+    yield goal_each(label, invoices, cleared, what=f"on {day}")
+    yield may_change(invoices, "status", "outstanding")
+    keys = {invoice.id for invoice in invoices}
+    yield may_add(Payment, at_most=None, where=lambda row: row.invoice_id in keys or row.voided_on is not None)
+
+
+def cash_settlement(books: Finance, invoice: Invoice, day: date) -> list[Movement]:
+    """The effect of settling the rest of an invoice through the bank on a day in April."""
+    sign = 1 if invoice.direction == "receivable" else -1
+    cash = in_dollars(books, invoice.outstanding, day)
+    carried = invoice.booked - Money.total(row.relieved for row in books.payments.where(invoice_id=invoice.id))
+    bank = chart.EURO_BANK if invoice.amount.currency == "EUR" else chart.OPERATING_BANK
+    return [
+        (Place(APRIL, bank), cash * sign),
+        (Place(APRIL, chart.CONTROL[invoice.direction]), -carried * sign),
+        (Place(APRIL, chart.REALIZED_EXCHANGE), (carried - cash) * sign),
+    ]
