@@ -36,27 +36,22 @@ def open_run(
     }
     request = Request(task, seed, config)
     if not store:
-        return Run(_suite(env, root), request)
+        return Run(Suite.shared(env, root), request)
     chosen = runs_dir or os.environ.get("SILO_RUNS_DIR")
     chosen = chosen and os.path.join(os.getcwd(), os.path.expanduser(chosen))  # noqa: PTH109, PTH111, PTH118
     folder, ids, presence = _storage(root, chosen, os.getpid())
     presence.renew()
-    return Run(_suite(env, root), request, ids.new(), folder)
+    return Run(Suite.shared(env, root), request, ids.new(), folder)
 
 
 def list_tasks(env: str, *, project: str | Path = ".") -> list[str]:
     """The ids of a world's tasks."""
-    return list(_suite(env, str(Path(project).absolute())).tasks)
+    return list(Suite.shared(env, project).tasks)
 
 
 def load_world(env: str, *, project: str | Path = ".") -> World:
     """A fresh world with its data and no task, for testing tools."""
-    return _suite(env, str(Path(project).absolute())).environment.world()
-
-
-@cache
-def _suite(env: str, project: str) -> Suite:
-    return Suite.load(env, Path(project))
+    return Suite.shared(env, project).environment.world()
 
 
 @cache

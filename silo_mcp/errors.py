@@ -1,8 +1,13 @@
 """Mistakes that are the user's to mend, told without a traceback."""
 
+import re
 import sysconfig
 import traceback
 from pathlib import Path
+from types import FrameType
+
+# What `project.importing` calls one project's `worlds` or `tasks` package.
+_PRIVATE_NAME = re.compile(r"_silo_(worlds|tasks)_[0-9a-f]{12}")
 
 
 class UsageError(Exception):
@@ -24,16 +29,24 @@ class AuthorError(UsageError):
             return error
         if isinstance(error, SyntaxError):
             return cls(f"SyntaxError: {error.msg}", error.filename, error.lineno)
-        message = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
-        for frame in reversed(traceback.extract_tb(error.__traceback__)):
-            if _is_authored(frame.filename):
-                return cls(message, frame.filename, frame.lineno)
+        message = str(error) if isinstance(error, UsageError) else public_name(f"{type(error).__name__}: {error}")
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if _is_authored(frame):
+                return cls(message, frame.f_code.co_filename, line)
         return cls(message, file)
 
 
-def _is_authored(filename: str) -> bool:
-    path, engine = Path(filename), Path(__file__).parent
-    if path.is_relative_to(engine / "bundled"):
+def public_name(text: str) -> str:
+    """`text` with modules named as their author would import them."""
+    return _PRIVATE_NAME.sub(r"\1", text)
+
+
+def _is_authored(frame: FrameType) -> bool:
+    filename = frame.f_code.co_filename
+    if filename.startswith("<"):
+        return False
+    # Bundled and installed worlds lie among the libraries, and are told apart by the names that the loader gives them.
+    if _PRIVATE_NAME.match(str(frame.f_globals.get("__name__"))):
         return True
-    libraries = (engine, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
-    return not filename.startswith("<") and not any(path.is_relative_to(library) for library in libraries)
+    libraries = (Path(__file__).parent, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+    return not any(Path(filename).is_relative_to(library) for library in libraries)

@@ -11,7 +11,7 @@ from typing import Any
 
 from silo_mcp.authoring.source import snake_case
 from silo_mcp.errors import UsageError
-from silo_mcp.project.locate import Location, locate
+from silo_mcp.project.locate import TEST_PREFIXES, Location, locate
 from silo_mcp.text import one_line
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[1-9]", re.IGNORECASE)
@@ -21,8 +21,9 @@ def editable(name: str, project: Path) -> Location:
     """The project's own world of that name. An edit to an installed one would vanish with the next upgrade."""
     location = locate(name, project)
     if location.root != project.resolve() or (location.bundled and location.root.name == "bundled"):
+        origin = f"comes from {location.source}" if location.package else "is bundled with silo-mcp"
         raise UsageError(
-            f"{name} is bundled with silo-mcp and is not edited in place. "
+            f"{name} {origin} and is not edited in place. "
             f"Make your own copy with `silo-mcp init my_{name} --template {name}`, then use --env my_{name}."
         )
     return location
@@ -44,7 +45,7 @@ def require_module_name(name: str, what: str) -> str:
 
 def module_file(folder: Path, name: str) -> Path:
     """Where a module called `name` goes. The loader passes over files that are named like tests."""
-    hidden = name.startswith(("test_", "conftest")) or _WINDOWS_DEVICE.fullmatch(name)
+    hidden = name.startswith(TEST_PREFIXES) or _WINDOWS_DEVICE.fullmatch(name)
     return folder / (f"_{name}.py" if hidden else f"{name}.py")
 
 

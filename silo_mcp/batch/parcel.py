@@ -1,16 +1,15 @@
 """The files that a worker on another machine needs: the world, its tasks and the agent's code."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from silo_mcp.agents.worker import Setup
 from silo_mcp.errors import UsageError
-from silo_mcp.project.locate import locate
+from silo_mcp.project.dependencies import files_to_send
+from silo_mcp.project.locate import files_in, locate
 
 _LARGEST = 500 << 20
-_NEVER_SENT = ("__pycache__", "node_modules")
 
 
 @dataclass
@@ -39,10 +38,9 @@ def pack(setup: Setup) -> Parcel:
         stem, suffix, function = name.rpartition(".py")
         file = (home / Path(stem + suffix).expanduser()).resolve()
         home, name = file.parent, file.name + function
-        code = [path for path in _files(home) if path.suffix == ".py"]
+        code = [path for path in files_in(home) if path.suffix == ".py"]
     code += [path for word in agent.command if os.path.isfile(path := home / word) and _is_within(word)]  # noqa: PTH113
-    location = locate(setup.environment, project)
-    world = [] if location.bundled else [*_files(location.world_dir), *_files(location.tasks_dir)]
+    world = files_to_send(locate(setup.environment, project))
     if sum(path.stat().st_size for path in code + world) > _LARGEST:
         raise UsageError(f"The world, its tasks and the agent's code are over {_LARGEST >> 20} MiB, too much to send.")
     parcel = Parcel({"project": str(project), "agent": str(home)}, name)
@@ -53,10 +51,3 @@ def pack(setup: Setup) -> Parcel:
 
 def _is_within(word: str) -> bool:
     return not Path(word).is_absolute() and not any(part.startswith(".") for part in Path(word).parts)
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        own = (name for name in folders if not name.startswith(".") and name not in _NEVER_SENT)
-        folders[:] = [name for name in own if not Path(parent, name, "pyvenv.cfg").exists()]
-        yield from (Path(parent, name) for name in names if not name.startswith("."))

@@ -32,12 +32,12 @@ def _tools(env: str, project: Path) -> "dict[str, Tool]":
 
 @env_app.command("list")
 def list_worlds(project: Project = HERE, as_json: AsJson = False) -> None:
-    """List the bundled worlds and the project's own."""
+    """List the project's worlds, the installed ones and the bundled ones."""
     from silo_mcp.project.locate import locations
 
     rows: list[dict[str, Any]] = []
     for name, location in locations(project).items():
-        row: dict[str, Any] = {"name": name, "source": "bundled" if location.bundled else "project"}
+        row: dict[str, Any] = {"name": name, "source": location.source}
         try:
             suite = _suite(name, project)
         except UsageError as error:

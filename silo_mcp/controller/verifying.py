@@ -1,7 +1,6 @@
 """The process in which verifiers run. It writes nothing, so it can be killed at any moment."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 from silo_mcp.controller import logs
@@ -12,12 +11,10 @@ from silo_mcp.runs.folder import TRACE
 from silo_mcp.runs.trace import read_trace
 from silo_mcp.runs.verdict import judge
 
-_suite = cache(Suite.load)
-
 
 def _handle(job: Message, reply: Callable[[Message], None]) -> None:
     try:
-        suite = _suite(job["environment"], Path(job["project"]))
+        suite = Suite.shared(job["environment"], job["project"])
         reply({"loaded": True})
         if job["folder"]:
             result, traceback = judge(suite, read_trace(Path(job["folder"]) / TRACE))

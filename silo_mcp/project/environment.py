@@ -3,15 +3,15 @@
 from collections import Counter
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from silo_mcp.errors import AuthorError
-from silo_mcp.project.importing import import_folder, modules_of
-from silo_mcp.project.locate import Location, fingerprint, source_files
+from silo_mcp.project.dependencies import fingerprint, imported_by
+from silo_mcp.project.importing import import_world
+from silo_mcp.project.locate import Location
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.blueprint import TableSpec
 from silo_mcp.world.diff import Change
@@ -24,12 +24,12 @@ class Environment:
     def __init__(self, location: Location) -> None:
         self.location, self.name = location, location.name
         self.package = f"worlds.{location.name}"
-        modules = import_folder(self.package, location.world_dir)
-        self.modules = modules_of(self.package)
+        """The name by which authors import it."""
+        self.modules = import_world(location)
         self.world_class = self._find_world_class()
         self.blueprint = self.world_class.blueprint
         self.options = self.blueprint.options
-        self.tools = self._find_tools(modules)
+        self.tools = self._find_tools()
         self._refuse_stray_data()
         loaders = {spec.attribute: partial(self.read_table, spec) for spec in self.blueprint.tables}
         self._seed = self.world_class.seeded(loaders, self.tools)
@@ -80,11 +80,13 @@ class Environment:
 
     @cached_property
     def fingerprint(self) -> str:
+        """Covers the world's code and data, and the code that it imports from other worlds and shared modules."""
         folder = self.location.world_dir
-        return fingerprint(folder, source_files(folder) + sorted(folder.glob("data/*.json")))
+        own = [*self.modules, *sorted(folder.glob("data/[!.]*.json"))]
+        return fingerprint(folder, own, imported_by(self.location.root, self.modules))
 
     def _find_world_class(self) -> type[World]:
-        members = vars(self.modules[f"{self.package}.model"]).values()
+        members = vars(self.modules[self.location.world_dir / "model.py"]).values()
         classes = [one for one in members if isinstance(one, type) and issubclass(one, World) and one is not World]
         leaves = {one for one in classes if not any(other is not one and issubclass(other, one) for other in classes)}
         if len(leaves) != 1:
@@ -93,9 +95,9 @@ class Environment:
             )
         return leaves.pop()
 
-    def _find_tools(self, modules: list[ModuleType]) -> dict[str, Tool]:
+    def _find_tools(self) -> dict[str, Tool]:
         tools: dict[str, Tool] = {}
-        for module in modules:
+        for module in self.modules.values():
             for member in vars(module).values():
                 if not isinstance(getattr(member, "declaration", None), Declaration):
                     continue

@@ -1,22 +1,25 @@
 """A world's tasks. Only the controller and the workers load them; the server never does."""
 
+import os
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.errors import AuthorError, UsageError, public_name
 from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.dice import Dice
 from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.task import Task
+from silo_mcp.project.dependencies import Source, fingerprint, imported_by
 from silo_mcp.project.environment import Environment
-from silo_mcp.project.importing import blaming, forget, import_folder, world_in_view
-from silo_mcp.project.locate import fingerprint, locate, source_files
+from silo_mcp.project.importing import LOADING, blaming, import_tasks
+from silo_mcp.project.locate import Location, files_in, locate
 from silo_mcp.project.task_files import tasks_in
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.diff import Change
-from silo_mcp.world.records import Json
+from silo_mcp.world.records import Json, PlainRecord
+from silo_mcp.world.world import World
 
 TaskClass = type[Task[Any]]
 
@@ -33,22 +36,40 @@ class Situation:
 
 
 class Suite:
+    _by_request: ClassVar[dict[tuple[str, str | Path], "Suite"]] = {}
+    _by_location: ClassVar[dict[Location, "Suite"]] = {}
+
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
         self.folder = environment.location.tasks_dir
         self.files: dict[str, Path] = {}
         """Where each task is written, by id."""
         self.tasks: dict[str, TaskClass] = {}
+        self.modules = import_tasks(environment.location)
         self._load()
         self.tasks = dict(sorted(self.tasks.items()))
         self.situation = lru_cache(maxsize=256)(self._arrange)
-        self._fingerprint_of_file = lru_cache(maxsize=None)(self._hash_with_helpers)
+        self._fingerprints: dict[tuple[Path, str], str] = {}
 
     @classmethod
     def load(cls, name: str, project: Path) -> "Suite":
-        environment = Environment(locate(name, project))
-        environment.load_data()
-        return cls(environment)
+        """The world's data and tasks as they are on disk now."""
+        with LOADING:
+            environment = Environment(locate(name, project))
+            environment.load_data()
+            return cls(environment)
+
+    @classmethod
+    def shared(cls, name: str, project: str | Path) -> "Suite":
+        """The process's one copy of a world, whichever thread asks and however the project's path is spelled."""
+        request = name, project if os.path.isabs(project) else Path(project).absolute()  # noqa: PTH117 - a hot path
+        if request not in cls._by_request:
+            with LOADING:
+                location = locate(name, Path(project))
+                if location not in cls._by_location:
+                    cls._by_location[location] = cls.load(name, Path(project))
+                cls._by_request[request] = cls._by_location[location]
+        return cls._by_request[request]
 
     def task(self, task_id: str) -> TaskClass:
         if task_id not in self.tasks:
@@ -72,31 +93,46 @@ class Suite:
             return Situation(prompt, notes, arranged.dump_facts(), world.pending_changes(), dump_form(task.asks))
 
     def fingerprint(self, task_id: str) -> str:
-        """Covers the task's own file and the helper modules beside it, but not the other tasks."""
-        return self._fingerprint_of_file(self.files[task_id])
-
-    def _hash_with_helpers(self, file: Path) -> str:
-        return fingerprint(self.folder, [file, *sorted(set(source_files(self.folder)) - set(self.files.values()))])
+        """Covers the task's own file, the helper modules beside it and what it imports, but not the other tasks."""
+        key = file, module_name = self.files[task_id], self.tasks[task_id].__module__
+        if key not in self._fingerprints:
+            own = [file, *sorted(set(self.modules) - set(self.files.values()))]
+            # For a task from a data file, this is the module of the class that reads it.
+            code = [path for path, module in self.modules.items() if module.__name__ == module_name]
+            reached = imported_by(self.environment.location.root, code, covered=self.environment.modules)
+            imported = [*(Source(self.environment.location.root, path) for path in code), *reached]
+            self._fingerprints[key] = fingerprint(self.folder, own, [one for one in imported if one.file not in own])
+        return self._fingerprints[key]
 
     def _load(self) -> None:
-        if not self.folder.is_dir():
-            return
-        package = f"_silo_tasks.{self.environment.name}"
-        forget(package)
-        with world_in_view(self.environment.package, self.environment.modules, self.folder):
-            modules = import_folder(package, self.folder)
         readers: list[type[GoldTask[Any]]] = []
-        for module in modules:
+        for file, module in self.modules.items():
             for member in vars(module).values():
-                if isinstance(member, type) and issubclass(member, Task) and member.__module__ == module.__name__:
-                    if "id" in vars(member):
-                        self._add(member, Path(str(module.__file__)))
-                    elif issubclass(member, GoldTask) and vars(member).get("data_file"):
-                        readers.append(member)
-        for file in sorted(self.folder.rglob("[!.]*.jsonl")):
+                if not isinstance(member, type):
+                    continue
+                if member.__module__ != module.__name__:
+                    self._refuse_another_world(member, file)
+                elif issubclass(member, Task) and "id" in vars(member):
+                    self._add(member, file)
+                elif issubclass(member, GoldTask) and vars(member).get("data_file"):
+                    readers.append(member)
+        for file in (path for path in files_in(self.folder) if path.suffix == ".jsonl"):
             base = next((reader for reader in readers if file.match(str(reader.data_file))), GoldTask)
             for task in tasks_in(file, base):
                 self._add(task, file)
+
+    def _refuse_another_world(self, imported: type, file: Path) -> None:
+        """A task copied by hand may still import the original's classes, which no record of this world would match."""
+        if not issubclass(imported, World | PlainRecord):
+            return
+        world, module = self.environment, public_name(imported.__module__)
+        if not module.startswith("worlds.") or f"{module}.".startswith(f"{world.package}."):
+            return
+        records = (spec.record for spec in world.blueprint.tables if spec.record.__name__ == imported.__name__)
+        ours = world.world_class if issubclass(imported, World) else next(records, imported)
+        if not issubclass(ours, imported):
+            problem = f"{imported.__name__} comes from {module}, but this is a task of {world.name}."
+            raise AuthorError(f"{problem} Import it from {world.package}.", file)
 
     def _add(self, task: TaskClass, file: Path) -> None:
         line = getattr(task, "line", None)

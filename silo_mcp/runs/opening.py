@@ -46,6 +46,8 @@ def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path |
         "facts": situation.facts,
         "changes": situation.changes,
     }
+    if package := environment.location.package:
+        start["package"] = {"name": package.name, "version": package.version}
     folder = runs_dir and runs_dir / run_id
     trace = Trace(folder and folder / TRACE)
     if folder:

@@ -10,7 +10,6 @@ from silo_mcp.authoring.new_world import from_template, place_for
 from silo_mcp.authoring.tool_import import import_tools
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
-from silo_mcp.project.importing import forget
 from silo_mcp.project.locate import locate
 from tests.authoring.pages import follow
 from tests.support import SILO, read_json, silo
@@ -85,7 +84,6 @@ def imported(project, *tools, template="empty"):
 
 
 def reloaded(project):
-    forget("worlds.mirror")
     return Environment(locate("mirror", project))
 
 

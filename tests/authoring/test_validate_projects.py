@@ -123,6 +123,8 @@ def test_too_many_tools(project):
 def test_types_are_checked_in_a_renamed_copy_beside_a_tasks_module(project):
     for kind in ("worlds", "tasks"):
         (project / kind / "desk").rename(project / kind / "flawed")  # Shares the other tests' mypy cache.
+    for task in (project / "tasks" / "flawed").glob("*.py"):
+        edit(task, "worlds.desk", "worlds.flawed")
     (project / "tasks.py").write_text("raise SystemExit", encoding="utf-8")
     edit(project / "tasks/flawed/hand_over.py", "for deal in deals:", "for deal in deals or before.dealz:")
     [finding] = validate("flawed", project, [0]).findings

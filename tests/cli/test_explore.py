@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import silo_mcp
+from silo_mcp.errors import UsageError
 from tests.support import DESK, silo
 
 WORLD = ("--env", "desk", "--project", DESK)
@@ -26,6 +27,10 @@ def test_a_renamed_copy_beside_the_original_has_its_own_world(tmp_path):
     project = shutil.copytree(DESK, tmp_path / "project")
     for kind in ("worlds", "tasks"):
         shutil.copytree(project / kind / "desk", project / kind / "branch")
+    with pytest.raises(UsageError, match=r"Desk comes from worlds.desk.model.* Import it from worlds.branch"):
+        silo_mcp.list_tasks("branch", project=project)
+    for task in (project / "tasks" / "branch").glob("*.py"):
+        task.write_text(task.read_text(encoding="utf-8").replace("worlds.desk", "worlds.branch"), encoding="utf-8")
     users = project / "worlds" / "branch" / "data" / "users.json"
     users.write_text(users.read_text(encoding="utf-8").replace("Ben Okoro", "Bea Olsen"), encoding="utf-8-sig")
     for world, leaver in (("desk", "Ben Okoro"), ("branch", "Bea Olsen")):

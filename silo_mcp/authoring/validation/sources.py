@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.places import Place, place_of, sole_task_in
 from silo_mcp.grading.task import Task
-from silo_mcp.project.importing import modules_of
-from silo_mcp.project.locate import source_files
+from silo_mcp.project.dependencies import borrowed_by
 from silo_mcp.project.suite import Suite
 
 _CLOCK = re.compile(r"(?:^|\.)(?:(?:date|datetime)\.(?:now|utcnow|today)|time\.time(?:_ns)?)$")
@@ -20,7 +19,9 @@ _CHANCE = re.compile(r"random\.(?!Random$)\w+|secrets\.(?!compare_digest)\w+|uui
 
 def unrepeatable_code(suite: Suite) -> Iterator[Finding]:
     """Read from the source, as a run would miss a branch not taken or a date that changes only tomorrow."""
-    for file in (*source_files(suite.environment.location.world_dir), *source_files(suite.folder)):
+    location = suite.environment.location
+    shared = [source.file for source in borrowed_by(location) if source.root == location.root]
+    for file in (*suite.environment.modules, *suite.modules, *shared):
         tree = ast.parse(file.read_bytes())
         imports, task = dict(_imports(tree)), sole_task_in(suite, file)
         arguments = {node.func: len(node.args) for node in ast.walk(tree) if isinstance(node, ast.Call)}
@@ -56,7 +57,7 @@ def _imported_name(node: ast.expr, imports: dict[str, str]) -> str | None:
 def ignored_tasks(suite: Suite) -> Iterator[Finding]:
     """A class with no `id` is not loaded. That is right only for a base of other tasks."""
     used = {base for task in suite.tasks.values() for base in task.__mro__}
-    for module in modules_of(f"_silo_tasks.{suite.environment.name}").values():
+    for module in suite.modules.values():
         for member in vars(module).values():
             is_task = isinstance(member, type) and issubclass(member, Task) and member.__module__ == module.__name__
             if is_task and member not in used and not member.__subclasses__():

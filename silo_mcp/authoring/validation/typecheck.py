@@ -11,6 +11,7 @@ from pathlib import Path
 
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.places import Place, sole_task_in
+from silo_mcp.project.dependencies import borrowed_by
 from silo_mcp.project.locate import source_files
 from silo_mcp.project.suite import Suite
 
@@ -18,7 +19,6 @@ _OPTIONS = (
     "--config-file= --output=json --explicit-package-bases --check-untyped-defs --follow-imports=silent"
     " --ignore-missing-imports --allow-untyped-globals --disable-error-code=var-annotated"
 )
-_WORLD_IMPORT = re.compile(rb"^([ \t]*(?:from|import) worlds\.)\w+", re.MULTILINE)
 
 
 def mypy_is_installed() -> bool:
@@ -26,20 +26,20 @@ def mypy_is_installed() -> bool:
 
 
 class TypeCheck:
-    """It checks a copy laid out as the loader sees it: apart from the project, with `worlds.ANY` meaning this world."""
+    """It checks a copy laid out as the loader sees it: apart from the project, beside the code that it imports."""
 
     def __init__(self, suite: Suite, scratch: Path) -> None:
         self._suite, self._log = suite, scratch / "mypy.txt"
         location, stage = suite.environment.location, scratch / "stage"
         package = re.sub(r"^(?=\d)|\W", "_", location.name, flags=re.ASCII)
-        self._originals: dict[Path, Path] = {}
-        for kind, folder in (("worlds", location.world_dir), ("tasks", location.tasks_dir)):
-            for file in source_files(folder):
-                copy, source = Path(kind, package, file.relative_to(folder)), file.read_bytes()
-                (stage / copy).parent.mkdir(parents=True, exist_ok=True)
-                renamed = _WORLD_IMPORT.sub(rb"\g<1>" + package.encode(), source)
-                (stage / copy).write_bytes(renamed if kind == "tasks" else source)
-                self._originals[copy] = file
+        self._originals = {
+            Path(kind, package, file.relative_to(folder)): file
+            for kind, folder in (("worlds", location.world_dir), ("tasks", location.tasks_dir))
+            for file in source_files(folder)
+        }
+        for copy, file in ({one.place: one.file for one in borrowed_by(location)} | self._originals).items():
+            (stage / copy).parent.mkdir(parents=True, exist_ok=True)
+            (stage / copy).write_bytes(file.read_bytes())
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "silo-mcp" / "mypy" / package
         command = [sys.executable, "-m", "mypy", *_OPTIONS.split(), f"--cache-dir={cache}", *map(str, self._originals)]
         with self._log.open("wb") as log:
