@@ -56,10 +56,25 @@ class Money:
         return Money.rounded(self.amount * _decimal(rate), currency)
 
     def allocate(self, weights: Sequence[Figure]) -> list["Money"]:
-        """Shares in proportion to `weights` that add up exactly; the last takes the rounding."""
-        whole = sum(map(_decimal, weights))
-        shares = [Money.rounded(self.amount * _decimal(weight) / whole, self.currency) for weight in weights[:-1]]
-        return [*shares, self - Money.total(shares, self.currency)]
+        """Shares in proportion to `weights` that add up exactly. The last with a weight takes the rounding.
+
+        If that would turn its sign, it gets nothing, and earlier shares that were rounded its way give up a unit each.
+        """
+        figures = list(map(_decimal, weights))
+        if not self:
+            return [self] * len(figures)
+        if not (whole := sum(figures)):
+            raise MoneyError(f"{self} cannot be shared out by weights that add up to zero.")
+        exact = [self.amount * figure / whole for figure in figures]
+        shares = [Money.rounded(part, self.currency).amount for part in exact]
+        last = max(position for position, figure in enumerate(figures) if figure)
+        shares[last] += self.amount - sum(shares)
+        unit = _MINOR_UNITS.get(self.currency, _CENT).copy_sign(exact[last])
+        for position in reversed(range(last)):
+            if shares[last] * unit < 0 < (shares[position] - exact[position]) * unit:
+                shares[position] -= unit
+                shares[last] += unit
+        return [Money(share, self.currency) for share in shares]
 
     def to_json(self) -> dict[str, Any]:
         whole = int(self.amount)
