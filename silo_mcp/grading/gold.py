@@ -153,15 +153,17 @@ class Gold:
         renamed = {own: gold for own, gold in self._gold_keys.items() if own[1] != gold}
         if not renamed:
             return value
-        targets = {key: target for path, target, key in references_in(record) if path.partition(".")[0] == wire}
-        # A plain string that is no `Ref` may name a record of any table.
+        references = [one for one in references_in(record) if one[0].partition(".")[0] == wire]
+        targets = {key: target for _, target, key in references}
+        # A plain string that is no `Ref` may name a record of any table. A number is a key only where a `Ref` stands.
         swaps = {key: gold for (kind, key), gold in renamed.items() if targets.get(key, kind) == kind}
+        numbers = {(path, key): renamed.get((target, key), key) for path, target, key in references}
 
-        def swap(item: Json) -> Json:
+        def swap(item: Json, path: str) -> Json:
             if isinstance(item, dict):
-                return {name: swap(inner) for name, inner in item.items()}
+                return {name: swap(inner, f"{path}.{name}") for name, inner in item.items()}
             if isinstance(item, list):
-                return list(map(swap, item))
-            return swaps.get(item, item) if isinstance(item, str) else item
+                return [swap(inner, f"{path}.{position}") for position, inner in enumerate(item)]
+            return swaps.get(item, item) if isinstance(item, str) else numbers.get((path, item), item)
 
-        return swap(value)
+        return swap(value, wire)

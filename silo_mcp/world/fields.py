@@ -14,20 +14,38 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Reference:
-    """Marks a string as the key of a record, named by its class."""
+    """Marks a value as the key of a record, named by its class."""
 
     target: str
+    key_type: type | None = None
+    """`str` or `int`. For a class that is only named it is not known, and either kind of key is kept as given."""
+
+    @classmethod
+    def to(cls, target: Any) -> "Reference":
+        if isinstance(target, str | ForwardRef):
+            return cls(getattr(target, "__forward_arg__", str(target)))
+        key = getattr(target, "model_fields", {}).get(getattr(target, "__key__", None))
+        parts = list(parts_of(key and key.rebuild_annotation()))
+        # The key may itself be a `Ref`.
+        inner = [part.key_type for part in parts if isinstance(part, Reference)]
+        kinds = inner or [kind for kind in (str, int) if kind in parts]
+        return cls(target.__name__, kinds[0] if len(kinds) == 1 else None)
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
-        return core_schema.with_info_after_validator_function(self._resolve, handler(source))
+        schema = handler(source)
+        if self.key_type is not str:
+            choices: list[Any] = [schema, core_schema.int_schema(strict=True)]
+            schema = core_schema.union_schema(choices, mode="left_to_right", custom_error_type="string_type")
+        return core_schema.with_info_after_validator_function(self._resolve, schema)
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
         return {"type": "string", "x-ref": self.target}
 
-    def _resolve(self, key: str, info: core_schema.ValidationInfo) -> Any:
+    def _resolve(self, key: str | int, info: core_schema.ValidationInfo) -> Any:
         """In a tool's arguments, the key must exist; case and surrounding space are forgiven."""
-        world = info.context and info.context.get("world")
-        return world.table(self.target).resolve(key) if world else key
+        if world := info.context and info.context.get("world"):
+            return world.table(self.target).resolve(str(key))
+        return int(key) if self.key_type is int else key
 
 
 if TYPE_CHECKING:
@@ -40,9 +58,7 @@ else:
         """`Ref[User]` is the key of a `User`. Write `Ref["User"]` for a class that is defined later."""
 
         def __class_getitem__(cls, target):
-            if isinstance(target, ForwardRef):
-                target = target.__forward_arg__
-            return Annotated[str, Reference(getattr(target, "__name__", target))]
+            return Annotated[str, Reference.to(target)]
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic import BaseModel
 
 from silo_mcp.world.fields import Reference, parts_of
-from silo_mcp.world.records import key_of, per_class, wire_names
+from silo_mcp.world.records import Key, key_of, per_class, wire_names
 from silo_mcp.world.world import World
 
 
-def references_in(value: Any, annotation: Any = None, path: str = "") -> Iterator[tuple[str, str, str]]:
+def references_in(value: Any, annotation: Any = None, path: str = "") -> Iterator[tuple[str, str, Key]]:
     """The path, target class name and key of every reference in a record or nested value."""
     if isinstance(value, BaseModel):
         for name, wire, inner in _fields_with_references(type(value)):
@@ -23,10 +23,12 @@ def references_in(value: Any, annotation: Any = None, path: str = "") -> Iterato
     elif isinstance(value, list | tuple | frozenset):
         for position, item in enumerate(value):
             yield from references_in(item, annotation, f"{path}.{position}")
-    elif isinstance(value, str):
-        targets = [part.target for part in parts_of(annotation) if isinstance(part, Reference)]
-        if len(targets) == 1:
-            yield path, targets[0], value
+    elif isinstance(value, str) or type(value) is int:
+        parts = list(parts_of(annotation))
+        references = [part for part in parts if isinstance(part, Reference)]
+        # Where the annotation allows plain numbers too, as `tuple[Ref[Item], int]` does, a number need not be a key.
+        if len(references) == 1 and (isinstance(value, str) or not any(kind in parts for kind in (int, Any))):
+            yield path, references[0].target, value
 
 
 def dangling_references(world: World) -> Iterator[tuple[str, Any, str]]:
