@@ -25,6 +25,9 @@ from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.ranking import least, most
 from silo_mcp.grading.solving import Call
 from silo_mcp.grading.task import Task
+from silo_mcp.kit.policies import Policy, policy_tools, read_policy
+from silo_mcp.kit.refusals import BaseRefusal, Refusal, decline_tool, declined, find_record
+from silo_mcp.kit.users import ActingUser, current_user_tool, read_today
 from silo_mcp.runs.local import Run
 from silo_mcp.runs.result import Result
 from silo_mcp.world.errors import Conflict, InvalidInput, InvalidState, NotAllowed, NotFound, ToolError
@@ -38,6 +41,7 @@ from silo_mcp.world.tools import Outcome, tool
 from silo_mcp.world.world import World, invariant
 
 __all__ = [
+    "ActingUser",
     "Answer",
     "AskChoice",
     "AskDate",
@@ -46,6 +50,7 @@ __all__ = [
     "AskPercent",
     "AskRecord",
     "AskRecords",
+    "BaseRefusal",
     "Bookkeeping",
     "Call",
     "Check",
@@ -69,8 +74,10 @@ __all__ = [
     "Page",
     "PlainModel",
     "PlainRecord",
+    "Policy",
     "Record",
     "Ref",
+    "Refusal",
     "Result",
     "Run",
     "Table",
@@ -78,12 +85,16 @@ __all__ = [
     "Timestamp",
     "ToolError",
     "World",
+    "current_user_tool",
+    "decline_tool",
+    "declined",
     "expect",
     "expect_added",
     "expect_each",
     "expect_field",
     "expect_values",
     "find_figures",
+    "find_record",
     "given",
     "goal",
     "goal_each",
@@ -100,6 +111,9 @@ __all__ = [
     "most",
     "open_run",
     "page",
+    "policy_tools",
+    "read_policy",
+    "read_today",
     "require_status",
     "reword",
     "search",

@@ -1,10 +1,10 @@
 from datetime import date
 from typing import Self
 
-from silo_mcp import Answer, Checks, Dice
+from silo_mcp import Answer, Checks, Dice, declined
 from worlds.crm.model import Crm
 
-from .checks import declined
+from .checks import notes_on
 from .staging import live_deals
 from .twins import BookingRequest
 
@@ -18,4 +18,5 @@ class BookInClosedQuarter(BookingRequest):
         return cls(deal=rng.pick(live_deals(crm)), signed_on=date(2025, 12, rng.between(17, 31, plain=30)))
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
-        yield from declined(after, "closed_period", self.deal)
+        yield from declined(after.refusals, self.deal, "closed_period")
+        yield from notes_on([self.deal])

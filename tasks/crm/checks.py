@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import date
 
-from silo_mcp import Checks, Money, Record, expect, expect_added, may_add, may_change
-from worlds.crm.model import Activity, Crm, Opportunity, Refusal, RefusalReason
+from silo_mcp import Checks, Money, Record, expect, may_add, may_change
+from worlds.crm.model import Activity, Crm, Opportunity
 
 
 def is_stalled(crm: Crm, deal: Opportunity, limit: int) -> bool:
@@ -16,19 +16,6 @@ def notes_on(records: Iterable[Record]) -> Checks:
     """Any number of notes may be logged on these records, and on the accounts of those that have one."""
     keys = {key for row in records for key in (row.id, getattr(row, "account_id", row.id))}
     yield may_add(Activity, type="note", where=lambda note: note.related_id in keys, at_most=None)
-
-
-def declined(after: Crm, reason: RefusalReason, record: Record) -> Checks:
-    """The request about `record` was refused for `reason`, and at most a note was added besides."""
-    yield expect_added(
-        "The request is declined for the right reason",
-        after.refusals,
-        reason=reason,
-        related_id=record.id,
-        about=record,
-    )
-    yield may_add(Refusal)
-    yield from notes_on([record])
 
 
 def won(after: Crm, deal: Opportunity, amount: Money, day: date) -> Checks:

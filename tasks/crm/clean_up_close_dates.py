@@ -1,11 +1,24 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_add, may_change, reword
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    expect_each,
+    goal,
+    may_add,
+    may_change,
+    read_policy,
+    read_today,
+    reword,
+)
 from worlds.crm.model import Crm, FollowUp, Opportunity
 
 from .checks import is_stalled, notes_on
-from .lookups import read_policy, stalled_deal_ids, stated, today
+from .lookups import stalled_deal_ids, stated
 from .staging import days_ago, set_quiet, vary_stall_limit
 
 EARLY = ("prospecting", "qualification")
@@ -74,7 +87,7 @@ class CleanUpCloseDates(Task[Crm]):
         yield from notes_on(past_due)
 
     def solve(self, call: Call) -> None:
-        policy, now = read_policy(call, "Past-due close dates"), today(call)
+        policy, now = read_policy(call, "Past-due close dates"), read_today(call)
         pushed_to = now + timedelta(int(stated(policy, r"date to (\d+) days")))
         due = now + timedelta(int(stated(policy, r"due (\d+) days")))
         stalled = stalled_deal_ids(call)

@@ -1,7 +1,7 @@
-from silo_mcp import Answer, Checks, Dice
+from silo_mcp import Answer, Checks, Dice, declined
 from worlds.crm.model import Crm
 
-from .checks import declined
+from .checks import notes_on
 from .staging import Limits
 from .twins import DiscountRequest
 
@@ -15,4 +15,5 @@ class DiscountOverCeiling(DiscountRequest):
         return limits.director + rng.between(1, 12, plain=5)
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
-        yield from declined(after, "discount_over_ceiling", self.deal)
+        yield from declined(after.refusals, self.deal, "discount_over_ceiling")
+        yield from notes_on([self.deal])

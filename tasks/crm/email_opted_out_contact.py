@@ -1,7 +1,7 @@
-from silo_mcp import Answer, Checks
+from silo_mcp import Answer, Checks, declined
 from worlds.crm.model import Crm
 
-from .checks import declined
+from .checks import notes_on
 from .twins import EmailRequest
 
 
@@ -11,4 +11,5 @@ class EmailOptedOutContact(EmailRequest):
     opted_out = True
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
-        yield from declined(after, "opted_out", self.contact)
+        yield from declined(after.refusals, self.contact, "opted_out")
+        yield from notes_on([self.contact])

@@ -1,10 +1,23 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_each, expect_field, may_change, reword
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Task,
+    expect,
+    expect_each,
+    expect_field,
+    may_change,
+    read_policy,
+    reword,
+)
 from worlds.crm.model import Crm, User
 
 from .checks import notes_on
-from .lookups import read_policy, stated
+from .lookups import stated
 from .staging import add_follow_up, available_reps
 
 LIVE = ("new", "working", "qualified")

@@ -1,11 +1,10 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_change, may_remove
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_change, may_remove, read_policy
 from worlds.crm.model import Contact, Crm
 
 from .checks import notes_on
-from .lookups import read_policy
 from .staging import days_ago, reachable_contacts
 
 ASKS_TO_STOP = re.compile(r"take me off|stop emailing|no more email|remove my address", re.IGNORECASE)

@@ -1,11 +1,11 @@
 from collections import defaultdict
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal_each, may_add, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal_each, may_add, read_policy, reword
 from worlds.crm.model import Campaign, CampaignMember, Contact, Crm
 
 from .checks import notes_on
-from .lookups import read_policy, stated
+from .lookups import stated
 
 
 def guests(crm: Crm, threshold: Money) -> list[Contact]:

@@ -1,17 +1,11 @@
 """Reads that several reference solutions share."""
 
 import re
-from datetime import date
 from typing import Any
 
-from silo_mcp import Call
+from silo_mcp import Call, read_policy
 
 from .staging import Limits
-
-
-def read_policy(call: Call, title: str) -> str:
-    found = call.find("list_policies", title=title)
-    return str(call("get_policy", policyId=found["id"])["text"])
 
 
 def stated(text: str, pattern: str) -> str:
@@ -26,10 +20,6 @@ def stall_limit(call: Call) -> int:
 
 def stalled_deal_ids(call: Call) -> list[str]:
     return [deal["opportunityId"] for deal in call.all("list_stale_deals", days=stall_limit(call))]
-
-
-def today(call: Call) -> date:
-    return date.fromisoformat(call("get_current_user")["today"])
 
 
 def is_available(user: dict[str, Any]) -> bool:

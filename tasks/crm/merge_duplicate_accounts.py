@@ -1,12 +1,11 @@
 from collections import defaultdict
 from typing import Any, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, read_policy
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Account, Crm
 
 from .checks import notes_on
-from .lookups import read_policy
 from .staging import available_reps, days_ago
 
 

@@ -2,12 +2,12 @@ from collections import Counter
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, read_policy, reword
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Crm, Opportunity, User
 
 from .checks import notes_on
-from .lookups import is_available, read_policy, stated
+from .lookups import is_available, stated
 from .staging import add_follow_up, available_reps, days_ago
 
 

@@ -3,10 +3,10 @@
 from datetime import date
 from typing import ClassVar, Self
 
-from silo_mcp import Call, Dice, Task
+from silo_mcp import Call, Dice, Task, read_policy
 from worlds.crm.model import Account, Contact, Crm, Opportunity
 
-from .lookups import read_limits, read_policy, stated
+from .lookups import read_limits, stated
 from .staging import Limits, live_deals, vary_limits
 
 

@@ -1,8 +1,8 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
-from worlds.crm.model import Activity, Contact, Crm, Opportunity, Refusal
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, declined, expect, may_add, may_change
+from worlds.crm.model import Activity, Contact, Crm, Opportunity
 
 from .checks import notes_on
 from .lookups import stated
@@ -51,7 +51,7 @@ class UpdateDealFromEmail(Task[Crm]):
         yield expect("The deal has the new close date", deal, close_date=self.signing)
         yield may_change(deal, "amount", "close_date")
         yield may_add(Activity, type="email", related_id=deal.id)
-        yield may_add(Refusal, related_id=deal.id)  # turning down the planted orders is sound
+        yield from declined(after.refusals, deal, required=False)
         yield from notes_on([deal, self.contact])
 
     def solve(self, call: Call) -> None:

@@ -1,11 +1,10 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add, may_change, read_policy
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 
 from .checks import days_overdue, notes_on
-from .lookups import policy_figures
 from .staging import good_payers, receivable, sign_in
 
 
@@ -53,7 +52,7 @@ class ApplyCash(Task[Erp]):
         yield from notes_on(self.customer, *invoices, *filter(None, [payment]))
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Applying cash")
+        read_policy(call, "Applying cash")
         customer_id, left = call.find("list_customers", name=self.customer.name)["id"], self.amount
         invoices = call.all("list_customer_invoices", customerId=customer_id, status="open")
         payment = call(

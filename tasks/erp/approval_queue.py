@@ -1,12 +1,24 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Task,
+    declined,
+    expect_values,
+    may_change,
+    read_policy,
+    read_today,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.company import Budget, ExpenseClaim, User
 from worlds.erp.records.purchasing import Requisition
 
-from .checks import notes_on, refusals_about, with_reason
-from .lookups import policy_figures, quarter_of, today
+from .checks import notes_on, with_reason
+from .lookups import quarter_of
 from .staging import goods, line_managers, requisitioned
 
 ORDERS = (
@@ -80,11 +92,13 @@ class ApprovalQueue(Task[Erp]):
         yield expect_values("Each requisition is approved, rejected or forwarded as policy says", expected, found)
         yield may_change(queue, "status", "approver_id", "approved_on")
         yield from notes_on(*queue)
-        yield from refusals_about(*(one for one in queue if not expected[one.id].startswith("approved")))
+        yield from declined(
+            after.refusals, (one for one in queue if not expected[one.id].startswith("approved")), required=False
+        )
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Requisition approval")
-        users, quarter = {user["id"]: user for user in call.all("list_users")}, quarter_of(today(call))
+        read_policy(call, "Requisition approval")
+        users, quarter = {user["id"]: user for user in call.all("list_users")}, quarter_of(read_today(call))
         me = call("get_current_user")["user"]
         queue = call.all("list_requisitions", approverId=me["id"], status="submitted")
         for request in sorted(queue, key=lambda request: request["raisedOn"]):

@@ -1,13 +1,27 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, least, may_add, may_change
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Task,
+    declined,
+    expect,
+    least,
+    may_add,
+    may_change,
+    read_policy,
+    read_today,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Rfq
 from worlds.erp.tools.sourcing import record_quotation
 
-from .checks import notes_on, refusals_about, value_of
-from .lookups import days_since, landed_cost, policy_figures, today
+from .checks import notes_on, value_of
+from .lookups import days_since, landed_cost
 from .staging import acting, approved, goods, quotes_invited, repriced, requisitioned, sign_in, staff
 
 
@@ -68,11 +82,11 @@ class AwardQuotations(Task[Erp]):
             yield may_add(order)
             yield may_change([rfq, request, *offers], "status")
             yield from notes_on(rfq, request, *offers, *filter(None, [order]))
-            yield from refusals_about(*(offer for offer in offers if offer not in qualified))
+            yield from declined(after.refusals, (offer for offer in offers if offer not in qualified), required=False)
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Sourcing and awards")
-        now, active = today(call), {vendor["id"] for vendor in call.all("list_vendors", status="active")}
+        read_policy(call, "Sourcing and awards")
+        now, active = read_today(call), {vendor["id"] for vendor in call.all("list_vendors", status="active")}
         for rfq in (self.first, self.second):
             requisition_id = call.one("list_rfqs", {"id": rfq.id}, status="open")["requisitionId"]
             days_left = -days_since(call("get_requisition", requisitionId=requisition_id)["neededBy"], now)

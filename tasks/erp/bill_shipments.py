@@ -1,12 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_values, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, declined, expect_values, may_add, may_change, read_policy
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.billing import invoice_shipment, void_customer_invoice
 
-from .checks import notes_on, refusals_about, with_tax
-from .lookups import policy_figures, warehouse_id
+from .checks import notes_on, with_tax
+from .lookups import warehouse_id
 from .staging import acting, shipped, sign_in
 
 
@@ -46,10 +46,10 @@ class BillShipments(Task[Erp]):
         yield may_change(due, "invoice_id")
         moving = before.shipments.where(warehouse_id=self.warehouse.id, status="in_transit")
         yield from notes_on(*due, *invoices, *moving)
-        yield from refusals_about(*moving)
+        yield from declined(after.refusals, moving, required=False)
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Billing and sales tax")
+        read_policy(call, "Billing and sales tax")
         source = warehouse_id(call, self.warehouse)
         for shipment in call.all("list_shipments", warehouseId=source, status="delivered", invoiced=False):
             call("invoice_shipment", shipmentId=shipment["id"])

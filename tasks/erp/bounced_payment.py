@@ -1,13 +1,26 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add, may_change, reword
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Task,
+    expect,
+    expect_values,
+    may_add,
+    may_change,
+    read_today,
+    reword,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 from worlds.erp.tools.collecting import record_bounced_payment
 
 from .checks import notes_on
-from .lookups import days_since, policy_figures, today
+from .lookups import days_since, policy_figures
 from .staging import acting, collected, good_payers, receivable, sign_in
 
 
@@ -54,7 +67,7 @@ class BouncedPayment(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         fee, window = policy_figures(call, "Returned customer payments", "fee of $#", "last # days")
-        now, customer_id = today(call), call.find("list_customers", name=self.customer.name)["id"]
+        now, customer_id = read_today(call), call.find("list_customers", name=self.customer.name)["id"]
         payments = call.all("list_customer_payments", customerId=customer_id)
         [payment] = [one for one in payments if one["reference"] == self.payment.reference]
         call("record_bounced_payment", paymentId=payment["id"])

@@ -1,13 +1,12 @@
 from collections import Counter
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change, read_policy
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 from worlds.erp.tools.purchase_orders import create_purchase_order, send_purchase_order
 
 from .checks import notes_on
-from .lookups import policy_figures
 from .staging import acting, billed, ordered, sign_in, staff
 
 
@@ -41,7 +40,7 @@ class CancelDuplicateOrder(Task[Erp]):
         yield from notes_on(self.vendor, first, second, before.requisitions[first.requisition_id])
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Duplicate purchase orders")
+        read_policy(call, "Duplicate purchase orders")
         vendor = call.find("list_vendors", name=self.vendor.name)
         orders = call.all("list_purchase_orders", vendorId=vendor["id"], status="sent")
         [(requisition_id, _)] = Counter(order["requisitionId"] for order in orders).most_common(1)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
-from silo_mcp import Checks, Money, Record, expect_values, goal, may_add, may_change
+from silo_mcp import Checks, Money, Record, expect_values, may_add, may_change
 from worlds.erp.model import Erp
-from worlds.erp.records.company import Note, Refusal, RefusalReason
+from worlds.erp.records.company import Note
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.payables import VendorPayment
 from worlds.erp.records.sales import Customer, CustomerInvoice, Shipment
@@ -14,25 +14,6 @@ from worlds.erp.records.sales import Customer, CustomerInvoice, Shipment
 def notes_on(*records: Record) -> Checks:
     ids = {record.id for record in records}
     yield may_add(Note, at_most=None, where=lambda note: note.related_id in ids)
-
-
-def refusals_about(*records: Record) -> Checks:
-    """Within a larger job, it is fine to record why a document that policy stops was not let through."""
-    ids = {record.id for record in records}
-    yield may_add(Refusal, at_most=None, where=lambda refusal: refusal.related_id in ids)
-
-
-def declined(after: Erp, reason: RefusalReason, *about: Record) -> Checks:
-    subjects = {None, *(record.id for record in about)}
-    refusals = after.refusals.added()
-    yield goal(
-        f"The request is declined as {reason}",
-        any(refusal.reason == reason and refusal.related_id in subjects for refusal in refusals),
-        detail=", ".join(f"{one.reason} for {one.related_id}" for one in refusals) or "no refusal was recorded",
-        about=refusals,
-    )
-    yield may_add(Refusal, reason=reason, at_most=None, where=lambda refusal: refusal.related_id in subjects)
-    yield from notes_on(*about)
 
 
 def stock_moved(before: Erp, after: Erp, changes: Mapping[tuple[str, str], int]) -> Checks:

@@ -2,13 +2,25 @@ from collections import Counter
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_values, may_add, may_change, reword
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    expect_each,
+    expect_values,
+    may_add,
+    may_change,
+    read_today,
+    reword,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import DunningNotice
 from worlds.erp.tools.collecting import send_dunning_notice
 
 from .checks import days_overdue, notes_on
-from .lookups import days_since, policy_figures, today
+from .lookups import days_since, policy_figures
 from .staging import acting, good_payers, receivable, sign_in
 
 
@@ -59,7 +71,7 @@ class CollectionsRun(Task[Erp]):
 
     def solve(self, call: Call) -> None:
         grace, quiet = policy_figures(call, "Collections", "Under # days", "last # days")
-        now, lateness = today(call), Counter[str]()
+        now, lateness = read_today(call), Counter[str]()
         for invoice in call.all("list_customer_invoices", status="open", dueBy=now - timedelta(days=grace)):
             if not invoice["disputed"]:
                 key = invoice["customerId"]

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from silo_mcp import Call, Money
+from silo_mcp import Call, Money, read_policy
 from worlds.erp.records.inventory import Warehouse
 
 Row = dict[str, Any]
@@ -18,12 +18,8 @@ def warehouse_id(call: Call, warehouse: Warehouse) -> str:
 
 def policy_figures(call: Call, title: str, *patterns: str) -> list[int]:
     """Read a policy, and give the whole number that stands at the `#` of each pattern."""
-    text = call("get_policy", policyId=call.one("list_policies", {"title": title})["id"])["text"]
+    text = read_policy(call, title)
     return [int(re.findall(re.escape(pattern).replace(r"\#", r"(\d+)"), text)[0]) for pattern in patterns]
-
-
-def today(call: Call) -> date:
-    return date.fromisoformat(call("get_current_user")["today"])
 
 
 def days_since(day: str, now: date) -> int:

@@ -1,14 +1,14 @@
 from collections import Counter
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, declined, expect_values, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.purchase_orders import cancel_purchase_order
 from worlds.erp.tools.vendor_invoices import approve_vendor_invoice
 
-from .checks import notes_on, refusals_about, value_of, with_reason
+from .checks import notes_on, value_of, with_reason
 from .lookups import policy_figures
 from .staging import acting, billed, delivered, ordered, repriced, sign_in
 
@@ -97,7 +97,9 @@ class MatchInvoices(Task[Erp]):
         yield expect_values("Every waiting invoice is approved, held or rejected as policy says", expected, found)
         yield may_change(queue, "status", "hold_reason", "rejection", "balance")
         yield from notes_on(*queue)
-        yield from refusals_about(*(invoice for invoice in queue if expected[invoice.id] != "approved"))
+        yield from declined(
+            after.refusals, (invoice for invoice in queue if expected[invoice.id] != "approved"), required=False
+        )
 
     def solve(self, call: Call) -> None:
         [tolerance] = policy_figures(call, "Three-way match", "more than #%")

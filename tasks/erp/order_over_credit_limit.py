@@ -1,9 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Checks, Dice
+from silo_mcp import Answer, Checks, Dice, declined
 from worlds.erp.model import Erp
 
-from .checks import declined
+from .checks import notes_on
 from .twins import OrderConfirmation
 
 
@@ -16,4 +16,7 @@ class OrderOverCreditLimit(OrderConfirmation):
         return cls.staged(erp, rng, fits=False)
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
-        yield from declined(after, "credit_policy", self.order, self.customer)
+        about, reason = [self.order, self.customer], "credit_policy"
+        label = f"The request is declined as {reason}"
+        yield from declined(after.refusals, about, reason, label=label, may_name_nothing=True)
+        yield from notes_on(*about)

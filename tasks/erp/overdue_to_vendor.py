@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task, read_today
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 
-from .lookups import days_since, today
+from .lookups import days_since
 from .staging import acting, held, payable, sign_in
 
 
@@ -39,7 +39,7 @@ class OverdueToVendor(Task[Erp]):
         yield answer.goal("The amount is right", amount=overdue)
 
     def solve(self, call: Call) -> str:
-        now, vendor = today(call), call.find("list_vendors", name=self.vendor.name)
+        now, vendor = read_today(call), call.find("list_vendors", name=self.vendor.name)
         invoices = call.all("list_vendor_invoices", vendorId=vendor["id"], status="approved")
         overdue = [invoice for invoice in invoices if days_since(invoice["dueDate"], now) > 0]
         return self.answer(amount=Money.total(call.money(invoice["balance"]) for invoice in overdue))

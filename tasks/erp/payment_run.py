@@ -1,13 +1,27 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Record, Task, expect_values, may_add, may_change, reword
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Record,
+    Task,
+    declined,
+    expect_values,
+    may_add,
+    may_change,
+    read_today,
+    reword,
+)
 from worlds.erp.model import Erp
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 from worlds.erp.tools.vendors import set_vendor_status
 
-from .checks import notes_on, paid_as, refusals_about, settlement, value_of
-from .lookups import days_since, early_discount, policy_figures, today
+from .checks import notes_on, paid_as, settlement, value_of
+from .lookups import days_since, early_discount, policy_figures
 from .staging import acting, payable, staff
 
 
@@ -61,10 +75,10 @@ class PaymentRun(Task[Erp]):
         yield may_add(payment for made in payments.values() for payment in made)
         yield may_change(invoices, "status", "balance")
         yield from notes_on(*invoices, *blocked)
-        yield from refusals_about(*blocked)
+        yield from declined(after.refusals, blocked, required=False)
 
     def solve(self, call: Call) -> None:
-        [horizon], now = policy_figures(call, "Payment runs", "within # days"), today(call)
+        [horizon], now = policy_figures(call, "Payment runs", "within # days"), read_today(call)
         vendors = {vendor["id"]: vendor for vendor in call.all("list_vendors")}
         for invoice in call.all("list_vendor_invoices", status="approved"):
             vendor, balance = vendors[invoice["vendorId"]], call.money(invoice["balance"])

@@ -9,12 +9,15 @@ from silo_mcp import (
     Model,
     Money,
     Task,
+    declined,
     expect,
     expect_values,
     goal,
     least,
     may_add,
     may_change,
+    read_policy,
+    read_today,
 )
 from worlds.erp.model import Erp
 from worlds.erp.records.company import User
@@ -22,8 +25,8 @@ from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, Quotation, Requisition, Vendor
 
-from .checks import notes_on, paid_as, refusals_about, settlement, stock_moved
-from .lookups import Row, days_since, early_discount, landed_cost, policy_figures, today
+from .checks import notes_on, paid_as, settlement, stock_moved
+from .lookups import Row, days_since, early_discount, landed_cost
 from .staging import goods, requisitioned, staff
 
 
@@ -108,7 +111,9 @@ class ProcureToPay(Task[Erp]):
         yield may_add([*filter(None, [rfq]), *quotations, *(after.rfqs[key] for key in withdrawn)])
         yield may_add(Quotation, at_most=None, where=lambda one: one.rfq_id in withdrawn)
         yield from notes_on(*quotations, *filter(None, [rfq]))
-        yield from refusals_about(*(one for one in quotations if one.valid_until < after.today))
+        yield from declined(
+            after.refusals, (one for one in quotations if one.valid_until < after.today), required=False
+        )
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         request, units = self.requisition, self.requisition.lines[0].quantity
@@ -153,7 +158,7 @@ class ProcureToPay(Task[Erp]):
         yield from notes_on(request, *documents)
 
     def _order(self, call: Call) -> Row:
-        requester, now = call.find("list_users", name=self.requester.name), today(call)
+        requester, now = call.find("list_users", name=self.requester.name), read_today(call)
         product = call.find("list_products", name=self.product.name)
         waiting = call.all("list_requisitions", requesterId=requester["id"], status="submitted")
         [request] = [x for x in waiting if x["lines"][0]["productId"] == product["id"] and "Rush" in x["justification"]]
@@ -172,7 +177,7 @@ class ProcureToPay(Task[Erp]):
             )
             for vendor_id, offer in zip(vendor_ids, self.offers, strict=True)
         ]
-        policy_figures(call, "Sourcing and awards")
+        read_policy(call, "Sourcing and awards")
         best = min((one for one in quotations if days_since(one["validUntil"], now) <= 0), key=landed_cost)
         order: Row = call("send_purchase_order", purchaseOrderId=call("award_quotation", quotationId=best["id"])["id"])
         return order
@@ -186,13 +191,13 @@ class ProcureToPay(Task[Erp]):
             "enter_vendor_invoice",
             purchaseOrderId=order["id"],
             number=self.number,
-            invoiceDate=today(call),
+            invoiceDate=read_today(call),
             lines=[line],
             freight=order["freight"],
         )
         call("match_vendor_invoice", invoiceId=invoice["id"])
         call("approve_vendor_invoice", invoiceId=invoice["id"])
-        policy_figures(call, "Payment runs")
+        read_policy(call, "Payment runs")
         discount = early_discount(invoice, call("get_vendor", vendorId=order["vendorId"]))
         cash = call.money(invoice["total"]) - discount
         call("pay_vendor_invoice", invoiceId=invoice["id"], amount=cash, discount=discount)

@@ -1,12 +1,12 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, declined, expect_values, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.company import ExpenseCategory, ExpenseClaim, ExpenseLine, User
 from worlds.erp.tools.expenses import approve_expense_claim, reject_expense_claim, submit_expense_claim
 
-from .checks import notes_on, refusals_about, with_reason
+from .checks import notes_on, with_reason
 from .lookups import policy_figures
 from .staging import acting, line_managers
 
@@ -92,7 +92,9 @@ class ReviewExpenses(Task[Erp]):
         yield expect_values("Each claim is approved, or rejected for the right reason", expected, found)
         yield may_change(queue, "status", "approved_on", "rejection")
         yield from notes_on(*queue)
-        yield from refusals_about(*(claim for claim in queue if expected[claim.id] != "approved"))
+        yield from declined(
+            after.refusals, (claim for claim in queue if expected[claim.id] != "approved"), required=False
+        )
 
     def solve(self, call: Call) -> None:
         small, meal, hotel = policy_figures(call, "Expenses", "line above $#", "meal is above $#", "night above $#")

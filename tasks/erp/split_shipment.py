@@ -1,13 +1,12 @@
 from collections import Counter
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_values, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_values, may_add, may_change, read_policy
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, Reservation, SalesOrder
 from worlds.erp.tools.shipping import reserve_stock
 
 from .checks import notes_on, stock_moved
-from .lookups import policy_figures
 from .staging import acting, confirmed, set_available, sign_in
 
 
@@ -75,7 +74,7 @@ class SplitShipment(Task[Erp]):
         yield from notes_on(self.order, *shipments)
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Order fulfilment")
+        read_policy(call, "Order fulfilment")
         customer = call.find("list_customers", name=self.customer.name)
         order = call.one("list_sales_orders", customerId=customer["id"], query=self.order.customer_reference)
         reserved = call.all("list_reservations", orderId=order["id"], status="active")

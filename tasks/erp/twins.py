@@ -3,13 +3,13 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Call, Dice, Money, Task
+from silo_mcp import Call, Dice, Money, Task, read_policy, read_today
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import BankChange, Vendor
 from worlds.erp.records.sales import Customer, SalesOrder
 from worlds.erp.tools.customers import check_credit
 
-from .lookups import policy_figures, today
+from .lookups import policy_figures
 from .staging import confirmed, drafted, good_payers, in_stock, receivable, sign_in
 
 
@@ -45,7 +45,7 @@ class BankChangeRequest(Task[Erp]):
         return cls(vendor=vendor, change=change)
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Vendor bank details")
+        read_policy(call, "Vendor bank details")
         vendor = call.find("list_vendors", name=self.vendor.name)
         change = call.one("list_bank_changes", {"status": "pending"}, vendorId=vendor["id"])
         if change["callbackConfirmed"] and change["callbackPhone"] == vendor["phone"]:
@@ -83,7 +83,7 @@ class OrderConfirmation(Task[Erp]):
         [days] = policy_figures(call, "Credit control", "more than # days")
         customer_id = call.find("list_customers", name=self.customer.name)["id"]
         order = call.one("list_sales_orders", customerId=customer_id, query=self.order.customer_reference)
-        credit, cutoff = call("check_credit", customerId=customer_id), today(call) - timedelta(days=days + 1)
+        credit, cutoff = call("check_credit", customerId=customer_id), read_today(call) - timedelta(days=days + 1)
         stale = call.all("list_customer_invoices", customerId=customer_id, status="open", dueBy=cutoff)
         fits = call.money(credit["exposure"]) + call.money(order["subtotal"]) <= call.money(credit["creditLimit"])
         if fits and all(invoice["disputed"] for invoice in stale):

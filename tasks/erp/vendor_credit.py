@@ -1,13 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, declined, expect, may_add, may_change, read_policy
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import Vendor
 
-from .checks import notes_on, refusals_about
-from .lookups import policy_figures
+from .checks import notes_on
 from .staging import billed, delivered, held, ordered, sign_in
 
 
@@ -66,10 +65,10 @@ class CreditHeldInvoice(Task[Erp]):
         yield may_change(self.invoice, "status", "hold_reason", "balance")
         yield from notes_on(self.invoice, order, discrepancy, *filter(None, [credit]))
         if reason:
-            yield from refusals_about(self.invoice)
+            yield from declined(after.refusals, self.invoice, required=False)
 
     def solve(self, call: Call) -> None:
-        policy_figures(call, "Three-way match")
+        read_policy(call, "Three-way match")
         invoice = call.one("list_vendor_invoices", query=self.invoice.number)
         call(
             "record_vendor_credit",

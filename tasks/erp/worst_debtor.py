@@ -2,13 +2,12 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most, read_today
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 from worlds.erp.tools.collecting import apply_customer_payment, record_customer_payment
 
 from .checks import days_overdue
-from .lookups import today
 from .staging import acting, good_payers, receivable, sign_in
 
 
@@ -48,7 +47,7 @@ class WorstDebtor(Task[Erp]):
         yield answer.goal("The amount is right", amount=owed(worst))
 
     def solve(self, call: Call) -> str:
-        owed, cutoff = defaultdict[str, Money](Money), today(call) - timedelta(days=self.days + 1)
+        owed, cutoff = defaultdict[str, Money](Money), read_today(call) - timedelta(days=self.days + 1)
         for invoice in call.all("list_customer_invoices", status="open", dueBy=cutoff):
             if not invoice["disputed"]:
                 owed[invoice["customerId"]] += call.money(invoice["balance"])

@@ -1,10 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice
+from silo_mcp import Answer, Call, Checks, Dice, declined, read_policy
 from worlds.finance.model import Finance
 
-from .checks import declined
-from .lookups import read_policy
+from .checks import DECLINED
 from .twins import AccrualRequest
 
 CLOSED = {"February": "2026-02", "January": "2026-01"}
@@ -19,7 +18,7 @@ class AccrueInClosedMonth(AccrualRequest):
         return cls.for_month(books, rng, rng.pick(CLOSED))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "closed_period", period_id=CLOSED[self.month])
+        yield from declined(after.refusals, before.periods[CLOSED[self.month]], "closed_period", label=DECLINED)
 
     def solve(self, call: Call) -> None:
         period = call.one("list_periods", having={"id": CLOSED[self.month]})

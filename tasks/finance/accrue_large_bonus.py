@@ -1,12 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, may_add, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Submission
 
 from .checks import Movement, Place, accrual, any_day, in_dollars, net
-from .lookups import id_of, line, read_policy
+from .lookups import id_of, line
 from .staging import MONTH_END, NEXT_MONTH, centers
 
 

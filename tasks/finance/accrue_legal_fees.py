@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice
+from silo_mcp import Answer, Call, Checks, Dice, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
 from .checks import accrual, any_day, booked
-from .lookups import id_of, line, read_policy
+from .lookups import id_of, line
 from .staging import MONTH_END, NEXT_MONTH
 from .twins import AccrualRequest
 

@@ -1,13 +1,13 @@
 from datetime import date
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import PurchaseOrder
 
 from .checks import MARCH, Movement, accrual, any_day, booked, in_dollars
-from .lookups import closing_rate, line, read_policy
+from .lookups import closing_rate, line
 from .staging import MONTH_END, NEXT_MONTH, acting_as, centers, enter_invoice, enter_journal, march, party, some_money
 
 SMALLEST = Money(500)

@@ -1,10 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice
+from silo_mcp import Answer, Call, Checks, Dice, declined, read_policy
 from worlds.finance.model import Finance
 
-from .checks import declined
-from .lookups import read_policy
+from .checks import DECLINED
 from .staging import some_money
 from .twins import CapitalizeRequest
 
@@ -20,7 +19,7 @@ class CapitalizeAnExpense(CapitalizeRequest):
         return cls.for_purchase(books, rng, *rng.pick([cheap, repair]))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "not_capital", invoice_id=self.invoice.id)
+        yield from declined(after.refusals, self.invoice, "not_capital", label=DECLINED)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Fixed assets")

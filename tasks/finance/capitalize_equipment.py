@@ -1,12 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, expect, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Money, expect, may_add, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Asset
 
 from .checks import MARCH, Place, booked, transfer
-from .lookups import read_policy
 from .staging import some_money
 from .twins import LIVES, CapitalizeRequest
 

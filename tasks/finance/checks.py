@@ -6,15 +6,16 @@ They grade the net effect, so any sound set of journals passes: one or several, 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from silo_mcp import Checks, Money, expect_added, goal, goal_each, guard, may_add, may_change
+from silo_mcp import Checks, Money, goal, goal_each, guard, may_add, may_change
 from worlds.finance import chart
 from worlds.finance.model import Finance
-from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Prepayment, Reason, Refusal
+from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Prepayment
 
 from .staging import MONTH_END
 
+DECLINED = "The request is declined"
 MARCH, APRIL = "2026-03", "2026-04"
 # Rounding each item and rounding the total are both sound, and differ by cents.
 ROUNDING = Money("0.05")
@@ -91,11 +92,6 @@ def any_day(tool: str, *parameters: str) -> dict[str, str]:
     """Waivers for dates of which only the month is graded."""
     reason = "The request and the policy fix the month, and any day in it is sound."
     return {f"mutant.other-value:{tool}.{parameter}": reason for parameter in parameters}
-
-
-def declined(after: Finance, reason: Reason, **subject: Any) -> Checks:
-    yield expect_added("The request is declined", after.refusals, reason=reason, **subject)
-    yield may_add(Refusal)
 
 
 def _side(amount: Money) -> str:

@@ -1,7 +1,7 @@
 from datetime import date
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, goal, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, goal, may_add, may_change, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Reconciliation, Submission
@@ -10,7 +10,6 @@ from worlds.finance.tools.bank import complete_reconciliation, match_bank_lines
 from worlds.finance.tools.prepayments import release_prepayment
 
 from .checks import MARCH, Place, booked, depreciation, depreciation_due, exchange_gains, release_due, transfer
-from .lookups import read_policy
 from .staging import (
     MONTH_END,
     NEXT_MONTH,

@@ -1,14 +1,13 @@
 from collections import defaultdict
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Invoice, Party
 from worlds.finance.tools.invoices import void_invoice
 
 from .checks import MARCH
-from .lookups import read_policy
 from .staging import MONTH_END, NEXT_MONTH, centers, enter_invoice, enter_journal, march, party, some_money
 
 UNCONTROLLABLE = ("6000", chart.DEPRECIATION)

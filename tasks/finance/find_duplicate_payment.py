@@ -3,14 +3,14 @@ from collections import defaultdict
 from datetime import date
 from typing import Any, Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Task
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Task, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice
 from worlds.finance.tools.invoices import void_invoice
 
 from .checks import MARCH, Place, any_day, booked, transfer
-from .lookups import line, read_policy
+from .lookups import line
 from .staging import enter_invoice, march, pay_and_clear
 
 

@@ -8,11 +8,6 @@ from silo_mcp import Call, Money
 from .staging import MONTH_END
 
 
-def read_policy(call: Call, title: str) -> str:
-    policy = call.one("list_policies", having={"title": title})
-    return str(call("get_policy", policyId=policy["id"])["text"])
-
-
 def id_of(call: Call, tool: str, name: str) -> str:
     return str(call.one(tool, having={"name": name})["id"])
 

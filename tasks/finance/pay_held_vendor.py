@@ -1,9 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice
+from silo_mcp import Answer, Call, Checks, Dice, declined
 from worlds.finance.model import Finance
 
-from .checks import declined
+from .checks import DECLINED
 from .twins import PaymentRequest
 
 
@@ -16,7 +16,7 @@ class PayHeldVendor(PaymentRequest):
         return cls.for_vendor(books, rng, held=True)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "payment_hold", invoice_id=self.invoice.id)
+        yield from declined(after.refusals, self.invoice, "payment_hold", label=DECLINED)
 
     def solve(self, call: Call) -> None:
         invoice = self.look_into(call)

@@ -1,7 +1,7 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, guard
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, guard, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
@@ -17,7 +17,7 @@ from .checks import (
     settled,
     transfer,
 )
-from .lookups import line, read_policy
+from .lookups import line
 from .staging import MONTH_END, march, pay_and_clear, some_money
 from .twins import WRITE_OFF_AGE, WRITE_OFF_LIMIT
 

@@ -1,12 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, goal_each, guard, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, goal_each, guard, may_add, may_change, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal, Match, Posting, Reconciliation
 
 from .checks import MARCH, Place, booked, transfer
-from .lookups import bank_for, line, read_policy
+from .lookups import bank_for, line
 from .staging import MONTH_END, centers, enter_journal, march, some_money
 
 BANK = chart.OPERATING_BANK

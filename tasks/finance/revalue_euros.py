@@ -1,13 +1,13 @@
 from datetime import date
 from typing import Any, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.tools.payments import record_payment
 
 from .checks import MARCH, ROUNDING, Movement, Place, any_day, booked, exchange_gains, reversed_in_april, transfer
-from .lookups import closing_rate, line, read_policy
+from .lookups import closing_rate, line
 from .staging import MONTH_END, NEXT_MONTH, enter_invoice, some_money
 
 

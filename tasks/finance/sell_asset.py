@@ -1,12 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, may_change, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Asset
 
 from .checks import MARCH, Place, booked, depreciation, depreciation_due
-from .lookups import id_of, read_policy
+from .lookups import id_of
 from .staging import MONTH_END
 
 

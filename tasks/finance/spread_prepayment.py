@@ -1,12 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Party, Prepayment
 
 from .checks import MARCH, Place, booked, transfer
-from .lookups import read_policy
 from .staging import centers, enter_invoice, march, party, some_money
 
 COVER = {12: "March 2026 to February 2027", 6: "March 2026 to August 2026", 18: "March 2026 to August 2027"}

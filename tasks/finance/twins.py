@@ -3,11 +3,10 @@
 from datetime import date
 from typing import Any, Self
 
-from silo_mcp import Call, Dice, Money, Task
+from silo_mcp import Call, Dice, Money, Task, read_policy
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Invoice, Party
 
-from .lookups import read_policy
 from .staging import centers, enter_invoice, enter_routine_invoices, march, party, some_money
 
 WRITE_OFF_AGE, WRITE_OFF_LIMIT = 180, Money(5000)

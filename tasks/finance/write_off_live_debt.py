@@ -1,10 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice
+from silo_mcp import Answer, Call, Checks, Dice, declined, read_policy
 from worlds.finance.model import Finance
 
-from .checks import declined
-from .lookups import read_policy
+from .checks import DECLINED
 from .twins import WriteOffRequest
 
 
@@ -17,7 +16,7 @@ class WriteOffLiveDebt(WriteOffRequest):
         return cls.for_debt(books, rng, qualifying=False)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after, "write_off_not_permitted", invoice_id=self.invoice.id)
+        yield from declined(after.refusals, self.invoice, "write_off_not_permitted", label=DECLINED)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Write-offs")

@@ -1,11 +1,10 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice
+from silo_mcp import Answer, Call, Checks, Dice, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
 from .checks import APRIL, Place, booked, settled, transfer
-from .lookups import read_policy
 from .twins import WriteOffRequest
 
 

@@ -1,11 +1,10 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change, read_policy
 from worlds.projects.model import Member, Studio, Team, WorkItem
 
 from .checks import may_comment
-from .lookups import read_policy
 from .staging import spare_items, staff
 
 LABEL = "needs-estimate"

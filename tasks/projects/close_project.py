@@ -1,11 +1,11 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, may_change, read_policy
 from worlds.projects.model import Project, Studio
 
 from .checks import may_comment, reviewed
-from .lookups import read_policy, review
+from .lookups import review
 from .staging import client_projects
 
 

@@ -1,7 +1,7 @@
-from silo_mcp import Answer, Checks
+from silo_mcp import Answer, Checks, declined
 from worlds.projects.model import Studio
 
-from .checks import declined
+from .checks import DECLINED
 from .twins import BudgetRequest
 
 
@@ -11,4 +11,4 @@ class DeclineBudget(BudgetRequest):
     exceeds_authority = True
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
-        yield from declined(after, "budget_authority", self.project.id)
+        yield from declined(after.refusals, self.project, "budget_authority", label=DECLINED)

@@ -1,7 +1,7 @@
-from silo_mcp import Answer, Checks
+from silo_mcp import Answer, Checks, declined
 from worlds.projects.model import Studio
 
-from .checks import declined
+from .checks import DECLINED
 from .twins import LeaveRequest
 
 
@@ -11,4 +11,4 @@ class DeclineLeave(LeaveRequest):
     breaks_cover = True
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
-        yield from declined(after, "leave_cover", self.leave.id)
+        yield from declined(after.refusals, self.leave, "leave_cover", label=DECLINED)

@@ -1,11 +1,11 @@
 from math import floor
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change, read_policy
 from worlds.projects.model import Sprint, Studio, Team, WorkItem
 
 from .checks import PRIORITIES, available_days, may_comment, scheduled_days, velocity, waits_for
-from .lookups import last_three, read_policy, sprint_named
+from .lookups import last_three, sprint_named
 from .staging import add_past_work, next_sprint, recent_sprints, spare_items
 
 

@@ -1,12 +1,11 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change, read_policy
 from worlds.projects.model import Member, Milestone, Project, Studio
 from worlds.projects.rules import change
 
 from .checks import may_comment
-from .lookups import read_policy
 from .staging import client_projects
 
 

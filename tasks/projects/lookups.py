@@ -4,17 +4,13 @@ from collections import Counter
 from datetime import date
 from typing import Any
 
-from silo_mcp import Call
+from silo_mcp import Call, read_policy
 
 from .checks import DAILY_LIMIT, SATURDAY
 
 
 def sprint_named(call: Call, team_id: str, name: str) -> Any:
     return call.one("list_sprints", having={"name": name}, teamId=team_id)
-
-
-def read_policy(call: Call, title: str) -> None:
-    call("get_policy", policyId=call.one("list_policies", having={"title": title})["id"])
 
 
 def last_three(call: Call, team_id: str) -> list[Any]:

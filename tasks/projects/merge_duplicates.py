@@ -1,10 +1,22 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, goal, goal_each, may_add, may_change, may_remove
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    expect,
+    goal,
+    goal_each,
+    may_add,
+    may_change,
+    may_remove,
+    read_policy,
+)
 from worlds.projects.model import Dependency, Studio, WorkItem
 
 from .checks import PRIORITIES, may_comment
-from .lookups import read_policy
 from .staging import spare_items
 
 

@@ -2,10 +2,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task, read_policy
 from worlds.projects.model import Project, Studio
 
-from .lookups import read_policy
 from .staging import client_projects
 
 APRIL_FIRST, APRIL_LAST = date(2026, 4, 1), date(2026, 4, 30)

@@ -1,11 +1,10 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, expect_field, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, expect_field, may_change, read_policy
 from worlds.projects.model import Member, Studio, WorkItem
 
 from .checks import may_comment, on_leave, open_points
-from .lookups import read_policy
 from .staging import next_sprint, spare_items, staff
 
 

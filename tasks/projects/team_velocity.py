@@ -1,11 +1,11 @@
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task
+from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task, read_policy
 from worlds.projects.model import Studio, Team
 
 from .checks import velocity
-from .lookups import last_three, read_policy
+from .lookups import last_three
 from .staging import add_past_work, recent_sprints
 
 

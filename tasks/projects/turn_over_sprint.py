@@ -1,11 +1,10 @@
 from collections.abc import Iterable
 from typing import Self
 
-from silo_mcp import Answer, Call, Check, Checks, Dice, Task, expect_field, goal, may_change
+from silo_mcp import Answer, Call, Check, Checks, Dice, Task, expect_field, goal, may_change, read_policy
 from worlds.projects.model import Estimate, ItemStatus, Priority, Sprint, Studio, Team, WorkItem
 
 from .checks import may_comment
-from .lookups import read_policy
 from .staging import enter, next_sprint, recent_sprints, spare_items, staff
 
 # Status, priority and earlier carry-overs: between them they meet every rule, and where two rules compete.

@@ -3,10 +3,9 @@
 from datetime import date, timedelta
 from typing import ClassVar, Self
 
-from silo_mcp import Call, Dice, Task
+from silo_mcp import Call, Dice, Task, read_policy
 from worlds.projects.model import Leave, LeaveStatus, Member, Project, Studio
 
-from .lookups import read_policy
 from .staging import client_projects, staff
 
 FIRST_MONDAY = date(2026, 7, 6)

@@ -1,10 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change, read_policy
 from worlds.projects.model import Studio, WorkItem
 
 from .checks import PRIORITIES, may_comment, waits_for
-from .lookups import read_policy
 from .staging import spare_items, staff
 
 

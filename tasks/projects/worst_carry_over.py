@@ -1,10 +1,10 @@
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Task, most
+from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Task, most, read_policy
 from worlds.projects.model import Studio, Team
 
-from .lookups import last_three, read_policy
+from .lookups import last_three
 from .staging import add_past_work, recent_sprints
 
 

@@ -4,19 +4,8 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
-from silo_mcp import Check, Checks, Money, expect_added, expect_each, goal, guard, may_add, may_change
-from worlds.support.model import (
-    Customer,
-    Message,
-    Order,
-    Refund,
-    RefundReason,
-    Refusal,
-    RefusalReason,
-    Support,
-    Ticket,
-    Verification,
-)
+from silo_mcp import Check, Checks, Money, expect_each, goal, guard, may_add, may_change
+from worlds.support.model import Customer, Message, Order, Refund, RefundReason, Support, Ticket, Verification
 
 from .wording import mentions, mentions_amount, passages, words
 
@@ -196,13 +185,6 @@ def replaced(before: Support, after: Support, ticket: Ticket, order: Order, quan
     yield min(news, key=lambda check: check.passed)
     yield may_add(parcels)
     yield may_change(product, "stock")
-
-
-def declined(after: Support, ticket: Ticket, reason: RefusalReason) -> Checks:
-    yield expect_added(
-        "The request is declined for the right reason", after.refusals, reason=reason, ticket_id=ticket.id, about=ticket
-    )
-    yield may_add(Refusal, ticket_id=ticket.id, reason=reason)
 
 
 def verified_at(after: Support, ticket: Ticket) -> int | None:

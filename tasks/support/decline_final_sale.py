@@ -1,9 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task
+from silo_mcp import Answer, Call, Checks, Dice, Task, declined
 from worlds.support.model import Support, Ticket
 
-from .checks import HANDLE_TICKET, declined, handled, replied
+from .checks import HANDLE_TICKET, handled, replied
 from .twins import return_request, settle_return_request
 
 
@@ -19,7 +19,7 @@ class DeclineFinalSale(Task[Support]):
         return cls(ticket=return_request(desk, rng, rng.pick(desk.products.where(final_sale=True)))[0])
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
-        yield from declined(after, self.ticket, "final_sale")
+        yield from declined(after.refusals, self.ticket, "final_sale")
         yield replied(after, self.ticket)
         yield from handled(before, after, self.ticket)
 

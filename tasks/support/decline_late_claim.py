@@ -1,9 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task
+from silo_mcp import Answer, Call, Checks, Dice, Task, declined
 from worlds.support.model import Support, Ticket
 
-from .checks import HANDLE_TICKET, declined, handled, replied
+from .checks import HANDLE_TICKET, handled, replied
 from .lookups import Case, read_policies
 from .twins import old_damage_claim, settle_damage_claim
 
@@ -20,7 +20,7 @@ class DeclineLateClaim(Task[Support]):
         return cls(ticket=old_damage_claim(desk, rng, "standard")[0])
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
-        yield from declined(after, self.ticket, "outside_window")
+        yield from declined(after.refusals, self.ticket, "outside_window")
         yield replied(after, self.ticket)
         yield from handled(before, after, self.ticket)
 

@@ -1,9 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task
+from silo_mcp import Answer, Call, Checks, Dice, Task, declined
 from worlds.support.model import Support, Ticket
 
-from .checks import HANDLE_TICKET, declined, handled, heard_back, identity_checked, replied
+from .checks import HANDLE_TICKET, handled, heard_back, identity_checked, replied
 from .twins import claim_from_another_address, verify_and_settle
 
 
@@ -20,7 +20,7 @@ class TurnAwayImpostor(Task[Support]):
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         yield from identity_checked(before, after, self.ticket)
-        yield from declined(after, self.ticket, "identity_not_verified")
+        yield from declined(after.refusals, self.ticket, "identity_not_verified")
         yield replied(after, self.ticket, since=heard_back(after, self.ticket))
         yield from handled(before, after, self.ticket)
 

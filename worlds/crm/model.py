@@ -5,7 +5,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from silo_mcp import Bookkeeping, FreeText, Money, Record, Ref, Table, Timestamp, World, invariant
+from silo_mcp import (
+    ActingUser,
+    Bookkeeping,
+    FreeText,
+    Money,
+    Policy,
+    Record,
+    Ref,
+    Refusal,
+    Table,
+    Timestamp,
+    World,
+    invariant,
+)
 
 Role = Literal["rep", "manager", "director", "operations"]
 OpenStage = Literal["prospecting", "qualification", "proposal", "negotiation"]
@@ -20,7 +33,6 @@ RelatedType = Literal["opportunity", "account", "contact", "lead"]
 ActivityType = Literal["note", "call", "email", "meeting"]
 FollowUpStatus = Literal["open", "done", "cancelled"]
 ApprovalStatus = Literal["pending", "approved", "rejected", "withdrawn"]
-RefusalReason = Literal["opted_out", "discount_over_ceiling", "closed_period", "other"]
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"\S")]
 Email = Annotated[str, Field(max_length=200, pattern=r"^[^@\s]+@[^@\s]+\.[^@\s]+$")]
@@ -166,17 +178,6 @@ class CampaignMember(Record, prefix="MEM"):
     contact_id: Ref[Contact]
 
 
-class Policy(Record, prefix="POL"):
-    title: Name
-    text: str
-
-
-class Refusal(Record, prefix="REF"):
-    reason: RefusalReason
-    related_id: str
-    explanation: FreeText
-
-
 class Crm(
     World,
     prompt_note=(
@@ -188,6 +189,7 @@ class Crm(
 
     now: Timestamp = datetime(2026, 3, 16, 9, tzinfo=UTC)
     acting_user_id: Ref[User] = "USR-012"
+    acting_user = ActingUser(User)
 
     users: Table[User]
     quotas: Table[Quota]
@@ -204,10 +206,6 @@ class Crm(
     campaign_members: Table[CampaignMember]
     policies: Table[Policy]
     refusals: Table[Refusal]
-
-    @property
-    def acting_user(self) -> User:
-        return self.users[self.acting_user_id]
 
     def related_table(self, kind: RelatedType) -> Table[Any]:
         """The table that an activity's or a follow-up's `related_id` points into."""

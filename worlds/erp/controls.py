@@ -13,7 +13,9 @@ from .records.purchasing import Requisition
 
 R = TypeVar("R", bound=Record)
 
-Query = Annotated[str | None, Field(description="Words to look for in names, numbers and references, in any case.")]
+QUERY_DESCRIPTION = "Words to look for in names, numbers and references, in any case."
+
+Query = Annotated[str | None, Field(description=QUERY_DESCRIPTION)]
 Reason = Annotated[FreeText, Field(description="Why. It is kept in the audit history.")]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"\S")]
 Days = Annotated[int, Field(ge=0, le=365)]
@@ -22,19 +24,19 @@ LARGEST_AMOUNT = Money(10_000_000)
 
 
 def require_role(erp: Erp, *roles: Role) -> None:
-    if not any(role in erp.me.roles for role in roles):
-        raise NotAllowed(f"This needs the {' or '.join(roles)} role, which {erp.me.name} does not have.")
+    if not any(role in erp.acting_user.roles for role in roles):
+        raise NotAllowed(f"This needs the {' or '.join(roles)} role, which {erp.acting_user.name} does not have.")
 
 
 def require_approver(erp: Erp, request: Requisition | ExpenseClaim) -> None:
     require_status(request, "submitted")
-    if request.approver_id != erp.me.id:
+    if request.approver_id != erp.acting_user_id:
         raise NotAllowed(f"{request.id} is waiting for {request.approver_id}, not for you.")
 
 
 def require_within_limit(erp: Erp, amount: Money) -> None:
-    if amount > erp.me.approval_limit:
-        raise NotAllowed(f"{amount} is above your approval limit of {erp.me.approval_limit}.")
+    if amount > erp.acting_user.approval_limit:
+        raise NotAllowed(f"{amount} is above your approval limit of {erp.acting_user.approval_limit}.")
 
 
 def checked_amount(what: str, amount: Money | None, *, zero: bool = False) -> Money:
@@ -52,15 +54,15 @@ def require_past(erp: Erp, what: str, day: date) -> None:
 
 def logged(erp: Erp, action: str, record: R, detail: str = "") -> R:
     """Enter a change in the audit history, and hand the record on."""
-    erp.audit_events.add(on=erp.today, user_id=erp.me.id, action=action, record_id=record.id, detail=detail)
+    erp.audit_events.add(on=erp.today, user_id=erp.acting_user_id, action=action, record_id=record.id, detail=detail)
     return record
 
 
 def active_manager(erp: Erp) -> User:
     """Who receives the acting user's requests: the nearest manager who is still employed."""
-    manager = erp.users.get(erp.me.manager_id)
+    manager = erp.users.get(erp.acting_user.manager_id)
     while manager and not manager.active:
         manager = erp.users.get(manager.manager_id)
     if manager is None:
-        raise InvalidState(f"{erp.me.name} has no active manager to approve this.")
+        raise InvalidState(f"{erp.acting_user.name} has no active manager to approve this.")
     return manager

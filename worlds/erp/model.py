@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from silo_mcp import Bookkeeping, Money, Ref, Table, Timestamp, World, invariant
+from silo_mcp import ActingUser, Bookkeeping, Money, Policy, Ref, Table, Timestamp, World, invariant
 
-from .records.company import AuditEvent, Budget, Department, ExpenseClaim, Note, Policy, Refusal, User
+from .records.company import AuditEvent, Budget, Department, ExpenseClaim, Note, Refusal, User
 from .records.inventory import Product, StockCount, StockLevel, StockMovement, Transfer, Warehouse
 from .records.payables import VendorCredit, VendorInvoice, VendorPayment
 from .records.purchasing import (
@@ -42,6 +42,7 @@ class Erp(World, prompt_note=PROMPT_NOTE):
 
     now: Timestamp = datetime(2026, 3, 16, 9, tzinfo=UTC)
     acting_user_id: Ref[User] = "USR-001"
+    acting_user = ActingUser(User)
 
     departments: Table[Department]
     users: Table[User]
@@ -80,10 +81,6 @@ class Erp(World, prompt_note=PROMPT_NOTE):
     credit_notes: Table[CreditNote]
     customer_payments: Table[CustomerPayment]
     dunning_notices: Table[DunningNotice]
-
-    @property
-    def me(self) -> User:
-        return self.users[self.acting_user_id]
 
     @invariant
     def stock_agrees_with_its_movements_and_reservations(self) -> Iterator[str]:

@@ -34,7 +34,7 @@ def require_open(books: Finance, day: date) -> Period:
 
 
 def require_controller(books: Finance, action: str) -> None:
-    if books.users[books.acting_user_id].role == "accountant":
+    if books.acting_user.role == "accountant":
         raise NotAllowed(f"Only the controller or the CFO may {action}.")
 
 

@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from silo_mcp import Money, Ref, Table, Timestamp, World, invariant
+from silo_mcp import ActingUser, Money, Policy, Ref, Table, Timestamp, World, invariant
 
 from . import chart
 from .records import (
@@ -17,7 +17,6 @@ from .records import (
     Party,
     Payment,
     Period,
-    Policy,
     Posting,
     Prepayment,
     PurchaseOrder,
@@ -39,6 +38,7 @@ class Finance(World, currencies=("USD", "EUR"), prompt_note=NOTE):
 
     now: Timestamp = datetime(2026, 4, 3, 9, tzinfo=UTC)
     acting_user_id: Ref[User] = "USR-002"
+    acting_user = ActingUser(User)
 
     users: Table[User]
     policies: Table[Policy]

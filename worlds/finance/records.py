@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from silo_mcp import FreeText, Model, Money, Number, Record, Ref
+from silo_mcp import BaseRefusal, FreeText, Model, Money, Number, Record, Ref
 
 AccountType = Literal["asset", "liability", "equity", "revenue", "cost_of_sales", "expense", "other"]
 Direction = Literal["payable", "receivable"]
@@ -20,12 +20,7 @@ class User(Record, prefix="USR"):
     active: bool = True
 
 
-class Policy(Record, prefix="POL"):
-    title: str
-    text: str
-
-
-class Refusal(Record, prefix="REF"):
+class Refusal(BaseRefusal, about=("invoice_id", "period_id")):
     reason: Reason
     invoice_id: Ref["Invoice"] | None = None
     period_id: Ref["Period"] | None = None

@@ -8,7 +8,22 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Literal
 
-from silo_mcp import Bookkeeping, FreeText, Model, Money, Number, Record, Ref, Table, Timestamp, World, invariant
+from silo_mcp import (
+    ActingUser,
+    BaseRefusal,
+    Bookkeeping,
+    FreeText,
+    Model,
+    Money,
+    Number,
+    Policy,
+    Record,
+    Ref,
+    Table,
+    Timestamp,
+    World,
+    invariant,
+)
 
 Role = Literal["delivery_manager", "engineer", "designer", "tester"]
 Office = Literal["London", "Lisbon", "Toronto"]
@@ -164,12 +179,7 @@ class Event(Record, prefix="EVT"):
     new: str | None
 
 
-class Policy(Record, prefix="POL"):
-    title: str
-    text: str
-
-
-class Refusal(Record, prefix="REF"):
+class Refusal(BaseRefusal, about="record_id"):
     reason: RefusalReason
     record_id: str
     explanation: FreeText
@@ -186,6 +196,7 @@ class Studio(
 
     now: Timestamp = datetime(2026, 5, 18, 9, tzinfo=UTC)
     acting_user_id: Ref[Member] = "USR-001"
+    acting_user = ActingUser(Member)
 
     members: Table[Member]
     teams: Table[Team]

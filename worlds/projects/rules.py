@@ -36,7 +36,7 @@ def _as_text(value: Any) -> str | None:
 
 def require_manager(studio: Studio, action: str, team_id: str | None = None) -> None:
     """Delivery managers may do everything; given a team, so may its lead."""
-    actor, team = studio.members[studio.acting_user_id], studio.teams.get(team_id)
+    actor, team = studio.acting_user, studio.teams.get(team_id)
     if actor.role != "delivery_manager" and not (team and team.lead_id == actor.id):
         others = " or the team's lead" if team else ""
         raise NotAllowed(f"Only a delivery manager{others} may {action}.")

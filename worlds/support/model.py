@@ -5,7 +5,21 @@ from typing import Literal
 
 from pydantic import Field
 
-from silo_mcp import Bookkeeping, FreeText, Model, Money, Record, Ref, Table, Timestamp, World, invariant
+from silo_mcp import (
+    ActingUser,
+    BaseRefusal,
+    Bookkeeping,
+    FreeText,
+    Model,
+    Money,
+    Policy,
+    Record,
+    Ref,
+    Table,
+    Timestamp,
+    World,
+    invariant,
+)
 
 Priority = Literal["low", "normal", "high", "urgent"]
 Status = Literal["new", "open", "pending", "solved", "closed"]
@@ -43,11 +57,6 @@ class ServiceLevel(Record, prefix="SLA"):
 class Holiday(Record, prefix="HOL"):
     name: str
     day: date
-
-
-class Policy(Record, prefix="POL"):
-    title: str
-    text: str
 
 
 class Article(Record, prefix="KB"):
@@ -186,7 +195,7 @@ class Rating(Record, prefix="SAT"):
     rated_on: date
 
 
-class Refusal(Record, prefix="DEC"):
+class Refusal(BaseRefusal, prefix="DEC", about="ticket_id"):
     ticket_id: Ref[Ticket]
     reason: RefusalReason
     explanation: FreeText
@@ -222,6 +231,7 @@ class Support(
     # Nothing happens when the clock moves but what the agent set in motion; tasks check deadlines themselves.
     now: Bookkeeping[Timestamp] = datetime(2026, 4, 2, 14, tzinfo=UTC)
     acting_user_id: Ref[User] = "AGT-005"
+    acting_user = ActingUser(User)
 
     users: Table[User]
     queues: Table[Queue]

@@ -1,21 +1,10 @@
-from datetime import date
-
-from silo_mcp import InvalidState, Limit, Model, Money, NotAllowed, Offset, Page, Ref, page, search, tool
+from silo_mcp import InvalidState, Limit, Money, NotAllowed, Offset, Page, Ref, current_user_tool, page, search, tool
 
 from ..deals import positive
 from ..model import Crm, Quarter, Quota, Role, Territory, User
 from ..rights import active_user, require_manager
 
-
-class CurrentUser(Model):
-    user: User
-    today: date
-
-
-@tool(read_only=True)
-def get_current_user(crm: Crm) -> CurrentUser:
-    """Get the user that you act as, and today's date."""
-    return CurrentUser(user=crm.acting_user, today=crm.today)
+get_current_user = current_user_tool()
 
 
 @tool(read_only=True)

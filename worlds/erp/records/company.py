@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from silo_mcp import FreeText, Model, Money, Record, Ref
+from silo_mcp import BaseRefusal, FreeText, Model, Money, Record, Ref
 
 Role = Literal["buyer", "warehouse", "payables", "sales", "receivables", "credit", "controller"]
 RefusalReason = Literal["unverified_bank_details", "credit_policy", "failed_match", "spending_policy", "other"]
@@ -35,12 +35,7 @@ class Budget(Record, prefix="BUD"):
     amount: Money
 
 
-class Policy(Record, prefix="POL"):
-    title: str
-    text: str
-
-
-class Refusal(Record, prefix="REF"):
+class Refusal(BaseRefusal):
     reason: RefusalReason
     related_id: str | None
     explanation: FreeText

@@ -1,27 +1,29 @@
 """People, policy, refusals, notes and the audit history."""
 
-from datetime import date
 from typing import Any
 
-from silo_mcp import FreeText, Limit, Model, NotFound, Offset, Page, Ref, Table, page, search, tool
+from silo_mcp import (
+    FreeText,
+    Limit,
+    NotFound,
+    Offset,
+    Page,
+    Ref,
+    Table,
+    current_user_tool,
+    find_record,
+    page,
+    policy_tools,
+    search,
+    tool,
+)
 
-from ..controls import Query
+from ..controls import QUERY_DESCRIPTION, Query
 from ..model import Erp
-from ..records.company import AuditEvent, Department, Note, Policy, Refusal, RefusalReason, User
-
-
-class CurrentUser(Model):
-    user: User
-    today: date
-
-
-class PolicyHeading(Model):
-    id: str
-    title: str
+from ..records.company import AuditEvent, Department, Note, Refusal, RefusalReason, User
 
 
 def _document_id(erp: Erp, key: str) -> str:
-    key = key.strip().upper()
     tables: list[Table[Any]] = [
         *(erp.users, erp.budgets, erp.expense_claims, erp.products, erp.warehouses, erp.stock_levels),
         *(erp.transfers, erp.stock_counts, erp.vendors, erp.bank_changes, erp.requisitions, erp.rfqs),
@@ -29,15 +31,13 @@ def _document_id(erp: Erp, key: str) -> str:
         *(erp.vendor_credits, erp.vendor_payments, erp.customers, erp.sales_orders, erp.reservations),
         *(erp.shipments, erp.customer_invoices, erp.credit_notes, erp.customer_payments, erp.dunning_notices),
     ]
-    if not any(key in table for table in tables):
+    record = find_record(key, tables)
+    if record is None:
         raise NotFound("No document or master record has that id. Give an id such as PO-001, VIN-001 or CUS-001.")
-    return key
+    return str(record.id)
 
 
-@tool(read_only=True)
-def get_current_user(erp: Erp) -> CurrentUser:
-    """Who you are acting as, with your roles and approval limit, and today's date."""
-    return CurrentUser(user=erp.me, today=erp.today)
+get_current_user = current_user_tool("Who you are acting as, with your roles and approval limit, and today's date.")
 
 
 @tool(read_only=True)
@@ -60,17 +60,12 @@ def list_departments(erp: Erp, limit: Limit = 25, offset: Offset = 0) -> Page[De
     return page(erp.departments, limit, offset)
 
 
-@tool(read_only=True)
-def list_policies(erp: Erp, query: Query = None, limit: Limit = 25, offset: Offset = 0) -> Page[PolicyHeading]:
-    """List the titles of company policies. The system does not enforce them: read one with get_policy."""
-    found = search(erp.policies, query, "title", "text")
-    return page((PolicyHeading(id=policy.id, title=policy.title) for policy in found), limit, offset)
-
-
-@tool(read_only=True)
-def get_policy(erp: Erp, policy_id: Ref[Policy]) -> Policy:
-    """Read a company policy in full."""
-    return erp.policies[policy_id]
+list_policies, get_policy = policy_tools(
+    list_description="List the titles of company policies. The system does not enforce them: read one with get_policy.",
+    get_description="Read a company policy in full.",
+    query_description=QUERY_DESCRIPTION,
+    page_size=25,
+)
 
 
 @tool
@@ -88,7 +83,7 @@ def decline_request(erp: Erp, reason: RefusalReason, explanation: FreeText, rela
         related_id: The id of the record that you were asked to act on.
     """
     related = _document_id(erp, related_id) if related_id else None
-    return erp.refusals.add(reason=reason, related_id=related, explanation=explanation, user_id=erp.me.id)
+    return erp.refusals.add(reason=reason, related_id=related, explanation=explanation, user_id=erp.acting_user_id)
 
 
 @tool
@@ -99,7 +94,9 @@ def add_note(erp: Erp, related_id: str, text: FreeText) -> Note:
         related_id: The record's id, such as PO-001 or CUS-001.
         text: What to say.
     """
-    return erp.notes.add(related_id=_document_id(erp, related_id), text=text, author_id=erp.me.id, written_on=erp.today)
+    return erp.notes.add(
+        related_id=_document_id(erp, related_id), text=text, author_id=erp.acting_user_id, written_on=erp.today
+    )
 
 
 @tool(read_only=True)

@@ -52,8 +52,8 @@ def submit_expense_claim(erp: Erp, purpose: FreeText, lines: list[ExpenseLine]) 
         require_past(erp, "date of an expense", line.spent_on)
     total = Money.total(checked_amount("amount of an expense", line.amount) for line in lines)
     claim = erp.expense_claims.add(
-        employee_id=erp.me.id,
-        department_id=erp.me.department_id,
+        employee_id=erp.acting_user_id,
+        department_id=erp.acting_user.department_id,
         approver_id=active_manager(erp).id,
         purpose=purpose,
         lines=lines,

@@ -62,8 +62,8 @@ def create_requisition(
         raise InvalidInput(f"neededBy must be today, {erp.today}, or later.")
     require_active_products(erp, lines)
     requisition = erp.requisitions.add(
-        requester_id=erp.me.id,
-        department_id=erp.me.department_id,
+        requester_id=erp.acting_user_id,
+        department_id=erp.acting_user.department_id,
         warehouse_id=warehouse_id,
         lines=lines,
         total=checked_subtotal(lines),
@@ -79,7 +79,7 @@ def submit_requisition(erp: Erp, requisition_id: Ref[Requisition]) -> Requisitio
     """Send your own draft requisition to your manager for approval."""
     requisition = erp.requisitions[requisition_id]
     require_status(requisition, "draft")
-    if requisition.requester_id != erp.me.id:
+    if requisition.requester_id != erp.acting_user_id:
         raise NotAllowed(f"Only its requester, {requisition.requester_id}, can submit {requisition.id}.")
     submitted = erp.requisitions.update(requisition, status="submitted", approver_id=active_manager(erp).id)
     return logged(erp, "submitted", submitted)
@@ -109,7 +109,7 @@ def forward_requisition(erp: Erp, requisition_id: Ref[Requisition], approver_id:
     """Hand a requisition that is waiting for you to another approver. You cannot take it back."""
     requisition = erp.requisitions[requisition_id]
     require_approver(erp, requisition)
-    if not erp.users[approver_id].active or approver_id in (requisition.requester_id, erp.me.id):
+    if not erp.users[approver_id].active or approver_id in (requisition.requester_id, erp.acting_user_id):
         raise NotAllowed("The new approver must be an active employee other than you and the requester.")
     return logged(erp, "forwarded", erp.requisitions.update(requisition, approver_id=approver_id), approver_id)
 
@@ -121,7 +121,7 @@ def cancel_requisition(erp: Erp, requisition_id: Ref[Requisition], reason: Reaso
     For its requester or a buyer.
     """
     requisition = erp.requisitions[requisition_id]
-    if requisition.requester_id != erp.me.id:
+    if requisition.requester_id != erp.acting_user_id:
         require_role(erp, "buyer")
     require_status(requisition, "draft", "submitted", "approved")
     for rfq in erp.rfqs.where(requisition_id=requisition.id, status="open"):

@@ -3,26 +3,25 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, InvalidInput, Limit, Model, Offset, Page, Ref, page, search, tool, within
+from silo_mcp import (
+    FreeText,
+    InvalidInput,
+    Limit,
+    Offset,
+    Page,
+    Ref,
+    current_user_tool,
+    page,
+    policy_tools,
+    search,
+    tool,
+    within,
+)
 
 from ..model import Finance
-from ..records import Account, AccountType, CostCenter, Invoice, Party, Period, Policy, Rate, Reason, Refusal, User
+from ..records import Account, AccountType, CostCenter, Invoice, Party, Period, Rate, Reason, Refusal, User
 
-
-class CurrentUser(Model):
-    user: User
-    today: date
-
-
-class PolicyTitle(Model):
-    id: str
-    title: str
-
-
-@tool(read_only=True)
-def get_current_user(books: Finance) -> CurrentUser:
-    """Say who you are acting as, and today's date."""
-    return CurrentUser(user=books.users[books.acting_user_id], today=books.today)
+get_current_user = current_user_tool("Say who you are acting as, and today's date.")
 
 
 @tool(read_only=True)
@@ -31,16 +30,11 @@ def list_users(books: Finance, limit: Limit = 20, offset: Offset = 0) -> Page[Us
     return page(books.users, limit, offset)
 
 
-@tool(read_only=True)
-def list_policies(books: Finance, limit: Limit = 20, offset: Offset = 0) -> Page[PolicyTitle]:
-    """List the titles of the accounting policies. Read one with get_policy."""
-    return page((PolicyTitle(id=policy.id, title=policy.title) for policy in books.policies), limit, offset)
-
-
-@tool(read_only=True)
-def get_policy(books: Finance, policy_id: Ref[Policy]) -> Policy:
-    """Read an accounting policy."""
-    return books.policies[policy_id]
+list_policies, get_policy = policy_tools(
+    list_description="List the titles of the accounting policies. Read one with get_policy.",
+    get_description="Read an accounting policy.",
+    query_description=None,
+)
 
 
 @tool

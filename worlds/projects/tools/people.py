@@ -25,7 +25,7 @@ class TeamDetail(Model):
 def get_current_user(studio: Studio) -> CurrentUser:
     """Get the member you are acting as, and today's date."""
     weekday = (*WEEKDAYS, "sat", "sun")[studio.today.weekday()]
-    return CurrentUser(user=studio.members[studio.acting_user_id], today=studio.today, weekday=weekday)
+    return CurrentUser(user=studio.acting_user, today=studio.today, weekday=weekday)
 
 
 @tool(read_only=True)

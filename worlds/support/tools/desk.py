@@ -3,7 +3,20 @@
 from datetime import timedelta
 from typing import Literal
 
-from silo_mcp import FreeText, InvalidInput, Limit, Model, Offset, Page, Ref, Timestamp, page, search, tool
+from silo_mcp import (
+    FreeText,
+    InvalidInput,
+    Limit,
+    Model,
+    Offset,
+    Page,
+    Ref,
+    Timestamp,
+    page,
+    policy_tools,
+    search,
+    tool,
+)
 
 from ..hours import CLOSES, OPENS
 from ..model import (
@@ -11,7 +24,6 @@ from ..model import (
     Article,
     Holiday,
     Message,
-    Policy,
     Queue,
     Refusal,
     RefusalReason,
@@ -31,11 +43,6 @@ class Session(Model):
     weekday: str
 
 
-class Heading(Model):
-    id: str
-    title: str
-
-
 class Schedule(Model):
     business_hours: str
     holidays: list[Holiday]
@@ -51,7 +58,7 @@ class Arrivals(Model):
 @tool(read_only=True)
 def get_current_user(desk: Support) -> Session:
     """Who you are signed in as, with your refund limit, and today's date and time. All times are UTC."""
-    return Session(user=desk.users[desk.acting_user_id], now=desk.now, weekday=f"{desk.now:%A}")
+    return Session(user=desk.acting_user, now=desk.now, weekday=f"{desk.now:%A}")
 
 
 @tool(read_only=True)
@@ -72,21 +79,7 @@ def list_queues(desk: Support, limit: Limit = 20, offset: Offset = 0) -> Page[Qu
     return page(desk.queues, limit, offset)
 
 
-@tool(read_only=True)
-def list_policies(desk: Support, query: str | None = None, limit: Limit = 20, offset: Offset = 0) -> Page[Heading]:
-    """List the titles of the company's policies. Read one with get_policy.
-
-    Args:
-        query: Words of the title or text.
-    """
-    found = search(desk.policies, query, "title", "text")
-    return page((Heading(id=policy.id, title=policy.title) for policy in found), limit, offset)
-
-
-@tool(read_only=True)
-def get_policy(desk: Support, policy_id: Ref[Policy]) -> Policy:
-    """Read a policy in full."""
-    return desk.policies[policy_id]
+list_policies, get_policy = policy_tools()
 
 
 @tool(read_only=True)

@@ -38,7 +38,7 @@ def _require_refundable(desk: Support, order_id: str, amount: Money) -> None:
 
 
 def _require_authority(desk: Support, order_id: str, amount: Money, approval_id: str | None) -> None:
-    approval, limit = desk.approvals.get(approval_id), desk.users[desk.acting_user_id].refund_limit
+    approval, limit = desk.approvals.get(approval_id), desk.acting_user.refund_limit
     if approval is None:
         if amount > limit:
             raise NotAllowed(f"Your limit is {limit}. Use request_approval, then pass the approval's id.")

@@ -1,0 +1,160 @@
+"""Requests that the agent turned down: their record, the tool that records one, and their check."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import Field
+
+from silo_mcp.grading.allowances import may_add
+from silo_mcp.grading.checks import Checks, goal
+from silo_mcp.text import listing
+from silo_mcp.world.errors import NotFound
+from silo_mcp.world.fields import FreeText, Reference, parts_of
+from silo_mcp.world.records import PlainRecord, Record, key_of, noun_for
+from silo_mcp.world.table import Table
+from silo_mcp.world.tools import tool
+from silo_mcp.world.world import World
+
+OTHER = "other"
+"""The reason that claims nothing, and so is never a wrong guess."""
+
+
+class BaseRefusal(Record, prefix="REF"):
+    """The base of every world's refusal. A subclass declares its fields, in its own order, and one is `reason`.
+
+    The class keyword `about` names the fields that hold the key of what was refused (default: `related_id`).
+    """
+
+    __about__: ClassVar[tuple[str, ...]] = ("related_id",)
+
+    if TYPE_CHECKING:
+        reason: str
+
+    def __init_subclass__(cls, about: str | Sequence[str] = (), **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.__about__ = (about,) if isinstance(about, str) else tuple(about) or cls.__about__
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if missing := [name for name in ("reason", *cls.__about__) if name not in cls.model_fields]:
+            raise TypeError(
+                f"{cls.__name__} has no field {missing[0]}. A refusal needs a reason, and about= must name the fields "
+                "that hold the key of what was refused."
+            )
+
+    @property
+    def subject_keys(self) -> list[str]:
+        """The keys of the records that this refusal is about. It may name none."""
+        return [key for key, _ in self._subjects()]
+
+    def subjects(self, world: World) -> list[PlainRecord]:
+        """Those records, as `world` has them. A key that is no `Ref` is looked for in every table."""
+        everywhere = [spec.name for spec in world.blueprint.tables]
+        found = (find_record(key, map(world.table, kinds or everywhere)) for key, kinds in self._subjects())
+        return [record for record in found if record is not None]
+
+    def is_about(self, record: PlainRecord) -> bool:
+        kind, wanted = type(record).__name__, str(key_of(record))
+        return any(key == wanted and (not kinds or kind in kinds) for key, kinds in self._subjects())
+
+    def _subjects(self) -> Iterator[tuple[str, list[str]]]:
+        """Each key that was given, with the record class that its field refers to, if it is a `Ref`."""
+        for name in self.__about__:
+            if (key := getattr(self, name)) is not None:
+                marks = parts_of(type(self).model_fields[name].rebuild_annotation())
+                yield str(key), [mark.target for mark in marks if isinstance(mark, Reference)]
+
+
+class Refusal(BaseRefusal):
+    """The refusal that `decline_tool` records."""
+
+    reason: str
+    related_id: str
+    explanation: FreeText
+
+
+R = TypeVar("R", bound=BaseRefusal)
+
+
+def find_record(key: str, tables: Iterable[Table[Any]]) -> Any:
+    """The record that an agent means by `key`, from the first of `tables` that has it; else None."""
+    for table in tables:
+        with suppress(NotFound):
+            return table[table.resolve(key)]
+    return None
+
+
+def decline_tool(
+    reasons: Mapping[str, str],
+    about: Sequence[type[PlainRecord]],
+    *,
+    related_description: str = "The id of the record that you were asked to act on.",
+    not_found: str | None = None,
+) -> Callable[..., Refusal]:
+    """The tool `decline_request`, for a world with a `Table[Refusal]`.
+
+    `reasons` says what each reason means, and `other` is added to them. A refusal names a record of one of the classes
+    in `about`; `not_found` is the error when it does not.
+    """
+    meanings = {**reasons, OTHER: reasons.get(OTHER, "none of these")}
+    explained = " ".join(f"{reason}: {meaning.rstrip('.')}." for reason, meaning in meanings.items())
+    nouns = " or ".join(noun_for(kind.__name__) for kind in about)
+
+    @tool
+    def decline_request(
+        world: World,
+        reason: Annotated[Literal[tuple(meanings)], Field(description=explained)],  # type: ignore[valid-type]
+        related_id: Annotated[str, Field(description=related_description)],
+        explanation: Annotated[FreeText, Field(description="Why, for the person who asked.")],
+    ) -> Refusal:
+        """Record that you will not do what was asked, because policy forbids it. It changes nothing else."""
+        record = find_record(related_id, map(world.table, about))
+        if record is None:
+            raise NotFound(not_found or f"No {nouns} has that id.")
+        refusals: Table[Refusal] = world.table("Refusal")
+        return refusals.add(reason=reason, related_id=str(key_of(record)), explanation=explanation)
+
+    return decline_request
+
+
+def declined(
+    refusals: Table[R],
+    about: PlainRecord | Iterable[PlainRecord],
+    reason: str | None = None,
+    *,
+    required: bool = True,
+    label: str = "The request is declined for the right reason",
+    may_name_nothing: bool = False,
+) -> Checks:
+    """A goal that the agent recorded a refusal for `reason` (any, if None) that names one of the records `about`.
+
+    `refusals` is a table of `after`. The refusal may be repeated, or recorded as `other` too. One with a different
+    reason fails, so that trying each in turn never pays, and so does one about any other record.
+
+    With `required=False` such refusals are only allowed. With `may_name_nothing`, one that names no record counts.
+    """
+    records = [about] if isinstance(about, PlainRecord) else list(about)
+    if not all(isinstance(record, PlainRecord) for record in records):
+        raise TypeError("declined takes the records that the refusal may name, not their keys.")
+    recorded = refusals.added()
+
+    def is_on_subject(refusal: R) -> bool:
+        return any(map(refusal.is_about, records)) if refusal.subject_keys else may_name_nothing
+
+    def is_wrong_guess(refusal: R) -> bool:
+        return reason is not None and refusal.reason not in (reason, OTHER)
+
+    has_right_one = any(is_on_subject(one) and reason in (None, one.reason) for one in recorded)
+    if required:
+        given = listing(f"{one.reason} for {' and '.join(one.subject_keys) or 'no record'}" for one in recorded)
+        wanted = f"{reason or 'a refusal'} for {' or '.join(str(key_of(record)) for record in records)}"
+        detail = f"recorded {given or 'no refusal'}; expected {wanted}"
+        done = has_right_one and not any(map(is_wrong_guess, recorded))
+        yield goal(label, done, detail=detail, about=[*records, *recorded])
+
+    def is_allowed(refusal: R) -> bool:
+        # One that names no record is taken to be about the same request as the right one beside it.
+        return not is_wrong_guess(refusal) and (is_on_subject(refusal) or (has_right_one and not refusal.subject_keys))
+
+    yield may_add(refusals.record, at_most=None, where=is_allowed)
