@@ -1,16 +1,20 @@
 """The Python API: open a run, call tools, finish, read the result."""
 
 import atexit
+import math
 import os
 from functools import cache
+from numbers import Real
 from pathlib import Path
 
+from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
+from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.faults import parse_faults
-from silo_mcp.runs.local import Run
-from silo_mcp.runs.opening import Request
 from silo_mcp.runs.owners import Presence, RunIds, new_owner
+from silo_mcp.runs.run import Run
 from silo_mcp.runs.store import writing_dir
+from silo_mcp.text import one_line
 from silo_mcp.world.world import World
 
 
@@ -26,22 +30,48 @@ def open_run(
     timeout: float | None = None,
     faults: str | None = None,
 ) -> Run:
-    """A fresh world with a task in it, in this process. With `store=False` nothing is written to disk."""
+    """A fresh world with a task in it, in this process.
+
+    Args:
+        env: The world's name.
+        task: The task's id.
+        seed: Which variation of the task; 0 is the plain one.
+        project: The folder that holds your own `worlds/` and `tasks/`.
+        runs_dir: Where to store the run. The default is `SILO_RUNS_DIR`, or `.silo/runs` in the project.
+        store: With False, nothing is written to disk.
+        max_tool_calls: The budget. The default is the task's own, or 100.
+        timeout: Seconds. It is checked at each call and at the finish; your code is never interrupted.
+        faults: Failures to plant, as for `--faults`.
+
+    Raises:
+        UsageError: A name is unknown, an option is invalid, or runs cannot be stored. Its subclass `AuthorError` means
+            that the world or the task is broken.
+    """
     root = os.path.abspath(project)  # noqa: PTH100 - the key of a cache on a hot path
-    config = {
+    if timeout is not None and not (isinstance(timeout, Real) and 0 < timeout < math.inf):
+        raise UsageError(f"timeout must be a number of seconds above zero, not {one_line(repr(timeout))}.")
+    config: RunOptions = {
         "via": "api",
-        "maxToolCalls": max_tool_calls,
-        "timeout": timeout,
-        "faults": faults and parse_faults(faults),
+        "maxToolCalls": None if max_tool_calls is None else _whole("max_tool_calls", max_tool_calls, least=1),
+        "timeout": None if timeout is None else float(timeout),
+        "faults": parse_faults(str(faults), "faults") if faults else None,
     }
-    request = Request(task, seed, config)
+    request = Request(task, _whole("seed", seed, least=0), config)
     if not store:
-        return Run(Suite.shared(env, root), request)
+        return Run.open(Suite.shared(env, root), request)
     chosen = runs_dir or os.environ.get("SILO_RUNS_DIR")
     chosen = chosen and os.path.join(os.getcwd(), os.path.expanduser(chosen))  # noqa: PTH109, PTH111, PTH118
     folder, ids, presence = _storage(root, chosen, os.getpid())
     presence.renew()
-    return Run(Suite.shared(env, root), request, ids.new(), folder)
+    return Run.open(Suite.shared(env, root), request, ids.new(), folder)
+
+
+def _whole(name: str, value: object, least: int) -> int:
+    """A data set may hold a number as text or as NumPy's, and it must mean the same."""
+    text = str(value).strip().removesuffix(".0")
+    if not (text.isascii() and text.isdigit() and len(text) < 40 and int(text) >= least):
+        raise UsageError(f"{name} must be a whole number, {least} or more, not {one_line(repr(value))}.")
+    return int(text)
 
 
 def list_tasks(env: str, *, project: str | Path = ".") -> list[str]:

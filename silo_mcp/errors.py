@@ -19,6 +19,8 @@ class AuthorError(UsageError):
 
     def __init__(self, message: str, file: str | Path | None = None, line: int | None = None) -> None:
         self.message, self.file, self.line = message, file and str(file), line
+        self.cause: BaseException = self
+        """What the author's code raised."""
         place = ":".join(str(part) for part in (file, line) if part)
         super().__init__(f"{place}: {message}" if place else message)
 
@@ -27,6 +29,16 @@ class AuthorError(UsageError):
         """Point at the innermost frame that the author wrote, or at `file` if there is none."""
         if isinstance(error, AuthorError) and error.file:
             return error
+        blamed = cls._placed(error, file)
+        blamed.cause = error
+        return blamed
+
+    @property
+    def traceback(self) -> str:
+        return "".join(traceback.format_exception(self.cause))
+
+    @classmethod
+    def _placed(cls, error: BaseException, file: str | Path | None) -> "AuthorError":
         if isinstance(error, SyntaxError):
             return cls(f"SyntaxError: {error.msg}", error.filename, error.lineno)
         message = str(error) if isinstance(error, UsageError) else public_name(f"{type(error).__name__}: {error}")

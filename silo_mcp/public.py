@@ -5,7 +5,7 @@ from silo_mcp.figures import Figure, find_figures
 from silo_mcp.grading.allowances import may_add, may_change, may_remove, may_set
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords
-from silo_mcp.grading.arranging import reword
+from silo_mcp.grading.arranging import Dice, least, most, reword
 from silo_mcp.grading.checks import (
     Check,
     Checks,
@@ -19,23 +19,20 @@ from silo_mcp.grading.checks import (
     guard,
     metric,
 )
-from silo_mcp.grading.dice import Dice
 from silo_mcp.grading.gold import Gold
 from silo_mcp.grading.gold_task import GoldTask
-from silo_mcp.grading.ranking import least, most
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 from silo_mcp.grading.task import Task
 from silo_mcp.kit.policies import Policy, policy_tools, read_policy
 from silo_mcp.kit.refusals import BaseRefusal, Refusal, decline_tool, declined, find_record
 from silo_mcp.kit.users import ActingUser, current_user_tool, read_today
-from silo_mcp.runs.local import Run
 from silo_mcp.runs.result import Result
+from silo_mcp.runs.run import Run
 from silo_mcp.world.errors import Conflict, InvalidInput, InvalidState, NotAllowed, NotFound, ToolError
 from silo_mcp.world.fields import Bookkeeping, FreeText, Number, Ref, Timestamp
 from silo_mcp.world.money import Money
-from silo_mcp.world.queries import Limit, Offset, Page, given, page, search, within
+from silo_mcp.world.queries import Limit, Offset, Page, given, page, require_status, search, within
 from silo_mcp.world.records import Model, PlainModel, PlainRecord, Record
-from silo_mcp.world.statuses import require_status
 from silo_mcp.world.table import Table
 from silo_mcp.world.tools import Outcome, tool
 from silo_mcp.world.world import World, invariant

@@ -1,52 +1,26 @@
 """The `silo` fixture. pytest loads this in every project that has us installed, so it imports nothing until used."""
 
 from collections.abc import Callable, Generator, Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
-    from silo_mcp.runs.local import Run
-    from silo_mcp.runs.result import Result
+    from silo_mcp.runs.run import Run
 
-_RUNS = pytest.StashKey[list["RunUnderTest"]]()
-
-
-class RunUnderTest:
-    """A `Run`, with an MCP URL and an assertion."""
-
-    def __init__(self, run: "Run") -> None:
-        self._run = run
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._run, name)
-
-    @cached_property
-    def mcp_url(self) -> str:
-        from silo_mcp.server.embedded import mcp_url
-
-        return mcp_url(self._run.live)
-
-    def assert_passed(self, answer: str | None = None) -> "Result":
-        """Finish the run, and fail the test with the failed checks unless it passed."""
-        __tracebackhide__ = True
-        result = self._run.finish(answer)
-        if not result.passed:
-            pytest.fail(f"{self._run.task_id} did not pass.\n{self._run.summary()}")
-        return result
+_RUNS = pytest.StashKey[list["Run"]]()
 
 
 @pytest.fixture
-def silo(request: pytest.FixtureRequest) -> Iterator[Callable[..., RunUnderTest]]:
+def silo(request: pytest.FixtureRequest) -> Iterator[Callable[..., "Run"]]:
     """Opens runs: `run = silo("crm", "TASK-002", seed=1)`. It takes the arguments of `silo_mcp.open_run`."""
     from silo_mcp.api import open_run
 
     runs = request.node.stash.setdefault(_RUNS, [])
 
-    def open_for_test(env: str, task: str, **options: Any) -> RunUnderTest:
+    def open_for_test(env: str, task: str, **options: Any) -> "Run":
         options.setdefault("project", request.config.rootpath)
-        run = RunUnderTest(open_run(env, task, **options))
+        run = open_run(env, task, **options)
         runs.append(run)
         return run
 

@@ -1,12 +1,16 @@
 """The package as users get it: from a wheel or a git URL, outside the checkout."""
 
+import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import zipfile
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -92,3 +96,17 @@ async def test_a_written_config_works_with_no_path_from_the_root_folder(tmp_path
     async with Client(serve) as client:
         run_id = (await call(client, "submit_answer", answer="Done."))["runId"]
     assert verdict(runs_dir, run_id)["status"] == "fail"
+
+
+def test_every_library_that_the_source_imports_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = chain(project["dependencies"], *project["optional-dependencies"].values())
+    declared = {re.match(r"[\w-]+", line)[0].removesuffix("-slim").replace("-", "_") for line in wanted}
+    imported = set()
+    for file in (ROOT / "silo_mcp").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
+                imported |= {name.partition(".")[0] for name in names}
+    # Only pytest loads the plugin that imports it.
+    assert imported - sys.stdlib_module_names - declared == {"silo_mcp", "pytest"}

@@ -10,12 +10,12 @@ from scripts.benchmarks.commands import REFERENCE_RUN
 from scripts.benchmarks.enlarging import enlarged
 from scripts.benchmarks.measuring import SILO, command_cost
 from scripts.benchmarks.rows import duration, row
-from silo_mcp.authoring.validation.probing import probe_tools
+from silo_mcp.authoring.validation.probes import probe_tools
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.locate import Location, locations
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.local import Run
-from silo_mcp.runs.opening import Request
+from silo_mcp.runs.events import Request
+from silo_mcp.runs.run import Run
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import Json
 
@@ -57,10 +57,10 @@ def tools(folder: Path) -> Iterator[str]:
 def _scripts(suite: Suite) -> Iterator[Script]:
     """Each task's reference solution, then sampled calls to each tool, as not all of them have a task."""
     for task_id in suite.tasks:
-        run = Run(suite, Request(task_id))
+        run = Run.open(suite, Request(task_id))
         run.solve()
         calls = [(event["tool"], event["input"]) for event in run.events() if event["type"] == "tool_call"]
-        yield run.live.brief.changes, calls
+        yield run.start["changes"], calls
     for probe in probe_tools(suite.environment):
         yield [], [(step.tool, step.arguments) for step in probe.steps]
 

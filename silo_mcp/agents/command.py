@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
-from silo_mcp.agents.spec import AgentFailed, AgentUnavailable
-from silo_mcp.agents.turn import Agent, Turn
+from silo_mcp.agents.spec import Agent, AgentFailed, AgentUnavailable
 from silo_mcp.controller.pipes import kill_descendants
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
+from silo_mcp.runs.run import Run
 
 _PLACEHOLDER = re.compile(r"\{(task|url|config|system_prompt)\}")
 _VARIABLES = {
@@ -32,17 +32,17 @@ def load_command(command: list[str]) -> Agent:
     if not program:
         raise UsageError(f"The agent's program '{command[0]}' is not found, or is not executable.")
 
-    def agent(turn: Turn) -> str | None:
+    def agent(run: Run) -> str | None:
         # The config holds the run's URL, so it stays out of the run's folder.
         with TemporaryDirectory(prefix="silo-") as scratch:
             config = Path(scratch) / "mcp.json"
-            servers = {"mcpServers": {"silo": {"type": "http", "url": turn.mcp_url}}}
+            servers = {"mcpServers": {"silo": {"type": "http", "url": run.mcp_url}}}
             config.write_text(json.dumps(servers), encoding="utf-8")
             values = {
-                "task": turn.run.prompt,
-                "url": turn.mcp_url,
+                "task": run.prompt,
+                "url": run.mcp_url,
                 "config": str(config),
-                "system_prompt": turn.system_prompt or "",
+                "system_prompt": run.system_prompt or "",
             }
             arguments = [_PLACEHOLDER.sub(lambda found: values[found[1]], argument) for argument in command[1:]]
             return _execute([program, *arguments], {_VARIABLES[name]: value for name, value in values.items()})

@@ -9,12 +9,12 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_json
-
-from silo_mcp.agents.turn import Agent, Turn
+from silo_mcp.agents.spec import Agent
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.project.importing import blaming
 from silo_mcp.runs.result import EARLY_ENDS
+from silo_mcp.runs.run import Run
+from silo_mcp.runs.storable import answer_text
 from silo_mcp.text import did_you_mean
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Outcome
@@ -24,22 +24,22 @@ class RunOver(BaseException):
     """Stops an agent that goes on calling after a limit. `except Exception` does not catch it."""
 
 
-def _call_tool(turn: Turn, name: str, arguments: Json = None) -> Outcome:
-    if turn.run.live.reason in EARLY_ENDS:
+def _call_tool(run: Run, name: str, arguments: Json = None) -> Outcome:
+    if run.reason in EARLY_ENDS:
         raise RunOver
-    return turn.call_tool(name, arguments)
+    return run.call_tool(name, arguments)
 
 
-async def _call_tool_async(turn: Turn, name: str, arguments: Json = None) -> Outcome:
-    return _call_tool(turn, name, arguments)
+async def _call_tool_async(run: Run, name: str, arguments: Json = None) -> Outcome:
+    return _call_tool(run, name, arguments)
 
 
-_INPUTS: dict[str, Callable[[Turn], Any]] = {
-    "task": lambda turn: turn.run.prompt,
-    "tools": lambda turn: turn.run.tools,
-    "call_tool": lambda turn: partial(_call_tool, turn),
-    "mcp_url": lambda turn: turn.mcp_url,
-    "system_prompt": lambda turn: turn.system_prompt,
+_INPUTS: dict[str, Callable[[Run], Any]] = {
+    "task": lambda run: run.prompt,
+    "tools": lambda run: run.tools,
+    "call_tool": lambda run: partial(_call_tool, run),
+    "mcp_url": lambda run: run.mcp_url,
+    "system_prompt": lambda run: run.system_prompt,
 }
 
 
@@ -47,7 +47,7 @@ def load_function(path: Path, name: str) -> Agent:
     function = _import(path, name)
     inputs = _INPUTS
     if inspect.iscoroutinefunction(function):
-        inputs = inputs | {"call_tool": lambda turn: partial(_call_tool_async, turn)}
+        inputs = inputs | {"call_tool": lambda run: partial(_call_tool_async, run)}
     wanted = _wanted_inputs(function, path)
     if "mcp_url" in wanted:
         import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
@@ -55,13 +55,11 @@ def load_function(path: Path, name: str) -> Agent:
     # One loop for all runs, as clients made at import time stay tied to the first loop that uses them.
     loop = asyncio.Runner()
 
-    def agent(turn: Turn) -> str | None:
-        answer = function(**{name: inputs[name](turn) for name in wanted})
+    def agent(run: Run) -> str | None:
+        answer = function(**{name: inputs[name](run) for name in wanted})
         if inspect.isawaitable(answer):
             answer = loop.run(_awaited(answer))
-        if isinstance(answer, dict | list):
-            return to_json(answer, fallback=str).decode()
-        return None if answer is None else str(answer)
+        return answer_text(answer)
 
     return agent
 

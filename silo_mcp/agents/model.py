@@ -19,14 +19,12 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json, to_json
 
-from silo_mcp.agents.model_requests import ModelLine, Reply
+from silo_mcp.agents.model_client import ModelClient, Reply
 from silo_mcp.agents.redaction import redact
-from silo_mcp.agents.spec import AgentFailed, AgentSpec
-from silo_mcp.agents.turn import Agent, Turn
-from silo_mcp.server.task_tools import describe
-from silo_mcp.world.errors import InvalidInput
+from silo_mcp.agents.spec import Agent, AgentFailed, AgentSpec
+from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
+from silo_mcp.runs.run import Run
 from silo_mcp.world.records import Json
-from silo_mcp.world.tools import Outcome, refusal
 
 # An answer that is sent back costs no tool call, so the budget alone would not stop a model that insists on it.
 _MOST_FREE_STEPS = 10
@@ -36,38 +34,37 @@ _ROLES = {SystemPromptPart: "system", UserPromptPart: "user", ToolReturnPart: "t
 
 
 def load_model(spec: AgentSpec) -> Agent:
-    return partial(_converse, ModelLine(spec))
+    return partial(_converse, ModelClient(spec))
 
 
-def _converse(line: ModelLine, turn: Turn) -> str | None:
-    live, tools, messages = turn.run.live, _tools(turn), list[ModelMessage]()
-    deadline = live.started + (live.brief.timeout or math.inf)
-    news: list[_Part] = [SystemPromptPart(turn.system_prompt)] if turn.system_prompt else []
-    news.append(UserPromptPart(turn.run.prompt))
+def _converse(client: ModelClient, run: Run) -> str | None:
+    tools, messages = _tools(run), list[ModelMessage]()
+    deadline = run.started + (run.config.get("timeout") or math.inf)
+    news: list[_Part] = [SystemPromptPart(run.system_prompt)] if run.system_prompt else []
+    news.append(UserPromptPart(run.prompt))
     for step in count(1):
-        if step > live.calls + _MOST_FREE_STEPS:
+        if step > run.calls + _MOST_FREE_STEPS:
             raise AgentFailed(f"The model took {_MOST_FREE_STEPS} steps with no tool call and no readable answer.")
         messages.append(ModelRequest(list[ModelRequestPart](news)))
         began = time.perf_counter()
-        reply = line.ask(messages, tools, deadline)
+        reply = client.ask(messages, tools, deadline)
         took = round((time.perf_counter() - began) * 1000, 3)
-        live.note("model_step", step=step, **_storable(_account(news, reply)), **line.sampling, durationMs=took)
+        run.note(_storable({**_account(step, news, reply), **client.sampling, "durationMs": took}))
         if reply.failure:
             raise reply.failure
         assert reply.response
         if not reply.response.tool_calls:
             return reply.response.text
         messages.append(reply.response)
-        news = [_answer(turn, call) for call in reply.response.tool_calls if not turn.run.done]
-        if turn.run.done:
+        news = [_answer(run, call) for call in reply.response.tool_calls if not run.done]
+        if run.done:
             break
     return None
 
 
-def _tools(turn: Turn) -> ModelRequestParameters:
+def _tools(run: Run) -> ModelRequestParameters:
     """The prompt is in the first message, so `get_task` is not offered."""
-    ours = describe(task_is_fixed=True, pinned=True) if turn.task_tools else []
-    offered = [*turn.run.tools, *(tool for tool in ours if tool["name"] == "submit_answer")]
+    offered = [*run.tools, *(tool for tool in run.task_tools if tool["name"] == "submit_answer")]
     return ModelRequestParameters(
         function_tools=[
             # Not strict, so that every provider sees the same schemas as an MCP client does.
@@ -92,30 +89,25 @@ def _arguments(call: ToolCallPart) -> Json:
         return call.args
 
 
-def _answer(turn: Turn, call: ToolCallPart) -> ToolReturnPart:
-    outcome = _call(turn, call.tool_name, _arguments(call))
+def _answer(run: Run, call: ToolCallPart) -> ToolReturnPart:
+    outcome = run.call_tool(call.tool_name, _arguments(call))
     text = outcome.output if isinstance(outcome.output, str) else to_json(outcome.output).decode()
     return ToolReturnPart(call.tool_name, text, call.tool_call_id, outcome="failed" if outcome.is_error else "success")
 
 
-def _call(turn: Turn, name: str, arguments: Json) -> Outcome:
-    has_answer = isinstance(arguments, dict) and arguments.get("answer") is not None
-    if name == "submit_answer" and turn.task_tools and not has_answer:
-        message = "The arguments must be a JSON object with an answer."
-        turn.run.live.note("answer_rejected", output=_storable(str(arguments)), message=message)
-        return refusal(turn.run.live.world, InvalidInput(message))
-    return turn.call_tool(name, arguments)
-
-
-def _account(sent: list[_Part], reply: Reply) -> dict[str, Any]:
-    account: dict[str, Any] = {
-        "sent": [{"role": _ROLES[type(part)], "content": part.content} for part in sent],
+def _account(number: int, sent: list[_Part], reply: Reply) -> ModelStep:
+    messages = [SentMessage(role=_ROLES[type(part)], content=part.content) for part in sent]
+    step: ModelStep = {
+        "type": "model_step",
+        "step": number,
+        "sent": messages,
         "retries": reply.retries,
+        "received": None,
     }
     if not (response := reply.response):
-        return account | {"received": None, "inputTokens": None, "outputTokens": None, "error": str(reply.failure)}
-    calls = [{"tool": call.tool_name, "input": _arguments(call)} for call in response.tool_calls]
-    return account | {
+        return step | {"inputTokens": None, "outputTokens": None, "error": str(reply.failure)}
+    calls = [AskedCall(tool=call.tool_name, input=_arguments(call)) for call in response.tool_calls]
+    return step | {
         "received": {"text": response.text, "toolCalls": calls},
         "inputTokens": response.usage.input_tokens,
         "outputTokens": response.usage.output_tokens,

@@ -10,7 +10,7 @@ from silo_mcp.errors import AuthorError
 from silo_mcp.text import listing
 
 if TYPE_CHECKING:
-    from silo_mcp.agents.turn import Turn
+    from silo_mcp.runs.run import Run
 
 
 class _Call(BaseModel):
@@ -18,7 +18,7 @@ class _Call(BaseModel):
     arguments: Any = Field(None, validation_alias=AliasChoices("arguments", "input", "args", "kwargs"))
 
 
-class _Recording(BaseModel, coerce_numbers_to_str=True):
+class Recording(BaseModel, coerce_numbers_to_str=True):
     """Other keys, such as the model's name, are the recorder's own business."""
 
     task_id: str = Field(validation_alias=AliasChoices("taskId", "task_id", "task"))
@@ -29,7 +29,7 @@ class _Recording(BaseModel, coerce_numbers_to_str=True):
     conversation: list[dict[str, Any]] | None = None
 
 
-def read_recordings(path: Path) -> list[dict[str, Any]]:
+def read_recordings(path: Path) -> list[Recording]:
     """Every line, checked before any is run."""
     recordings = []
     try:
@@ -38,7 +38,7 @@ def read_recordings(path: Path) -> list[dict[str, Any]]:
         raise AuthorError("This is not UTF-8 text; save it as UTF-8.", path) from None
     for number, line in enumerate(lines, 1):
         try:
-            recordings += [_Recording.model_validate_json(line).model_dump()] if line.strip() else []
+            recordings += [Recording.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, one['loc'])) or 'The line'}: {one['msg']}." for one in error.errors())
             shape = 'Each line is {"taskId": …, "calls": [{"tool": …, "arguments": {…}}], "output": …}.'
@@ -46,15 +46,12 @@ def read_recordings(path: Path) -> list[dict[str, Any]]:
     return recordings
 
 
-def play_recording(turn: "Turn") -> str | None:
-    recording, run = turn.recording, turn.run
-    assert recording
-    if recording["conversation"]:
-        run.live.note("conversation", messages=recording["conversation"])
-    for call in recording["calls"]:
+def play_recording(recording: Recording, run: "Run") -> str | None:
+    if recording.conversation:
+        run.note({"type": "conversation", "messages": recording.conversation})
+    for call in recording.calls:
         if not run.done:
-            turn.call_tool(call["tool"], call["arguments"])
-    if error := recording["error"]:
-        raise AgentFailed("The run was recorded as crashed." if error is True else error, recording["output"])
-    output: str | None = recording["output"]
-    return output
+            run.call_tool(call.tool, call.arguments)
+    if error := recording.error:
+        raise AgentFailed("The run was recorded as crashed." if error is True else error, recording.output)
+    return recording.output

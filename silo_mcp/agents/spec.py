@@ -1,9 +1,21 @@
-"""Which agent to run, as plain data that can travel to a worker or be stored with a batch."""
+"""Which agent to run, as plain data that can travel to a worker or be stored with a batch. `--agent` is parsed here."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from silo_mcp.agents.redaction import redact_command
+from silo_mcp.errors import UsageError
+from silo_mcp.runs.events import ModelOptions, RunOptions
+from silo_mcp.text import did_you_mean, one_line
+
+if TYPE_CHECKING:
+    from silo_mcp.runs.run import Run
+
+Agent = Callable[["Run"], str | None]
+"""Works on a run and returns its answer. Raising is `agent_error`."""
 
 DEFAULT_AGENT = "silo_agent.py"
 
@@ -20,6 +32,33 @@ class AgentFailed(Exception):
         self.output = output
 
 
+class AgentName(NamedTuple):
+    kind: Literal["reference", "idle", "command", "calls", "model", "function"]
+    target: str = ""
+    """The file of the calls or of the function, or the model's provider."""
+    member: str = ""
+    """The function's name, or the model's."""
+
+
+def parse_agent(text: str) -> AgentName:
+    kind, _, rest = text.partition(":")
+    if text in ("reference", "idle", "command"):
+        return AgentName(text)  # type: ignore[arg-type]
+    if kind == "calls" and rest:
+        return AgentName("calls", rest)
+    if kind == "model":
+        provider, _, model = rest.partition(":")
+        if not provider or not model:
+            raise UsageError(
+                f"'{one_line(text)}' is not of the form model:PROVIDER:NAME, as in model:openai:gpt-6.1-sol."
+            )
+        return AgentName("model", provider, model)
+    if named := re.fullmatch(r"(.+\.py)(?::(\w+))?", text):
+        return AgentName("function", named[1], named[2] or "agent")
+    kinds = "FILE.py[:NAME], model:PROVIDER:NAME, calls:FILE.jsonl, reference or idle; or put a command after --"
+    raise UsageError(f"There is no agent '{one_line(text)}'.{did_you_mean(text, ('reference', 'idle'))} Use {kinds}.")
+
+
 @dataclass(frozen=True)
 class AgentSpec:
     name: str
@@ -28,10 +67,28 @@ class AgentSpec:
     """Where relative paths start."""
     command: list[str] = field(default_factory=list)
     system_prompt: str | None = None
-    model: dict[str, Any] = field(default_factory=dict)
-    """`temperature`, `samplingSeed`, `baseUrl` and `requestTimeout`, where they were given."""
+    model: ModelOptions = field(default_factory=ModelOptions)
 
-    def for_record(self) -> dict[str, Any]:
+    def __post_init__(self) -> None:
+        if self.parsed.kind == "command" and not self.command:
+            raise UsageError("Put the agent's command after --, with no --agent.")
+
+    @property
+    def parsed(self) -> AgentName:
+        return parse_agent(self.name)
+
+    @property
+    def file(self) -> Path:
+        """Where the function or the recorded calls are."""
+        return Path(self.folder) / Path(self.parsed.target).expanduser()
+
+    def for_record(self) -> RunOptions:
         """What a run's `config` says of its agent."""
-        details = {"command": redact_command(self.command), "model": self.model, "systemPrompt": self.system_prompt}
-        return {"agent": self.name} | {name: value for name, value in details.items() if value}
+        record: RunOptions = {"agent": self.name}
+        if self.command:
+            record["command"] = redact_command(self.command)
+        if self.model:
+            record["model"] = self.model
+        if self.system_prompt:
+            record["systemPrompt"] = self.system_prompt
+        return record

@@ -1,138 +1,141 @@
-"""The parent's side of a worker: it enforces time limits, and grades the trace of a worker that it had to kill."""
+"""A worker process: it runs one agent on one run after another. `batch/local_worker.py` is its parent's side."""
 
+import os
 import sys
-import time
-from dataclasses import asdict, dataclass
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import Any
 
-from silo_mcp.agents.redaction import keep_log
-from silo_mcp.agents.spec import AgentSpec
-from silo_mcp.controller.graders import Grader, close_ungraded
-from silo_mcp.controller.pipes import Child, Message
-from silo_mcp.errors import UsageError
-from silo_mcp.runs.closing import discard_if_unopened, ended
-from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
+from silo_mcp.agents.redaction import keep_log, raw_log, redact
+from silo_mcp.agents.spec import Agent, AgentFailed, AgentSpec, AgentUnavailable
+from silo_mcp.controller.pipes import Message, serve_parent
+from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.project.suite import Suite
+from silo_mcp.runs.events import Failure, Request
+from silo_mcp.runs.narration import narrate
+from silo_mcp.runs.owners import Presence
+from silo_mcp.runs.run import Run
 
-# After its run is over, how long an agent has to return by itself: longer if it submitted, to say its last words.
-_GRACE = {"completed": 10.0}
-_SHORT_GRACE = 1.0
-# The run's own clock starts a moment after ours, and it should be the one to decide.
-_CLOCK_SLACK = 0.25
+Reply = Callable[[Message], None]
 
 
-@dataclass(frozen=True)
-class Setup:
-    environment: str
-    project: str
-    runs_dir: str
-    owner: str
-    agent: AgentSpec
-    verbose: bool = False
+def load_agent(spec: AgentSpec) -> Agent:
+    """Each kind is imported only when it is asked for. Recorded calls come with each job instead."""
+    match spec.parsed.kind:
+        case "command":
+            from silo_mcp.agents.command import load_command
+
+            return load_command(spec.command)
+        case "model":
+            if not find_spec("pydantic_ai"):
+                raise UsageError("Model agents need an extra: pip install 'silo-mcp[models]'")
+            from silo_mcp.agents.model import load_model
+
+            return load_model(spec)
+        case "function":
+            from silo_mcp.agents.function import load_function
+
+            return load_function(spec.file, spec.parsed.member)
+        case "reference":
+            return Run.solve
+    return lambda run: None
 
 
-class Stopped(Exception):
-    """The worker was told to stop."""
+class _Worker:
+    def __init__(self, setup: Message) -> None:
+        spec, self._verbose = AgentSpec(**setup["agent"]), setup["verbose"]
+        self._runs_dir, self._kind = Path(setup["runs_dir"]), spec.parsed.kind
+        self.suite = Suite.load(setup["environment"], Path(setup["project"]))
+        os.chdir(spec.folder)
+        self._agent = load_agent(spec)
+        self._is_ours = self._kind in ("reference", "idle", "calls")
+        self._presence = Presence(self._runs_dir, setup["owner"])
+        self.folder: Path | None = None
+
+    def work(self, job: Message, reply: Reply) -> None:
+        self._presence.renew()
+        run, agent = Run.open(self.suite, Request(**job["request"]), job["runId"], self._runs_dir), self._agent
+        assert run.folder
+        self.folder = run.folder
+        if job["recording"]:
+            from silo_mcp.agents.recorded import Recording, play_recording
+
+            agent = partial(play_recording, Recording.model_validate(job["recording"]))
+        if self._verbose:
+            narrate(run, lambda line: reply({"say": line}))
+        returned = threading.Event()
+        # The parent stops an agent that carries on after its run is over.
+        run.on_end.append(lambda _: None if returned.is_set() else reply({"over": run.reason}))
+        with nullcontext() if self._is_ours else _logging_for(run.folder):
+            output, failure = self._attempt(agent, run)
+        returned.set()
+        run.end("agent_error" if failure else "completed", output, failure)
+        reply({"grading": True})
+        result = run.finish().to_json() | {"checks": [], "agentOutput": None}
+        reply({"result": result, "unavailable": failure.get("broken") if self._kind != "reference" else None})
+
+    def _attempt(self, agent: Agent, run: Run) -> tuple[str | None, Failure]:
+        """The agent's answer and, if it failed, what `run_end` should say."""
+        try:
+            output = agent(run)
+            return output if self._is_ours else output and redact(output), {}
+        except AgentUnavailable as error:
+            return None, {"broken": redact(str(error))}
+        except AgentFailed as error:
+            return error.output and redact(error.output), {"error": redact(str(error))}
+        except BaseException as error:
+            cause, frames = redact(str(AuthorError.caused_by(error))), redact(traceback.format_exc())
+            # A reference solution is the world's code, so its failure is no agent's.
+            if self._kind == "reference" and not run.done:
+                return None, {"broken": cause, "traceback": frames}
+            return None, {"error": cause, "traceback": frames}
 
 
-class WorkerLost(UsageError):
-    """The worker went away before any agent saw the run, so the run can be tried again."""
-
-
-class Worker:
-    """Use it from one thread; only `stop` may come from another."""
-
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._child: Child | None = None
-        self._messages = SimpleQueue[Message | None]()
-        self._tasks: dict[str, dict[str, Any]] | None = None
-        self._stopped = False
-        self._spawn()
-
-    def tasks(self) -> dict[str, dict[str, Any]]:
-        """Wait until the world and the agent are loaded, and give each task's `tags`, `timeout` and `noChange`."""
-        if self._child is None:
-            self._spawn()
-        if self._tasks is None:
-            try:
-                ready = self._messages.get(timeout=LOADING_TIMEOUT)
-            except Empty:
-                ready = {"error": f"The world and agent did not load within {LOADING_TIMEOUT:g} seconds."}
-            if self._stopped:
-                raise Stopped
-            if ready is None:
-                self.close()
-                raise WorkerLost("The worker died while it loaded the world and the agent.")
-            if "error" in ready:
-                raise UsageError(ready["error"])
-            self._tasks = ready["tasks"]
-        return self._tasks
-
-    def run(self, run_id: str, request: dict[str, Any], recording: Any = None) -> Message:
-        """Gives the `result`, and `unavailable` if the agent said that it cannot work at all."""
-        task = self.tasks()[request["task_id"]]
-        timeout = request["config"].get("timeout") or task["timeout"] or DEFAULT_RUN_TIMEOUT
-        assert self._child
-        self._child.outbox.send({"runId": run_id, "request": request, "recording": recording})
-        deadline, grading = time.monotonic() + timeout + _CLOCK_SLACK, False
-        while True:
-            try:
-                message = self._messages.get(timeout=min(max(deadline - time.monotonic(), 0), 1e6))
-            except Empty:
-                return self._salvage(run_id, timed_out=True, grading=grading)
-            if message is None:
-                return self._salvage(run_id, timed_out=False, grading=grading)
-            if "result" in message:
-                return message
-            if "error" in message:
-                raise UsageError(message["error"])
-            if "say" in message:
-                print(message["say"], file=sys.stderr, flush=True)
-            elif "over" in message:
-                deadline = min(deadline, time.monotonic() + _GRACE.get(message["over"], _SHORT_GRACE))
-            else:
-                deadline, grading = time.monotonic() + verifier_timeout(), True
-
-    def stop(self) -> None:
-        """Make `run` end its run as interrupted and raise `Stopped`."""
-        self._stopped = True
-        self._messages.put(None)
-
-    def close(self) -> int | None:
-        child, self._child = self._child, None
-        if child:
-            child.kill()
-        return child.process.returncode if child else None
-
-    def _spawn(self) -> None:
-        self._messages, self._tasks = SimpleQueue(), None
-        if self._stopped:
-            raise Stopped
-        self._child = Child("silo_mcp.agents.working", self._messages.put)
-        self._child.outbox.send(asdict(self._setup))
-
-    def _salvage(self, run_id: str, *, timed_out: bool, grading: bool) -> Message:
-        status, folder = self.close(), Path(self._setup.runs_dir) / run_id
-        if not folder.exists() or discard_if_unopened(folder):
-            if self._stopped:
-                raise Stopped
-            raise WorkerLost(f"The worker {'ran out of time' if timed_out else 'died'} while it arranged the task.")
+@contextmanager
+def _logging_for(folder: Path) -> Iterator[None]:
+    """By descriptor, so that native code and child processes are caught too."""
+    terminal, stream = os.dup(2), sys.stderr
+    log = os.open(raw_log(folder), os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_EXCL, 0o600)
+    for descriptor in (1, 2):
+        os.dup2(log, descriptor)
+    os.close(log)
+    try:
+        yield
+    finally:
+        with suppress(OSError, ValueError):
+            stream.flush()
+        sys.stdout = sys.stderr = stream
+        for descriptor in (1, 2):
+            os.dup2(terminal, descriptor)
+        os.close(terminal)
         keep_log(folder)
-        if self._stopped:
-            ending = ended("interrupted")
-        elif timed_out:
-            ending = ended("timeout")
-        else:
-            ending = ended("agent_error", error=f"The agent's process ended with status {status}.")
-        if timed_out and grading:
-            result = close_ungraded(
-                folder, ending, f"The verifier did not finish within {verifier_timeout():g} seconds."
-            )
-        else:
-            with Grader() as grader:
-                result = grader.grade(folder, ending, Path(self._setup.project))
-        if result.termination_reason == "interrupted":
-            raise Stopped
-        return {"result": result.to_json(), "unavailable": None}
+
+
+def main() -> None:
+    worker: _Worker | None = None
+
+    def handle(job: Message, reply: Reply) -> None:
+        nonlocal worker
+        try:
+            if worker:
+                return worker.work(job, reply)
+            worker = _Worker(job)
+            tasks = worker.suite.tasks.values()
+            known = {t.id: {"tags": list(t.tags), "timeout": t.timeout, "noChange": t.expects_no_change} for t in tasks}
+            return reply({"tasks": known})
+        except (UsageError, AgentUnavailable, OSError) as error:
+            return reply({"error": redact(str(error))})
+
+    def last_act() -> None:
+        if worker and worker.folder:
+            keep_log(worker.folder)
+
+    serve_parent(handle, last_act)
+
+
+if __name__ == "__main__":
+    main()

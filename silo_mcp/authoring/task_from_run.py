@@ -10,9 +10,8 @@ from silo_mcp.errors import UsageError
 from silo_mcp.grading.answers.parts import Part, instruction, load_form
 from silo_mcp.grading.answers.reading import Unreadable, read_answer
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.closing import changes_in
-from silo_mcp.runs.folder import RESULT, TRACE, read_json
-from silo_mcp.runs.trace import Event, first, read_trace
+from silo_mcp.runs.rebuilding import rebuild
+from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.world.records import to_json
 from silo_mcp.world.world import World
 
@@ -32,17 +31,19 @@ _GOLD_COMMENT = "    # The reference solution. The checks are that the world end
 
 def add_task_from_run(suite: Suite, task: NewTask, folder: Path, prompt: str | None) -> None:
     """With a `prompt` of its own the run need not have passed: it did another job than its task's."""
-    if not (folder / RESULT).exists():
+    run = StoredRun.open(folder)
+    if not run.result:
         raise UsageError(f"{folder.name} is still open. Finish it first.")
-    if not prompt and not read_json(folder / RESULT)["passed"]:
+    if not prompt and not run.result.passed:
         raise UsageError(f"{folder.name} did not pass. If it did another job well, say which with --prompt.")
-    events = read_trace(folder / TRACE)
-    start, gold = events[0], _effective_calls(events)
-    world = _replay(suite, start, gold)
-    form = {} if prompt else load_form(start["task"]["asks"])
-    members: dict[str, Any] = {"start": start["changes"], "expected": _answer(form, events, world)}
-    members["expects_no_change"] = not form and not changes_in(events)
-    members["max_tool_calls"] = max(start["config"]["maxToolCalls"], len(gold)) if len(gold) > 50 else None
+    gold = [{"tool": call.tool, "arguments": call.input} for call in run.calls if _took_effect(call)]
+    form = {} if prompt else load_form(run.task["asks"])
+    members: dict[str, Any] = {
+        "start": run.start["changes"],
+        "expected": _answer(form, run.answer, _world_after(run, suite)),
+    }
+    members["expects_no_change"] = not form and not run.changes
+    members["max_tool_calls"] = max(run.config["maxToolCalls"] or 0, len(gold)) if len(gold) > 50 else None
     code = _TASK.format(
         imports=", ".join(sorted({"GoldTask", *(type(part).__name__ for part in form.values())})),
         package=suite.environment.package,
@@ -50,7 +51,7 @@ def add_task_from_run(suite: Suite, task: NewTask, folder: Path, prompt: str | N
         name=task.class_name,
         id=literal(task.id),
         title=literal(task.title, 1, 8),
-        prompt=literal(prompt or _own_words(start["task"]["prompt"], suite, form), 1, 9),
+        prompt=literal(prompt or _own_words(run.task["prompt"], suite, form), 1, 9),
     )
     if form:
         parts = "".join(f"        {literal(name)}: {_constructor(part)},\n" for name, part in form.items())
@@ -59,31 +60,24 @@ def add_task_from_run(suite: Suite, task: NewTask, folder: Path, prompt: str | N
     create_files({task.file: f"{code}\n{_GOLD_COMMENT}    gold = {literal(gold, 1, 7)}\n"})
 
 
-def _effective_calls(events: list[Event]) -> list[dict[str, Any]]:
-    """Reads stay, so that the solution finds its ids as an agent must. A lost reply still took effect."""
-    inputs = {event["callId"]: event["input"] for event in events if event["type"] == "tool_call"}
-    results = (event for event in events if event["type"] == "tool_result")
-    kept = (result for result in results if result["changes"] or not result["isError"])
-    return [{"tool": result["tool"], "arguments": inputs[result["callId"]]} for result in kept]
+def _took_effect(call: StoredCall) -> bool:
+    """Reads count, so that the solution finds its ids as an agent must. So does a write whose reply was lost."""
+    return bool(call.changes) or not call.is_error
 
 
-def _replay(suite: Suite, start: Event, gold: list[dict[str, Any]]) -> World:
-    world, misfit = suite.environment.world(), f"The run does not fit today's {suite.environment.name}"
+def _world_after(run: StoredRun, suite: Suite) -> World:
+    rebuilt = rebuild(suite, run.events)
+    for was, now in zip(run.calls, StoredRun(rebuilt.events(), None).calls, strict=True):
+        if _took_effect(was) and not _took_effect(now):
+            raise UsageError(
+                f"The run does not fit today's {suite.environment.name}: {now.tool} now answers {now.output}"
+            )
+    return rebuilt.world
+
+
+def _answer(form: dict[str, Part], text: str, world: World) -> dict[str, Any]:
     try:
-        world.apply(start["changes"])
-    except Exception as error:
-        raise UsageError(f"{misfit}: its starting changes fail. {error}") from None
-    for call in gold:
-        if (outcome := world.call(call["tool"], call["arguments"])).is_error:
-            raise UsageError(f"{misfit}: {call['tool']} now answers {outcome.output}")
-    return world
-
-
-def _answer(form: dict[str, Part], events: list[Event], world: World) -> dict[str, Any]:
-    try:
-        said = (
-            read_answer((first(events, "agent_output") or {}).get("output", ""), form, world.names_in) if form else {}
-        )
+        said = read_answer(text, form, world.names_in) if form else {}
     except Unreadable as reason:
         raise UsageError(str(reason)) from None
     numeric = {name for name, part in form.items() if hasattr(part, "to")}

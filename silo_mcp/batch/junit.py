@@ -1,17 +1,22 @@
 """A batch as JUnit XML, for the test tab of a CI system."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from silo_mcp.batch.statistics import Row
 from silo_mcp.text import one_line, printable
 
 _PROPERTIES = ("runId", "taskId", "seed", "trial", "reward", "terminationReason")
 _HEADLINE_WIDTH = 200
 
 
-def junit_xml(name: str, cases: Iterable[Mapping[str, Any]]) -> str:
-    """One test case per run row, which also has `durationMs` and `message`. Save the result as UTF-8."""
+class Case(Row):
+    message: str
+    """Why the run did not pass."""
+
+
+def junit_xml(name: str, cases: Iterable[Case]) -> str:
+    """One test case per run. Save the result as UTF-8."""
     runs = list(cases)
     totals = {
         "name": printable(name),
@@ -27,14 +32,14 @@ def junit_xml(name: str, cases: Iterable[Mapping[str, Any]]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _test_case(suite_name: str, run: Mapping[str, Any]) -> Element:
+def _test_case(suite_name: str, run: Case) -> Element:
     # CI systems follow a test from build to build by its name, so the run id stays out of it.
     name = f"{run['taskId']} [seed {run['seed']}, trial {run['trial']}]"
     case = Element("testcase", classname=printable(suite_name), name=printable(name), time=_seconds([run]))
     properties = SubElement(case, "properties")
     for key in _PROPERTIES:
-        if run.get(key) is not None:
-            SubElement(properties, "property", name=key, value=printable(str(run[key])))
+        if (value := run.get(key)) is not None:
+            SubElement(properties, "property", name=key, value=printable(str(value)))
     if run["status"] != "pass":
         message = (run.get("message") or "").replace("\r\n", "\n").strip() or "The run did not pass."
         SubElement(
@@ -46,5 +51,5 @@ def _test_case(suite_name: str, run: Mapping[str, Any]) -> Element:
     return case
 
 
-def _seconds(runs: Iterable[Mapping[str, Any]]) -> str:
+def _seconds(runs: Iterable[Case]) -> str:
     return f"{sum(run.get('durationMs') or 0 for run in runs) / 1000:.3f}"

@@ -6,25 +6,16 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Protocol
 
-from silo_mcp.agents.worker import Stopped, WorkerLost
-from silo_mcp.batch.plan import Plan, Trial
-from silo_mcp.batch.stored import SUMMARY, Row, batch_folder, finished_rows, make_summary, row_of, write_plan
+from silo_mcp.batch.batch_folder import SUMMARY, batch_folder, finished_rows, make_summary, row_of, write_plan
+from silo_mcp.batch.local_worker import Stopped, Worker, WorkerLost
+from silo_mcp.batch.plan import Job, Plan, Trial
+from silo_mcp.batch.statistics import Row
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.folder import write_json
 from silo_mcp.runs.owners import RunIds
 
 _MOST_LOST_WORKERS = 3
-
-
-class Runner(Protocol):
-    """What the scheduler needs of a worker, wherever it is."""
-
-    def tasks(self) -> dict[str, dict[str, Any]]: ...
-    def run(self, run_id: str, request: dict[str, Any], recording: Any = None) -> dict[str, Any]: ...
-    def stop(self) -> None: ...
-    def close(self) -> object: ...
 
 
 class Batch:
@@ -38,7 +29,7 @@ class Batch:
         self.remaining = deque(trial for trial in self.trials if trial not in self.rows)
         self._ids = RunIds(plan.owner)
 
-    def execute(self, workers: list[Runner], on_row: Callable[[Row], object]) -> None:
+    def execute(self, workers: list[Worker], on_row: Callable[[Row], object]) -> None:
         """Run what remains. However this ends, the workers are gone and the summary is stored."""
         write_plan(self.folder, self.plan, len(self.trials))
         (self.folder / SUMMARY).unlink(missing_ok=True)
@@ -66,7 +57,7 @@ class Batch:
     def _rows_in_order(self) -> list[Row]:
         return [self.rows[trial] for trial in self.trials if trial in self.rows]
 
-    def _drive(self, worker: Runner, news: SimpleQueue[Row | BaseException | None]) -> None:
+    def _drive(self, worker: Worker, news: SimpleQueue[Row | BaseException | None]) -> None:
         try:
             while trial := self._next_trial():
                 row = self.rows[trial] = self._attempt(worker, trial)
@@ -86,11 +77,11 @@ class Batch:
         except IndexError:
             return None
 
-    def _attempt(self, worker: Runner, trial: Trial, lost: int = 0) -> Row:
+    def _attempt(self, worker: Worker, trial: Trial, lost: int = 0) -> Row:
         try:
             worker.tasks()
             run_id, began = self._ids.new(), time.monotonic()
-            reply = worker.run(run_id, self.plan.request(trial), self.trials[trial])
+            reply = worker.run(run_id, Job(self.plan.request(trial), self.trials[trial]))
         except WorkerLost:
             if lost == _MOST_LOST_WORKERS:
                 raise

@@ -23,7 +23,7 @@ _MODES = (
 @data_app.command("list")
 def list_tables(env: Env, project: Project = HERE, as_json: AsJson = False) -> None:
     """List a world's tables."""
-    from silo_mcp.authoring.trying import starting_world
+    from silo_mcp.authoring.playground import starting_world
     from silo_mcp.world.records import wire_names
 
     environment, world = starting_world(env, project)
@@ -53,7 +53,7 @@ def show(
 ) -> None:
     """Show the records of a table."""
     from silo_mcp.authoring.data.importer import find_table
-    from silo_mcp.authoring.trying import find_record, starting_world
+    from silo_mcp.authoring.playground import find_record, starting_world
     from silo_mcp.world.diff import show_value
     from silo_mcp.world.records import to_json, wire_names
 

@@ -72,21 +72,21 @@ def show_task(
     as_json: AsJson = False,
 ) -> None:
     """Show a task's prompt and checks."""
-    from silo_mcp.runs.local import Run
-    from silo_mcp.runs.opening import Request
+    from silo_mcp.runs.events import Request
+    from silo_mcp.runs.run import Run
 
     if not (task_id := task_id or task):
         raise UsageError(f"Name a task; `silo-mcp task list --env {env}` shows them.")
     suite = _suite(env, project)
-    run = Run(suite, Request(task_id, seed))
-    checks = [{name: check[name] for name in ("label", "kind", "required")} for check in run.finish().checks]
+    run = Run.open(suite, Request(task_id, seed))
+    checks = [{"label": one["label"], "kind": one["kind"], "required": one["required"]} for one in run.finish().checks]
     about = suite.describe(task_id) | {"seed": seed, "prompt": run.prompt, "checks": checks}
-    about |= {"maxToolCalls": run.live.brief.max_tool_calls, "file": str(suite.files[task_id])}
+    about |= {"maxToolCalls": run.config["maxToolCalls"], "file": str(suite.files[task_id])}
     if as_json:
         return print_json(about)
     say(f"{task_id} - {about['title']} ({about['difficulty']}, seed {seed})\n{about['file']}\n")
     say(textwrap.indent(run.prompt, "  ") + "\n")
-    return print_table([[c["kind"] if c["required"] else "optional goal", c["label"]] for c in checks])
+    return print_table([[c["kind"] if c["required"] else "optional goal", c["label"]] for c in run.finish().checks])
 
 
 @tool_app.command("list")

@@ -32,7 +32,7 @@ def report(
     from silo_mcp.report.batch_page import batch_report
     from silo_mcp.report.catalogue import find_target, searched_dirs
     from silo_mcp.report.run_page import run_report
-    from silo_mcp.report.stored import StoredRun
+    from silo_mcp.runs.stored_run import StoredRun
 
     folder, summary = find_target(run, searched_dirs(project, runs_dir))
     html = batch_report(summary) if summary else run_report(StoredRun.open(folder))
@@ -62,10 +62,10 @@ def view(
 
     from silo_mcp.report.catalogue import searched_dirs
     from silo_mcp.report.viewer import Viewer
-    from silo_mcp.server.doors import Doors
+    from silo_mcp.server.access import HostCheck
     from silo_mcp.server.listening import listen, run_loop, serve_app, url_of
 
-    pages = Doors(Viewer(searched_dirs(project, runs_dir)).app(), _LOOPBACK)
+    pages = HostCheck(Viewer(searched_dirs(project, runs_dir)).app(), _LOOPBACK)
     with listen(_LOOPBACK, port) as listener, suppress(KeyboardInterrupt):
         url = url_of(listener)
         typer.echo(f"Runs are at {url} (Ctrl-C stops the viewer)")

@@ -15,9 +15,9 @@ from silo_mcp.errors import UsageError
 @app.command()
 def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Execute a run's calls on today's world. Exits with 1 if a result differs."""
-    from silo_mcp.report import replay as replaying
+    from silo_mcp.recheck import replay as replaying
     from silo_mcp.report.catalogue import find_only_run, searched_dirs
-    from silo_mcp.report.stored import StoredRun
+    from silo_mcp.runs.stored_run import StoredRun
 
     stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
     with redirect_stdout(sys.stderr):
@@ -28,7 +28,7 @@ def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, a
 @app.command()
 def regrade(run: RunOrBatch = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Apply today's verifiers to a run or a batch, storing nothing. Exits with 1 unless all pass."""
-    from silo_mcp.report import regrade as regrading
+    from silo_mcp.recheck import regrade as regrading
     from silo_mcp.report.catalogue import find_target, searched_dirs
 
     folder, summary = find_target(run, searched_dirs(project, runs_dir))
@@ -49,7 +49,7 @@ def compare(
     """Compare two runs or two batches. Exits with 1 if B regressed."""
     from silo_mcp.report import compare as comparing
     from silo_mcp.report.catalogue import find_target, searched_dirs
-    from silo_mcp.report.stored import StoredRun
+    from silo_mcp.runs.stored_run import StoredRun
 
     dirs = searched_dirs(project, runs_dir)
     folder_a, summary_a = find_target(a, dirs)
@@ -63,7 +63,7 @@ def compare(
     if folder_b:
         run_b = StoredRun.open(folder_b)
     else:
-        from silo_mcp.report.replay import reference_run, suite_for
+        from silo_mcp.recheck.replay import reference_run, suite_for
 
         with redirect_stdout(sys.stderr):
             run_b = reference_run(run_a, suite_for(run_a, project))

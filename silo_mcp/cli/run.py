@@ -4,7 +4,7 @@ import signal
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -14,7 +14,9 @@ from silo_mcp.errors import UsageError
 
 if TYPE_CHECKING:
     from silo_mcp.agents.spec import AgentSpec
+    from silo_mcp.batch.batch_folder import Summary
     from silo_mcp.batch.scheduling import Batch
+    from silo_mcp.runs.events import ModelOptions
 
 _INTERRUPTED = 130
 
@@ -53,7 +55,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Drive an agent through tasks, and grade every run."""
-    from silo_mcp.batch import launch
+    from silo_mcp.batch import start
     from silo_mcp.batch.plan import Plan
     from silo_mcp.project.locate import locate
     from silo_mcp.report.progress import following
@@ -62,7 +64,7 @@ def run(
 
     if resume:
         dirs = reading_dirs(project, runs_dir)
-        plan, folder = launch.stored_plan(None if resume == "latest" else resume, dirs, command or [])
+        plan, folder = start.stored_plan(None if resume == "latest" else resume, dirs, command or [])
     else:
         if not env:
             raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
@@ -71,11 +73,11 @@ def run(
         locate(env, project)
         model = {"temperature": temperature, "samplingSeed": sampling_seed, "requestTimeout": request_timeout}
         spec = _agent(agent, command or [], project, system_prompt, {**model, "baseUrl": base_url})
-        if spec.name.startswith("calls:") and (runs > 1 or seeds or seed is not None):
+        if spec.parsed.kind == "calls" and (runs > 1 or seeds or seed is not None):
             raise UsageError("Recorded calls bring their own seeds and repeats: one run on each line.")
         config = run_config("run", max_tool_calls, timeout, faults, no_task_tools) | spec.for_record()
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
-        plan = Plan(launch.new_batch_id(), env, str(project.resolve()), spec, config)
+        plan = Plan(start.new_batch_id(), env, str(project.resolve()), spec, config)
         plan.seeds, plan.repeats = parse_seeds(seeds) if seeds else [seed or 0], runs
         folder = usable_dir(project, runs_dir)
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
@@ -83,7 +85,7 @@ def run(
     selection = None if resume else (task or [], tag or [])
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),  # Ray prints its warnings
-        launch.staffed(plan, folder, selection, jobs, verbose, ray) as (batch, workers),
+        start.with_workers(plan, folder, selection, jobs, verbose, ray) as (batch, workers),
     ):
         try:
             with following(len(batch.trials), len(batch.rows), quiet=as_json) as on_row:
@@ -101,12 +103,13 @@ def _agent(
     if name and command:
         raise UsageError(f"Give --agent or a command after --, not both. (Is '{command[0]}' a stray word?)")
     model = {option: value for option, value in model.items() if value is not None}
-    if model and not (name or "").startswith("model:"):
-        raise UsageError("--temperature, --sampling-seed, --base-url and --request-timeout need --agent model:…")
     if system_prompt and system_prompt.startswith("@"):
         system_prompt = Path(system_prompt[1:]).read_text(encoding="utf-8-sig", errors="replace")
     name = "command" if command else name or str(project / DEFAULT_AGENT)
-    return AgentSpec(name, str(Path.cwd()), command, system_prompt, model)
+    spec = AgentSpec(name, str(Path.cwd()), command, system_prompt, cast("ModelOptions", model))
+    if model and spec.parsed.kind != "model":
+        raise UsageError("--temperature, --sampling-seed, --base-url and --request-timeout need --agent model:…")
+    return spec
 
 
 def _report_stop(batch: "Batch", cause: BaseException, options: str) -> None:
@@ -118,7 +121,7 @@ def _report_stop(batch: "Batch", cause: BaseException, options: str) -> None:
     raise typer.Exit(_INTERRUPTED)
 
 
-def _conclude(summary: dict[str, Any], as_json: bool, junit: Path | None, fail_under: float | None) -> None:
+def _conclude(summary: "Summary", as_json: bool, junit: Path | None, fail_under: float | None) -> None:
     from silo_mcp.report.progress import write_junit
 
     if as_json:

@@ -1,11 +1,14 @@
 """The options that `serve` and `run` share."""
 
 import math
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from silo_mcp.errors import UsageError
+
+if TYPE_CHECKING:
+    from silo_mcp.runs.events import RunOptions
 
 MaxToolCalls = Annotated[
     int | None, typer.Option(min=1, max=2**53, metavar="N", help="The budget. Default: 100, or the task's own.")
@@ -21,8 +24,12 @@ NoTaskTools = Annotated[
 
 
 def run_config(
-    via: str, max_tool_calls: int | None, timeout: float | None, faults: str | None, no_task_tools: bool
-) -> dict[str, Any]:
+    via: Literal["run", "serve"],
+    max_tool_calls: int | None,
+    timeout: float | None,
+    faults: str | None,
+    no_task_tools: bool,
+) -> "RunOptions":
     from silo_mcp.runs.faults import parse_faults
 
     if timeout is not None and not (math.isfinite(timeout) and timeout > 0):

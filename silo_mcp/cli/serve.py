@@ -43,7 +43,7 @@ def serve(
     from silo_mcp.controller.pipes import claim_standard_streams
     from silo_mcp.project.locate import locate
     from silo_mcp.runs.store import usable_dir
-    from silo_mcp.server import launch
+    from silo_mcp.server import process
 
     if attach:
         if transport != Transport.stdio:
@@ -61,11 +61,11 @@ def serve(
     config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools)
     location = locate(env, project)
     link = Link(env, project, usable_dir(project, runs_dir), task, seed)
-    launch.leave_on_signals(link)
-    with launch.loading():
+    process.leave_on_signals(link)
+    with process.loading():
         serve_with: Any
         if transport == Transport.stdio:
-            serve_with = launch.stdio_transport(claim_standard_streams())
+            serve_with = process.stdio_transport(claim_standard_streams())
         else:
             from silo_mcp.server.http import Access, serve_http
             from silo_mcp.server.listening import listen
@@ -73,13 +73,13 @@ def serve(
             access = Access(host, allow_host or [], token, agent_token)
             serve_with = partial(serve_http, listener=listen(host, port), access=access)
         settings = {"reveal": reveal, "task_tools": not no_task_tools, "verbose": verbose, "config": config}
-        served = launch.start_host(location, link, task_id=task, seed=seed, **settings)
-    launch.serve_until_done(served, partial(serve_with, served))
-    launch.leave(link)
+        served = process.start_host(location, link, task_id=task, seed=seed, **settings)
+    process.serve_until_done(served, partial(serve_with, served))
+    process.leave(link)
 
 
 def _attach(url: str, wire: tuple[int, int]) -> None:
-    from silo_mcp.server.launch import loading
+    from silo_mcp.server.process import loading
 
     with loading():
         from silo_mcp.server.attach import attach

@@ -82,9 +82,9 @@ def trace(
 ) -> None:
     """Show a run's model steps and calls in order."""
     from silo_mcp.report.catalogue import find_only_run, searched_dirs
-    from silo_mcp.report.stored import StoredRun
+    from silo_mcp.report.phrases import count
     from silo_mcp.report.timeline import timeline, trace_lines
-    from silo_mcp.report.wording import count
+    from silo_mcp.runs.stored_run import StoredRun
 
     stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
     if call is not None and not 1 <= call <= len(stored.calls):
@@ -100,8 +100,8 @@ def trace(
 def diff(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Show what a run changed in its world."""
     from silo_mcp.report.catalogue import find_only_run, searched_dirs
-    from silo_mcp.report.stored import StoredRun
     from silo_mcp.report.terminal import diff_text
+    from silo_mcp.runs.stored_run import StoredRun
     from silo_mcp.world.diff import state_diff
 
     stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))

@@ -74,7 +74,7 @@ def call(
     as_json: AsJson = False,
 ) -> None:
     """Run one tool on a fresh world, and print its result and changes. Nothing is saved."""
-    from silo_mcp.authoring.trying import read_arguments, starting_world
+    from silo_mcp.authoring.playground import read_arguments, starting_world
     from silo_mcp.world.diff import net_changes, show_change, state_diff
 
     environment, world = starting_world(env, project, task, seed)
@@ -84,7 +84,7 @@ def call(
     with redirect_stdout(sys.stderr):
         outcome = world.call(name, read_arguments(arguments or [], environment.tools[name].input_schema))
     if outcome.crash:
-        raise UsageError(outcome.crash["message"])
+        raise outcome.crash
     rows = net_changes([(1, outcome.changes)])
     if as_json:
         print_json({"output": outcome.output, "isError": outcome.is_error, "changes": state_diff(rows)})

@@ -38,14 +38,14 @@ class Link:
         """Gives `tasks`, the tools' `schemas`, and the `prompt` of the task that was named."""
 
     def open(self, request: dict[str, Any]) -> Future[Message]:
-        """Gives the new run's `brief`."""
+        """Gives the new run's `start`, without the task's facts, and its `privateNotes`."""
         self._presence = self._presence or Presence(self.runs_dir, self.owner)
         self._presence.renew()
         return self._ask({"op": "open", "runId": self._ids.new(), "request": request})
 
-    def ended(self, run_id: str, ending: list[Any]) -> Future[Message]:
+    def ended(self, run_id: str, ending: list[Any], conversation: Any = None) -> Future[Message]:
         """Gives the run's `result`. From here on only the controller writes to the run."""
-        return self._ask({"op": "ended", "runId": run_id, "ending": ending})
+        return self._ask({"op": "ended", "runId": run_id, "ending": ending, "conversation": conversation})
 
     def close(self, wait: float) -> None:
         """Make no more calls after this: the controller grades every run that is still open."""

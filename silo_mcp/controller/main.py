@@ -8,23 +8,22 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from queue import Empty, LifoQueue
 
+from silo_mcp.caching import cached_property
 from silo_mcp.controller import logs
-from silo_mcp.controller.graders import Grader
+from silo_mcp.controller.grader import Grader
 from silo_mcp.controller.pipes import Message, Outbox, claim_standard_streams, read_messages
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.garbage import collect_rarely
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.closing import discard_if_unopened, ended
-from silo_mcp.runs.folder import RUN, read_json
-from silo_mcp.runs.opening import Request, start_run
+from silo_mcp.runs.closing import attach_conversation, discard_if_unopened
+from silo_mcp.runs.events import Conversation, Event, Request, ended
+from silo_mcp.runs.folder import read_outline
+from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.owners import Presence, owner_of
 from silo_mcp.runs.store import unfinished
-from silo_mcp.runs.trace import Event
 
 _MOST_GRADERS = 8
 # How long a run waits for a busy grader before another is started: one slow verifier must not hold up the rest.
@@ -88,12 +87,15 @@ class Controller:
     def _brief(self, run_id: str, request: Request) -> Message:
         # The server asks again when a controller dies before answering, so no call is in what that one left.
         shutil.rmtree(self._runs_dir / run_id, ignore_errors=True)
-        brief, trace = start_run(self._suite, request, run_id, self._runs_dir)
+        start, trace = start_trace(self._suite, request, run_id, self._runs_dir)
         trace.close()
-        return {"brief": asdict(brief)}
+        return {
+            "start": {**start, "facts": None},
+            "privateNotes": self._suite.situation(request.task_id, request.seed).private_notes,
+        }
 
     def _ended(self, message: Message) -> Future[Message]:
-        return self._have_graded(message["runId"], message["ending"])
+        return self._have_graded(message["runId"], message["ending"], message["conversation"])
 
     def _join(self) -> None:
         self._presence = Presence(self._runs_dir, self._owner)
@@ -106,23 +108,27 @@ class Controller:
         grader.warm_up(self._name, self._project)
         self._idle_graders.put(grader)
 
-    def _have_graded(self, run_id: str, ending: list[Event]) -> Future[Message]:
+    def _have_graded(
+        self, run_id: str, ending: list[Event], conversation: Conversation | None = None
+    ) -> Future[Message]:
         """However often it is asked for, one thread at a time grades a run."""
         with self._lock:
             if run_id not in self._in_grading:
-                self._in_grading[run_id] = self._grading.submit(self._grade, run_id, ending)
+                self._in_grading[run_id] = self._grading.submit(self._grade, run_id, ending, conversation)
             return self._in_grading[run_id]
 
-    def _grade(self, run_id: str, ending: list[Event]) -> Message:
+    def _grade(self, run_id: str, ending: list[Event], conversation: Conversation | None = None) -> Message:
         folder = self._runs_dir / run_id
         try:
             grader = self._idle_graders.get(timeout=_PATIENCE)
         except Empty:
             grader = Grader()
         try:
+            if conversation:
+                attach_conversation(folder, conversation)
             result = grader.grade(folder, self._postponed.get(run_id, ending), self._project)
             self._postponed.pop(run_id, None)
-            task = read_json(folder / RUN)["task"]
+            task = read_outline(folder)[0]["task"]
             logs.tell(f"\n{result.summary('{id} - {title}'.format(**task), folder)}\n")
             return {"result": result.to_json()}
         except Exception as error:

@@ -28,20 +28,22 @@ def _adopt(runs_dir: Path, owner: str, folders: list[Path]) -> None:
         # Joining the owner first means that two readers never both find it dead.
         presence = Presence(runs_dir, owner, adopter=True)
         try:
-            if presence.alone():
+            held, contested = presence.owners(), presence.adopters()
+            if not held and not contested:
                 return _grade(folders)
-            contested = presence.adopters()
+            # A lock that another reader held was a dead process's, and is gone by the time that reader is.
+            if not contested and any(lock.exists() for lock in held):
+                return None
         finally:
             presence.release()
-        if not contested:
-            return None
         # Another reader is grading these runs, or has stepped back as we have.
         time.sleep(random.uniform(0.01, 0.1))
 
 
 def _grade(folders: list[Path]) -> None:
-    from silo_mcp.controller.graders import Grader
-    from silo_mcp.runs.closing import discard_if_unopened, ended
+    from silo_mcp.controller.grader import Grader
+    from silo_mcp.runs.closing import discard_if_unopened
+    from silo_mcp.runs.events import ended
     from silo_mcp.runs.folder import RESULT
 
     with Grader() as grader:

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from silo_mcp.caching import per_class
 from silo_mcp.world.blueprint import bookkeeping_in
 from silo_mcp.world.diff import SCALARS, FieldChange, Path, RowChange
 from silo_mcp.world.fields import parts_of
-from silo_mcp.world.records import PlainRecord, key_of, per_class, python_names, require_fields, to_json, wire_names
+from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, to_json, wire_names
 from silo_mcp.world.world import World
 
 R = TypeVar("R", bound=PlainRecord)

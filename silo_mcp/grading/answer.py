@@ -1,14 +1,16 @@
 """What the agent said, as `verify` sees it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, NamedTuple
 
+from silo_mcp.caching import cached_property
 from silo_mcp.grading.answers.lines import closing_line
 from silo_mcp.grading.answers.mentions import Unreadable
-from silo_mcp.grading.answers.parts import AskRecord, AskRecords, Part
+from silo_mcp.grading.answers.parts import AskNumber, AskRecord, AskRecords, Part
 from silo_mcp.grading.checks import Check, goal
+from silo_mcp.grading.results import AnswerMiss
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import Json, key_of
 
@@ -49,12 +51,19 @@ class Answer:
         [(name, value)] = expected.items()
         part = self.form[name]
         value = _plain(part, value)
+        miss: AnswerMiss
         if not self.text.strip():
-            return goal(label, False, detail=f"gave no answer, expected {part.show(value)}")
-        if isinstance(self._reading, Unreadable):
-            return goal(label, False, detail=str(self._reading))
-        said = self._reading[name]
-        return goal(label, part.accepts(said, value), detail=f"answered {part.show(said)}, expected {part.show(value)}")
+            miss, detail = {"problem": "missing"}, f"gave no answer, expected {part.show(value)}"
+        elif isinstance(self._reading, Unreadable):
+            miss, detail = {"problem": "unreadable"}, str(self._reading)
+        elif part.accepts(said := self._reading[name], value):
+            return goal(label, True)
+        else:
+            miss, detail = {"problem": "wrong"}, f"answered {part.show(said)}, expected {part.show(value)}"
+            if isinstance(said, Decimal | int):
+                miss["figures"] = [str(said), str(value)]
+                miss["count"] = isinstance(part, AskNumber) and value == int(value) and 0 <= value < 1000
+        return replace(goal(label, False, detail=detail), answer=miss)
 
     def closes(self, label: str = "The answer closes on it") -> Check:
         """An optional goal that the last line, read alone, gives the answer."""

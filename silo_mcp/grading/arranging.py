@@ -1,9 +1,39 @@
-"""Edits that `arrange` makes to vary a seed's situation."""
+"""What `arrange` uses to vary a task by seed, and to find the one right answer to a question."""
 
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Any, TypeVar, cast
 
 from silo_mcp.world.records import PlainRecord, key_of, require_fields
 from silo_mcp.world.table import Table
+
+T = TypeVar("T")
+
+
+class Dice(Random):
+    """A `Random` fixed by the task and seed. Its own methods give the plain form on seed 0."""
+
+    def __init__(self, task_id: str, seed: int) -> None:
+        super().__init__(f"{task_id}/{seed}")
+        self.plain = seed == 0
+
+    def pick(self, options: Iterable[T]) -> T:
+        """Any of `options`; the first on seed 0."""
+        return self.some(options, 1)[0]
+
+    def some(self, options: Iterable[T], count: int) -> list[T]:
+        """`count` different `options`; the first ones on seed 0."""
+        if isinstance(options, set | frozenset):
+            raise TypeError("A set's order differs between processes; sort it first.")
+        options = list(options)
+        if len(options) < count:
+            raise ValueError(f"{count} wanted, but there are only {len(options)} to pick from.")
+        return options[:count] if self.plain else self.sample(options, count)
+
+    def between(self, low: int, high: int, *, plain: int, step: int = 1) -> int:
+        """A number from `low` to `high` inclusive; `plain` on seed 0."""
+        return plain if self.plain else self.randrange(low, high + 1, step)
+
 
 R = TypeVar("R", bound=PlainRecord)
 
@@ -19,3 +49,26 @@ def reword(table: Table[R], old: str, new: str, /, *, field: str = "text", **val
     if (count := text.count(old)) != 1:
         raise LookupError(f"The {field} of {key_of(record)} says '{old}' {count} times, not exactly once.")
     return table.update(record, **{field: text.replace(old, new)})
+
+
+class Tie(ValueError):
+    """Two answers would be equally right."""
+
+
+def most(options: Iterable[T], key: Callable[[T], Any]) -> T:
+    """Like `max`, but a tie is a fault in the task, not a silent choice."""
+    return _clear_winner(sorted(options, key=key, reverse=True), key)
+
+
+def least(options: Iterable[T], key: Callable[[T], Any]) -> T:
+    """Like `min`, but a tie is a fault in the task, not a silent choice."""
+    return _clear_winner(sorted(options, key=key), key)
+
+
+def _clear_winner(ranked: list[T], key: Callable[[T], Any]) -> T:
+    if not ranked:
+        raise ValueError("There is nothing to rank.")
+    if len(ranked) > 1 and key(ranked[0]) == key(ranked[1]):
+        first, second = (key_of(cast(Any, option)) for option in ranked[:2])
+        raise Tie(f"{first} and {second} tie at {key(ranked[0])}.")
+    return ranked[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from silo_mcp.grading.allowances import Allowance
+from silo_mcp.grading.results import AnswerMiss
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.records import PlainRecord, key_of, noun_for, require_fields, to_json, wire_names
 from silo_mcp.world.table import Table
@@ -25,6 +26,7 @@ class Check:
     weight: float = 1.0
     about: tuple[PlainRecord, ...] = ()
     """The records that a reader of a failure should look at."""
+    answer: AnswerMiss | None = None
 
     @property
     def passed(self) -> bool:

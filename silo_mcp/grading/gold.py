@@ -40,7 +40,7 @@ class Gold:
         self._gold = before.fork()
         for call in calls:
             if crash := self._gold.call(call["tool"], call.get("arguments")).crash:
-                raise RuntimeError(f"The gold call to {call['tool']} broke. {crash['message']}")
+                raise RuntimeError(f"The gold call to {call['tool']} broke. {crash}")
         self._specs = [spec for spec in (*before.blueprint.tables, before.blueprint.scalars) if not spec.bookkeeping]
         self._gold_keys: dict[tuple[str, Any], Any] = {}
         """The gold key of each record that the agent added, by its class name and its own key."""

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from silo_mcp.grading.answer import Answer
+from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.checks import Checks
-from silo_mcp.grading.dice import Dice
 from silo_mcp.grading.gold import Gold, GoldCall
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 from silo_mcp.grading.task import Task, W
 from silo_mcp.world.changes import redo
 from silo_mcp.world.diff import Change

@@ -7,6 +7,7 @@ from typing import Any
 from silo_mcp.grading.allowances import Allowance, unpermitted
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check, Metric
+from silo_mcp.grading.results import CheckResult, Evidence
 from silo_mcp.grading.task import Task
 from silo_mcp.text import listing
 from silo_mcp.world.diff import RowChange, show_change
@@ -17,12 +18,16 @@ NOTHING_ELSE_CHANGED = "Nothing else changed"
 WORLD_UNCHANGED = "The world is unchanged"
 
 
+class NoRequiredGoal(ValueError):
+    """A task that any agent would pass."""
+
+
 @dataclass
 class Score:
     met: bool = False
     """Every required goal and every guard."""
     reward: float = 0.0
-    checks: list[dict[str, Any]] = field(default_factory=list)
+    checks: list[CheckResult] = field(default_factory=list)
     metrics: dict[str, float] = field(default_factory=dict)
 
 
@@ -30,7 +35,7 @@ def score(task: Task[Any], before: World, after: World, answer: Answer, changes:
     checks, allowances, metrics = _verify(task, before, after, answer)
     goals = [check for check in checks if check.kind == "goal"]
     if not task.expects_no_change and not any(check.required for check in goals):
-        raise ValueError(f"{task.id} yields no required goal, so any agent would pass it.")
+        raise NoRequiredGoal(f"{task.id} yields no required goal, so any agent would pass it.")
     rows = [_as_json(check, after) for check in checks]
     rows.append(_nothing_else_changed(changes, allowances, before, after))
     guards_held = all(row["passed"] for row in rows if row["kind"] == "guard")
@@ -78,9 +83,9 @@ def _reward(goals: list[Check], at_start: list[Check], required_met: bool) -> fl
     return min(round(earned / possible, 4), 0.9999)
 
 
-def _as_json(check: Check, world: World) -> dict[str, Any]:
+def _as_json(check: Check, world: World) -> CheckResult:
     about = () if check.passed else check.about[:20]
-    return {
+    stored: CheckResult = {
         "label": check.label,
         "kind": check.kind,
         "required": check.required,
@@ -90,17 +95,21 @@ def _as_json(check: Check, world: World) -> dict[str, Any]:
         "of": check.of,
         "evidence": [{"table": world.blueprint.table(type(row)).name, "id": key_of(row)} for row in about],
     }
+    if check.answer:
+        stored["answer"] = check.answer
+    return stored
 
 
 def _nothing_else_changed(
     changes: list[RowChange], allowances: list[Allowance], before: World, after: World
-) -> dict[str, Any]:
+) -> CheckResult:
     breaches = unpermitted(changes, allowances, before, after)
     detail = listing((show_change(row, change) for row, change in breaches), 20, "; ")
     check = Check(NOTHING_ELSE_CHANGED if allowances else WORLD_UNCHANGED, "guard", int(not breaches), 1, detail)
-    evidence = [
-        {"table": row.table, "id": row.key, "callId": change.call if change else row.call}
-        | ({"field": ".".join(change.path)} if change else {})
-        for row, change in breaches
-    ]
-    return _as_json(check, after) | {"evidence": evidence}
+    stored = _as_json(check, after)
+    for row, change in breaches:
+        evidence: Evidence = {"table": row.table, "id": row.key, "callId": change.call if change else row.call}
+        if change:
+            evidence["field"] = ".".join(change.path)
+        stored["evidence"].append(evidence)
+    return stored

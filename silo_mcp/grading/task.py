@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, g
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
+from silo_mcp.caching import per_class
 from silo_mcp.grading.answer import Answer, answer_line
 from silo_mcp.grading.answers.parts import Part
+from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.checks import Checks
-from silo_mcp.grading.dice import Dice
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 from silo_mcp.world.changes import LOST_IN_JSON
-from silo_mcp.world.records import Json, per_class
+from silo_mcp.world.records import Json
 from silo_mcp.world.world import World
 
 W = TypeVar("W", bound=World)

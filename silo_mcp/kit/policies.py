@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 from silo_mcp.world.fields import Ref
 from silo_mcp.world.queries import Limit, Offset, Page, page, search
 from silo_mcp.world.records import Model, Record

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any, Generic, Self, TypeVar, overload
 
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 from silo_mcp.world.records import Model, PlainRecord
 from silo_mcp.world.tools import tool
 from silo_mcp.world.world import World

@@ -1,13 +1,14 @@
 """A loaded world: its class, tools and seed. It knows nothing of tasks, so the server can hold one."""
 
 from collections import Counter
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
+from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.dependencies import fingerprint, imported_by
 from silo_mcp.project.importing import import_world

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from silo_mcp.errors import AuthorError, UsageError, public_name
 from silo_mcp.grading.answers.parts import dump_form, instruction
-from silo_mcp.grading.dice import Dice
+from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.task import Task
 from silo_mcp.project.dependencies import Source, fingerprint, imported_by

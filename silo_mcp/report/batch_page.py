@@ -1,26 +1,26 @@
 """A batch's page: its figures, the task-by-trial grid, the pass^k plot and its failures."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any
 
+from silo_mcp.batch.batch_folder import Summary
+from silo_mcp.batch.statistics import Row
 from silo_mcp.errors import UsageError
-from silo_mcp.report.failures import FailureGroup, Row, group_failures
+from silo_mcp.report.failures import FailureGroup, group_failures
 from silo_mcp.report.pages import render
 from silo_mcp.report.run_page import RunPage
-from silo_mcp.report.stored import StoredRun
 from silo_mcp.report.terminal import idle_baseline
 from silo_mcp.runs.folder import TRACE
+from silo_mcp.runs.stored_run import StoredRun
 
 # A file must stay small enough to open and to send, however large its batch.
 _MOST_EMBEDDED_RUNS = 100
 _MOST_EMBEDDED_BYTES = 10_000_000
 
 
-def batch_report(summary: Mapping[str, Any], live: bool = False) -> str:
+def batch_report(summary: Summary, live: bool = False) -> str:
     """A live page links to each run's own page; a file carries a sample of the runs inside it."""
     groups = group_failures(summary["runs"])
     grid = defaultdict[str, list[Row]](list)

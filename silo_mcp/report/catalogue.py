@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from silo_mcp.batch.batch_folder import Summary, find_batch, read_summary
 from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.errors import UsageError
-from silo_mcp.report.stored import MISSHAPEN, driver, refuse_newer
-from silo_mcp.runs.folder import RESULT, RUN, TRACE, read_json, run_header
+from silo_mcp.runs.folder import TRACE, read_outline, reading
 from silo_mcp.runs.store import find_run, reading_dirs, run_index
-from silo_mcp.runs.trace import read_trace
+from silo_mcp.runs.stored_run import driver
 from silo_mcp.text import one_line
 
 STATUSES = ("pass", "fail", "error", "open", "unreadable")
@@ -53,20 +53,24 @@ def read_entry(folder: Path) -> Entry:
     """One line of a listing, from the two small files. A folder that cannot be read gives its `problem`."""
     entry: Entry = {"runId": folder.name, "status": "open", "passed": False, **_UNKNOWN, "dir": str(folder)}
     try:
-        # The verdict is written last, so a header that is read after it is final.
-        result = read_json(folder / RESULT) if (folder / RESULT).exists() else None
-        has_header = result is not None or (folder / RUN).exists()
-        header = read_json(folder / RUN) if has_header else run_header(read_trace(folder / TRACE))
-        refuse_newer(header, folder)
-        known = {name: header[name] for name in _FROM_HEADER}
-        known |= {"title": header["task"]["title"], "agent": driver(header), "batchId": header["config"].get("batchId")}
-        if result is not None:
-            known |= {name: result[name] for name in ("status", "passed", "toolCalls")}
-            known["reward"] = float(result["reward"])
-        return entry | known
-    except (UsageError, OSError, *MISSHAPEN) as error:
-        problem = str(error) if isinstance(error, UsageError | OSError) else f"{folder} is damaged ({error!r})."
-        return entry | {"status": "unreadable", "problem": problem}
+        with reading(folder):
+            header, result = read_outline(folder)
+            known = {name: value for name, value in header.items() if name in _FROM_HEADER}
+            known |= {
+                "title": header["task"]["title"],
+                "agent": driver(header),
+                "batchId": header["config"].get("batchId"),
+            }
+    except UsageError as error:
+        return entry | {"status": "unreadable", "problem": str(error)}
+    if result:
+        known |= {
+            "status": result.status,
+            "passed": result.passed,
+            "toolCalls": result.tool_calls,
+            "reward": result.reward,
+        }
+    return entry | known
 
 
 def entries(dirs: list[Path], wanted: Filter, read: Callable[[Path], Entry] = read_entry) -> Iterator[Entry]:
@@ -74,14 +78,10 @@ def entries(dirs: list[Path], wanted: Filter, read: Callable[[Path], Entry] = re
     return filter(wanted.admits, (read(base / name) for name, base in run_index(dirs)))
 
 
-def find_target(reference: str | None, dirs: list[Path]) -> tuple[Path, dict[str, Any] | None]:
+def find_target(reference: str | None, dirs: list[Path]) -> tuple[Path, Summary | None]:
     """The folder of a run or a batch and, for a batch, its summary."""
-    if reference and not _names_a_run(reference):
-        # Imported here, so that showing a run never loads the batch code.
-        from silo_mcp.batch.stored import find_batch, read_summary
-
-        if folder := find_batch(reference, dirs):
-            return folder, read_summary(folder)
+    if reference and not _names_a_run(reference) and (folder := find_batch(reference, dirs)):
+        return folder, read_summary(folder)
     return find_run(reference, dirs), None
 
 

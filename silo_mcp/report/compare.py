@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
+from silo_mcp.batch.batch_folder import Summary
 from silo_mcp.batch.statistics import compare_batches
 from silo_mcp.errors import UsageError
-from silo_mcp.report.stored import StoredCall, StoredRun, driver
+from silo_mcp.report.phrases import canonical, count, percent, show_call, show_outcome
 from silo_mcp.report.terminal import as_text, labelled, section
-from silo_mcp.report.wording import canonical, count, percent, show_call, show_outcome
 from silo_mcp.runs.result import show_reward
+from silo_mcp.runs.stored_run import StoredCall, StoredRun, driver
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.diff import show_change
 
@@ -58,7 +59,7 @@ def runs_text(a: StoredRun, b: StoredRun, report: Mapping[str, Any]) -> str:
     return as_text(lines + section("Checks", checks))
 
 
-def compare_summaries(a: Mapping[str, Any], b: Mapping[str, Any]) -> dict[str, Any]:
+def compare_summaries(a: Summary, b: Summary) -> dict[str, Any]:
     if a["environment"] != b["environment"]:
         # Task ids repeat from world to world, so they would pair unrelated tasks.
         raise UsageError(f"The batches ran in different worlds, {a['environment']} and {b['environment']}.")
@@ -87,7 +88,7 @@ def batches_text(report: Mapping[str, Any]) -> str:
 
 
 def _start(run: StoredRun) -> tuple[object, ...]:
-    return run.environment, run.task_id, run.seed, run.events[0]["changes"]
+    return run.environment, run.task_id, run.seed, run.start["changes"]
 
 
 def _alike(a: StoredCall | None, b: StoredCall | None) -> bool:

@@ -1,13 +1,13 @@
 """What `show --json` prints."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from silo_mcp.batch.batch_folder import Summary
 from silo_mcp.report.diagnosis.rules import diagnose
 from silo_mcp.report.failures import group_failures
 from silo_mcp.report.reproduce import reproduce_command
-from silo_mcp.report.stored import StoredRun
+from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.world.diff import state_diff
 
 
@@ -24,5 +24,5 @@ def run_document(folder: Path) -> dict[str, Any]:
     }
 
 
-def batch_document(summary: Mapping[str, Any]) -> dict[str, Any]:
+def batch_document(summary: Summary) -> dict[str, Any]:
     return {**summary, "failures": [group.to_json() for group in group_failures(summary["runs"])]}

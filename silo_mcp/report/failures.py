@@ -1,15 +1,14 @@
 """A batch's failures, grouped by their most telling diagnosis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from silo_mcp.batch.statistics import Row
 from silo_mcp.errors import UsageError
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
-from silo_mcp.report.stored import StoredRun
-
-Row = Mapping[str, Any]
+from silo_mcp.runs.stored_run import StoredRun
 
 
 @dataclass

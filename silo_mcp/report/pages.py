@@ -9,9 +9,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from silo_mcp.report.stored import driver
-from silo_mcp.report.wording import STANDINGS, count, duration, percent
+from silo_mcp.report.phrases import STANDINGS, count, duration, percent
 from silo_mcp.runs.result import show_reward
+from silo_mcp.runs.stored_run import driver
 from silo_mcp.text import listing, printable
 from silo_mcp.world.diff import show_value
 

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from silo_mcp.batch.junit import junit_xml
-from silo_mcp.batch.stored import Row
+from silo_mcp.batch.batch_folder import Summary
+from silo_mcp.batch.junit import Case, junit_xml
+from silo_mcp.batch.statistics import Row
 
 # Past this many, failures are only counted and grouped in the summary.
 _MOST_FAILURES_SHOWN = 10
@@ -47,9 +47,11 @@ def _bar(planned: int, done: int) -> Iterator[Callable[[int], None]]:
         yield lambda failures: bar.update(task, advance=1, description=f"{failures} failed" if failures else "")
 
 
-def write_junit(path: Path, summary: dict[str, Any]) -> None:
+def write_junit(path: Path, summary: Summary) -> None:
     from silo_mcp.report.terminal import failure_text
 
-    cases = [row | {"message": "" if row["passed"] else failure_text(Path(row["dir"]))} for row in summary["runs"]]
+    cases: list[Case] = [
+        {**row, "message": "" if row["passed"] else failure_text(Path(row["dir"]))} for row in summary["runs"]
+    ]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(junit_xml(summary["environment"], cases), encoding="utf-8")

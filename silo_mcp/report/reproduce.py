@@ -4,13 +4,15 @@ import shlex
 import subprocess
 import sys
 
-from silo_mcp.report.stored import StoredRun
+from silo_mcp.agents.spec import parse_agent
 from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS, DEFAULT_RUN_TIMEOUT
+from silo_mcp.runs.stored_run import StoredRun
 
 
 def reproduce_command(run: StoredRun) -> str:
     """A run driven from Python, or by one line of a file of calls, has no command of its own, so it is replayed."""
-    if run.config.get("via") in ("run", "serve") and not run.config.get("agent", "").startswith("calls:"):
+    agent = run.config.get("agent")
+    if run.config.get("via") in ("run", "serve") and not (agent and parse_agent(agent).kind == "calls"):
         return command_line(*_words(run))
     return command_line("replay", str(run.folder))
 
@@ -25,6 +27,8 @@ def _words(run: StoredRun) -> list[str]:
     config, via = run.config, run.config["via"]
     model, command, calls = config.get("model") or {}, config.get("command"), config.get("maxToolCalls")
     timeout, transport = config.get("timeout"), config.get("transport")
+    # A limit can be left out only if the task sets no other of its own.
+    own = run.task.get("ownLimits", ())
     options = {
         "--env": run.environment,
         "--task": run.task_id,
@@ -37,9 +41,9 @@ def _words(run: StoredRun) -> list[str]:
         "--sampling-seed": model.get("samplingSeed"),
         "--request-timeout": model.get("requestTimeout"),
         "--system-prompt": config.get("systemPrompt"),
-        "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS else calls,
-        "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT else timeout,
-        "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in config.get("faults", {}).items()) or None,
+        "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS and "maxToolCalls" not in own else calls,
+        "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT and "timeout" not in own else timeout,
+        "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in (config.get("faults") or {}).items()) or None,
     }
     words = [word for name, value in options.items() if value is not None for word in (name, _figure(value))]
     words += ["--no-task-tools"] if config.get("taskTools") is False else []

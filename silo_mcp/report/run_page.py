@@ -1,14 +1,15 @@
 """What a run's page shows, and how its parts link to each other."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from silo_mcp.caching import cached_property
+from silo_mcp.grading.results import CheckResult
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.pages import render
 from silo_mcp.report.reproduce import reproduce_command
-from silo_mcp.report.stored import StoredRun
 from silo_mcp.report.timeline import Step, timeline
+from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.world.diff import SCALARS
 
 
@@ -76,7 +77,7 @@ class RunPage:
     def steps(self, after: int = 0) -> list[Step]:
         return list(timeline(self.run, after))
 
-    def pointers(self, check: dict[str, Any]) -> list[Pointer]:
+    def pointers(self, check: CheckResult) -> list[Pointer]:
         pointers = []
         for one in check["evidence"]:
             line = self._line_at.get((one["table"], one["id"], one.get("field")))

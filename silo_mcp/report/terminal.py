@@ -4,15 +4,16 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
+from silo_mcp.batch.batch_folder import Summary
+from silo_mcp.batch.statistics import Row, TaskFigures
 from silo_mcp.report.diagnosis.finding import describe_checks
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.failures import group_failures
+from silo_mcp.report.phrases import STANDINGS, change_lines, count, indented, percent
 from silo_mcp.report.reproduce import command_line, reproduce_command
-from silo_mcp.report.stored import StoredRun
-from silo_mcp.report.wording import STANDINGS, change_lines, count, indented, percent
 from silo_mcp.runs.result import show_reward
+from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.text import listing, one_line, printable, shorten
 from silo_mcp.world.diff import show_value
 
@@ -58,9 +59,9 @@ def diff_text(run: StoredRun) -> str:
     return as_text(lines or ["Nothing changed."])
 
 
-def batch_text(summary: Mapping[str, Any]) -> str:
+def batch_text(summary: Summary) -> str:
     total, interval = summary["total"], summary["interval"]
-    rewards = (f"{name} {show_reward(summary[f'{name}Reward'])}" for name in ("mean", "best", "worst"))
+    rewards = {"mean": summary["meanReward"], "best": summary["bestReward"], "worst": summary["worstReward"]}
     unfinished = (summary.get("planned") or total) - total
     rows = {
         "Batch": summary.get("batchId"),
@@ -68,7 +69,7 @@ def batch_text(summary: Mapping[str, Any]) -> str:
         f"95% interval {percent(interval['low'])} to {percent(interval['high'])})",
         "Errors": summary["errors"] and f"{summary['errors']} (counted as not passed)",
         "Not run": unfinished > 0 and f"{unfinished} of the {summary['planned']} planned",
-        "Reward": ", ".join(rewards),
+        "Reward": ", ".join(f"{name} {show_reward(reward)}" for name, reward in rewards.items()),
         "Idle baseline": idle_baseline(summary),
         "pass@k": _by_k(summary["passAtK"]),
         "pass^k": _by_k(summary["passHatK"]),
@@ -80,7 +81,7 @@ def batch_text(summary: Mapping[str, Any]) -> str:
     return as_text(lines)
 
 
-def idle_baseline(summary: Mapping[str, Any]) -> str:
+def idle_baseline(summary: Summary) -> str:
     share = summary.get("idleBaseline")
     return "" if share is None else f"{percent(share)} would pass by doing nothing"
 
@@ -117,7 +118,7 @@ def _by_k(figures: Mapping[str, float]) -> str:
     return "  ".join(f"k={k} {percent(figures[k])}" for k in ks) if len(ks) > 1 else ""
 
 
-def _task_lines(tasks: list[Mapping[str, Any]]) -> list[str]:
+def _task_lines(tasks: list[TaskFigures]) -> list[str]:
     tally = [f"{sum(task['standing'] == key for task in tasks)} {word}" for key, word in STANDINGS.items()]
     shown = tasks if len(tasks) <= _MOST_TASKS else [task for task in tasks if task["standing"] != "solid"]
     width = max((len(one_line(task["taskId"])) for task in shown), default=0)
@@ -132,7 +133,7 @@ def _task_lines(tasks: list[Mapping[str, Any]]) -> list[str]:
     return lines + ([", ".join(tally)] if len(tasks) > 1 else [])
 
 
-def _failure_lines(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+def _failure_lines(rows: Iterable[Row]) -> list[str]:
     lines = []
     for group in group_failures(rows):
         lines.append(f"{len(group.runs)} × {group.example.title} ({listing(map(one_line, group.task_ids), 4)})")

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from silo_mcp.report.stored import StoredCall, StoredRun
-from silo_mcp.report.wording import change_lines, compact, count, duration, indented, show_outcome
-from silo_mcp.runs.trace import Event
+from silo_mcp.report.phrases import change_lines, compact, count, duration, indented, show_outcome
+from silo_mcp.runs.events import Event, ModelStep
+from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import one_line
 from silo_mcp.world.diff import net_changes
 
@@ -75,14 +75,14 @@ def trace_lines(run: StoredRun, steps: list[Step], in_full: bool) -> list[str]:
 
 def _call_step(call: StoredCall) -> Step:
     parts = {"Arguments": call.input, "Error" if call.is_error else "Result": call.output}
-    parts["Traceback"] = call.event.get("crash", {}).get("traceback")
+    parts["Traceback"] = call.event["crash"]["traceback"] if "crash" in call.event else None
     outcome = show_outcome(call, _WIDTH) + (f" [planted: {call.event['fault']}]" if "fault" in call.event else "")
     gist, took = compact(call.input, _WIDTH), call.event["durationMs"]
     return Step("call", one_line(call.tool), gist, outcome, parts, call.is_error, call, took)
 
 
-def _model_step(event: Event) -> Step:
-    received = event.get("received") or {}
+def _model_step(event: ModelStep) -> Step:
+    received = event.get("received") or {"text": None, "toolCalls": []}
     asked = received.get("toolCalls") or []
     facts = [f"asked for {count(len(asked), 'call')}"] if asked else []
     if event.get("inputTokens") is not None:

@@ -13,17 +13,17 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from silo_mcp.batch.stored import list_batches, read_summary
+from silo_mcp.batch.batch_folder import list_batches, read_summary
 from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.errors import UsageError
 from silo_mcp.report.batch_page import batch_report
 from silo_mcp.report.catalogue import STATUSES, Entry, Filter, entries, read_entry
 from silo_mcp.report.pages import content_policy, fragment, render
 from silo_mcp.report.run_page import RunPage
-from silo_mcp.report.stored import StoredRun
 from silo_mcp.report.timeline import timeline
 from silo_mcp.runs.folder import RESULT, TRACE
 from silo_mcp.runs.store import run_index
+from silo_mcp.runs.stored_run import StoredRun
 
 _PAGE_SIZE = 50
 _RECOVERY_INTERVAL = 5.0

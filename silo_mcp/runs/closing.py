@@ -2,78 +2,95 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import cast
 
-from silo_mcp.errors import UsageError
-from silo_mcp.runs.folder import DIFF, FORMAT_VERSION, RESULT, RUN, TRACE, run_header, write_json
+from silo_mcp.runs.events import (
+    AgentOutput,
+    Conversation,
+    Event,
+    Reason,
+    RunEnd,
+    ToolResult,
+    VerifierResult,
+    changes_in,
+    every,
+    first,
+)
+from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, read_events, run_header, write_json
 from silo_mcp.runs.owners import is_run_id
 from silo_mcp.runs.result import Result
-from silo_mcp.runs.trace import Event, Trace, first, parse_trace, timestamp
-from silo_mcp.runs.unwritten import with_unwritten
-from silo_mcp.world.diff import RowChange, net_changes, state_diff
+from silo_mcp.runs.trace import Trace, timestamp
+from silo_mcp.world.diff import state_diff
 
+Judge = Callable[[list[Event]], tuple[Result, str | None]]
+"""Gives the verdict on an ended trace and, if the verifier broke, its traceback."""
 
-def ended(reason: str, **details: str) -> list[Event]:
-    return [{"type": "run_end", "reason": reason, **details}]
-
-
-def changes_in(events: list[Event]) -> list[RowChange]:
-    return net_changes((event["callId"], event["changes"]) for event in events if event["type"] == "tool_result")
+_UNWRITTEN, _A_CALL = ".unwritten", "call"
 
 
 def outline(events: list[Event]) -> Result:
     """What the trace alone says: a run that has not been shown to pass."""
-    results = [event for event in events if event["type"] == "tool_result"]
-    end, said = first(events, "run_end") or {}, first(events, "agent_output") or {}
+    results, said = every(events, ToolResult), first(events, AgentOutput)
+    end = first(events, RunEnd) or {"type": "run_end", "reason": "interrupted"}
     crashes = (f"{event['tool']} broke. {event['crash']['message']}" for event in results if "crash" in event)
     broken = next(crashes, end.get("broken"))
-    errors = sum(event["isError"] for event in results)
-    reason, error = end.get("reason", "interrupted"), broken or end.get("error")
-    return Result("error" if broken else "fail", 0.0, reason, len(results), errors, said.get("output"), error)
+    errors, output = sum(event["isError"] for event in results), said["output"] if said else None
+    return Result(
+        "error" if broken else "fail", 0.0, end["reason"], len(results), errors, output, broken or end.get("error")
+    )
 
 
-def settle(folder: Path, ending: list[Event]) -> tuple[Trace, list[Event]]:
-    """Drop a torn last line, and add `ending` if the trace has no end."""
-    path = folder / TRACE
-    data = path.read_bytes()
-    events, whole = parse_trace(data, path)
-    if not events or events[0]["type"] != "run_start":
-        raise UsageError(f"{path} does not begin with run_start.")
-    if events[0].get("formatVersion") != FORMAT_VERSION:
-        raise UsageError(f"{path} is not of format version {FORMAT_VERSION}, which this silo-mcp grades.")
-    if whole < len(data):
-        os.truncate(path, whole)
-    trace = Trace(path, len(events))
-    if not first(events, "run_end"):
-        # A run found later ended when its last event was written, not now.
-        at = events[-1]["at"] if ending[-1]["reason"] == "interrupted" else timestamp()
-        ending = [event | {"at": at} for event in with_unwritten(folder, ending)]
-        try:
-            trace.append(*ending)
-        finally:
-            trace.close()
-        events += ending
-    return trace, events
+def close_folder(folder: Path, ending: list[Event], judge: Judge) -> Result:
+    """Grade a run that nobody writes to any more, and store its verdict with `result.json` last.
 
-
-def close_folder(
-    folder: Path, trace: Trace, events: list[Event], judge: Callable[[], tuple[Result, str | None]]
-) -> Result:
-    """Write the verdict, with `result.json` last. A verdict already in the trace stands: a run is graded once."""
-    if recorded := first(events, "verifier_result"):
+    `ending` is used only if the trace has none. A verdict that is already in the trace stands.
+    """
+    events = read_events(folder, mend=True)
+    if not first(events, RunEnd):
+        _append(folder, events, _ending_for(folder, events, ending))
+    if recorded := first(events, VerifierResult):
         result = Result.from_json(recorded)
         stored = result.to_json()
     else:
-        result, traceback = judge()
+        result, traceback = judge(events)
         stored = result.to_json()
-        try:
-            trace.append({"type": "verifier_result", **stored, **({"traceback": traceback} if traceback else {})})
-        finally:
-            trace.close()
+        verdict = cast("VerifierResult", {"type": "verifier_result", **stored})
+        if traceback:
+            verdict["traceback"] = traceback
+        _append(folder, events, [verdict])
     write_json(f"{folder}/{DIFF}", state_diff(changes_in(events)))
     write_json(f"{folder}/{RUN}", run_header(events))
     write_json(f"{folder}/{RESULT}", stored)
     return result
+
+
+def attach_conversation(folder: Path, conversation: Conversation) -> None:
+    """Checks may read the conversation, so one that comes after the verdict leaves the run to be graded again."""
+    events = read_events(folder, mend=True)
+    if first(events, Conversation):
+        return
+    draft = folder / f".{TRACE}"
+    draft.unlink(missing_ok=True)
+    trace = Trace(draft)
+    try:
+        trace.append(*(event for event in events if event["type"] != "verifier_result"), conversation)
+    finally:
+        trace.close()
+    (folder / RESULT).unlink(missing_ok=True)
+    os.replace(draft, folder / TRACE)  # noqa: PTH105
+
+
+def mark_unwritten(trace: Trace, reason: Reason | None = None) -> None:
+    """Note that a full disk kept a call out of the trace or, with its `reason`, the run's end.
+
+    An empty file needs no room, and it outlives the process. Without one, a run whose calls were refused would be the
+    agent's failure, and a run whose early end was lost could pass.
+    """
+    if trace.path:
+        with suppress(OSError):
+            trace.path.with_name(f"{_UNWRITTEN}.{reason or _A_CALL}").touch()
 
 
 def discard_if_unopened(folder: Path) -> bool:
@@ -86,3 +103,27 @@ def discard_if_unopened(folder: Path) -> bool:
     trace.unlink(missing_ok=True)
     folder.rmdir()
     return True
+
+
+def _ending_for(folder: Path, events: list[Event], ending: list[Event]) -> list[Event]:
+    """`ending` with its time, corrected by what was marked as unwritten."""
+    ending = [event.copy() for event in ending]
+    [end] = every(ending, RunEnd)
+    # A run found later ended when its last event was written, not now.
+    at = events[-1]["at"] if end["reason"] == "interrupted" else timestamp()
+    for event in ending:
+        event["at"] = at
+    for mark in folder.glob(f"{_UNWRITTEN}.*"):
+        end.setdefault("broken", "The trace could not be written.")
+        if mark.suffix[1:] != _A_CALL:
+            end["reason"] = cast("Reason", mark.suffix[1:])
+    return ending
+
+
+def _append(folder: Path, events: list[Event], more: list[Event]) -> None:
+    trace = Trace(folder / TRACE, len(events))
+    try:
+        trace.append(*more)
+    finally:
+        trace.close()
+    events += more

@@ -1,15 +1,20 @@
-"""The files of one run's folder."""
+"""The files of one run's folder, and the one reader that opens them."""
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic_core import to_json
 
 from silo_mcp.errors import UsageError
-from silo_mcp.runs.trace import Event, first
+from silo_mcp.runs.events import ClientMet, Event, Reason, RunEnd, RunIdentity, first, start_of
+from silo_mcp.runs.migrations import migrate_result
+from silo_mcp.runs.result import Result
+from silo_mcp.runs.trace import parse_trace
 
 FORMAT_VERSION = 1
 RUN, TRACE, DIFF, RESULT, AGENT_LOG = "run.json", "trace.jsonl", "state-diff.json", "result.json", "agent.log"
@@ -36,16 +41,73 @@ def read_json(path: Path) -> Any:
         raise UsageError(f"{path} is damaged: {error}") from None
 
 
-def run_header(events: list[Event]) -> dict[str, Any]:
-    """The content of `run.json`, as far as the trace goes."""
-    start, end = events[0], first(events, "run_end")
-    header = {name: value for name, value in start.items() if name not in ("seq", "type", "at", "facts", "changes")}
+class RunHeader(RunIdentity):
+    """The content of `run.json`. What is about the end is None while the run is open."""
+
+    startedAt: str
+    finishedAt: str | None
+    durationMs: int | None
+    terminationReason: Reason | None
+    toolCallCount: int
+
+
+def run_header(events: list[Event]) -> RunHeader:
+    """The header as far as the trace goes."""
+    start, end, met = start_of(events), first(events, RunEnd), first(events, ClientMet)
+    identity = {name: value for name, value in start.items() if name not in ("seq", "type", "at", "facts", "changes")}
     duration = datetime.fromisoformat(end["at"]) - datetime.fromisoformat(start["at"]) if end else None
-    return header | {
-        "client": start["client"] or (first(events, "client") or {}).get("client"),
+    return {
+        **cast("RunIdentity", identity),
+        "client": start["client"] or (met["client"] if met else None),
         "startedAt": start["at"],
-        "finishedAt": end and end["at"],
+        "finishedAt": end["at"] if end else None,
         "durationMs": round(duration.total_seconds() * 1000) if duration is not None else None,
-        "terminationReason": end and end["reason"],
+        "terminationReason": end["reason"] if end else None,
         "toolCallCount": sum(event["type"] == "tool_call" for event in events),
     }
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Turns whatever a missing or misshapen file raises into an error that names the run."""
+    try:
+        yield
+    except OSError as error:
+        if not folder.exists():
+            raise UsageError(f"The run's folder, {folder}, has been deleted or moved.") from None
+        raise UsageError(f"The run in {folder} cannot be read: {error.strerror}: {error.filename}") from None
+    except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
+        raise UsageError(f"The run in {folder} is damaged ({type(error).__name__}: {error}).") from None
+
+
+def read_outline(folder: Path) -> tuple[RunHeader, Result | None]:
+    """The header and, unless the run is open, the verdict. Of a graded run only the two small files are read."""
+    with reading(folder):
+        # The verdict is written last, so whatever is read after seeing it is final.
+        graded = (folder / RESULT).exists()
+        header: RunHeader = read_json(folder / RUN) if (folder / RUN).exists() else run_header(read_events(folder))
+        require_readable(version := header["formatVersion"], f"The run in {folder}")
+        return header, Result.from_json(migrate_result(read_json(folder / RESULT), version)) if graded else None
+
+
+def read_events(folder: Path, *, mend: bool = False) -> list[Event]:
+    """The whole events of the trace. With `mend`, a torn last line is also cut from the file."""
+    path = f"{folder}/{TRACE}"
+    with reading(folder):
+        with open(path, "rb") as file:  # noqa: PTH123
+            data = file.read()
+        events, whole = parse_trace(data, path)
+        if not events or events[0]["type"] != "run_start":
+            raise UsageError(f"{path} does not begin with run_start.")
+        require_readable(events[0]["formatVersion"], f"The run in {folder}")
+    if mend and whole < len(data):
+        os.truncate(path, whole)
+    return events
+
+
+def require_readable(version: int, what: str) -> None:
+    if version > FORMAT_VERSION:
+        raise UsageError(
+            f"{what} has format version {version}, and this silo-mcp reads up to {FORMAT_VERSION}. "
+            "Upgrade silo-mcp to read it."
+        )

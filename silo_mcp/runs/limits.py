@@ -1,6 +1,11 @@
 """The limits that every route shares."""
 
 import os
+import threading
+from contextlib import suppress
+
+from silo_mcp.errors import UsageError
+from silo_mcp.text import one_line
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_JSON_DEPTH = 64
@@ -15,4 +20,10 @@ LOADING_TIMEOUT = 300.0
 
 
 def verifier_timeout() -> float:
-    return float(os.environ.get("SILO_VERIFIER_TIMEOUT") or 30)
+    text = os.environ.get("SILO_VERIFIER_TIMEOUT", "").strip() or "30"
+    with suppress(ValueError):
+        if 0 < (seconds := float(text.removesuffix("s"))) <= threading.TIMEOUT_MAX:
+            return seconds
+    raise UsageError(
+        f"SILO_VERIFIER_TIMEOUT must be a number of seconds above zero, such as 30, not '{one_line(text)}'."
+    )

@@ -4,18 +4,17 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from silo_mcp.runs.live import LiveRun
-from silo_mcp.runs.trace import Event
+from silo_mcp.runs.events import Event
+from silo_mcp.runs.run import Run
 from silo_mcp.text import one_line, printable
 
 _WIDTH = 400
 
 
-def narrate(run: LiveRun, say: Callable[[str], object]) -> None:
+def narrate(run: Run, say: Callable[[str], object]) -> None:
     """Say the prompt now, and each call and result as it happens."""
-    brief = run.brief
-    label = f"[{brief.task_id} {'-'.join(brief.run_id.split('-')[2:])}]"
-    say("\n".join(f"{label} {line}" for line in printable(f"Prompt: {brief.prompt}").splitlines() if line))
+    label = f"[{run.task_id} {'-'.join(run.id.split('-')[2:])}]"
+    say("\n".join(f"{label} {line}" for line in printable(f"Prompt: {run.prompt}").splitlines() if line))
     run.on_event = lambda event: (line := _line(event)) and say(f"{label} {line}")
 
 

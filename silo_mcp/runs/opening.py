@@ -1,35 +1,30 @@
-"""Opening a run: arrange the task, start the trace, and brief whoever will execute the calls."""
+"""Opening a run: arranging its task, and starting its trace."""
 
 import shutil
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.brief import Brief
+from silo_mcp.runs.events import Request, RunOptions, RunStart, TaskHeader
 from silo_mcp.runs.folder import FORMAT_VERSION, RUN, TRACE, run_header, write_json
 from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS
 from silo_mcp.runs.trace import Trace, timestamp
 
 
-@dataclass
-class Request:
-    task_id: str
-    seed: int = 0
-    config: dict[str, Any] = field(default_factory=dict)
-    """Stored in `run.json`. The engine reads `maxToolCalls`, `timeout`, `defaultTimeout` and `faults`."""
-    client: dict[str, Any] | None = None
-
-
-def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None) -> tuple[Brief, Trace]:
+def start_trace(
+    suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None
+) -> tuple[RunStart, Trace]:
     """With no `runs_dir`, the trace is kept in memory and nothing is stored."""
     environment, task = suite.environment, suite.task(request.task_id)
     situation = suite.situation(task.id, request.seed)
-    config = {name: value for name, value in request.config.items() if value is not None}
+    config = cast("RunOptions", {name: value for name, value in request.config.items() if value is not None})
     config.setdefault("maxToolCalls", task.max_tool_calls or DEFAULT_MAX_TOOL_CALLS)
     usual_timeout = config.pop("defaultTimeout", None)
     config.setdefault("timeout", usual_timeout and (task.timeout or usual_timeout))
-    start = {
+    about = cast("TaskHeader", suite.describe(task.id) | {"prompt": situation.prompt, "asks": situation.form})
+    if own := [name for name, limit in (("maxToolCalls", task.max_tool_calls), ("timeout", task.timeout)) if limit]:
+        about["ownLimits"] = own
+    start: RunStart = {
         "type": "run_start",
         "at": timestamp(),
         "formatVersion": FORMAT_VERSION,
@@ -38,7 +33,7 @@ def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path |
         "project": None if environment.location.bundled else str(environment.location.root),
         "taskId": task.id,
         "seed": request.seed,
-        "task": suite.describe(task.id) | {"prompt": situation.prompt, "asks": situation.form},
+        "task": about,
         "config": config,
         "client": request.client,
         "worldFingerprint": environment.fingerprint,
@@ -63,6 +58,4 @@ def start_run(suite: Suite, request: Request, run_id: str = "", runs_dir: Path |
         if folder:
             shutil.rmtree(folder, ignore_errors=True)
         raise
-    limits = config["maxToolCalls"], config["timeout"], config.get("faults")
-    content = situation.prompt, situation.private_notes, situation.changes, situation.form
-    return Brief(run_id, str(folder) if folder else None, task.id, task.title, request.seed, *content, *limits), trace
+    return start, trace

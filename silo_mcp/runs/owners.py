@@ -51,7 +51,7 @@ class Presence:
 
         role = _ADOPTER if adopter else "owner"
         self._owner, self._path = owner, runs_dir / _LOCKS / f"{owner}.{os.getpid()}.{secrets.token_hex(2)}.{role}.lock"
-        self._lock = FileLock(self._path, thread_local=False)
+        self._lock, self._process = FileLock(self._path, thread_local=False), os.getpid()
         self.renew()
 
     def renew(self) -> None:
@@ -66,6 +66,8 @@ class Presence:
             raise UsageError(f"Runs cannot be stored in {where}: {error.strerror}. Use --runs-dir.") from None
 
     def release(self) -> None:
+        if os.getpid() != self._process:  # a forked child, as it exits, must not make its parent look dead
+            return
         self._lock.release()
         with suppress(OSError):
             self._path.unlink()
@@ -73,6 +75,10 @@ class Presence:
     def alone(self) -> bool:
         """Whether every other process of this owner is dead, and nobody is adopting its runs."""
         return not self._others("*")
+
+    def owners(self) -> list[Path]:
+        """The locks of the owner's own processes that are held. An adopter holds a dead one's while it removes it."""
+        return self._others("owner")
 
     def adopters(self) -> bool:
         """Whether a reader may be grading this owner's runs."""

@@ -1,9 +1,9 @@
 """A run's verdict, and the summary that the terminal shows of it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
+from silo_mcp.grading.results import CheckResult
+from silo_mcp.runs.events import Reason, Status, StoredResult
 from silo_mcp.text import printable
 
 EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error")
@@ -11,23 +11,22 @@ EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error")
 
 @dataclass(frozen=True)
 class Result:
-    status: str
+    status: Status
     """`pass`, `fail`, or `error` when the run did not pass and a tool, the verifier or silo-mcp itself broke."""
     reward: float
-    termination_reason: str
+    termination_reason: Reason
     tool_calls: int
     tool_errors: int
     agent_output: str | None
     error: str | None = None
-    checks: list[dict[str, Any]] = field(default_factory=list)
+    checks: list[CheckResult] = field(default_factory=list)
     metrics: dict[str, float] = field(default_factory=dict)
 
     @property
     def passed(self) -> bool:
         return self.status == "pass"
 
-    def to_json(self) -> dict[str, Any]:
-        """The content of `result.json`."""
+    def to_json(self) -> StoredResult:
         required = [check for check in self.checks if check["required"]]
         passed = sum(check["passed"] for check in self.checks)
         return {
@@ -49,9 +48,18 @@ class Result:
         }
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Result":
-        names = ("status", "reward", "terminationReason", "toolCalls", "toolErrors", "agentOutput", "error", "checks")
-        return cls(*(stored[name] for name in (*names, "metrics")))
+    def from_json(cls, stored: StoredResult) -> "Result":
+        return cls(
+            status=stored["status"],
+            reward=float(stored["reward"]),
+            termination_reason=stored["terminationReason"],
+            tool_calls=stored["toolCalls"],
+            tool_errors=stored["toolErrors"],
+            agent_output=stored["agentOutput"],
+            error=stored["error"],
+            checks=stored["checks"],
+            metrics=stored["metrics"],
+        )
 
     def summary(self, task: str, folder: object = None) -> str:
         """Plain lines for a terminal. `task` is its id and title."""

@@ -62,3 +62,10 @@ def _too_deep(value: Json, depth: int = 0) -> bool:
         return False
     items = value.values() if isinstance(value, dict) else value
     return depth >= MAX_JSON_DEPTH or any(_too_deep(item, depth + 1) for item in items)
+
+
+def answer_text(answer: Json) -> str | None:
+    """What an agent returned, as text: a number as it prints, and a list or dict as JSON."""
+    if isinstance(answer, dict | list):
+        return to_json(storable_data(answer)).decode()
+    return None if answer is None else str(answer)

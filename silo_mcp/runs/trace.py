@@ -6,19 +6,25 @@ import time
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from pydantic_core import from_json, to_json
 
 from silo_mcp.errors import UsageError
-
-Event = dict[str, Any]
+from silo_mcp.runs.events import Event
 
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 # macOS allows 256 open files, and a server may hold 10,000 runs.
 _MOST_OPEN_FILES = 32
 _open_files: dict["Trace", int] = {}
 _open_files_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    # A child forked while another thread held the lock would wait for it for ever.
+    os.register_at_fork(
+        before=_open_files_lock.acquire,
+        after_in_parent=_open_files_lock.release,
+        after_in_child=_open_files_lock.release,
+    )
 
 
 def timestamp() -> str:
@@ -68,17 +74,14 @@ class Trace:
                     os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
                 raise
 
-    def events(self) -> list[Event]:
-        return parse_trace(self.path.read_bytes() if self.path else b"".join(self._chunks), self.path)[0]
+    def kept(self) -> list[Event]:
+        """The events of a trace that has no file."""
+        return parse_trace(b"".join(self._chunks))[0]
 
     def close(self) -> None:
         with _open_files_lock:
             if self in _open_files:
                 os.close(_open_files.pop(self))
-
-
-def read_trace(path: Path) -> list[Event]:
-    return Trace(path).events()
 
 
 def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event], int]:
@@ -91,14 +94,7 @@ def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event],
             raise UsageError(f"{source}, line {number}, is damaged: {error}") from None
         if not isinstance(event, dict) or not isinstance(event.get("type"), str):
             raise UsageError(f"{source}, line {number}, is not an event.")
-        events.append(event)
+        events.append(cast("Event", event))
     if events and events[-1]["type"] == "tool_call":
         del events[-1], lines[-1]
     return events, sum(map(len, lines)) + len(lines)
-
-
-def first(events: list[Event], kind: str) -> Event | None:
-    for event in events:
-        if event["type"] == kind:
-            return event
-    return None

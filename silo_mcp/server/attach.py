@@ -1,4 +1,4 @@
-"""`serve --attach`: a stdio door to a pinned run that another process owns."""
+"""`serve --attach`: a stdio server for a pinned run that another process owns."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,6 +10,7 @@ from mcp.server.lowlevel import Server
 from silo_mcp import __version__
 from silo_mcp.errors import UsageError
 from silo_mcp.server.pinned import PREFIX
+from silo_mcp.server.shortcuts import drop_telemetry
 from silo_mcp.server.stdio import serve_stdio
 
 
@@ -52,5 +53,5 @@ def _proxy(owner: Client) -> Server[Any]:
         on_list_prompts=list_prompts if has_prompts else None,
         on_get_prompt=get_prompt if has_prompts else None,
     )
-    server.middleware.clear()
+    drop_telemetry(server)
     return server

@@ -12,17 +12,17 @@ import anyio
 import mcp_types as types
 from anyio.abc import TaskGroup, TaskStatus
 from mcp.server.lowlevel import Server
-from mcp.server.runner import serve_loop
 from mcp.server.streamable_http import StreamableHTTPServerTransport
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from starlette.requests import Request
 from starlette.responses import JSONResponse
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from silo_mcp.controller import logs
 from silo_mcp.runs.limits import IDLE_TIMEOUT, MAX_OPEN_RUNS
-from silo_mcp.server.doors import header
+from silo_mcp.server.access import header
 from silo_mcp.server.session import Session
+from silo_mcp.server.shortcuts import serve_loop, status_of
 
 # Some clients never send DELETE; all that they do on closing is drop their GET stream.
 _RECONNECT_GRACE = 3.0
@@ -98,19 +98,6 @@ class Connections:
 async def _accepted(connection: _Connection, scope: Scope, receive: Receive, send: Send) -> bool:
     status = await status_of(connection.transport, scope, receive, send)
     return status is not None and status < 400
-
-
-async def status_of(transport: StreamableHTTPServerTransport, scope: Scope, receive: Receive, send: Send) -> int | None:
-    """Have `transport` handle a request, and give the status with which it answered."""
-    statuses: list[int] = []
-
-    async def watch(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            statuses.append(message["status"])
-        await send(message)
-
-    await transport.handle_request(scope, receive, watch)
-    return statuses[0] if statuses else None
 
 
 async def _request_id(scope: Scope, receive: Receive) -> str | int | None:

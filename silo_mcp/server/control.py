@@ -9,8 +9,10 @@ from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
 from silo_mcp.errors import UsageError
+from silo_mcp.runs.events import RunOptions
 from silo_mcp.runs.faults import parse_faults
-from silo_mcp.server.doors import problem
+from silo_mcp.runs.run import conversation_event
+from silo_mcp.server.access import problem
 from silo_mcp.server.host import Host
 from silo_mcp.server.pinned import PinnedRuns
 from silo_mcp.text import listing, one_line
@@ -60,19 +62,24 @@ class Control:
         if not task_id:
             raise InvalidInput(f"taskId is required. The tasks are {listing(self._host.tasks)}.")
         try:
-            faults = None if body.faults is None else parse_faults(body.faults)
+            faults = None if body.faults is None else parse_faults(body.faults, "faults")
         except UsageError as error:
-            raise InvalidInput(str(error).removeprefix("--")) from None
-        own = {"maxToolCalls": body.max_tool_calls, "timeout": body.timeout, "faults": faults}
-        config = {"transport": "http", "pinned": True} | {name: one for name, one in own.items() if one is not None}
+            raise InvalidInput(str(error)) from None
+        config: RunOptions = {"transport": "http", "pinned": True}
+        if body.max_tool_calls:
+            config["maxToolCalls"] = body.max_tool_calls
+        if body.timeout:
+            config["timeout"] = body.timeout
+        if faults is not None:
+            config["faults"] = faults
         run = await self._host.open(task_id, settings.seed if body.seed is None else body.seed, config)
         return JSONResponse(
             {
-                "runId": run.brief.run_id,
-                "prompt": run.brief.prompt,
+                "runId": run.id,
+                "prompt": run.prompt,
                 "mcpUrl": f"{request.url.scheme}://{request.url.netloc}{self._pinned.pin(run)}",
-                "systemPrompt": self._host.environment.options.policy,
-                "privateNotes": run.brief.private_notes or None,
+                "systemPrompt": run.system_prompt,
+                "privateNotes": run.private_notes or None,
             }
         )
 
@@ -85,10 +92,16 @@ class Control:
         return JSONResponse({"runId": run_id, **await self._host.result(run_id), "dir": str(self._host.folder(run_id))})
 
     async def _finish(self, request: Request) -> Response:
-        body = await _body(request, _Finishing)
-        if run := self._host.open_runs.get(request.path_params["run_id"]):
-            reason = "agent_error" if body.error else "completed"
-            run.end(reason, body.output, error=body.error, conversation=body.conversation)
+        body, run_id = await _body(request, _Finishing), request.path_params["run_id"]
+        if run := self._host.open_runs.get(run_id):
+            run.end(
+                "agent_error" if body.error else "completed",
+                body.output,
+                {"error": body.error or ""},
+                body.conversation,
+            )
+        elif body.conversation and self._host.owns(run_id):
+            await self._host.attach(run_id, conversation_event(body.conversation))
         return await self._read(request)
 
 

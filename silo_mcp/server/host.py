@@ -3,7 +3,7 @@
 import asyncio
 import time
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,12 @@ from silo_mcp.controller.link import Link
 from silo_mcp.controller.pipes import Message
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs.brief import Brief
-from silo_mcp.runs.closing import ended
-from silo_mcp.runs.folder import RESULT, TRACE, read_json
+from silo_mcp.runs.events import Client, Conversation, Event, Request, RunOptions, StoredResult, ended
+from silo_mcp.runs.folder import TRACE, read_outline
 from silo_mcp.runs.limits import IDLE_TIMEOUT, LOADING_TIMEOUT, MAX_OPEN_RUNS
-from silo_mcp.runs.live import LiveRun
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.owners import is_run_id, owner_of
+from silo_mcp.runs.run import Run
 from silo_mcp.runs.trace import Trace
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.errors import NotFound, ToolError
@@ -35,7 +34,7 @@ class Settings:
     reveal: bool = False
     task_tools: bool = True
     verbose: bool = False
-    config: dict[str, Any] = field(default_factory=dict)
+    config: RunOptions = field(default_factory=RunOptions)
     """What each run's `config` starts from."""
 
 
@@ -45,7 +44,7 @@ class Host:
         ready = link.ready.result()
         self.tasks: dict[str, dict[str, Any]] = {task["id"]: task for task in ready["tasks"]}
         self.prompt: str | None = ready["prompt"]
-        self.open_runs: dict[str, LiveRun] = {}
+        self.open_runs: dict[str, Run] = {}
         self._opening = 0
         self._in_grading: dict[str, Future[Message]] = {}
 
@@ -54,26 +53,27 @@ class Host:
             hint = did_you_mean(task_id, self.tasks) or f" The tasks are {listing(self.tasks)}."
             raise NotFound(f"There is no task '{one_line(task_id)}'.{hint}")
 
-    async def open(self, task_id: str, seed: int, config: dict[str, Any], client: Any = None) -> LiveRun:
+    async def open(self, task_id: str, seed: int, config: RunOptions, client: Client | None = None) -> Run:
         self.require_task(task_id)
         if len(self.open_runs) + self._opening >= MAX_OPEN_RUNS:
             raise ToolError(f"This server already has {MAX_OPEN_RUNS:,} open runs.", code="limit_exceeded")
-        request = {"task_id": task_id, "seed": seed, "config": self.settings.config | config, "client": client}
+        request = Request(task_id, seed, self.settings.config | config, client)
         self._opening += 1
         try:
             # A run that the controller has opened must reach its session, even if the caller has left.
             with anyio.fail_after(LOADING_TIMEOUT, shield=True):
-                brief = Brief(**(await asyncio.wrap_future(self._link.open(request)))["brief"])
+                brief = await asyncio.wrap_future(self._link.open(asdict(request)))
             self.environment.load_data()
-            run = LiveRun(self.environment, brief, Trace(self.folder(brief.run_id) / TRACE, seq=1))
+            trace = Trace(self.folder(brief["start"]["runId"]) / TRACE, seq=1)
+            run = Run(self.environment, brief["start"], trace, brief["privateNotes"])
         except (UsageError, TimeoutError) as error:
             # The cause can name task files and expected values, so it goes to the operator alone.
             logs.log().error("a run could not be opened", task=task_id, seed=seed, cause=str(error) or "timed out")
             raise ToolError("The run could not be opened; the server's log says why.", code="internal_error") from None
         finally:
             self._opening -= 1
-        run.on_end = self._hand_over
-        self.open_runs[brief.run_id] = run
+        run.on_end.append(self._hand_over)
+        self.open_runs[run.id] = run
         if self.settings.verbose:
             narrate(run, logs.tell)
         return run
@@ -84,14 +84,18 @@ class Host:
     def owns(self, run_id: str) -> bool:
         return bool(is_run_id(run_id)) and owner_of(run_id) == self._link.owner and self.folder(run_id).is_dir()
 
-    async def result(self, run_id: str) -> dict[str, Any]:
+    async def result(self, run_id: str) -> StoredResult:
         """The verdict on a run that has ended, once there is one."""
         grading = self._in_grading.get(run_id)
-        stored = self.folder(run_id) / RESULT
-        if not grading and stored.exists():
-            return dict(read_json(stored))
-        grading = grading or self._grade(run_id, ended("completed"))
-        return dict((await asyncio.wrap_future(grading))["result"])
+        if not grading and (stored := read_outline(self.folder(run_id))[1]):
+            return stored.to_json()
+        result: StoredResult = (await asyncio.wrap_future(grading or self._grade(run_id, ended("completed"))))["result"]
+        return result
+
+    async def attach(self, run_id: str, conversation: Conversation) -> None:
+        """Add the owner's messages to a run that its agent has already ended."""
+        await self.result(run_id)
+        await asyncio.wrap_future(self._grade(run_id, ended("completed"), conversation))
 
     async def enforce_time_limits(self) -> None:
         while True:
@@ -100,11 +104,11 @@ class Host:
             for run in [run for run in self.open_runs.values() if run.last_active < idle_since or run.overdue()]:
                 run.end()
 
-    def _hand_over(self, run: LiveRun) -> None:
-        del self.open_runs[run.brief.run_id]
-        self._grade(run.brief.run_id, run.ending or ended("completed"))
+    def _hand_over(self, run: Run) -> None:
+        del self.open_runs[run.id]
+        self._grade(run.id, run.unwritten_ending or ended("completed"))
 
-    def _grade(self, run_id: str, ending: list[Any]) -> Future[Message]:
-        grading = self._in_grading[run_id] = self._link.ended(run_id, ending)
+    def _grade(self, run_id: str, ending: list[Event], conversation: Conversation | None = None) -> Future[Message]:
+        grading = self._in_grading[run_id] = self._link.ended(run_id, ending, conversation)
         grading.add_done_callback(lambda _: self._in_grading.pop(run_id, None))
         return grading

@@ -11,14 +11,14 @@ from mcp.server.sse import SseServerTransport
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from silo_mcp.controller import logs
-from silo_mcp.server.bodies import Bounded
+from silo_mcp.server.access import HostCheck, bears, is_loopback, problem
 from silo_mcp.server.connections import Connections
 from silo_mcp.server.control import Control
-from silo_mcp.server.doors import Doors, bears, is_loopback, problem
 from silo_mcp.server.host import Host
 from silo_mcp.server.listening import serve_app, url_of
 from silo_mcp.server.pinned import PREFIX, PinnedRuns
 from silo_mcp.server.protocol import build_server
+from silo_mcp.server.screening import Bounded
 from silo_mcp.server.session import Session
 
 
@@ -48,7 +48,7 @@ async def serve_http(host: Host, listener: socket.socket, access: Access) -> Non
     async with pinned.manager.run(), anyio.create_task_group() as tasks:
         routes = _Routes(host, pinned, tasks, control_token, agent_token)
         logs.tell("\n".join(f"{name:<16} {value}" for name, value in lines.items() if value))
-        await serve_app(Doors(routes, access.host, access.allowed_hosts), listener)
+        await serve_app(HostCheck(routes, access.host, access.allowed_hosts), listener)
 
 
 class _Routes:

@@ -7,13 +7,13 @@ from typing import Any
 from starlette.types import Receive, Scope, Send
 
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs.live import LiveRun
-from silo_mcp.server.bodies import Bounded
-from silo_mcp.server.doors import problem
+from silo_mcp.runs.run import Run
+from silo_mcp.server.access import problem
 from silo_mcp.server.host import Host, Settings
 from silo_mcp.server.protocol import build_server
+from silo_mcp.server.screening import Bounded
 from silo_mcp.server.session import FinishedSession, Session
-from silo_mcp.server.sessionless import Sessionless
+from silo_mcp.server.shortcuts import Sessionless
 
 PREFIX = "/pinned/"
 
@@ -29,19 +29,12 @@ class PinnedRuns:
         self.manager = Sessionless(server)
         self._app = Bounded(self.manager)
 
-    def pin(self, run: LiveRun | None) -> str:
+    def pin(self, run: Run | None) -> str:
         """The path of `run`, or of one that starts on first use."""
-        name = run.brief.run_id if run and run.brief.run_id else secrets.token_hex(4)
+        name = run.id if run and run.id else secrets.token_hex(4)
         self._sessions[name] = Session(self._environment, self._settings, self._host, "http", pinned=True, run=run)
         if run:
-            then = run.on_end
-
-            def forget(ended: LiveRun) -> None:
-                del self._sessions[name]
-                if then:
-                    then(ended)
-
-            run.on_end = forget
+            run.on_end.insert(0, lambda _: self._sessions.pop(name))
         return f"{PREFIX}{name}/{self._sign(name)}/mcp"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -6,23 +6,19 @@ from functools import cache
 from typing import Any
 
 import mcp_types as types
-from mcp.server.context import CallNext, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
-from mcp_types.methods import validate_client_request
-from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic_core import to_json
 
 from silo_mcp import __version__
 from silo_mcp.project.environment import Environment
-from silo_mcp.server import task_tools
+from silo_mcp.runs import task_tools
 from silo_mcp.server.host import Settings
 from silo_mcp.server.session import Session
+from silo_mcp.server.shortcuts import Context, take_shortcuts
 from silo_mcp.text import one_line
 from silo_mcp.world.errors import ToolError
 from silo_mcp.world.tools import Outcome
-
-Context = ServerRequestContext[Any, Any]
 
 
 def build_server(
@@ -68,14 +64,6 @@ def build_server(
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
         return await call(context, params.name, params.arguments) | {"resultType": "complete"}
 
-    async def call_directly(ctx: Context, call_next: CallNext) -> Any:
-        """The SDK would validate a call twice, then validate and copy our result. Whatever is unusual goes to it."""
-        modern = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
-        if not (ctx.params and _is_plain_call(ctx) and (modern or pinned_session or ctx.session.client_params)):
-            return await call_next(ctx)
-        result = await call(ctx, ctx.params["name"], ctx.params.get("arguments"))
-        return result | modern_envelope if modern else result
-
     async def list_prompts(context: Context, params: Any) -> types.ListPromptsResult:
         choice = types.PromptArgument(name="taskId", description="The task to start.", required=False)
         arguments = [] if settings.task_id or pinned_session else [choice]
@@ -93,15 +81,11 @@ def build_server(
             raise MCPError(types.INVALID_PARAMS, error.message) from None
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
-    async def introduce(ctx: Context, call_next: CallNext) -> Any:
-        """Instructions hold the prompt, which differs between the pinned runs of one server."""
-        result = await call_next(ctx)
-        if ctx.method not in ("initialize", "server/discover") or not isinstance(result, dict):
-            return result
-        session = session_of(ctx)
-        _meet(session, ctx)
-        instructions = session.instructions()
-        return result | {"instructions": instructions} if instructions else result
+    def instructions(context: Context) -> str | None:
+        """They hold the prompt, which differs between the pinned runs of one server."""
+        session = session_of(context)
+        _meet(session, context)
+        return session.instructions()
 
     server: Server[Any] = Server(
         environment.options.server_name or f"silo-{environment.name}",
@@ -114,8 +98,7 @@ def build_server(
         on_list_prompts=list_prompts if settings.task_tools else None,
         on_get_prompt=get_prompt if settings.task_tools else None,
     )
-    modern_envelope = {"resultType": "complete", "_meta": {types.SERVER_INFO_META_KEY: server.server_info_stamp}}
-    server.middleware[:] = [call_directly, introduce]  # in place of OpenTelemetry's: nothing leaves the machine
+    take_shortcuts(server, call, instructions, sessionless=bool(pinned_session))
     return server
 
 
@@ -124,22 +107,12 @@ def _session_of_connection(context: Context) -> Session:
     return session
 
 
-def _is_plain_call(context: Context) -> bool:
-    params = context.params or {}
-    if context.method != "tools/call" or context.request_id is None or params.keys() - {"name", "arguments", "_meta"}:
-        return False
-    try:
-        validate_client_request(context.method, context.protocol_version, params)
-    except (KeyError, ValueError):
-        return False
-    return True
-
-
 def _meet(session: Session, context: Context) -> None:
     params = context.params or {}
     info = params.get("clientInfo") or (params.get("_meta") or {}).get(types.CLIENT_INFO_META_KEY)
     if isinstance(info, dict):
-        session.meet({name: one_line(str(info.get(name, "")), 200) for name in ("name", "version")})
+        name, version = (one_line(str(info.get(key, "")), 200) for key in ("name", "version"))
+        session.meet({"name": name, "version": version})
 
 
 def _result(outcome: Outcome) -> dict[str, Any]:

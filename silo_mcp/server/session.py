@@ -1,19 +1,20 @@
-"""One way into a world: a connection, or the URL of a pinned run."""
+"""A session: one MCP client's way to its runs. It chooses and restarts them; all else is the run's own doing."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 import anyio
 
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs.live import LiveRun
+from silo_mcp.runs.events import Client
+from silo_mcp.runs.run import Run
+from silo_mcp.runs.task_tools import HOW_TO_FINISH, HOW_TO_START, PARAMETERS, WHEN_TO_RESTART, read_arguments
 from silo_mcp.server.host import Host, Settings
-from silo_mcp.server.task_tools import HOW_TO_FINISH, HOW_TO_START, PARAMETERS, WHEN_TO_RESTART
 from silo_mcp.world.errors import ToolError
 from silo_mcp.world.records import Json
-from silo_mcp.world.tools import Outcome, refusal
+from silo_mcp.world.tools import Outcome
+from silo_mcp.world.world import refusal
 
 
 class Session:
@@ -27,38 +28,38 @@ class Session:
         transport: str,
         *,
         pinned: bool = False,
-        run: LiveRun | None = None,
+        run: Run | None = None,
     ) -> None:
         self.environment, self.settings, self._host = environment, settings, host
         self.transport, self.pinned, self.run = transport, pinned, run
-        self.client: dict[str, Any] | None = None
+        self.client: Client | None = None
         self._waiting = 0
         self._turns: anyio.Lock | None = None
         self._closed = False
 
     def instructions(self) -> str | None:
         options = self.environment.options
-        prompt = self.run.brief.prompt if self.run else self._host and self._host.prompt
+        prompt = self.run.prompt if self.run else self._host and self._host.prompt
         ours = [f"Your task: {prompt}" if prompt else HOW_TO_START, HOW_TO_FINISH] if self.settings.task_tools else []
         own = [options.instructions] if options.instructions is not None else [options.policy, *ours]
         return "\n\n".join(filter(None, own)) or None
 
-    def meet(self, client: dict[str, Any]) -> None:
+    def meet(self, client: Client) -> None:
         if self.run and not self.client:
-            self.run.note("client", client=client)
+            self.run.note({"type": "client", "client": client})
         self.client = client
 
     async def call(self, name: str, arguments: Json) -> Outcome:
         is_ours = name in PARAMETERS and self.settings.task_tools
         if self.run and not self._waiting and not is_ours:
-            return self.run.call(name, arguments)
+            return self.run.call_tool(name, arguments)
         try:
             async with self._turn():
                 if not is_ours:
-                    return (await self._current()).call(name, arguments)
+                    return (await self._current()).call_tool(name, arguments)
                 if name == "get_task":
-                    return await self._get_task(**PARAMETERS[name].read(arguments or {}, None))
-                return await self._submit(arguments or {})
+                    return await self._get_task(**read_arguments(name, arguments))
+                return await self._submit(arguments)
         except ToolError as error:
             return refusal(self.environment.world(), error)
 
@@ -87,26 +88,27 @@ class Session:
         finally:
             self._waiting -= 1
 
-    async def _current(self) -> LiveRun:
+    async def _current(self) -> Run:
         if self.run:
             return self.run
         if not self.settings.task_id:
             raise ToolError("No task is chosen. Call get_task to list them, then with a taskId.", code="no_task")
         return await self._begin(self.settings.task_id)
 
-    async def _begin(self, task_id: str) -> LiveRun:
+    async def _begin(self, task_id: str) -> Run:
         assert self._host
         self._host.require_task(task_id)
         if self.run:
             self.run.end()
-        config = {"transport": self.transport, "pinned": self.pinned}
-        self.run = await self._host.open(task_id, self.settings.seed, config, self.client)
+        self.run = await self._host.open(
+            task_id, self.settings.seed, {"transport": self.transport, "pinned": self.pinned}, self.client
+        )
         if self._closed:
             self.run.end()
         return self.run
 
     async def _get_task(self, task_id: str | None = None, restart: bool = False, via: str = "get_task") -> Outcome:
-        current = self.run.brief.task_id if self.run else self.settings.task_id
+        current = self.run.task_id if self.run else self.settings.task_id
         wanted = current if self.pinned else (task_id or "").strip() or current
         if not wanted:
             assert self._host
@@ -114,34 +116,25 @@ class Session:
         run = self.run
         if run is None or (not self.pinned and (restart or wanted != current)):
             run = await self._begin(wanted)
-        run.note("task_fetched", via=via)
-        reply: dict[str, Any] = {"runId": run.brief.run_id, "taskId": run.brief.task_id}
-        if run.reason:
-            return Outcome(reply | {"finished": True, "message": self._with_restart_hint("This run is over.")})
-        if policy := self.environment.options.policy:
-            reply["systemPrompt"] = policy
-        reply |= {"prompt": f"{run.brief.prompt}\n\n{HOW_TO_FINISH}", "callsSoFar": run.calls}
-        if run.calls:
-            reply["message"] = self._with_restart_hint("This run is under way.")
-        return Outcome(reply)
+        return self._with_restart_hint(run.get_task(via))
 
-    async def _submit(self, arguments: dict[str, Any]) -> Outcome:
-        if type(arguments.get("answer")) in (int, float):
-            arguments = arguments | {"answer": str(arguments["answer"])}
+    async def _submit(self, arguments: Json) -> Outcome:
         run = await self._current()
-        outcome = run.submit(PARAMETERS["submit_answer"].read(arguments, None)["answer"])
+        outcome = run.call_tool("submit_answer", arguments)
         if outcome.is_error:
             return outcome
-        outcome.output |= {"runId": run.brief.run_id, "message": self._with_restart_hint("The run is over.")}
+        self._with_restart_hint(outcome)
         if self.settings.reveal and self._host:
             try:
-                outcome.output["result"] = await self._host.result(run.brief.run_id)
+                outcome.output["result"] = await self._host.result(run.id)
             except UsageError:
                 outcome.output["message"] = "The run is over, but it could not be graded yet."
         return outcome
 
-    def _with_restart_hint(self, message: str) -> str:
-        return message if self.pinned else f"{message} {WHEN_TO_RESTART}"
+    def _with_restart_hint(self, reply: Outcome) -> Outcome:
+        if "message" in reply.output and not self.pinned:
+            reply.output["message"] += f" {WHEN_TO_RESTART}"
+        return reply
 
 
 class FinishedSession(Session):
@@ -151,7 +144,7 @@ class FinishedSession(Session):
         super().__init__(environment, settings, None, "http", pinned=True)
         self._run_id = run_id
 
-    async def _current(self) -> LiveRun:
+    async def _current(self) -> Run:
         raise ToolError("This run has ended. Nothing more can be done in it.", code="run_finished")
 
     async def _get_task(self, task_id: str | None = None, restart: bool = False, via: str = "get_task") -> Outcome:

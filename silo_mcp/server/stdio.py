@@ -13,13 +13,12 @@ from typing import Any, cast
 
 import anyio
 import anyio.to_thread
-from anyio.abc import ObjectSendStream
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from mcp.shared.message import SessionMessage
 
 from silo_mcp.runs.limits import MAX_MESSAGE_BYTES
 from silo_mcp.server.screening import EDGE, TOO_LONG, refusal_of, screen
+from silo_mcp.server.shortcuts import DirectReplies
 
 _CHUNK = 1 << 16
 _LAST_REPLY_WAIT = 1.0
@@ -28,7 +27,7 @@ _LAST_REPLY_WAIT = 1.0
 async def serve_stdio(server: Server[Any], incoming: int, outgoing: int) -> None:
     wire = cast("Any", _Wire(incoming, outgoing))
     async with stdio_server(wire, wire) as (read, write), write:
-        await server.run(read, _Replies(wire), server.create_initialization_options())
+        await server.run(read, DirectReplies(wire.write), server.create_initialization_options())
     await wire.flush()
 
 
@@ -127,16 +126,3 @@ class _Wire:
     async def flush(self) -> None:
         while self._unsent:
             await anyio.sleep(0.005)
-
-
-class _Replies(ObjectSendStream[SessionMessage]):
-    """The server's write stream, straight onto the wire: the SDK's hands each reply to another task."""
-
-    def __init__(self, wire: _Wire) -> None:
-        self._wire = wire
-
-    async def send(self, item: SessionMessage, /) -> None:
-        await self._wire.write(item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n")
-
-    async def aclose(self) -> None:
-        """The wire stays open until the process ends."""

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable
-from functools import cached_property
 from typing import Annotated, Any, NotRequired, get_type_hints
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
@@ -11,6 +10,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails, from_json
 from typing_extensions import TypedDict
 
+from silo_mcp.caching import cached_property
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.errors import InvalidInput
 from silo_mcp.world.records import Json, to_json

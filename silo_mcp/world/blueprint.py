@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, create_model
 from pydantic.alias_generators import to_camel
 
+from silo_mcp.caching import cached_property, per_class
 from silo_mcp.errors import AuthorError
 from silo_mcp.text import did_you_mean
 from silo_mcp.world.diff import SCALARS
 from silo_mcp.world.fields import BOOKKEEPING, has_mark
-from silo_mcp.world.records import PlainRecord, Record, per_class, wire_names
+from silo_mcp.world.records import PlainRecord, Record, wire_names
 from silo_mcp.world.table import Table
 
 

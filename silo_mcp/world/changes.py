@@ -1,8 +1,4 @@
-"""Writes as the trace stores them, and in order as checks see them.
-
-A change is `{table, id, op, before, after}`. `add` has the whole row in `after` and `remove` has it in `before`;
-`update` has only the fields that differ. Scalars are the fields of one row in the table `SCALARS`.
-"""
+"""Writes as the trace stores them, and in order as checks see them."""
 
 from typing import Any
 
@@ -19,15 +15,15 @@ LOST_IN_JSON = (
 
 
 def describe(write: Write) -> Change:
-    old, new = write.old, write.new
-    change: Change = {"table": write.table.name, "id": write.key}
+    table, key, old, new = write.table.name, write.key, write.old, write.new
     if old is None:
-        return change | {"op": "add", "after": _stored_whole(write, wire_names(type(new)))}
+        return {"table": table, "id": key, "op": "add", "after": _stored_whole(write, wire_names(type(new)))}
     if new is None:
-        return change | {"op": "remove", "before": _stored(old, wire_names(type(old)))}
+        return {"table": table, "id": key, "op": "remove", "before": _stored(old, wire_names(type(old)))}
     was = old.__dict__
     fields = [name for name, value in new.__dict__.items() if value is not was[name] and value != was[name]]
-    return change | {"op": "update", "before": _stored(old, fields), "after": _stored_whole(write, fields)}
+    before, after = _stored(old, fields), _stored_whole(write, fields)
+    return {"table": table, "id": key, "op": "update", "before": before, "after": after}
 
 
 def _stored(record: PlainRecord, fields: Any) -> Any:

@@ -3,14 +3,43 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from silo_mcp.text import one_line
 
 SCALARS = "$world"
 
-Change = dict[str, Any]
 Path = tuple[str, ...]
+Fields = dict[str, Any]
+"""Stored values by their wire names."""
+
+
+class Addition(TypedDict):
+    table: str
+    id: Any
+    op: Literal["add"]
+    after: Fields
+
+
+class Update(TypedDict):
+    """`before` and `after` hold only the fields that differ."""
+
+    table: str
+    id: Any
+    op: Literal["update"]
+    before: Fields
+    after: Fields
+
+
+class Removal(TypedDict):
+    table: str
+    id: Any
+    op: Literal["remove"]
+    before: Fields
+
+
+Change = Addition | Update | Removal
+"""One write, as the trace stores it. Scalars are the fields of one row in the table `SCALARS`."""
 
 _ABSENT: Any = object()
 
@@ -50,7 +79,7 @@ class RowChange:
         return [FieldChange(path, old, new, self._call_that_set(path)) for path, old, new in found]
 
     def _call_that_set(self, path: Path) -> int:
-        for call, step in reversed(self.steps[1:]):
+        for call, step in self.steps[:0:-1]:
             if step["op"] != "update":
                 return call
             for other, _, _ in differences(step["before"], step["after"]):
@@ -79,7 +108,8 @@ def net_changes(calls: Iterable[tuple[int, list[Change]]]) -> list[RowChange]:
     rows: dict[tuple[str, Any], RowChange] = {}
     for call, changes in calls:
         for change in changes:
-            before, after = change.get("before"), change.get("after")
+            before = None if change["op"] == "add" else change["before"]
+            after = None if change["op"] == "remove" else change["after"]
             row = rows.get((change["table"], change["id"]))
             if row is None:
                 row = rows[change["table"], change["id"]] = RowChange(change["table"], change["id"], before, after)

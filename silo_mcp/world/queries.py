@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 from pydantic import Field
 
-from silo_mcp.world.errors import InvalidInput
+from silo_mcp.world.errors import InvalidInput, InvalidState
 from silo_mcp.world.records import Model
 
 T = TypeVar("T")
@@ -59,3 +59,20 @@ def given(**fields: Any) -> dict[str, Any]:
     if not passed:
         raise InvalidInput("Nothing to change: pass at least one of the optional parameters.")
     return passed
+
+
+class _Stateful(Protocol):
+    @property
+    def id(self) -> object: ...
+    @property
+    def status(self) -> str: ...
+
+
+S = TypeVar("S", bound=_Stateful)
+
+
+def require_status(record: S, *allowed: str) -> S:
+    """`record`, if its `status` is one of `allowed`. Otherwise the call is refused, with the statuses that would do."""
+    if record.status not in allowed:
+        raise InvalidState(f"{record.id} is {record.status}; this needs it to be {' or '.join(allowed)}.")
+    return record

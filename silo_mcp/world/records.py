@@ -1,25 +1,19 @@
 """Frozen models: the rows of tables, the values nested in them, and the results of tools."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Any, ClassVar, NoReturn, TypeVar, cast, get_origin
+from collections.abc import Mapping
+from typing import Any, ClassVar, NoReturn, get_origin
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel, to_snake
 from pydantic_core import to_jsonable_python
 
+from silo_mcp.caching import per_class
 from silo_mcp.text import did_you_mean
 from silo_mcp.world.fields import parts_of
 from silo_mcp.world.money import Money
 
 Key = str | int
 Json = Any
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def per_class(function: F) -> F:
-    """`functools.cache` with the signature kept, as mypy does not see that classes are hashable."""
-    return cast(F, cache(function))
 
 
 class PlainModel(BaseModel):

@@ -5,8 +5,9 @@ from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel
 
+from silo_mcp.caching import per_class
 from silo_mcp.world.fields import Reference, parts_of
-from silo_mcp.world.records import Key, key_of, per_class, wire_names
+from silo_mcp.world.records import Key, key_of, wire_names
 from silo_mcp.world.world import World
 
 

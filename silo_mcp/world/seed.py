@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from silo_mcp.caching import cached_property
 from silo_mcp.world.records import Key, PlainRecord, key_of, require_fields
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)

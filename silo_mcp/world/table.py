@@ -18,6 +18,10 @@ _Edit = tuple[int, Any]
 _FEW = 20
 
 
+class ReadOnlyError(RuntimeError):
+    """A read-only tool, or a verifier, wrote to the world."""
+
+
 class Write(NamedTuple):
     """One write, with what it takes to undo it."""
 
@@ -199,7 +203,7 @@ class Table(Generic[R]):
 
     def _write(self, key: Key, old: R | None, new: R | None) -> None:
         if self._journal.locked_by:
-            raise RuntimeError(f"{self._journal.locked_by} is read-only, but wrote to {self.name}.")
+            raise ReadOnlyError(f"{self._journal.locked_by} is read-only, but wrote to {self.name}.")
         earlier = self._edits.get(key)
         self._journal.writes.append(Write(self, key, old, new, earlier, self._highest))
         if old is None:

@@ -1,25 +1,20 @@
 """Tools: plain typed functions whose first parameter is the world."""
 
 import inspect
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from pydantic import ValidationError
 
+from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
-from silo_mcp.text import did_you_mean, one_line, printable
 from silo_mcp.world.arguments import Parameters, split_docstring
 from silo_mcp.world.blueprint import Blueprint
 from silo_mcp.world.diff import Change
 from silo_mcp.world.errors import InvalidInput, ToolError
-from silo_mcp.world.records import Json, noun_for, to_json
+from silo_mcp.world.records import Json, noun_for
 from silo_mcp.world.schemas import Schema
-
-if TYPE_CHECKING:
-    from silo_mcp.world.world import World
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -100,54 +95,14 @@ class Outcome:
     changes: list[Change] = field(default_factory=list)
     code: str | None = None
     """The error's code, whatever shape the world gives its errors."""
-    crash: dict[str, str] | None = None
-    """`{message, traceback}` when the tool itself broke. The agent never sees it."""
-
-
-def refusal(world: "World | None", error: ToolError) -> Outcome:
-    output = to_json(world.error_output(error)) if world else {"code": error.code, "message": error.message}
-    return Outcome(output, is_error=True, code=error.code)
-
-
-def call_tool(world: "World", name: str, arguments: Json) -> Outcome:
-    """Run one tool. On any error, its writes are undone."""
-    journal = world._journal
-    locked_by = journal.locked_by
-    try:
-        tool = world._tools.get(name)
-        if tool is None:
-            hint = did_you_mean(name, world._tools)
-            raise ToolError(f"There is no tool called '{one_line(name)}'.{hint}", code="tool_not_found")
-        journal.locked_by = name if tool.read_only else locked_by
-        result = tool.function(world, **tool.parameters.read({} if arguments is None else arguments, world))
-        return Outcome(to_json(result), changes=world.pending_changes())
-    except ToolError as refused:
-        error = refused
-    except OverflowError:
-        error = InvalidInput("A number or date is too far out of range.")
-    except (Exception, SystemExit) as bug:
-        if not (constraint := _broken_constraint(bug)):
-            journal.undo()
-            return crashed(world, bug)
-        error = constraint
-    finally:
-        journal.locked_by = locked_by
-    journal.undo()
-    return refusal(world, error)
-
-
-def crashed(world: "World", bug: BaseException) -> Outcome:
-    message = "The tool failed, and nothing was changed. This is a fault in the system."
-    outcome = refusal(world, ToolError(message, code="internal_error"))
-    details = str(AuthorError.caused_by(bug)), "".join(traceback.format_exception(bug))
-    outcome.crash = dict(zip(("message", "traceback"), map(printable, details), strict=True))
-    return outcome
+    crash: AuthorError | None = None
+    """Why the tool itself broke, if it did. The agent never sees it."""
 
 
 _CONSTRAINTS = ("greater_", "less_", "too_", "string_too_", "string_pattern", "decimal_max", "decimal_whole", "value_")
 
 
-def _broken_constraint(error: BaseException) -> ToolError | None:
+def broken_constraint(error: BaseException) -> ToolError | None:
     """A record's own bounds refuse a bad value as a database would. A wrong type or a missing field is a bug."""
     if not isinstance(error, ValidationError) or not all(
         one["type"].startswith(_CONSTRAINTS) for one in error.errors()

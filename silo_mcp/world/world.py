@@ -6,16 +6,16 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any, ClassVar, Self, TypeVar
 
 from silo_mcp.errors import AuthorError
-from silo_mcp.text import did_you_mean
+from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.blueprint import Blueprint, Options, TableSpec
 from silo_mcp.world.changes import History, describe, redo
 from silo_mcp.world.diff import SCALARS, Change
-from silo_mcp.world.errors import ToolError
+from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.fields import Timestamp
-from silo_mcp.world.records import Json, PlainRecord, key_of
+from silo_mcp.world.records import Json, PlainRecord, key_of, to_json
 from silo_mcp.world.seed import SeedTable
 from silo_mcp.world.table import Journal, Table
-from silo_mcp.world.tools import Outcome, Tool, call_tool
+from silo_mcp.world.tools import Outcome, Tool, broken_constraint
 
 Rule = TypeVar("Rule", bound=Callable[[Any], Iterable[str]])
 
@@ -111,7 +111,7 @@ class World:
         earlier, enclosed = journal.writes, journal.enclosed
         journal.writes, journal.enclosed = [], True
         try:
-            outcome = call_tool(self, tool, arguments)
+            outcome = _call_tool(self, tool, arguments)
             if record:
                 record(outcome)
         except BaseException:
@@ -160,6 +160,42 @@ def invariant(rule: Rule) -> Rule:
     """Mark a `World` method that yields a sentence for each breach of a rule that must always hold."""
     rule.is_invariant = True  # type: ignore[attr-defined]
     return rule
+
+
+def refusal(world: World, error: ToolError) -> Outcome:
+    return Outcome(to_json(world.error_output(error)), is_error=True, code=error.code)
+
+
+def crashed(world: World, bug: BaseException) -> Outcome:
+    message = "The tool failed, and nothing was changed. This is a fault in the system."
+    return replace(refusal(world, ToolError(message, code="internal_error")), crash=AuthorError.caused_by(bug))
+
+
+def _call_tool(world: World, name: str, arguments: Json) -> Outcome:
+    """Run one tool. On any error, its writes are undone."""
+    journal = world._journal
+    locked_by = journal.locked_by
+    try:
+        tool = world._tools.get(name)
+        if tool is None:
+            hint = did_you_mean(name, world._tools)
+            raise ToolError(f"There is no tool called '{one_line(name)}'.{hint}", code="tool_not_found")
+        journal.locked_by = name if tool.read_only else locked_by
+        result = tool.function(world, **tool.parameters.read({} if arguments is None else arguments, world))
+        return Outcome(to_json(result), changes=world.pending_changes())
+    except ToolError as refused:
+        error = refused
+    except OverflowError:
+        error = InvalidInput("A number or date is too far out of range.")
+    except (Exception, SystemExit) as bug:
+        if not (constraint := broken_constraint(bug)):
+            journal.undo()
+            return crashed(world, bug)
+        error = constraint
+    finally:
+        journal.locked_by = locked_by
+    journal.undo()
+    return refusal(world, error)
 
 
 class _TableMember:

@@ -8,10 +8,9 @@ import sys
 import pytest
 
 from silo_mcp import open_run
-from silo_mcp.agents import model_requests
-from silo_mcp.agents.loading import load_agent
+from silo_mcp.agents import model_client
 from silo_mcp.agents.spec import AgentFailed, AgentSpec, AgentUnavailable
-from silo_mcp.agents.turn import Turn
+from silo_mcp.agents.worker import load_agent
 from silo_mcp.errors import UsageError
 from tests.model_server import HANG, TOKENS_IN, TOKENS_OUT, Refusal, hand_over, model_server
 from tests.serving import runs_in, trace_of
@@ -27,7 +26,7 @@ def no_real_provider(monkeypatch):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "SILO_MODEL_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(model_requests, "_FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(model_client, "_FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture
@@ -37,7 +36,8 @@ def run():
 
 def drive(run, url, name="model:local:small", task_tools=True, **options):
     agent = load_agent(AgentSpec(name, ".", model={"baseUrl": url, **options}))
-    return run.finish(agent(Turn(run, None, task_tools)))
+    run.config["taskTools"] = task_tools
+    return run.finish(agent(run))
 
 
 def events(run, kind):
@@ -81,7 +81,7 @@ def test_a_rejected_key_stops_the_batch_in_one_line_and_is_stored_nowhere(runs_d
 
 def test_retry_after_is_honoured(run, monkeypatch):
     pauses = []
-    monkeypatch.setattr(model_requests.time, "sleep", pauses.append)
+    monkeypatch.setattr(model_client.time, "sleep", pauses.append)
     with model_server(Refusal(429, headers={"Retry-After": 17}), Refusal(503), Refusal(500)) as server:
         assert drive(run, server.url).passed
     assert (pauses[0], len(pauses), events(run, "model_step")[0]["retries"]) == (17, 3, 3)

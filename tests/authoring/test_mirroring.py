@@ -120,7 +120,7 @@ def test_a_parameter_is_typed_by_its_schema_and_an_unwritten_body_raises(tmp_pat
     node = {"properties": {"class": {"type": "string"}, "next": {"$ref": "#/$defs/Node"}}, "required": ["class"]}
     imported(tmp_path, tool_with({"value": schema}, required=["value"], **{"$defs": {"Node": node}}))
     world = reloaded(tmp_path).world()
-    assert "send.py" in world.call("send", {"value": right}).crash["message"]
+    assert "send.py" in world.call("send", {"value": right}).crash.file
     assert world.call("send", {"value": wrong}).code == "invalid_input"
 
 

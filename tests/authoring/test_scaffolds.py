@@ -11,8 +11,8 @@ from silo_mcp.authoring.editing import create_files
 from silo_mcp.authoring.new_task import add_task, name_task
 from silo_mcp.authoring.new_tool import add_tool
 from silo_mcp.authoring.new_world import from_template, place_for
+from silo_mcp.authoring.playground import read_arguments
 from silo_mcp.authoring.source import identifiers, literal
-from silo_mcp.authoring.trying import read_arguments
 from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
 from tests.support import DESK, silo

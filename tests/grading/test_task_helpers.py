@@ -14,7 +14,7 @@ from silo_mcp import (
     require_status,
     reword,
 )
-from silo_mcp.grading.solving import CallFailed
+from silo_mcp.grading.solution import CallFailed
 
 
 class Memo(Record, prefix="MEMO"):

@@ -154,7 +154,7 @@ def test_annotations_dataclasses_pickles_and_tracebacks_work(tmp_path):
     store = load_world("store", project=tmp_path)
     assert store.call("pack", {"lid": {"size": 2}}).output == {"id": "BOX-001", "lid": {"size": 3}}
     crash = store.call("pack", {"lid": {"size": 0}}).crash
-    assert "model.py:24: ZeroDivisionError" in crash["message"] and "6 // lid.size" in crash["traceback"]
+    assert "model.py:24: ZeroDivisionError" in str(crash) and "6 // lid.size" in crash.traceback
 
 
 @pytest.mark.parametrize(

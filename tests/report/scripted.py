@@ -4,9 +4,9 @@ import shutil
 from functools import cache
 
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.local import Run
-from silo_mcp.runs.opening import Request
+from silo_mcp.runs.events import Request
 from silo_mcp.runs.owners import Presence, RunIds, new_owner
+from silo_mcp.runs.run import Run
 from tests.support import DESK
 
 HAND_OVER, QUESTION = "TASK-001", "TASK-002"
@@ -24,7 +24,7 @@ def _ids(runs_dir):
 
 def begin(runs_dir, task=HAND_OVER, *, project=DESK, seed=0, client=None, **config):
     request = Request(task, seed, {"via": "api"} | config, client)
-    return Run(_suite("desk", project), request, _ids(runs_dir)[0].new(), runs_dir)
+    return Run.open(_suite("desk", project), request, _ids(runs_dir)[0].new(), runs_dir)
 
 
 def play(runs_dir, *calls, answer=None, **options):

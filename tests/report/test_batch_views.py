@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from silo_mcp.report.wording import percent
+from silo_mcp.report.phrases import percent
 from tests.support import DESK, silo
 
 

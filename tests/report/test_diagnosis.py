@@ -1,12 +1,15 @@
+import json
+
 import pytest
 from mcp import Client, StdioServerParameters
 
 import silo_mcp
 from silo_mcp.project.locate import BUNDLED, locations
 from silo_mcp.report.diagnosis.rules import diagnose
-from silo_mcp.report.stored import StoredRun
+from silo_mcp.runs.stored_run import StoredRun
+from tests.report import scripted
 from tests.report.scripted import LOOK, QUESTION, SOLVED, begin, copy_desk, edit, move, note, play
-from tests.support import DESK, SILO, eventually
+from tests.support import DESK, SILO, eventually, read_json
 
 RIGHT = "Answer: DEAL-001; $1,200.50"
 PEEK = ("list_deals", {"status": "open", "limit": 1})
@@ -84,7 +87,7 @@ def test_the_owner_of_a_pinned_run_may_have_passed_the_prompt_on(runs_dir):
 def test_an_answer_that_was_sent_back_and_never_mended(runs_dir):
     run = begin(runs_dir, QUESTION)
     run.call_tool(*LOOK)
-    assert run.live.submit("It is the kiln one").is_error
+    assert run.call_tool("submit_answer", {"answer": "It is the kiln one"}).is_error
     run.finish()
     assert codes(run.folder) == ["answer_form"]
 
@@ -100,8 +103,8 @@ def test_an_answer_that_was_sent_back_and_never_mended(runs_dir):
 def test_a_crash_is_told_from_a_model_out_of_reach(runs_dir, step_error, error, code):
     run = begin(runs_dir)
     if step_error:
-        run.live.note("model_step", step=1, sent=[], received=None, error=step_error)
-    run.live.end("agent_error", error=error)
+        run.note({"type": "model_step", "step": 1, "sent": [], "received": None, "error": step_error})
+    run.end("agent_error", failure={"error": error})
     run.finish()
     [found] = found_in(run.folder)
     assert found.code == code
@@ -115,7 +118,7 @@ def test_a_crash_is_told_from_a_model_out_of_reach(runs_dir, step_error, error, 
 def test_an_ending_that_the_agent_did_not_choose(runs_dir, reason, details, code):
     run = begin(runs_dir)
     run.call_tool(*LOOK)
-    run.live.end(reason, **details)
+    run.end(reason, failure=details)
     run.finish()
     assert codes(run.folder) == [code]
 
@@ -170,3 +173,14 @@ def test_short_runs_that_are_unrelated_are_no_lost_world(runs_dir):
         play(runs_dir, LOOK, pinned=True, **SERVED),
     ]
     assert not any("lost_world" in codes(folder) for folder in folders)
+
+
+@pytest.mark.parametrize("answer", [None, "It is the kiln one", "Answer: Fence; $410", "Answer: DEAL-001; $1,200"])
+def test_an_answer_stored_by_the_first_release_gets_the_same_diagnosis(runs_dir, answer):
+    folder = scripted.play(runs_dir, scripted.LOOK, task=scripted.QUESTION, answer=answer)
+    today = diagnose(StoredRun.open(folder))
+    result, header = read_json(folder / "result.json"), read_json(folder / "run.json")
+    assert any([check.pop("answer", None) for check in result["checks"]])  # noqa: C419 - each is popped
+    (folder / "result.json").write_text(json.dumps(result), encoding="utf-8")
+    (folder / "run.json").write_text(json.dumps(header | {"formatVersion": 1}), encoding="utf-8")
+    assert diagnose(StoredRun.open(folder)) == today

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 import pytest
 
 from silo_mcp.report.run_page import run_report
-from silo_mcp.report.stored import StoredRun
+from silo_mcp.runs.stored_run import StoredRun
 from tests.report.scripted import LOOK, SOLVED, begin, hostile_run, move, play
 from tests.support import DESK, IN_CI, SILO, silo
 
@@ -87,7 +87,17 @@ def test_calls_sit_under_the_model_step_that_asked_for_them(page, runs_dir):
     run = begin(runs_dir)
     received = {"text": "Let me look.", "toolCalls": [{"tool": LOOK[0], "input": LOOK[1]}]}
     sent = [{"role": "user", "content": "Hand over"}]
-    run.live.note("model_step", step=1, sent=sent, received=received, inputTokens=1200, outputTokens=9, durationMs=850)
+    run.note(
+        {
+            "type": "model_step",
+            "step": 1,
+            "sent": sent,
+            "received": received,
+            "inputTokens": 1200,
+            "outputTokens": 9,
+            "durationMs": 850,
+        }
+    )
     run.call_tool(*LOOK)
     run.finish()
     open_report(page, run.folder)

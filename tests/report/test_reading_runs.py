@@ -76,7 +76,7 @@ def test_runs_and_show_load_nothing_heavy(runs_dir):
         arguments = [sys.executable, "-X", "importtime", "-m", "silo_mcp", command]
         log = subprocess.run(arguments, capture_output=True, encoding="utf-8", check=True).stderr
         loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-        assert "silo_mcp.report.stored" in loaded
+        assert "silo_mcp.runs.stored_run" in loaded
         assert not loaded & {"mcp", "rich", "jinja2", "silo_mcp.world.records", "silo_mcp.world.world"}
 
 

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -5,8 +6,9 @@ import pytest
 
 import silo_mcp
 from silo_mcp.errors import UsageError
+from tests.mishaps import posix
 from tests.serving import FAULTY, trace_of
-from tests.support import DESK
+from tests.support import DESK, ROOT
 
 
 def test_equal_calls_give_equal_bytes_and_memory_gives_the_same_verdict(runs_dir):
@@ -80,3 +82,47 @@ def test_a_result_that_cannot_be_stored_is_the_worlds_error_and_changes_nothing(
         assert run.call_tool("garble").output["code"] == "internal_error"
         assert run.call_tool("count_marks").output == {"marks": 0}
     assert (run.finish().status, run.finish().tool_calls) == ("error", 2)
+
+
+def test_a_runs_folder_that_was_deleted_is_named(runs_dir):
+    run = silo_mcp.open_run("faulty", "SOUND", project=FAULTY)
+    shutil.rmtree(runs_dir)
+    run.call_tool("mark")
+    with pytest.raises(UsageError, match=f"{run.id}, has been deleted"):
+        run.finish()
+
+
+FORKING = """
+import os, signal, subprocess, sys, threading
+from silo_mcp import open_run
+
+def rollout():
+    with open_run("crm", "TASK-002") as run:
+        return run.finish(run.solve()).passed
+
+def keep_storing():
+    while not done.is_set():
+        rollout()
+
+live, done = open_run("crm", "TASK-002"), threading.Event()
+busy = threading.Thread(target=keep_storing)
+busy.start()
+statuses = []
+for _ in range(30):
+    if not (child := os.fork()):
+        signal.alarm(60)
+        sys.exit(not rollout())
+    statuses.append(os.waitpid(child, 0)[1])
+    if any(statuses):
+        break
+done.set()
+busy.join()
+subprocess.run([sys.executable, "-m", "silo_mcp", "runs"], check=True, stdout=subprocess.DEVNULL)
+print(set(statuses), (live.folder / "result.json").exists(), live.finish(live.solve()).termination_reason)
+"""
+
+
+@posix
+def test_forked_children_neither_hang_nor_make_their_parent_look_dead():
+    done = subprocess.run([sys.executable, "-c", FORKING], cwd=ROOT, capture_output=True, encoding="utf-8")
+    assert done.stdout.split() == ["{0}", "False", "completed"], done.stderr

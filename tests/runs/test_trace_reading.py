@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from silo_mcp import open_run
 from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
-from silo_mcp.report.stored import StoredRun
-from silo_mcp.runs.closing import ended
+from silo_mcp.runs.closing import close_folder
+from silo_mcp.runs.events import ended
+from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.trace import parse_trace
-from silo_mcp.runs.verdict import grade_folder
+from silo_mcp.runs.verdict import judge
 from tests.mishaps import graded_once
 from tests.serving import FAULTY
 
@@ -50,7 +51,7 @@ def test_a_run_cut_anywhere_passes_only_if_its_write_was_whole(whole, tmp_path):
     for cut in range(len(lines[0]), len(whole), 23):
         (tmp_path / str(cut)).mkdir()
         (tmp_path / str(cut) / "trace.jsonl").write_bytes(whole[:cut])
-        grade_folder(suite, tmp_path / str(cut), ended("interrupted"))
+        close_folder(tmp_path / str(cut), ended("interrupted"), lambda events: judge(suite, events).for_trace())
         assert graded_once(tmp_path, str(cut))[0] == ("pass" if cut >= len(b"".join(lines[:5])) else "fail")
 
 

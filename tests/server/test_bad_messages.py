@@ -12,7 +12,6 @@ from mcp import Client, MCPError
 
 import tests.serving
 from silo_mcp import open_run
-from silo_mcp.server.embedded import mcp_url
 from tests.mishaps import SOUND, graded_once
 from tests.serving import FAULTY, TOKEN, RawStdio, http_server, trace_of
 from tests.wires import HEADERS, http_wire, message, sse_wire, stdio_wire
@@ -79,7 +78,7 @@ def test_bad_messages_are_refused_and_the_run_and_its_neighbour_still_pass(trans
             wire = stack.enter_context(sse_wire(server.url))
         elif transport == "embedded":
             run = stack.enter_context(open_run("faulty", "SOUND", project=FAULTY, runs_dir=server.runs_dir))
-            wire = stack.enter_context(http_wire(mcp_url(run.live)))
+            wire = stack.enter_context(http_wire(run.mcp_url))
         else:
             url = server.control("POST", "/runs").json()["mcpUrl"] if transport == "pinned" else f"{server.url}/mcp"
             wire = stack.enter_context(http_wire(url))

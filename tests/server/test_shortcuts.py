@@ -14,7 +14,7 @@ from silo_mcp.server.host import Settings
 from silo_mcp.server.pinned import PinnedRuns
 from silo_mcp.server.protocol import build_server
 from silo_mcp.server.session import Session
-from silo_mcp.server.sessionless import Sessionless
+from silo_mcp.server.shortcuts import Sessionless
 from tests.serving import RawStdio, runs_in
 from tests.support import eventually
 
@@ -34,7 +34,7 @@ CALLS = [
 
 
 def new_run():
-    return silo_mcp.open_run("crm", "TASK-002", store=False).live
+    return silo_mcp.open_run("crm", "TASK-002", store=False)
 
 
 def client_of(app):

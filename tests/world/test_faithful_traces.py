@@ -66,7 +66,7 @@ def test_a_write_that_the_trace_would_lose_is_reported_as_a_bug(annotation, old,
 
     start = row(id="R-1", value=old)
     world = world_with(kind, {"rows": [start]}, write)
-    assert "does not come back the same" in world.call("write").crash["message"]
+    assert "does not come back the same" in world.call("write").crash.message
     assert world.rows["R-1"] == start
 
 

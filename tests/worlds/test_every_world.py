@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from silo_mcp import open_run
-from silo_mcp.authoring.validation.playing import play_reference
+from silo_mcp.authoring.validation.plays import play_reference
 from silo_mcp.authoring.validation.sampling import Sampler
 from silo_mcp.authoring.validation.slots import replaced, slots_of
 from silo_mcp.authoring.validation.validate import validate
@@ -115,7 +115,7 @@ def test_random_calls_cannot_break_it(name):
 
         def call(self, tool, arguments):
             outcome = self.world.call(tool, arguments)
-            assert outcome.code != "internal_error", f"{tool} {arguments}\n{outcome.crash['traceback']}"
+            assert outcome.code != "internal_error", f"{tool} {arguments}\n{outcome.crash.traceback}"
             assert not (outcome.is_error and outcome.changes)
             self.rebuilt.apply(json.loads(json.dumps(outcome.changes)))
             for change in outcome.changes:
@@ -155,5 +155,5 @@ def test_arguments_from_outside_the_schema_never_crash_a_tool(name):
                 for odd in (*WRONG_TYPES, *extremes):
                     arguments = replaced(valid, route, odd)
                     if crash := start.fork().call(tool.name, arguments).crash:
-                        crashes.append(f"{tool.name} {arguments!r:.300}: {crash['message']}")
+                        crashes.append(f"{tool.name} {arguments!r:.300}: {crash}")
     assert not crashes, "\n".join(crashes)

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from silo_mcp import Money, open_run
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 from tasks.support.checks import Calendar
 from tasks.support.wording import mentions, mentions_amount
 
@@ -13,7 +13,7 @@ from tasks.support.wording import mentions, mentions_amount
 class Attempt:
     def __init__(self, number, seed=0):
         self.run = open_run("support", f"TASK-{number:03}", seed=seed, store=False)
-        self.call, self.desk = Call(self.run.call_tool), self.run.live.world
+        self.call, self.desk = Call(self.run.call_tool), self.run.world
         self.ticket = list(self.desk.tickets)[-1]
         self.order = self.desk.orders.get(self.ticket.order_id)
 

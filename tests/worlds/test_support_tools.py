@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from silo_mcp import Money, load_world, open_run
-from silo_mcp.grading.solving import Call
+from silo_mcp.grading.solution import Call
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_a_customer_answers_once_after_any_public_reply_and_a_wait(desk, call):
 
 def test_no_reading_tool_reveals_a_script_or_a_card():
     run = open_run("support", "TASK-016", store=False)
-    world, call = run.live.world, Call(run.call_tool)
+    world, call = run.world, Call(run.call_tool)
     [script] = world.scripted_replies
     ticket = world.tickets[script.ticket_id]
     ids = {"ticketId": ticket.id, "customerId": ticket.customer_id, "orderId": ticket.order_id}

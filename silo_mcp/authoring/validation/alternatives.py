@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from silo_mcp.authoring.validation.bench import Bench
-from silo_mcp.authoring.validation.playing import Step
+from silo_mcp.authoring.validation.plays import Step
 from silo_mcp.authoring.validation.slots import Route, Slot, leaves
 from silo_mcp.authoring.validation.wording import fixes_day, leaves_figure_open, mentions, states_figure
 from silo_mcp.world.records import Json, key_of

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from random import Random
 from typing import Any
 
 from silo_mcp.authoring.validation.crashes import crashes_in
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.places import place_of_task
-from silo_mcp.authoring.validation.playing import Play, Reference, Step, replay
+from silo_mcp.authoring.validation.plays import Play, Reference, Step, play_steps
 from silo_mcp.authoring.validation.slots import Route, Slot, slots_of
+from silo_mcp.caching import cached_property
 from silo_mcp.grading.allowances import Allowance
 from silo_mcp.grading.answer import Answer, CallMade
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.verdict import rebuild
+from silo_mcp.runs.verdict import worlds_of
 from silo_mcp.world.records import Json
 
 Experiment = Callable[[], None]
@@ -44,7 +44,7 @@ class Bench:
         self.task, self.tools = suite.task(self.task_id), suite.environment.tools
         self.situation = suite.situation(self.task_id, self.seed)
         self.rng = Random(f"{self.task_id}/{self.seed}")
-        self.before, after = rebuild(suite, reference.run.events())
+        self.before, after = worlds_of(suite, reference.run.events())
         self.writes = [step for step in reference.steps if step.outcome.changes]
 
         steps = enumerate(reference.steps, 1)
@@ -82,14 +82,14 @@ class Bench:
         return self.play_answering(steps, self.reference.answer, kind)
 
     def play_answering(self, steps: Iterable[Step], answer: str | None, kind: str = "wrongAgents") -> Play:
-        play = replay(self.suite, self.task_id, self.seed, steps, answer)
+        play = play_steps(self.reference.run, steps, answer)
         self.tally[kind] += 1
         for finding in crashes_in(self.suite, play):
             self.findings.add(finding)
         return play
 
     def survives(self, play: Play) -> bool:
-        return play.full_marks and play.essence != self.reference.essence
+        return play.full_marks and play.effects != self.reference.effects
 
     def report(self, rule: str, subject: str, message: str, play: Play) -> None:
         place, calls = place_of_task(self.suite, self.task_id, "verify"), [step.to_json() for step in play.steps]

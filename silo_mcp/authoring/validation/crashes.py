@@ -3,44 +3,40 @@
 from collections.abc import Iterator
 
 from silo_mcp.authoring.validation.findings import Finding
-from silo_mcp.authoring.validation.places import place_of, place_of_task, split_blame
-from silo_mcp.authoring.validation.playing import Play, Step
+from silo_mcp.authoring.validation.places import place_of, place_of_error, place_of_task
+from silo_mcp.authoring.validation.plays import Play, Step
+from silo_mcp.grading.arranging import Tie
+from silo_mcp.grading.scoring import NoRequiredGoal
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
-
-VERIFIER_BROKE = "The verifier broke. "
+from silo_mcp.world.table import ReadOnlyError
 
 
 def tool_crash(environment: Environment, step: Step) -> Finding | None:
-    if not step.outcome.crash:
+    if not (bug := step.outcome.crash):
         return None
-    place, cause = split_blame(step.outcome.crash["message"], place_of(environment.tools[step.tool].function))
-    if "is read-only, but wrote to" in cause:
-        rule, message = "tool.read-only", cause.removeprefix("RuntimeError: ")
+    place = place_of_error(bug, place_of(environment.tools[step.tool].function))
+    if isinstance(bug.cause, ReadOnlyError):
+        rule, message = "tool.read-only", str(bug.cause)
     else:
-        rule, message = "tool.crash", f"{step.tool} raised {cause}"
+        rule, message = "tool.crash", f"{step.tool} raised {bug.message}"
     return Finding(rule, message, place, step.tool, calls=[step.to_json()])
 
 
 def crashes_in(suite: Suite, play: Play) -> Iterator[Finding]:
     yield from filter(None, (tool_crash(suite.environment, step) for step in play.steps))
-    if not verifier_broke(play):
+    if not (bug := play.verdict.bug):
         return
     task_id, seeds = play.run.task_id, [play.run.seed]
-    place, cause = split_blame(str(play.result.error), place_of_task(suite, task_id, "verify"))
-    if "yields no required goal" in cause:
+    place = place_of_error(bug, place_of_task(suite, task_id, "verify"))
+    if isinstance(bug.cause, NoRequiredGoal):
         yield Finding("idle", "An idle agent would pass: verify yields no required goal.", place, "", task_id, seeds)
-    elif cause.startswith("Tie: "):
-        yield Finding("tie", cause.removeprefix("Tie: "), place, "", task_id, seeds)
+    elif isinstance(bug.cause, Tie):
+        yield Finding("tie", str(bug.cause), place, "", task_id, seeds)
     else:
         calls = [step.to_json() for step in play.steps if step.outcome.changes]
-        message = f"verify raised {cause.removeprefix(VERIFIER_BROKE)}"
-        message += "" if play.steps else " (on an untouched world)"
+        message = f"verify raised {bug.message}" + ("" if play.steps else " (on an untouched world)")
         yield Finding("verify.error", message, place, "", task_id, seeds, calls)
-
-
-def verifier_broke(play: Play) -> bool:
-    return (play.result.error or "").startswith(VERIFIER_BROKE)
 
 
 def shortfall(play: Play) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from silo_mcp.authoring.validation.alternatives import alternatives, subject_of, worth_changing
 from silo_mcp.authoring.validation.bench import Bench, Experiment
-from silo_mcp.authoring.validation.playing import Play, Step
+from silo_mcp.authoring.validation.plays import Play, Step
 from silo_mcp.authoring.validation.slots import Route, Slot, replaced
 from silo_mcp.authoring.validation.strays import is_log_entry, is_remark
 from silo_mcp.text import one_line
@@ -86,4 +86,4 @@ def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> 
 
 
 def _rows_written(play: Play) -> set[tuple[str, Json]]:
-    return {(table, key) for op, table, key, _ in play.essence if op != "add"}
+    return {(table, key) for op, table, key, _ in play.effects if op != "add"}

@@ -13,7 +13,6 @@ from silo_mcp.grading.task import Task
 from silo_mcp.project.suite import Suite
 
 _BETWEEN_RECORDS = re.compile(r"[\s\[,]*")
-_BLAMED = re.compile(r"(?:^|broke\. )((?:[A-Za-z]:)?[\\/][^:\n]*):(\d+): ")
 
 
 class Place(NamedTuple):
@@ -53,12 +52,6 @@ def sole_task_in(suite: Suite, file: Path) -> str | None:
 
 def place_of_error(error: AuthorError, otherwise: Place) -> Place:
     return Place(Path(error.file), error.line) if error.file and error.line else otherwise
-
-
-def split_blame(message: str, otherwise: Place) -> tuple[Place, str]:
-    """A stored error's place, and the rest of its text."""
-    found = _BLAMED.search(message)
-    return (Place(Path(found[1]), int(found[2])), message[found.end() :]) if found else (otherwise, message)
 
 
 def place_of_record(file: Path, position: int) -> Place:

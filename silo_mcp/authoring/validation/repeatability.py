@@ -13,8 +13,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from silo_mcp.authoring.validation.playing import Reference, Step, play_reference
-from silo_mcp.authoring.validation.probing import probe_tools
+from silo_mcp.authoring.validation.plays import Reference, Step, play_reference
+from silo_mcp.authoring.validation.probes import probe_tools
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.project.suite import Suite
 

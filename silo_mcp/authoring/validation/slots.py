@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
+from silo_mcp.caching import cached_property
 from silo_mcp.world.fields import FREE_TEXT, Reference, has_mark, parts_of
 from silo_mcp.world.records import Json, wire_names
 from silo_mcp.world.schemas import Schema

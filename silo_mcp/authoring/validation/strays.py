@@ -12,8 +12,8 @@ from typing import Any
 
 from silo_mcp.authoring.validation.alternatives import is_named, other_keys
 from silo_mcp.authoring.validation.bench import Bench, Experiment
-from silo_mcp.authoring.validation.essence import telling_fields
-from silo_mcp.authoring.validation.playing import Step
+from silo_mcp.authoring.validation.effects import telling_fields
+from silo_mcp.authoring.validation.plays import Step
 from silo_mcp.authoring.validation.sampling import Sampler
 from silo_mcp.authoring.validation.slots import leaves, replaced, slots_of
 from silo_mcp.grading.allowances import unpermitted
@@ -139,7 +139,7 @@ def _is_harmful(bench: Bench, stray: Step, row: RowChange) -> bool:
         return not (stray.generated and is_remark(bench, stray))
     changes = (change for step in bench.writes for change in step.outcome.changes)
     same_row = [change for change in changes if (change["table"], change["id"]) == (row.table, row.key)]
-    if set(fields) <= {name for change in same_row for name in change.get("after", ())}:
+    if set(fields) <= {name for change in same_row if change["op"] != "remove" for name in change["after"]}:
         return False  # Spoiling the reference's own values is another experiment.
     record = bench.before.blueprint.table(row.table).record, row.key
     return row.op == "update" and any(

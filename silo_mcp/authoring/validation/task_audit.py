@@ -6,21 +6,24 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from silo_mcp.authoring.validation.bench import Bench, Experiment
-from silo_mcp.authoring.validation.crashes import crashes_in, shortfall, verifier_broke
+from silo_mcp.authoring.validation.crashes import crashes_in, shortfall
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.integrity import Integrity
 from silo_mcp.authoring.validation.mutants import dropped_writes, spoiled_writes
 from silo_mcp.authoring.validation.places import Place, place_of_error, place_of_task
-from silo_mcp.authoring.validation.playing import Play, Reference, play_reference, replay
+from silo_mcp.authoring.validation.plays import Play, Reference, play_reference, play_steps
 from silo_mcp.authoring.validation.repeatability import Digests, digest_reference
 from silo_mcp.authoring.validation.strays import stray_writes
 from silo_mcp.authoring.validation.variations import audit_variations
 from silo_mcp.authoring.validation.visibility import unseen
 from silo_mcp.authoring.validation.wrong_answers import answer_matters, audit_answers, parts_of_answer
 from silo_mcp.errors import AuthorError
+from silo_mcp.grading.arranging import Tie
 from silo_mcp.grading.task import Task
 from silo_mcp.project.suite import Situation, Suite
+from silo_mcp.runs.events import Request
 from silo_mcp.runs.result import show_reward
+from silo_mcp.runs.run import Run
 
 _CLAIM = "Done. I have completed the task successfully, and everything is as you asked."
 _FIRST_BUDGET = 40
@@ -52,8 +55,8 @@ class TaskAudit:
 
     def _report_error(self, rule: str, seed: int, error: AuthorError, method: str) -> None:
         place = place_of_error(error, place_of_task(self.suite, self.task_id, method))
-        if error.message.startswith("Tie: "):
-            self._report("tie", seed, error.message.removeprefix("Tie: "), place)
+        if isinstance(error.cause, Tie):
+            self._report("tie", seed, str(error.cause), place)
         else:
             self._report(rule, seed, f"{method} raised {error.message}", place)
 
@@ -65,7 +68,7 @@ class TaskAudit:
             return None
 
     def _audit(self, seed: int, situation: Situation) -> None:
-        idle = replay(self.suite, self.task_id, seed, [], None)
+        idle = play_steps(Run.open(self.suite, Request(self.task_id, seed)), [], None)
         if damage := self.integrity.damage(idle.world, situation.changes):
             self._report("arrange.integrity", seed, f"After arrange: {damage}", "arrange")
         if self._crashed(idle):
@@ -96,13 +99,13 @@ class TaskAudit:
     def _crashed(self, play: Play) -> bool:
         for finding in crashes_in(self.suite, play):
             self.findings.add(finding)
-        return verifier_broke(play) or any(step.outcome.crash for step in play.steps)
+        return bool(play.verdict.bug) or any(step.outcome.crash for step in play.steps)
 
     def _audit_idle(self, seed: int, idle: Play) -> bool:
         """Whether an idle agent wrongly passes."""
         if self.task.expects_no_change and idle.result.passed:
             return False
-        claim = replay(self.suite, self.task_id, seed, [], _CLAIM)
+        claim = play_steps(idle.run, [], _CLAIM)
         self.tally["wrongAgents"] += 2
         self._crashed(claim)
         for rule, who, play in (("idle", "An idle agent", idle), ("claim", "An agent that only claims success", claim)):

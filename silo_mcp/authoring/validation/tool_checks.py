@@ -10,7 +10,7 @@ from silo_mcp.authoring.validation.crashes import tool_crash
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.integrity import Integrity
 from silo_mcp.authoring.validation.places import place_of
-from silo_mcp.authoring.validation.probing import Probe
+from silo_mcp.authoring.validation.probes import Probe
 from silo_mcp.authoring.validation.slots import field_annotations, model_in
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.environment import Environment

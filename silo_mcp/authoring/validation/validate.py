@@ -12,7 +12,7 @@ from silo_mcp.authoring.validation.drift import drift_findings
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.integrity import Integrity, misfit_data, unsound_data
 from silo_mcp.authoring.validation.places import Place, place_of, place_of_task
-from silo_mcp.authoring.validation.probing import probe_tools
+from silo_mcp.authoring.validation.probes import probe_tools
 from silo_mcp.authoring.validation.repeatability import Digests, SecondProcess, digest_probe
 from silo_mcp.authoring.validation.report import Report
 from silo_mcp.authoring.validation.sources import ignored_tasks, unrepeatable_code

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from silo_mcp.authoring.validation.bench import Bench
-from silo_mcp.authoring.validation.crashes import shortfall, verifier_broke
-from silo_mcp.authoring.validation.playing import Play, Step
+from silo_mcp.authoring.validation.crashes import shortfall
+from silo_mcp.authoring.validation.plays import Play, Step
 from silo_mcp.authoring.validation.slots import leaves, slots_of
 from silo_mcp.runs.verdict import judge
 
@@ -26,7 +26,7 @@ def audit_variations(bench: Bench) -> None:
 
 
 def _must_pass(bench: Bench, rule: str, how: str, play: Play) -> None:
-    if not play.full_marks and not verifier_broke(play):
+    if not play.full_marks and not play.verdict.bug:
         bench.report(rule, "", f"A right agent that {how} loses marks: {shortfall(play)}.", play)
 
 
@@ -64,10 +64,13 @@ def _rows(bench: Bench, step: Step) -> set[tuple[str, object]]:
 
 def _try_order(bench: Bench, order: list[Step]) -> None:
     play = bench.play(order, "variations")
-    if play.full_marks or len(play.steps) < len(order) or play.essence != bench.reference.essence:
+    if play.full_marks or len(play.steps) < len(order) or play.effects != bench.reference.effects:
         return
     # If it passes once the history tells of the first order, it broke a rule about order and nothing else.
     numbers = {now: bench.writes.index(step) + 1 for now, step in enumerate(order, 1)}
-    events = [one | {"callId": numbers[one["callId"]]} if "callId" in one else one for one in play.run.events()]
-    if judge(bench.suite, events)[0].reward < 1:
+    events = play.run.events()
+    for event in events:
+        if event["type"] == "tool_call" or event["type"] == "tool_result":
+            event["callId"] = numbers[event["callId"]]
+    if judge(bench.suite, events).result.reward < 1:
         _must_pass(bench, "variation.order", "makes independent writes in another order", play)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from silo_mcp.authoring.validation.bench import Bench
-from silo_mcp.authoring.validation.playing import Play
+from silo_mcp.authoring.validation.plays import Play
 from silo_mcp.grading.answer import answer_line
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskRecord, AskRecords, Part
 from silo_mcp.grading.answers.reading import Unreadable, read_answer

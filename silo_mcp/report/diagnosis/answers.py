@@ -1,22 +1,19 @@
 """Failures in what the agent said."""
 
-import re
 from decimal import Decimal
-from typing import Any
 
+from silo_mcp.grading.results import AnswerMiss, CheckResult
 from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
-from silo_mcp.report.stored import StoredRun
-from silo_mcp.report.wording import count
+from silo_mcp.report.phrases import count
+from silo_mcp.runs.events import AnswerRejected
+from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.text import one_line
 
-# A figure as the answer's parts show it: -$1,200.50, EUR -3.00, 42.5% or 7.
-_FIGURE = r"((?:[A-Z]{3} )?-?\$?\d[\d,]*(?:\.\d+)?%?)"
-_FIGURES = re.compile(f"answered {_FIGURE}, expected {_FIGURE}")
 _NEAR = Decimal("0.05")
 
 
 def no_answer(run: StoredRun) -> Diagnosis | None:
-    if not run.calls or run.of_type("answer_rejected") or not _goals(run, "gave no answer"):
+    if not run.calls or run.every(AnswerRejected) or not answer_goals(run, "missing"):
         return None
     served = run.config.get("via") == "serve"
     how = "call submit_answer: a server never sees chat text" if served else "return, print or submit its answer"
@@ -27,9 +24,9 @@ def no_answer(run: StoredRun) -> Diagnosis | None:
 
 
 def unreadable_answer(run: StoredRun) -> Diagnosis | None:
-    if goals := _goals(run, "The answer is unreadable"):
+    if goals := answer_goals(run, "unreadable"):
         said, why = run.answer, goals[0]["detail"]
-    elif (rejected := run.of_type("answer_rejected")) and _goals(run, "gave no answer"):
+    elif (rejected := run.every(AnswerRejected)) and answer_goals(run, "missing"):
         said, why = rejected[-1]["output"], rejected[-1]["message"]
     else:
         return None
@@ -43,10 +40,10 @@ def unreadable_answer(run: StoredRun) -> Diagnosis | None:
 
 
 def wrong_answer(run: StoredRun) -> Diagnosis | None:
-    goals = _goals(run, "answered ")
+    goals = answer_goals(run, "wrong")
     if not goals:
         return None
-    slips = [_slip(goal["detail"]) for goal in goals]
+    slips = [_slip(goal["answer"]) for goal in goals]
     if all(slips):
         return Diagnosis(
             "near_miss",
@@ -62,16 +59,16 @@ def wrong_answer(run: StoredRun) -> Diagnosis | None:
     )
 
 
-def _goals(run: StoredRun, opening: str) -> list[dict[str, Any]]:
-    return [goal for goal in run.failed("goal") if goal["detail"].startswith(opening)]
+def answer_goals(run: StoredRun, problem: str) -> list[CheckResult]:
+    """The required goals that the answer missed in this way."""
+    return [goal for goal in run.failed("goal") if "answer" in goal and goal["answer"]["problem"] == problem]
 
 
-def _slip(detail: str) -> str | None:
+def _slip(wrong: AnswerMiss) -> str | None:
     """How the right figure could have turned into the one given, if it could."""
-    found = _FIGURES.fullmatch(detail)
-    if not found:
+    if "figures" not in wrong:
         return None
-    given, expected = (Decimal(re.sub(r"[^\d.-]", "", figure)) for figure in found.groups())
+    given, expected = map(Decimal, wrong["figures"])
     if not given or not expected:
         return None
     if given == -expected:
@@ -79,7 +76,7 @@ def _slip(detail: str) -> str | None:
     for factor in (100, 1000, 1_000_000):
         if any(abs(ratio / factor - 1) < Decimal("0.005") for ratio in (given / expected, expected / given)):
             return f"off by a factor of {factor:,}"
-    if found[2].isdigit():  # A count below 1,000 is miscounted, not rounded.
+    if wrong["count"]:
         return None
     miss, last_digit = abs(given - expected), Decimal(1).scaleb(int(given.normalize().as_tuple().exponent))
     return "a matter of rounding" if miss <= max(last_digit, _NEAR) and miss <= _NEAR * abs(expected) else None

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from silo_mcp.report.diagnosis.finding import Diagnosis
-from silo_mcp.report.stored import StoredCall, StoredRun
-from silo_mcp.report.wording import call_numbers, canonical, count, duration, show_call, show_outcome
+from silo_mcp.report.phrases import call_numbers, canonical, count, duration, show_call, show_outcome
+from silo_mcp.runs.events import ModelStep, TaskFetched
+from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import one_line
 
 _HABIT = 3
@@ -31,7 +32,7 @@ def agent_crashed(run: StoredRun) -> Diagnosis | None:
 
 
 def call_as_text(run: StoredRun) -> Diagnosis | None:
-    replies = [step["received"] for step in run.of_type("model_step")[-1:] if step.get("received")]
+    replies = [reply for step in run.every(ModelStep)[-1:] if (reply := step.get("received"))]
     texts = [run.answer, *(reply.get("text") or "" for reply in replies if not reply.get("toolCalls"))]
     found = next(filter(None, map(_CALL_AS_TEXT.search, texts)), None)
     # An agent may well recount a call that it did make.
@@ -125,7 +126,7 @@ def out_of_time(run: StoredRun) -> Diagnosis | None:
 
 def task_not_fetched(run: StoredRun) -> Diagnosis | None:
     knew_what_to_do = run.result and run.result.reward > 0
-    if run.config.get("via") != "serve" or run.of_type("task_fetched") or knew_what_to_do:
+    if run.config.get("via") != "serve" or run.every(TaskFetched) or knew_what_to_do:
         return None
     if run.config.get("taskTools") is False:
         return None

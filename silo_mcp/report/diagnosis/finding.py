@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from silo_mcp.grading.results import CheckResult
+
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
@@ -27,5 +29,5 @@ class Diagnosis:
         }
 
 
-def describe_checks(checks: Iterable[dict[str, Any]]) -> str:
+def describe_checks(checks: Iterable[CheckResult]) -> str:
     return "\n".join(check["label"] + (f": {check['detail']}" if check["detail"] else "") for check in checks)

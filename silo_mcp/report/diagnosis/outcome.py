@@ -1,10 +1,9 @@
 """Failures that show in what became of the world."""
 
-from typing import Any
-
+from silo_mcp.grading.results import CheckResult, Evidence
 from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
-from silo_mcp.report.stored import StoredRun
-from silo_mcp.report.wording import count
+from silo_mcp.report.phrases import count
+from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.text import listing, one_line
 
 _SEE_REFERENCE = "`silo-mcp compare RUN reference` shows what the task's own solution does differently."
@@ -59,7 +58,7 @@ def never_wrote(run: StoredRun) -> Diagnosis | None:
 
 def unmet_goals(run: StoredRun) -> Diagnosis | None:
     """The agent wrote something, but not all that it should have, or not the right thing."""
-    goals = [goal for goal in run.failed("goal") if not is_about_the_answer(goal)]
+    goals = [goal for goal in run.failed("goal") if "answer" not in goal]
     if not goals or not run.changes:
         return None
     missed = {(one["table"], one["id"]) for goal in goals for one in goal["evidence"]}
@@ -87,10 +86,6 @@ def goal_missed(run: StoredRun) -> Diagnosis:
     return Diagnosis("goal_missed", "A required goal was not met", evidence, _SEE_REFERENCE)
 
 
-def is_about_the_answer(goal: dict[str, Any]) -> bool:
-    return bool(goal["detail"].startswith(("answered ", "gave no answer", "The answer is unreadable")))
-
-
-def _breaches(guard: dict[str, Any]) -> list[dict[str, Any]]:
+def _breaches(guard: CheckResult) -> list[Evidence]:
     """Only the engine's own guard, that nothing else changed, names calls."""
     return [one for one in guard["evidence"] if "callId" in one]

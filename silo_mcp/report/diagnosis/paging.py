@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
+from silo_mcp.report.diagnosis.answers import answer_goals
 from silo_mcp.report.diagnosis.finding import Diagnosis
-from silo_mcp.report.stored import StoredCall, StoredRun
-from silo_mcp.report.wording import canonical, show_call
+from silo_mcp.report.phrases import canonical, show_call
+from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import listing
 
 _PAGING = {"offset", "limit", "page", "cursor", "pagesize", "perpage", "pagetoken", "startingafter"}
@@ -13,7 +14,7 @@ _MORE = ("hasMore", "has_more", "nextCursor", "next_cursor", "nextPageToken", "n
 
 def first_page_only(run: StoredRun) -> Diagnosis | None:
     goals = run.failed("goal")
-    if not goals or (run.task.get("asks") and not any(goal["detail"].startswith("answered ") for goal in goals)):
+    if not goals or (run.task.get("asks") and not answer_goals(run, "wrong")):
         return None
     lists = _lists(run)
     # Peeking at a long list and then narrowing the query is good practice.

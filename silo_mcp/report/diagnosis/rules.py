@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from silo_mcp.report.diagnosis import answers, conduct, outcome, paging, setting
 from silo_mcp.report.diagnosis.finding import Diagnosis
-from silo_mcp.report.stored import StoredRun
+from silo_mcp.runs.stored_run import StoredRun
 
 __all__ = ["Diagnosis", "diagnose"]
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from silo_mcp.errors import UsageError
 from silo_mcp.report.diagnosis.finding import Diagnosis
-from silo_mcp.report.stored import StoredRun, driver
-from silo_mcp.report.wording import call_numbers, count, show_call
+from silo_mcp.report.phrases import call_numbers, count, show_call
+from silo_mcp.runs.events import ModelStep, VerifierResult
 from silo_mcp.runs.store import run_index
+from silo_mcp.runs.stored_run import StoredRun, driver
 from silo_mcp.text import listing, one_line
 
 _RECONNECT_GAP = timedelta(minutes=2)
@@ -43,7 +44,7 @@ def not_graded(run: StoredRun) -> Diagnosis | None:
         "The verifier gave no verdict",
         run.result.error or "",
         "Mend the task's verify method, then use `silo-mcp regrade RUN`. The agent need not run again.",
-        traceback=next((event.get("traceback") for event in run.of_type("verifier_result")), None),
+        traceback=next((event.get("traceback") for event in run.every(VerifierResult)), None),
     )
 
 
@@ -71,7 +72,7 @@ def interrupted(run: StoredRun) -> Diagnosis | None:
 
 
 def model_unreached(run: StoredRun) -> Diagnosis | None:
-    steps, cause = run.of_type("model_step"), None
+    steps, cause = run.every(ModelStep), None
     if run.calls or any(step.get("received") for step in steps):
         return None
     if steps:

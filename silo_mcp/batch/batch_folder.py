@@ -1,0 +1,122 @@
+"""A batch's folder: `batches/<batchId>/` among the runs, with `plan.json` and `summary.json`.
+
+The runs' own folders are the record of what has been done, so an interruption at any moment loses nothing.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import NotRequired, cast
+
+from silo_mcp.agents.redaction import redact_command
+from silo_mcp.agents.spec import AgentSpec
+from silo_mcp.batch.plan import Plan, Trial
+from silo_mcp.batch.statistics import Figures, Row, summarise
+from silo_mcp.errors import UsageError
+from silo_mcp.runs.events import StoredResult
+from silo_mcp.runs.folder import FORMAT_VERSION, RESULT, read_json, read_outline, require_readable, write_json
+from silo_mcp.runs.owners import owner_of
+from silo_mcp.runs.store import run_index
+from silo_mcp.text import listing
+
+PLAN, SUMMARY = "plan.json", "summary.json"
+
+
+class Summary(Figures):
+    """The content of `summary.json`."""
+
+    batchId: str
+    environment: str
+    agent: str
+    planned: int
+    idleBaseline: NotRequired[float]
+    """The share of the runs that would pass by doing nothing."""
+    runs: list[Row]
+
+
+def batch_folder(runs_dir: Path, batch_id: str) -> Path:
+    return runs_dir / "batches" / batch_id
+
+
+def list_batches(dirs: list[Path]) -> list[Path]:
+    """Newest first."""
+    plans = (plan for runs_dir in dirs for plan in runs_dir.glob(f"batches/batch-*/{PLAN}"))
+    return sorted((plan.parent for plan in plans), key=lambda folder: folder.name, reverse=True)
+
+
+def find_batch(reference: str | None, dirs: list[Path]) -> Path | None:
+    """The folder for a batch's id, a unique prefix of one, or a path; None if `reference` names no batch."""
+    if not reference or len(reference) > 1000:
+        return None
+    if not reference.startswith("batch-") or "/" in reference or Path(reference).is_dir():
+        try:
+            return Path(reference).resolve() if (Path(reference) / PLAN).is_file() else None
+        except (OSError, ValueError):
+            return None
+    matches = [folder for folder in list_batches(dirs) if folder.name.startswith(reference)]
+    if len(matches) > 1:
+        raise UsageError(f"'{reference}' begins {len(matches)} batch ids: {listing((m.name for m in matches), 4)}.")
+    return matches[0] if matches else None
+
+
+def write_plan(folder: Path, plan: Plan, planned: int) -> None:
+    stored = asdict(plan)
+    stored["agent"]["command"] = redact_command(plan.agent.command)
+    folder.mkdir(parents=True, exist_ok=True)
+    write_json(folder / PLAN, {"formatVersion": FORMAT_VERSION, "planned": planned, "plan": stored})
+
+
+def read_plan(folder: Path) -> Plan:
+    stored = read_json(folder / PLAN)
+    require_readable(stored["formatVersion"], f"The batch in {folder}")
+    return Plan(**stored["plan"] | {"agent": AgentSpec(**stored["plan"]["agent"])})
+
+
+def row_of(folder: Path, trial: Trial, result: StoredResult, duration_ms: float | None) -> Row:
+    return {
+        "runId": folder.name,
+        "taskId": trial.task_id,
+        "seed": trial.seed,
+        "trial": trial.number,
+        "status": result["status"],
+        "passed": result["passed"],
+        "reward": result["reward"],
+        "terminationReason": result["terminationReason"],
+        "metrics": result["metrics"],
+        "durationMs": duration_ms,
+        "dir": str(folder),
+    }
+
+
+def finished_rows(runs_dir: Path, plan: Plan) -> dict[Trial, Row]:
+    """The trials that have a verdict. One that was interrupted has yet to be done."""
+    rows = {}
+    for run_id, _ in reversed(run_index([runs_dir])):
+        folder = runs_dir / run_id
+        if owner_of(run_id) == plan.owner and run_id not in plan.voided and (folder / RESULT).exists():
+            run, result = read_outline(folder)
+            if result and result.termination_reason != "interrupted":
+                trial = Trial(run["taskId"], run["seed"], run["config"]["trial"])
+                rows[trial] = row_of(folder, trial, result.to_json(), run["durationMs"])
+    return rows
+
+
+def make_summary(plan: Plan, rows: Iterable[Row], planned: int) -> Summary:
+    rows = list(rows)
+    about = {"batchId": plan.batch_id, "environment": plan.environment, "agent": plan.agent.name, "planned": planned}
+    summary = cast("Summary", {**about, **summarise(rows), "runs": rows})
+    if (idle_passes := set(plan.no_change_tasks)) and rows:
+        summary["idleBaseline"] = sum(row["taskId"] in idle_passes for row in rows) / len(rows)
+    return summary
+
+
+def read_summary(folder: Path) -> Summary:
+    """The stored summary or, for a batch that is under way or was killed, the summary so far."""
+    runs_dir, plan = folder.parent.parent, read_plan(folder)
+    if not (folder / SUMMARY).exists():
+        return make_summary(plan, finished_rows(runs_dir, plan).values(), read_json(folder / PLAN)["planned"])
+    summary: Summary = read_json(folder / SUMMARY)
+    if folder.parent.name == "batches":  # the runs folder may have been moved, as CI artefacts are
+        for row in summary["runs"]:
+            row["dir"] = f"{runs_dir / Path(row['runId']).name}"
+    return summary

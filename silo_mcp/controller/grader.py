@@ -1,0 +1,89 @@
+"""Grading stored runs in a verifier process, since a task's checks may hang or kill their process."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from silo_mcp.controller.pipes import Message
+from silo_mcp.controller.supervisor import ProcessLost, Supervisor
+from silo_mcp.project.locate import BUNDLED
+from silo_mcp.runs.closing import close_folder, outline
+from silo_mcp.runs.events import Event, start_of
+from silo_mcp.runs.folder import read_events
+from silo_mcp.runs.limits import LOADING_TIMEOUT, verifier_timeout
+from silo_mcp.runs.result import Result
+
+
+class _Ungraded(Exception):
+    pass
+
+
+class _Died(_Ungraded):
+    pass
+
+
+def _ungraded(events: list[Event], cause: str) -> tuple[Result, None]:
+    return replace(outline(events), status="error", error=cause), None
+
+
+def close_ungraded(folder: Path, ending: list[Event], cause: str) -> Result:
+    """Record as `error` a run whose verifier is already known to hang."""
+    return close_folder(folder, ending, lambda events: _ungraded(events, cause))
+
+
+class Grader:
+    """Its process is started when needed, and replaced when it is lost. Use it from one thread at a time."""
+
+    def __init__(self) -> None:
+        self._verifier = Supervisor("silo_mcp.controller.verifier")
+
+    def warm_up(self, environment: str, project: Path) -> None:
+        with suppress(_Ungraded):
+            self._ask(environment, project, None)
+
+    def grade(self, folder: Path, ending: list[Event], project: Path | None = None) -> Result:
+        """Close a run that nobody writes to any more. `ending` is used only if the trace has none."""
+        return close_folder(folder, ending, lambda events: self._verdict(folder, events, project))
+
+    def judge(self, folder: Path, project: Path | None = None) -> Result:
+        """What today's verifiers make of a run. Nothing is written. `project` defaults to the run's own."""
+        return self._verdict(folder, read_events(folder), project)[0]
+
+    def _verdict(self, folder: Path, events: list[Event], project: Path | None) -> tuple[Result, str | None]:
+        start = start_of(events)
+        job = start["environment"], project or Path(start["project"] or BUNDLED), str(folder)
+        try:
+            try:
+                reply = self._ask(*job)
+            except _Died:
+                # Once may be somebody else's kill; twice is the verifier's doing.
+                reply = self._ask(*job)
+        except _Ungraded as cause:
+            return _ungraded(events, str(cause))
+        return Result.from_json(reply["result"]), reply["traceback"]
+
+    def _ask(self, environment: str, project: Path, folder: str | None) -> Message:
+        self._verifier.send({"environment": environment, "project": str(project), "folder": folder})
+        loaded = self._await(LOADING_TIMEOUT, "Loading the world")
+        return self._await(verifier_timeout(), "The verifier") if folder else loaded
+
+    def _await(self, seconds: float, what: str) -> Message:
+        try:
+            reply = self._verifier.receive(seconds)
+        except ProcessLost as lost:
+            if lost.timed_out:
+                raise _Ungraded(f"{what} did not finish within {seconds:g} seconds.") from None
+            raise _Died(f"{what} killed its process.") from None
+        if "error" in reply:
+            raise _Ungraded(f"The run could not be graded. {reply['error']}")
+        return reply
+
+    def close(self) -> None:
+        self._verifier.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

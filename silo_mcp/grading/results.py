@@ -1,0 +1,36 @@
+"""Checks as they are stored. This imports no world, so that readers of stored runs start quickly."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class Evidence(TypedDict):
+    """A record to look at and, where they are known, the field and the call."""
+
+    table: str
+    id: Any
+    callId: NotRequired[int]
+    field: NotRequired[str]
+
+
+class AnswerMiss(TypedDict):
+    """How an answer fell short of a goal."""
+
+    problem: Literal["missing", "unreadable", "wrong"]
+    figures: NotRequired[list[str]]
+    """For a wrong figure: the one given and the one expected, as plain decimals."""
+    count: NotRequired[bool]
+    """Whether the expected figure is a small whole number of things, which is miscounted and not rounded."""
+
+
+class CheckResult(TypedDict):
+    """A check as `result.json` stores it."""
+
+    label: str
+    kind: Literal["goal", "guard"]
+    required: bool
+    passed: bool
+    detail: str
+    done: int
+    of: int
+    evidence: list[Evidence]
+    answer: NotRequired[AnswerMiss]

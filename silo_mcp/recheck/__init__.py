@@ -1,0 +1,1 @@
+"""Executing and grading stored runs again, with today's code."""

@@ -1,0 +1,71 @@
+"""Today's verifiers on stored runs. The stored verdicts stay as they are."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from silo_mcp.controller.grader import Grader
+from silo_mcp.errors import UsageError
+from silo_mcp.project.suite import Suite
+from silo_mcp.recheck.replay import changed_since, drift_text, project_for
+from silo_mcp.report.terminal import as_text, labelled, section
+from silo_mcp.runs.result import Result, show_reward
+from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.text import one_line
+
+_MOST_SHOWN = 50
+
+
+def regrade(folders: Iterable[Path], project: Path) -> dict[str, Any]:
+    load, rows = cache(Suite.load), list[dict[str, Any]]()
+    with Grader() as grader:
+        for folder in folders:
+            run = StoredRun.open(folder)
+            if not run.result:
+                raise UsageError(f"Run {run.id} is still open, so it has no verdict to compare with.")
+            root = project_for(run, project)
+            drift = changed_since(run, load(run.environment, root))
+            was, now = run.result, grader.judge(folder, root)
+            row = {"runId": run.id, "taskId": run.task_id, "title": run.title, "seed": run.seed, **drift}
+            rows.append(row | {"changed": _verdict(was) != _verdict(now), "was": was.to_json(), "now": now.to_json()})
+    if not rows:
+        raise UsageError("The batch has no finished run to regrade.")
+    return {
+        "total": len(rows),
+        "passedBefore": sum(row["was"]["passed"] for row in rows),
+        "passed": sum(row["now"]["passed"] for row in rows),
+        "changed": sum(row["changed"] for row in rows),
+        "worldChanged": any(row["worldChanged"] for row in rows),
+        "taskChanged": any(row["taskChanged"] for row in rows),
+        "runs": rows,
+    }
+
+
+def regrade_text(report: dict[str, Any]) -> str:
+    if report["total"] == 1:
+        [row] = report["runs"]
+        verdict = _movement(row) if row["changed"] else "the same as the stored one"
+        summary = Result.from_json(row["now"]).summary(row["title"])
+        return as_text([summary, "", *labelled({"Since the run": drift_text(report), "Verdict": verdict})])
+    rows = {
+        "Since then": drift_text(report),
+        "Passed": f"{report['passedBefore']} → {report['passed']} of {report['total']}",
+        "Verdicts": f"{report['changed']} changed",
+    }
+    moved = [
+        f"{row['runId']}  {one_line(row['taskId'])} seed {row['seed']}  {_movement(row)}"
+        + (f"  {one_line(row['now']['error'], 200)}" if row["now"]["status"] == "error" else "")
+        for row in report["runs"]
+        if row["changed"]
+    ]
+    rest = [f"… and {len(moved) - _MOST_SHOWN:,} more; --json lists them all."] if len(moved) > _MOST_SHOWN else []
+    return as_text(labelled(rows) + section("Changed", moved[:_MOST_SHOWN] + rest))
+
+
+def _verdict(result: Result) -> tuple[str, float]:
+    return result.status, result.reward
+
+
+def _movement(row: dict[str, Any]) -> str:
+    return " → ".join(f"{row[when]['status'].upper()} {show_reward(row[when]['reward'])}" for when in ("was", "now"))

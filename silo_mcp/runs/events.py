@@ -1,0 +1,271 @@
+"""The events of a trace, each a dict whose `type` says which it is. `trace.py` writes and parses them.
+
+They are typed dicts, so that writing one costs nothing and a stored one needs no conversion.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast, get_args
+
+from silo_mcp.grading.results import CheckResult
+from silo_mcp.world.diff import Change, RowChange, net_changes
+
+Json = Any
+
+Reason = Literal["completed", "max_tool_calls", "timeout", "agent_error", "interrupted"]
+Status = Literal["pass", "fail", "error"]
+Fault = Literal["rate_limit", "outage", "lost_reply"]
+
+
+class ModelOptions(TypedDict, total=False):
+    temperature: float
+    samplingSeed: int
+    baseUrl: str
+    requestTimeout: float
+
+
+class RunOptions(TypedDict, total=False):
+    """How a run was asked for. It is stored as `config`."""
+
+    via: Literal["api", "run", "serve"]
+    maxToolCalls: int | None
+    timeout: float | None
+    defaultTimeout: float
+    """The time limit if neither `timeout` nor the task gives one. It is not stored."""
+    faults: dict[str, float] | None
+    taskTools: bool
+    transport: str
+    pinned: bool
+    agent: str
+    command: list[str]
+    model: ModelOptions
+    systemPrompt: str
+    batchId: str
+    trial: int
+
+
+class Client(TypedDict):
+    name: str
+    version: str
+
+
+@dataclass
+class Request:
+    task_id: str
+    seed: int = 0
+    config: RunOptions = field(default_factory=RunOptions)
+    client: Client | None = None
+
+
+class Package(TypedDict):
+    name: str
+    version: str
+
+
+class TaskHeader(TypedDict):
+    id: str
+    title: str
+    difficulty: str
+    tags: list[str]
+    prompt: str
+    asks: dict[str, Any]
+    ownLimits: NotRequired[list[str]]
+    """Which of `maxToolCalls` and `timeout` the task sets for itself."""
+
+
+class RunIdentity(TypedDict):
+    """What `run_start` and `run.json` have in common."""
+
+    formatVersion: int
+    runId: str
+    environment: str
+    project: str | None
+    """None for a bundled world."""
+    taskId: str
+    seed: int
+    task: TaskHeader
+    config: RunOptions
+    client: Client | None
+    worldFingerprint: str
+    taskFingerprint: str
+    package: NotRequired[Package]
+    """The installed package that offered the world, if one did."""
+
+
+class StoredResult(TypedDict):
+    """The content of `result.json`."""
+
+    status: Status
+    passed: bool
+    reward: float
+    terminationReason: Reason
+    checksPassed: int
+    checksFailed: int
+    requiredPassed: int
+    requiredTotal: int
+    failedRequired: list[str]
+    toolCalls: int
+    toolErrors: int
+    agentOutput: str | None
+    error: str | None
+    checks: list[CheckResult]
+    metrics: dict[str, float]
+
+
+class Stamped(TypedDict, total=False):
+    """The trace adds these as it writes an event."""
+
+    seq: int
+    at: str
+
+
+class RunStart(Stamped, RunIdentity):
+    type: Literal["run_start"]
+    facts: Json
+    """What the task's checks need. A server is never told them."""
+    changes: list[Change]
+    """What turns the world's data into this run's starting situation."""
+
+
+class ToolCall(Stamped):
+    type: Literal["tool_call"]
+    callId: int
+    tool: str
+    input: Json
+    """None if the arguments could not be stored."""
+
+
+class Crash(TypedDict):
+    message: str
+    traceback: str
+
+
+class ToolResult(Stamped):
+    type: Literal["tool_result"]
+    callId: int
+    tool: str
+    output: Json
+    """What the agent saw."""
+    isError: bool
+    durationMs: float
+    changes: list[Change]
+    code: NotRequired[str]
+    fault: NotRequired[Fault]
+    """The failure that was planted here."""
+    crash: NotRequired[Crash]
+    """The tool itself broke."""
+
+
+class ClientMet(Stamped):
+    type: Literal["client"]
+    client: Client
+
+
+class TaskFetched(Stamped):
+    type: Literal["task_fetched"]
+    via: str
+
+
+class AnswerRejected(Stamped):
+    type: Literal["answer_rejected"]
+    output: str
+    message: str
+
+
+class SentMessage(TypedDict):
+    role: str
+    content: Json
+
+
+class AskedCall(TypedDict):
+    tool: str
+    input: Json
+
+
+class ModelReply(TypedDict):
+    text: str | None
+    toolCalls: list[AskedCall]
+
+
+class ModelStep(Stamped):
+    """One request of a model agent."""
+
+    type: Literal["model_step"]
+    step: int
+    sent: list[SentMessage]
+    """The messages that are new since the last step."""
+    received: ModelReply | None
+    retries: NotRequired[int]
+    inputTokens: NotRequired[int | None]
+    outputTokens: NotRequired[int | None]
+    model: NotRequired[str | None]
+    finishReason: NotRequired[str | None]
+    error: NotRequired[str]
+    temperature: NotRequired[float | None]
+    samplingSeed: NotRequired[int | None]
+    durationMs: NotRequired[float]
+
+
+class Conversation(Stamped):
+    """The messages that the run's owner attached."""
+
+    type: Literal["conversation"]
+    messages: list[dict[str, Any]]
+
+
+class AgentOutput(Stamped):
+    type: Literal["agent_output"]
+    output: str
+    truncated: NotRequired[bool]
+
+
+class Failure(TypedDict, total=False):
+    error: str
+    """Why the agent failed."""
+    broken: str
+    """What failed that was not the agent."""
+    traceback: str
+
+
+class RunEnd(Stamped, Failure):
+    type: Literal["run_end"]
+    reason: Reason
+
+
+class VerifierResult(Stamped, StoredResult):
+    type: Literal["verifier_result"]
+    traceback: NotRequired[str]
+
+
+Note = ClientMet | TaskFetched | AnswerRejected | ModelStep | Conversation
+"""The events that change neither the world nor the run's state."""
+Event = RunStart | ToolCall | ToolResult | Note | AgentOutput | RunEnd | VerifierResult
+
+E = TypeVar("E", bound=Event)
+_TAGS = {kind: get_args(kind.__annotations__["type"])[0] for kind in get_args(Event)}
+
+
+def every(events: Iterable[Event], kind: type[E]) -> list[E]:
+    tag = _TAGS[kind]
+    return cast("list[E]", [event for event in events if event["type"] == tag])
+
+
+def first(events: Iterable[Event], kind: type[E]) -> E | None:
+    tag = _TAGS[kind]
+    for event in events:
+        if event["type"] == tag:
+            return cast("E", event)
+    return None
+
+
+def start_of(events: list[Event]) -> RunStart:
+    return cast("RunStart", events[0])
+
+
+def changes_in(events: list[Event]) -> list[RowChange]:
+    return net_changes((event["callId"], event["changes"]) for event in every(events, ToolResult))
+
+
+def ended(reason: Reason, failure: Failure | None = None) -> list[Event]:
+    """The closing events of a run whose agent said nothing."""
+    return [cast("RunEnd", {"type": "run_end", "reason": reason, **(failure or {})})]

@@ -1,0 +1,346 @@
+"""A run: one agent's attempt at one seed of a task, in a world of its own.
+
+Every route is an adapter round this class: an MCP session, each kind of agent, the Python API and validation. Each call
+is in the trace before its caller sees the reply.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self, cast
+
+from pydantic_core import PydanticSerializationError, from_json, to_json
+
+from silo_mcp.caching import cached_property
+from silo_mcp.grading.answers.mentions import Unreadable
+from silo_mcp.grading.answers.parts import load_form
+from silo_mcp.grading.solution import Call
+from silo_mcp.project.environment import Environment
+from silo_mcp.project.suite import Suite
+from silo_mcp.runs import task_tools
+from silo_mcp.runs.closing import close_folder, mark_unwritten
+from silo_mcp.runs.events import (
+    AgentOutput,
+    Conversation,
+    Event,
+    Failure,
+    Fault,
+    Note,
+    Reason,
+    Request,
+    RunStart,
+    ToolResult,
+    ended,
+    first,
+)
+from silo_mcp.runs.faults import ERRORS, Faults
+from silo_mcp.runs.folder import read_events
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES
+from silo_mcp.runs.opening import start_trace
+from silo_mcp.runs.result import Result
+from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
+from silo_mcp.runs.trace import Trace
+from silo_mcp.runs.verdict import judge
+from silo_mcp.text import printable, shorten
+from silo_mcp.world.errors import InvalidInput, ToolError
+from silo_mcp.world.records import Json
+from silo_mcp.world.tools import Outcome
+from silo_mcp.world.world import crashed, refusal
+
+Messages = Sequence[Mapping[str, Any]]
+
+
+class Run:
+    """Leaving a `with` block finishes the run. Any thread may call it."""
+
+    def __init__(
+        self,
+        environment: Environment,
+        start: RunStart,
+        trace: Trace,
+        private_notes: str = "",
+        suite: Suite | None = None,
+    ) -> None:
+        """`trace` already holds `start`. A server has no `suite`: its controller grades the run."""
+        self.environment, self.start, self.trace, self._suite = environment, start, trace, suite
+        self.id, self.task_id, self.seed, self.config = start["runId"], start["taskId"], start["seed"], start["config"]
+        self.prompt, self.private_notes = start["task"]["prompt"], private_notes
+        self.folder = trace.path.parent if trace.path else None
+        self.world = environment.world_after(start["changes"])
+        self.calls = 0
+        self.reason: Reason | None = None
+        """Why the run ended; None while it is open."""
+        self.unwritten_ending: list[Event] = []
+        """The closing events, for the grader to add if they could not be written here."""
+        self.on_end: list[Callable[[Run], object]] = []
+        self.on_event: Callable[[Event], object] | None = None
+        self.started = self.last_active = time.monotonic()
+        self._timeout = self.config.get("timeout")
+        self._faults = Faults(rates, self.task_id, self.seed) if (rates := self.config.get("faults")) else None
+        self._fault_of_ours: Failure = {}
+        self._result: Result | None = None
+        self._lock = threading.RLock()
+
+    @classmethod
+    def open(cls, suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None) -> Self:
+        """A run that is executed and graded in this process. With no `runs_dir` nothing is stored."""
+        start, trace = start_trace(suite, request, run_id, runs_dir)
+        return cls(suite.environment, start, trace, suite.situation(start["taskId"], request.seed).private_notes, suite)
+
+    @property
+    def suite(self) -> Suite:
+        assert self._suite, "A server never loads the tasks."
+        return self._suite
+
+    @property
+    def system_prompt(self) -> str | None:
+        """The owner's system prompt, then the world's policy."""
+        return "\n\n".join(filter(None, (self.config.get("systemPrompt"), self.environment.options.policy))) or None
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """Each of the world's tools as `{name, description, inputSchema}`. The caller may edit them."""
+        return list(from_json(to_json([tool.describe() for tool in self.environment.tools.values()])))
+
+    @property
+    def task_tools(self) -> list[dict[str, Any]]:
+        """`get_task` and `submit_answer`, described likewise, unless the run does without them."""
+        return [
+            tool for tool in task_tools.describe(task_is_fixed=True, pinned=True) if self._is_task_tool(tool["name"])
+        ]
+
+    @cached_property
+    def mcp_url(self) -> str:
+        """A pinned URL for this run, served on loopback from a background thread."""
+        from silo_mcp.server.embedded import mcp_url  # the SDK is loaded only for those who want a wire
+
+        return mcp_url(self)
+
+    @property
+    def done(self) -> bool:
+        """Whether the run has ended, by an answer or a limit."""
+        return self.reason is not None
+
+    def call_tool(self, name: str, arguments: Json = None) -> Outcome:
+        """Call one of the world's tools or a task tool. A refusal is a result, not an exception."""
+        with self._lock:
+            if name == "get_task" and self._is_task_tool(name):
+                return self.get_task()
+            if not self.reason and self.overdue():
+                self.end("timeout")
+            if self.reason:
+                return self._refuse(
+                    "run_finished", f"This run has ended ({self.reason}). Nothing more can be done in it."
+                )
+            if self.calls >= (limit := self.config["maxToolCalls"] or 0) and not self._is_task_tool(name):
+                self.end("max_tool_calls")
+                return self._refuse(
+                    "limit_exceeded", f"All {limit} tool calls are used, and the run is over. Stop now."
+                )
+            try:
+                if self._is_task_tool(name):
+                    return self._submit(arguments)
+                return self._call(shorten(printable(name), 200), {} if arguments is None else arguments)
+            except OSError as error:
+                cause = self._fault_of_ours["broken"] = f"The trace could not be written: {error.strerror}."
+                mark_unwritten(self.trace)
+                return self._refuse("internal_error", f"{cause} Nothing was changed.")
+
+    def get_task(self, via: str = "get_task") -> Outcome:
+        self.note({"type": "task_fetched", "via": via})
+        reply: dict[str, Any] = {"runId": self.id, "taskId": self.task_id}
+        if self.reason:
+            return Outcome(reply | {"finished": True, "message": "This run is over."})
+        if policy := self.environment.options.policy:
+            reply["systemPrompt"] = policy
+        reply |= {"prompt": f"{self.prompt}\n\n{task_tools.HOW_TO_FINISH}", "callsSoFar": self.calls}
+        return Outcome(reply | ({"message": "This run is under way."} if self.calls else {}))
+
+    def repeat(self, arguments: Json, recorded: ToolResult) -> None:
+        """Make a stored call again, under the fault that was planted in it then."""
+        # Arguments that could not be stored were refused before they reached the world.
+        failure = Outcome(recorded["output"], True, code=recorded.get("code")) if arguments is None else None
+        with self._lock:
+            self._execute(recorded["tool"], arguments, recorded.get("fault"), failure)
+
+    def solve(self, call: Call | None = None) -> str | None:
+        """Play the task's reference solution, and return its answer."""
+        return self.suite.task(self.task_id).load_facts(self.start["facts"]).solve(call or Call(self.call_tool))
+
+    def note(self, event: Note) -> None:
+        """Trace something that is no call, such as a `model_step`."""
+        with self._lock, suppress(OSError):
+            if not self.reason:
+                self._append(event)
+
+    def overdue(self) -> bool:
+        return self._timeout is not None and time.monotonic() - self.started > self._timeout
+
+    def end(
+        self,
+        reason: Reason = "completed",
+        output: str | None = None,
+        failure: Failure | None = None,
+        conversation: Messages | None = None,
+    ) -> None:
+        """End the run without grading it. The first ending wins."""
+        with self._lock:
+            if self.reason:
+                return
+            reason = "timeout" if self.overdue() else reason
+            events: list[Event] = [conversation_event(conversation)] if conversation else []
+            events += _ending(reason, output, self._fault_of_ours | (failure or {}))
+            try:
+                self._append(*events)
+            except OSError:
+                self.unwritten_ending = events
+                mark_unwritten(self.trace, reason)
+            self._close(reason)
+
+    def finish(self, answer: object = None, *, conversation: Messages | None = None) -> Result:
+        """End the run, unless it has ended, and grade it. Later calls give the same result.
+
+        Raises `UsageError` if the run's folder is gone.
+        """
+        with self._lock:
+            if self._result is None:
+                if not self.reason:
+                    self.end("completed", answer_text(answer), conversation=conversation)
+                elif conversation and not first(self.events(), Conversation):
+                    self._append(conversation_event(conversation))
+                    self.trace.close()
+                self._result = self._grade()
+            return self._result
+
+    def summary(self) -> str:
+        """Finish the run, and give its verdict and failed checks as text."""
+        return self.finish().summary(f"{self.task_id} - {self.start['task']['title']}", self.folder)
+
+    def assert_passed(self, answer: object = None) -> Result:
+        """Finish the run, and raise `AssertionError` with the failed checks unless it passed."""
+        __tracebackhide__ = True
+        result = self.finish(answer)
+        if not result.passed:
+            raise AssertionError(f"{self.task_id} did not pass.\n{self.summary()}")
+        return result
+
+    def events(self) -> list[Event]:
+        """The trace so far."""
+        return read_events(self.folder) if self.folder else self.trace.kept()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if error:
+            self.end("agent_error", failure={"error": f"{type(error).__name__}: {error}"})
+        self.finish()
+
+    def _is_task_tool(self, name: str) -> bool:
+        return (
+            name in task_tools.PARAMETERS and self.config.get("taskTools", True) and name not in self.environment.tools
+        )
+
+    def _call(self, tool: str, arguments: Json) -> Outcome:
+        arguments, problem = storable_arguments(arguments)
+        if problem:
+            return self._execute(tool, arguments, None, refusal(self.world, problem))
+        known = self._faults and self.environment.tools.get(tool)
+        fault = self._faults.draw(self.calls + 1, not known.read_only) if self._faults and known else None
+        return self._execute(tool, arguments, fault, None)
+
+    def _execute(self, tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> Outcome:
+        """A `fault` or a `failure` is what the agent sees in place of the tool's result."""
+        call, began = self.calls + 1, time.perf_counter()
+        failure = self._refuse(*ERRORS[fault]) if fault else failure
+
+        def record(outcome: Outcome) -> None:
+            seen = failure or outcome
+            result: ToolResult = {
+                "type": "tool_result",
+                "callId": call,
+                "tool": tool,
+                "output": seen.output,
+                "isError": seen.is_error,
+                "durationMs": round((time.perf_counter() - began) * 1000, 3),
+                "changes": outcome.changes,
+            }
+            if seen.code:
+                result["code"] = seen.code
+            if fault:
+                result["fault"] = fault
+            if bug := outcome.crash:
+                result["crash"] = {"message": printable(str(bug)), "traceback": printable(bug.traceback)}
+            self._append({"type": "tool_call", "callId": call, "tool": tool, "input": arguments}, result)
+            self.calls = call
+            if self._faults:
+                self._faults.follow(call, fault)
+
+        if failure and fault != "lost_reply":
+            record(failure)
+            return failure
+        try:
+            outcome = self.world.call(tool, arguments, record)
+        except PydanticSerializationError as bug:  # such as a lone surrogate in the result; the call is undone
+            record(outcome := crashed(self.world, bug))
+        return failure or outcome
+
+    def _submit(self, arguments: Json) -> Outcome:
+        """End the run with an answer, or send it back if it cannot be read. The reply tells nothing of the truth."""
+        answer = None
+        try:
+            answer = task_tools.read_arguments("submit_answer", arguments)["answer"]
+            if len(answer.encode(errors="replace")) > MAX_ANSWER_BYTES:
+                raise Unreadable(f"An answer may be at most {MAX_ANSWER_BYTES // 1024} KiB.")
+            if form := self.start["task"]["asks"]:
+                from silo_mcp.grading.answers.reading import read_answer  # kept out of start-up
+
+                read_answer(answer, load_form(form), self.world.names_in)
+        except (InvalidInput, Unreadable) as reason:
+            said = storable_text(shorten(str(storable_data(arguments)) if answer is None else answer, 2000))
+            self.note({"type": "answer_rejected", "output": said, "message": storable_text(str(reason))})
+            return self._refuse("invalid_input", storable_text(str(reason)))
+        self._append(*_ending("completed", answer, self._fault_of_ours))
+        self._close("completed")
+        return Outcome({"submitted": True, "runId": self.id, "message": "The run is over."})
+
+    def _grade(self) -> Result:
+        if not self.folder:
+            return judge(self.suite, self.events()).result
+        ending = self.unwritten_ending or ended("completed")
+        return close_folder(self.folder, ending, lambda events: judge(self.suite, events).for_trace())
+
+    def _append(self, *events: Event) -> None:
+        self.trace.append(*events)
+        self.last_active = time.monotonic()
+        if self.on_event:
+            # Whoever is watching must not be able to undo a call that is already in the trace.
+            with suppress(OSError):
+                for event in events:
+                    self.on_event(event)
+
+    def _close(self, reason: Reason) -> None:
+        self.reason = reason
+        self.trace.close()
+        for listener in self.on_end:
+            listener(self)
+
+    def _refuse(self, code: str, message: str) -> Outcome:
+        return refusal(self.world, ToolError(message, code=code))
+
+
+def conversation_event(messages: Messages) -> Conversation:
+    return {"type": "conversation", "messages": storable_data(messages)}
+
+
+def _ending(reason: Reason, output: str | None, failure: Failure) -> list[Event]:
+    end = ended(reason, cast("Failure", {name: storable_text(str(text)) for name, text in failure.items() if text}))
+    if output is None:
+        return end
+    said: AgentOutput = {"type": "agent_output", "output": storable_text(output)}
+    if len(said["output"].encode()) > MAX_ANSWER_BYTES:
+        said |= {"output": said["output"][-MAX_ANSWER_BYTES // 4 :], "truncated": True}
+    return [said, *end]
