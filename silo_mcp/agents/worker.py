@@ -18,7 +18,9 @@ from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Failure, Request
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.owners import Presence
+from silo_mcp.runs.reference_calls import ReferenceCalls
 from silo_mcp.runs.run import Run
+from silo_mcp.runs.usage import usage_of
 
 Reply = Callable[[Message], None]
 
@@ -50,6 +52,7 @@ class _Worker:
         spec, self._verbose = AgentSpec(**setup["agent"]), setup["verbose"]
         self._runs_dir, self._kind = Path(setup["runs_dir"]), spec.parsed.kind
         self.suite = Suite.load(setup["environment"], Path(setup["project"]))
+        self._reference_calls = ReferenceCalls(self.suite)
         os.chdir(spec.folder)
         self._agent = load_agent(spec)
         self._is_ours = self._kind in ("reference", "idle", "calls")
@@ -76,7 +79,9 @@ class _Worker:
         run.end("agent_error" if failure else "completed", output, failure)
         reply({"grading": True})
         result = run.finish().to_json() | {"checks": [], "agentOutput": None}
-        reply({"result": result, "unavailable": failure.get("broken") if self._kind != "reference" else None})
+        usage = usage_of(run.events(), self._reference_calls.beside(run))
+        unavailable = failure.get("broken") if self._kind != "reference" else None
+        reply({"result": result, "usage": usage, "unavailable": unavailable})
 
     def _attempt(self, agent: Agent, run: Run) -> tuple[str | None, Failure]:
         """The agent's answer and, if it failed, what `run_end` should say."""

@@ -14,9 +14,20 @@ from silo_mcp.batch.plan import Plan, Trial
 from silo_mcp.batch.statistics import Figures, Row, summarise
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import StoredResult
-from silo_mcp.runs.folder import FORMAT_VERSION, RESULT, read_json, read_outline, require_readable, write_json
+from silo_mcp.runs.folder import (
+    FORMAT_VERSION,
+    RESULT,
+    RUN,
+    RunHeader,
+    read_events,
+    read_json,
+    read_outline,
+    require_readable,
+    write_json,
+)
 from silo_mcp.runs.owners import owner_of
 from silo_mcp.runs.store import run_index
+from silo_mcp.runs.usage import Usage, usage_of
 from silo_mcp.text import listing
 
 PLAN, SUMMARY = "plan.json", "summary.json"
@@ -72,9 +83,20 @@ def read_plan(folder: Path) -> Plan:
     return Plan(**stored["plan"] | {"agent": AgentSpec(**stored["plan"]["agent"])})
 
 
-def row_of(folder: Path, trial: Trial, result: StoredResult, duration_ms: float | None) -> Row:
+def row_of(
+    folder: Path,
+    trial: Trial,
+    result: StoredResult,
+    duration_ms: float | None,
+    usage: Usage | None = None,
+    attempts: int = 1,
+) -> Row:
+    """Without the worker's `usage`, it is read from the trace, which does not know the reference's calls."""
+    header: RunHeader = read_json(folder / RUN)
     return {
         "runId": folder.name,
+        "environment": header["environment"],
+        "agent": header["config"]["agent"],
         "taskId": trial.task_id,
         "seed": trial.seed,
         "trial": trial.number,
@@ -84,6 +106,10 @@ def row_of(folder: Path, trial: Trial, result: StoredResult, duration_ms: float 
         "terminationReason": result["terminationReason"],
         "metrics": result["metrics"],
         "durationMs": duration_ms,
+        "usage": usage or usage_of(read_events(folder)),
+        "attempts": attempts,
+        "worldFingerprint": header["worldFingerprint"],
+        "taskFingerprint": header["taskFingerprint"],
         "dir": str(folder),
     }
 

@@ -7,7 +7,7 @@ import sys
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Protocol, TypedDict
+from typing import NotRequired, Protocol, TypedDict
 
 from silo_mcp.agents.redaction import keep_log
 from silo_mcp.agents.spec import AgentSpec
@@ -18,6 +18,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.runs.closing import discard_if_unopened
 from silo_mcp.runs.events import StoredResult, ended
 from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
+from silo_mcp.runs.usage import Usage
 
 # After its run is over, how long an agent has to return by itself: longer if it submitted, to say its last words.
 _GRACE = {"completed": 10.0}
@@ -38,6 +39,7 @@ class Setup:
 
 class JobResult(TypedDict):
     result: StoredResult
+    usage: NotRequired[Usage | None]
     unavailable: str | None
     """Why the agent cannot work at all, if it said so."""
 
@@ -103,7 +105,7 @@ class LocalWorker:
             except ProcessLost as lost:
                 return self._salvage(run_id, lost, grading)
             if "result" in message:
-                return {"result": message["result"], "unavailable": message["unavailable"]}
+                return {"result": message["result"], "usage": message["usage"], "unavailable": message["unavailable"]}
             if "error" in message:
                 raise UsageError(message["error"])
             if "say" in message:

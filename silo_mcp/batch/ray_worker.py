@@ -89,7 +89,7 @@ class RayWorker:
         for name in sorted(reply["files"], key=RESULT.__eq__):
             (arriving / name).write_bytes(reply["files"][name].encode())
         arriving.rename(folder)
-        return {"result": reply["result"], "unavailable": reply["unavailable"]}
+        return {"result": reply["result"], "usage": reply.get("usage"), "unavailable": reply["unavailable"]}
 
     def stop(self) -> None:
         self._stopped = True

@@ -89,4 +89,5 @@ class Batch:
         if reply["unavailable"]:
             self.plan.voided.append(run_id)
             raise UsageError(reply["unavailable"])
-        return row_of(self._runs_dir / run_id, trial, reply["result"], round((time.monotonic() - began) * 1000))
+        took = round((time.monotonic() - began) * 1000)
+        return row_of(self._runs_dir / run_id, trial, reply["result"], took, reply.get("usage"))

@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import Reason, Status
+from silo_mcp.runs.usage import Usage
 from silo_mcp.text import listing, one_line
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -27,6 +28,8 @@ class Row(TypedDict):
     """One run of a batch, as `summary.json` lists it."""
 
     runId: str
+    environment: str
+    agent: str
     taskId: str
     seed: int
     trial: int
@@ -36,6 +39,12 @@ class Row(TypedDict):
     terminationReason: Reason
     metrics: dict[str, float]
     durationMs: float | None
+    usage: Usage | None
+    """None for a run whose trace cannot be read."""
+    attempts: int
+    """How often the trial was begun. Only the last attempt is scored."""
+    worldFingerprint: str | None
+    taskFingerprint: str | None
     dir: str
 
 

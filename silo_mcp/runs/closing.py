@@ -13,6 +13,7 @@ from silo_mcp.runs.events import (
     Reason,
     RunEnd,
     ToolResult,
+    UsageReport,
     VerifierResult,
     changes_in,
     every,
@@ -80,6 +81,13 @@ def attach_conversation(folder: Path, conversation: Conversation) -> None:
         trace.close()
     (folder / RESULT).unlink(missing_ok=True)
     os.replace(draft, folder / TRACE)  # noqa: PTH105
+
+
+def attach_usage(folder: Path, report: UsageReport, *, once: bool = False) -> None:
+    """Add to a graded run; no verdict depends on it. `once` is for a sender that may repeat itself."""
+    events = read_events(folder, mend=True)
+    if not (once and first(events, UsageReport)):
+        _append(folder, events, [report])
 
 
 def mark_unwritten(trace: Trace, reason: Reason | None = None) -> None:

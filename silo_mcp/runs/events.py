@@ -24,6 +24,15 @@ class ModelOptions(TypedDict, total=False):
     requestTimeout: float
 
 
+class Price(TypedDict):
+    """US dollars for a million tokens. Reading or writing the cache costs as `input`, unless it is given."""
+
+    input: float
+    output: float
+    cached: NotRequired[float]
+    cacheWrite: NotRequired[float]
+
+
 class RunOptions(TypedDict, total=False):
     """How a run was asked for. It is stored as `config`."""
 
@@ -39,6 +48,8 @@ class RunOptions(TypedDict, total=False):
     agent: str
     command: list[str]
     model: ModelOptions
+    prices: dict[str, Price]
+    """By model, or `*` for any. They take the place of the listed prices."""
     systemPrompt: str
     batchId: str
     trial: int
@@ -197,13 +208,32 @@ class ModelStep(Stamped):
     received: ModelReply | None
     retries: NotRequired[int]
     inputTokens: NotRequired[int | None]
+    cachedTokens: NotRequired[int | None]
+    """Read from the provider's cache. Like `cacheWriteTokens`, they are part of `inputTokens`."""
+    cacheWriteTokens: NotRequired[int | None]
     outputTokens: NotRequired[int | None]
+    reasoningTokens: NotRequired[int | None]
+    """Part of `outputTokens`."""
     model: NotRequired[str | None]
     finishReason: NotRequired[str | None]
     error: NotRequired[str]
     temperature: NotRequired[float | None]
     samplingSeed: NotRequired[int | None]
     durationMs: NotRequired[float]
+
+
+class UsageReport(Stamped):
+    """What an agent says that it used, counted as in `ModelStep`. Reports add up, and may follow the run's end."""
+
+    type: Literal["usage"]
+    model: NotRequired[str]
+    inputTokens: NotRequired[int]
+    cachedTokens: NotRequired[int]
+    cacheWriteTokens: NotRequired[int]
+    outputTokens: NotRequired[int]
+    reasoningTokens: NotRequired[int]
+    cost: NotRequired[float]
+    """In US dollars."""
 
 
 class Conversation(Stamped):
@@ -237,7 +267,7 @@ class VerifierResult(Stamped, StoredResult):
     traceback: NotRequired[str]
 
 
-Note = ClientMet | TaskFetched | AnswerRejected | ModelStep | Conversation
+Note = ClientMet | TaskFetched | AnswerRejected | ModelStep | UsageReport | Conversation
 """The events that change neither the world nor the run's state."""
 Event = RunStart | ToolCall | ToolResult | Note | AgentOutput | RunEnd | VerifierResult
 

@@ -21,7 +21,7 @@ from silo_mcp.grading.solution import Call
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs import task_tools
-from silo_mcp.runs.closing import close_folder, mark_unwritten
+from silo_mcp.runs.closing import attach_usage, close_folder, mark_unwritten
 from silo_mcp.runs.events import (
     AgentOutput,
     Conversation,
@@ -175,6 +175,35 @@ class Run:
         with self._lock, suppress(OSError):
             if not self.reason:
                 self._append(event)
+
+    def report_usage(
+        self,
+        *,
+        model: str | None = None,
+        input_tokens: int | None = None,
+        output_tokens: int | None = None,
+        cached_tokens: int | None = None,
+        cache_write_tokens: int | None = None,
+        reasoning_tokens: int | None = None,
+        cost: float | None = None,
+    ) -> None:
+        """Record what the agent used. Reports add up, and one may come after the run has ended.
+
+        The input tokens include the cache's, and the output tokens the reasoning. Without a `cost` in US dollars,
+        the tokens are priced by `model`, as `NAME` or `PROVIDER:NAME`. Raises `UsageError` for an impossible figure.
+        """
+        from silo_mcp.runs.usage import usage_event  # kept out of start-up
+
+        read = {"inputTokens": input_tokens, "cachedTokens": cached_tokens, "cacheWriteTokens": cache_write_tokens}
+        written = {"outputTokens": output_tokens, "reasoningTokens": reasoning_tokens}
+        report = usage_event({"model": model, **read, **written, "cost": cost})
+        with self._lock, suppress(OSError):
+            if self._result and self.folder:
+                attach_usage(self.folder, report)
+            else:
+                self._append(report)
+                if self.reason:
+                    self.trace.close()
 
     def overdue(self) -> bool:
         return self._timeout is not None and time.monotonic() - self.started > self._timeout

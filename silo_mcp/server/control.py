@@ -9,9 +9,11 @@ from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
 from silo_mcp.errors import UsageError
+from silo_mcp.runs.closing import attach_usage
 from silo_mcp.runs.events import RunOptions
 from silo_mcp.runs.faults import parse_faults
 from silo_mcp.runs.run import conversation_event
+from silo_mcp.runs.usage import ReportedUsage
 from silo_mcp.server.access import problem
 from silo_mcp.server.host import Host
 from silo_mcp.server.pinned import PinnedRuns
@@ -36,6 +38,7 @@ class _Finishing(Model):
     error: str | None = None
     """Why the agent crashed, if it did."""
     conversation: list[dict[str, Any]] | None = None
+    usage: ReportedUsage | None = None
 
 
 class Control:
@@ -102,6 +105,9 @@ class Control:
             )
         elif body.conversation and self._host.owns(run_id):
             await self._host.attach(run_id, conversation_event(body.conversation))
+        if body.usage and self._host.owns(run_id):
+            await self._host.result(run_id)  # after which the controller no longer writes to the trace
+            attach_usage(self._host.folder(run_id), body.usage.event(), once=True)
         return await self._read(request)
 
 

@@ -1,0 +1,159 @@
+"""What a run used: calls, text, tokens, time and money. All of it is worked out from the trace, with no world.
+
+None means unknown, which is never the same as nothing. Money is in US dollars.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import TypedDict, cast
+
+from pydantic import Field, ValidationError, model_validator
+from pydantic_core import to_json
+
+from silo_mcp.errors import UsageError
+from silo_mcp.runs.events import Event, ModelStep, Price, RunEnd, RunOptions, UsageReport, every, first, start_of
+from silo_mcp.runs.storable import storable_text
+from silo_mcp.text import listing, one_line
+from silo_mcp.world.records import Model
+
+ANY_MODEL = "*"
+"""The key of the price that holds for every model without one of its own."""
+TOKENS = ("inputTokens", "cachedTokens", "cacheWriteTokens", "outputTokens", "reasoningTokens")
+_MOST = 2**53
+
+
+class Usage(TypedDict):
+    toolCalls: int
+    referenceCalls: int | None
+    """How many calls the task's reference solution makes at this seed."""
+    charactersRead: int
+    """The length of the tools' results, as text or compact JSON."""
+    inputTokens: int | None
+    """With those that were read from the provider's cache or written to it."""
+    cachedTokens: int | None
+    cacheWriteTokens: int | None
+    outputTokens: int | None
+    """With the reasoning."""
+    reasoningTokens: int | None
+    durationMs: int | None
+    """From the run's start to its end, without loading or grading."""
+    cost: float | None
+
+
+class ReportedUsage(Model):
+    """What an agent, or its harness, says that it used."""
+
+    model: str | None = Field(None, max_length=200)
+    input_tokens: int | None = Field(None, ge=0, le=_MOST)
+    cached_tokens: int | None = Field(None, ge=0, le=_MOST)
+    cache_write_tokens: int | None = Field(None, ge=0, le=_MOST)
+    output_tokens: int | None = Field(None, ge=0, le=_MOST)
+    reasoning_tokens: int | None = Field(None, ge=0, le=_MOST)
+    cost: float | None = Field(None, ge=0, le=_MOST, allow_inf_nan=False)
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> "ReportedUsage":
+        if (self.cached_tokens or 0) + (self.cache_write_tokens or 0) > (self.input_tokens or 0):
+            raise ValueError("the input tokens include those read from the cache or written to it, so cannot be fewer")
+        if (self.reasoning_tokens or 0) > (self.output_tokens or 0):
+            raise ValueError("the output tokens include the reasoning tokens, so cannot be fewer")
+        return self
+
+    def event(self) -> UsageReport:
+        event = cast("UsageReport", {"type": "usage", **self.model_dump(by_alias=True, exclude_none=True)})
+        if self.model:
+            event["model"] = storable_text(self.model)
+        return event
+
+
+def usage_event(reported: object) -> UsageReport:
+    """From a mapping with the fields of `ReportedUsage`. Raises `UsageError` if it is anything else."""
+    try:
+        return ReportedUsage.model_validate(reported).event()
+    except ValidationError as error:
+        problems = (one_line(": ".join([*map(str, one["loc"]), one["msg"]]), 200) for one in error.errors())
+        raise UsageError(f"The usage cannot be recorded. {listing(problems, 5, '; ')}.") from None
+
+
+def parse_prices(texts: Iterable[str]) -> dict[str, Price]:
+    """Each text is `[MODEL=]INPUT,OUTPUT[,CACHED[,CACHE_WRITE]]`, in dollars for a million tokens."""
+    prices: dict[str, Price] = {}
+    for text in texts:
+        model, _, listed = text.rpartition("=")
+        try:
+            figures = [float(figure) for figure in listed.split(",")]
+        except ValueError:
+            figures = []
+        if not 2 <= len(figures) <= 4 or not all(0 <= figure <= _MOST for figure in figures):
+            raise UsageError(
+                f"'{one_line(text)}' is not a price. Give [MODEL=]INPUT,OUTPUT[,CACHED[,CACHE_WRITE]] "
+                "in dollars for a million tokens, as in 3,15,0.3."
+            )
+        if (model := model.strip() or ANY_MODEL) in prices:
+            raise UsageError(f"There are two prices for {'every model' if model == ANY_MODEL else one_line(model)}.")
+        prices[model] = cast("Price", dict(zip(("input", "output", "cached", "cacheWrite"), figures, strict=False)))
+    return prices
+
+
+def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
+    start, end = start_of(events), first(events, RunEnd)
+    outputs = [event["output"] for event in events if event["type"] == "tool_result"]
+    # A request that got no reply was not billed.
+    bills = [*(step for step in every(events, ModelStep) if step["received"]), *every(events, UsageReport)]
+    costs = [cost_of(bill, start["config"]) for bill in bills]
+    took = end and datetime.fromisoformat(end["at"]) - datetime.fromisoformat(start["at"])
+    usage = {
+        "toolCalls": len(outputs),
+        "referenceCalls": reference_calls,
+        "charactersRead": sum(len(one if isinstance(one, str) else to_json(one).decode()) for one in outputs),
+        **{name: _sum_of_known(bills, name) for name in TOKENS},
+        "durationMs": None if took is None else round(took.total_seconds() * 1000),
+        "cost": None if not costs or None in costs else math.fsum(filter(None, costs)),
+    }
+    return cast("Usage", usage)
+
+
+def cost_of(bill: ModelStep | UsageReport, config: RunOptions) -> float | None:
+    """What the agent said that it cost; else by the run's own `prices`; else by the list of genai-prices."""
+    if bill["type"] == "usage" and "cost" in bill:
+        return bill["cost"]
+    read, written = bill.get("inputTokens") or 0, bill.get("outputTokens") or 0
+    if not read and not written:  # some servers count nothing
+        return None
+    cached, stored = bill.get("cachedTokens") or 0, bill.get("cacheWriteTokens") or 0
+    named = bill.get("model") or ""
+    if bill["type"] == "model_step":
+        provider, _, asked = config.get("agent", "").removeprefix("model:").partition(":")
+    else:
+        provider, _, asked = named.partition(":") if ":" in named else ("", "", named)
+    prices = config.get("prices") or {}
+    if price := next((prices[key] for key in (named, f"{provider}:{asked}", asked, ANY_MODEL) if key in prices), None):
+        fresh = max(0, read - cached - stored) * price["input"]
+        cache = cached * price.get("cached", price["input"]) + stored * price.get("cacheWrite", price["input"])
+        return (fresh + cache + written * price["output"]) / 1e6
+    if not (named or asked):
+        return None
+
+    import genai_prices  # it takes a fifth of a second, which only a run with tokens should pay
+
+    tokens = genai_prices.Usage(
+        input_tokens=read, cache_read_tokens=cached, cache_write_tokens=stored, output_tokens=written
+    )
+    when = datetime.fromisoformat(bill["at"]) if "at" in bill else None
+    url = config.get("model", {}).get("baseUrl")
+    for model in filter(None, (named, asked)):
+        with suppress(LookupError, ValueError):
+            if url:
+                priced = genai_prices.calc_price(tokens, model, provider_api_url=url, genai_request_timestamp=when)
+                return float(priced.total_price)
+        with suppress(LookupError, ValueError):
+            priced = genai_prices.calc_price(tokens, model, provider_id=provider or None, genai_request_timestamp=when)
+            return float(priced.total_price)
+    return None
+
+
+def _sum_of_known(bills: Iterable[Mapping[str, object]], name: str) -> int | None:
+    counts = [count for bill in bills if isinstance(count := bill.get(name), int)]
+    return sum(counts) if counts else None
