@@ -8,12 +8,14 @@ that the project does not have is an alias of the installed or bundled one. To o
 
 import builtins
 import hashlib
+import importlib
 import logging  # noqa: F401 - see LOADING
 import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -86,6 +88,9 @@ class _Namespace:
         self.name, self.root, self.kind = name, root, kind
         self.builtins = vars(builtins) | {"__import__": self._import}
         self._worlds = name if kind == "worlds" else self.of(root, "worlds").name
+        # `import_module` goes round `__import__`, so the project's code gets an `importlib` with its own.
+        self._importlib = ModuleType("importlib")
+        vars(self._importlib).update(import_module=self._import_module, __getattr__=partial(getattr, importlib))
 
     @classmethod
     def of(cls, root: Path, kind: str, edition: str = "") -> "_Namespace":
@@ -104,12 +109,20 @@ class _Namespace:
         return spec
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        module = builtins.__import__(name if level else self._private(name), globals, locals, fromlist, level)
+        return self._importlib if module is importlib else module
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        return import_module(self._private(name), package and self._private(package))
+
+    def _private(self, name: str) -> str:
+        """The module that an absolute name means to this project's code."""
         top, dot, rest = name.partition(".")
-        if level == 0 and top == "worlds":
-            name = self._worlds + dot + rest
-        elif level == 0 and top == self.kind and holds_code(self.root / top, rest.partition(".")[0]):
-            name = self.name + dot + rest
-        return builtins.__import__(name, globals, locals, fromlist, level)
+        if top == "worlds":
+            return self._worlds + dot + rest
+        if top == self.kind and holds_code(self.root / top, rest.partition(".")[0]):
+            return self.name + dot + rest
+        return name
 
 
 class _Loader(SourceFileLoader):

@@ -86,6 +86,24 @@ def test_each_project_gets_its_own_modules_at_load_time_and_at_call_time(tmp_pat
         assert world.call("greet").output == [word, f"{word} sign", f"late {word}"]
 
 
+def test_import_module_gives_the_projects_own_modules_from_any_folder(tmp_path, monkeypatch):
+    tools = """
+        import importlib.util
+        from importlib import import_module
+        from silo_mcp import World, tool
+
+        @tool(read_only=True)
+        def fetch(shop: World) -> list[str]:
+            "Fetch."
+            sign, late = importlib.import_module("worlds.shop.sign"), import_module(".late", "worlds")
+            return [sign.TEXT, late.WORD, importlib.util.__name__, import_module("json").__name__]
+    """
+    ours, other = (shop(tmp_path / word, word, **{"worlds/shop/tools.py": tools}) for word in ("hello", "ahoy"))
+    monkeypatch.chdir(other)
+    fetched = load_world("shop", project=ours).call("fetch").output
+    assert fetched == ["hello sign", "late hello", "importlib.util", "json"]
+
+
 @pytest.mark.parametrize("line", ["from worlds.crm.model import Crm", "from ..crm.model import Crm"])
 def test_a_world_extends_a_bundled_one_that_was_never_loaded(tmp_path, line):
     model = f"{line}\nfrom worlds.crm.tools.accounts import get_account\nclass Mine(Crm):\n    motto: str = 'Sell'"
