@@ -48,12 +48,12 @@ def open_run(
             that the world or the task is broken.
     """
     root = os.path.abspath(project)  # noqa: PTH100 - the key of a cache on a hot path
-    if timeout is not None and not (isinstance(timeout, Real) and 0 < timeout < math.inf):
+    if timeout is not None and not (isinstance(timeout, Real) and timeout > 0):
         raise UsageError(f"timeout must be a number of seconds above zero, not {one_line(repr(timeout))}.")
     config: RunOptions = {
         "via": "api",
         "maxToolCalls": None if max_tool_calls is None else _whole("max_tool_calls", max_tool_calls, least=1),
-        "timeout": None if timeout is None else float(timeout),
+        "timeout": None if timeout is None or timeout == math.inf else float(timeout),
         "faults": parse_faults(str(faults), "faults") if faults else None,
     }
     request = Request(task, _whole("seed", seed, least=0), config)

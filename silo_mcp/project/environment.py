@@ -21,6 +21,16 @@ from silo_mcp.world.tools import Declaration, Tool
 from silo_mcp.world.world import World
 
 
+class MisfitRecords(AuthorError):
+    """A data file is JSON, but not of its table's shape."""
+
+    def __init__(self, error: ValidationError, file: Path) -> None:
+        misfits = error.errors()
+        super().__init__(listing(map(_describe_misfit, misfits), 5, "; "), file)
+        self.position = int(misfits[0]["loc"][0]) if misfits[0]["loc"] else None
+        """The place in the array of the first record that does not fit."""
+
+
 class Environment:
     def __init__(self, location: Location) -> None:
         self.location, self.name = location, location.name
@@ -39,6 +49,11 @@ class Environment:
     @property
     def description(self) -> str:
         return (self.world_class.__doc__ or "").strip().partition("\n")[0]
+
+    @cached_property
+    def described_tools(self) -> bytes:
+        """As JSON, from which each run reads a copy of its own."""
+        return to_json([tool.describe() for tool in self.tools.values()])
 
     def world(self) -> World:
         """A fresh world as the data files describe it."""
@@ -71,7 +86,7 @@ class Environment:
             data = from_json(path.read_text(encoding="utf-8-sig"))
             rows = adapter.validate_python(data, context={"currencies": self.options.currencies})
         except ValidationError as error:
-            raise AuthorError(listing(map(_describe_misfit, error.errors()), 5, "; "), path) from error
+            raise MisfitRecords(error, path) from error
         except ValueError as error:
             raise AuthorError(f"This is not UTF-8 JSON: {error}", path) from error
         repeated = [str(key) for key, count in Counter(map(key_of, rows)).items() if count > 1]

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, cast
 
-from pydantic_core import PydanticSerializationError, from_json, to_json
+from pydantic_core import PydanticSerializationError, from_json
 
 from silo_mcp.caching import cached_property
 from silo_mcp.grading.answers.mentions import Unreadable
@@ -103,7 +103,7 @@ class Run:
     @property
     def tools(self) -> list[dict[str, Any]]:
         """Each of the world's tools as `{name, description, inputSchema}`. The caller may edit them."""
-        return list(from_json(to_json([tool.describe() for tool in self.environment.tools.values()])))
+        return list(from_json(self.environment.described_tools))
 
     @property
     def task_tools(self) -> list[dict[str, Any]]:
@@ -127,10 +127,10 @@ class Run:
     def call_tool(self, name: str, arguments: Json = None) -> Outcome:
         """Call one of the world's tools or a task tool. A refusal is a result, not an exception."""
         with self._lock:
-            if name == "get_task" and self._is_task_tool(name):
-                return self.get_task()
             if not self.reason and self.overdue():
                 self.end("timeout")
+            if name == "get_task" and self._is_task_tool(name):
+                return self.get_task()
             if self.reason:
                 return self._refuse(
                     "run_finished", f"This run has ended ({self.reason}). Nothing more can be done in it."

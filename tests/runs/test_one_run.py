@@ -122,6 +122,18 @@ def test_a_bad_option_is_named(option):
         open_run("crm", "TASK-002", store=False, **option)
 
 
+def test_an_infinite_timeout_is_no_limit():
+    assert open_run("crm", "TASK-002", store=False, timeout=float("inf")).config["timeout"] is None
+
+
+@pytest.mark.parametrize("tool", ["get_task", "submit_answer", "list_users"])
+def test_any_call_after_the_time_limit_ends_the_run(tool):
+    run = open_run("crm", "TASK-002", store=False, timeout=60)
+    run.started -= 61
+    run.call_tool(tool)
+    assert run.reason == "timeout"
+
+
 @pytest.mark.parametrize(("answer", "text"), [(42, "42"), ({"total": 42}, '{"total":42}')])
 def test_an_answer_that_is_no_text_is_read_as_text(answer, text):
     assert open_run("crm", "TASK-002", store=False).finish(answer).agent_output == text

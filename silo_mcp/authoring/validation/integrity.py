@@ -1,12 +1,11 @@
 """Whether a world's references resolve and its invariants hold."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from silo_mcp.authoring.validation.findings import Finding
-from silo_mcp.authoring.validation.places import Place, place_of, place_of_error, place_of_record
+from silo_mcp.authoring.validation.places import Place, place_of, place_of_error, place_of_record, place_of_syntax_error
 from silo_mcp.errors import AuthorError
-from silo_mcp.project.environment import Environment
+from silo_mcp.project.environment import Environment, MisfitRecords
 from silo_mcp.text import listing
 from silo_mcp.world.diff import SCALARS, Change
 from silo_mcp.world.records import key_of
@@ -19,9 +18,8 @@ def misfit_data(environment: Environment) -> Iterator[Finding]:
         try:
             environment.read_table(spec)
         except AuthorError as error:
-            file, record = environment.data_file(spec), re.match(r"record (\d+),", error.message)
-            line = re.search(r"at line (\d+)", error.message)
-            place = place_of_record(file, int(record[1]) - 1) if record else Place(file, int(line[1]) if line else None)
+            file, position = environment.data_file(spec), error.position if isinstance(error, MisfitRecords) else None
+            place = place_of_syntax_error(file) if position is None else place_of_record(file, position)
             yield Finding("data.types", error.message, place, spec.attribute)
 
 

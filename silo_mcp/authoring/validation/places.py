@@ -67,6 +67,15 @@ def place_of_record(file: Path, position: int) -> Place:
     return Place(file, text.count("\n", 0, start) + 1)
 
 
+def place_of_syntax_error(file: Path) -> Place:
+    """The line on which a file stops being JSON, if there is one."""
+    try:
+        json.loads(file.read_text(encoding="utf-8-sig", errors="replace"))
+    except json.JSONDecodeError as error:
+        return Place(file, error.lineno)
+    return Place(file)
+
+
 @cache
 def _class_line(file: Path, name: str) -> int | None:
     lines = enumerate(file.read_text(encoding="utf-8", errors="replace").splitlines(), 1)
