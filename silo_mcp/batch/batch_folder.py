@@ -6,12 +6,12 @@ The runs' own folders are the record of what has been done, so an interruption a
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import NotRequired, cast
 
 from silo_mcp.agents.redaction import redact_command
 from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.batch.plan import Plan, Trial
-from silo_mcp.batch.statistics import Figures, Row, summarise
+from silo_mcp.batch.statistics import Row
+from silo_mcp.batch.summary import Summary, migrate_summary, summary_of
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import StoredResult
 from silo_mcp.runs.folder import (
@@ -31,18 +31,6 @@ from silo_mcp.runs.usage import Usage, usage_of
 from silo_mcp.text import listing
 
 PLAN, SUMMARY = "plan.json", "summary.json"
-
-
-class Summary(Figures):
-    """The content of `summary.json`."""
-
-    batchId: str
-    environment: str
-    agent: str
-    planned: int
-    idleBaseline: NotRequired[float]
-    """The share of the runs that would pass by doing nothing."""
-    runs: list[Row]
 
 
 def batch_folder(runs_dir: Path, batch_id: str) -> Path:
@@ -129,8 +117,7 @@ def finished_rows(runs_dir: Path, plan: Plan) -> dict[Trial, Row]:
 
 def make_summary(plan: Plan, rows: Iterable[Row], planned: int) -> Summary:
     rows = list(rows)
-    about = {"batchId": plan.batch_id, "environment": plan.environment, "agent": plan.agent.name, "planned": planned}
-    summary = cast("Summary", {**about, **summarise(rows), "runs": rows})
+    summary = summary_of(plan.batch_id, [plan.environment], [plan.agent.name], rows, planned, len(plan.voided))
     if (idle_passes := set(plan.no_change_tasks)) and rows:
         summary["idleBaseline"] = sum(row["taskId"] in idle_passes for row in rows) / len(rows)
     return summary
@@ -145,4 +132,4 @@ def read_summary(folder: Path) -> Summary:
     if folder.parent.name == "batches":  # the runs folder may have been moved, as CI artefacts are
         for row in summary["runs"]:
             row["dir"] = f"{runs_dir / Path(row['runId']).name}"
-    return summary
+    return migrate_summary(summary, len(plan.voided))

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from silo_mcp.batch.statistics import Row
 from silo_mcp.text import one_line, printable
 
-_PROPERTIES = ("runId", "taskId", "seed", "trial", "reward", "terminationReason")
+_PROPERTIES = ("runId", "environment", "agent", "taskId", "seed", "trial", "attempts", "reward", "terminationReason")
 _HEADLINE_WIDTH = 200
 
 
@@ -15,21 +15,36 @@ class Case(Row):
     """Why the run did not pass."""
 
 
-def junit_xml(name: str, cases: Iterable[Case]) -> str:
-    """One test case per run. Save the result as UTF-8."""
+def junit_xml(name: str, cases: Iterable[Case], not_run: int = 0, agents: int = 1) -> str:
+    """A test case for each run, in a suite for each world and, among several `agents`, agent. Save it as UTF-8.
+
+    Trials that were not run are one case in error, so that an unfinished batch does not look green.
+    """
     runs = list(cases)
-    totals = {
-        "name": printable(name),
-        "tests": str(len(runs)),
-        "failures": str(sum(run["status"] == "fail" for run in runs)),
-        "errors": str(sum(run["status"] == "error" for run in runs)),
-        "time": _seconds(runs),
-    }
-    root = Element("testsuites", totals)
-    suite = SubElement(root, "testsuite", totals, skipped="0")
-    suite.extend([_test_case(name, run) for run in runs])
+    suites: dict[str, list[Case]] = {}
+    for run in runs:
+        world = run.get("environment", name)
+        suites.setdefault(f"{world} [{run['agent']}]" if agents > 1 else world, []).append(run)
+    root = Element("testsuites", _totals(name, runs, not_run))
+    for suite_name, own in (suites or ({} if not_run else {name: []})).items():
+        suite = SubElement(root, "testsuite", _totals(suite_name, own), skipped="0")
+        suite.extend([_test_case(suite_name, run) for run in own])
+    if not_run:
+        suite = SubElement(root, "testsuite", _totals("batch", [], not_run), skipped="0")
+        case = SubElement(suite, "testcase", classname="batch", name="every trial was run", time=_seconds([]))
+        SubElement(case, "error", message=f"The batch is unfinished. Trials not run: {not_run:,}.", type="unfinished")
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _totals(name: str, runs: list[Case], not_run: int = 0) -> dict[str, str]:
+    return {
+        "name": printable(name),
+        "tests": str(len(runs) + bool(not_run)),
+        "failures": str(sum(run["status"] == "fail" for run in runs)),
+        "errors": str(sum(run["status"] == "error" for run in runs) + bool(not_run)),
+        "time": _seconds(runs),
+    }
 
 
 def _test_case(suite_name: str, run: Case) -> Element:
@@ -37,8 +52,8 @@ def _test_case(suite_name: str, run: Case) -> Element:
     name = f"{run['taskId']} [seed {run['seed']}, trial {run['trial']}]"
     case = Element("testcase", classname=printable(suite_name), name=printable(name), time=_seconds([run]))
     properties = SubElement(case, "properties")
-    for key in _PROPERTIES:
-        if (value := run.get(key)) is not None:
+    for key, value in ({key: run.get(key) for key in _PROPERTIES} | {**(run.get("usage") or {})}).items():
+        if value is not None:
             SubElement(properties, "property", name=key, value=printable(str(value)))
     if run["status"] != "pass":
         message = (run.get("message") or "").replace("\r\n", "\n").strip() or "The run did not pass."

@@ -1,27 +1,37 @@
 """What a batch of runs says about an agent, and whether one batch is worse than another.
 
-docs/statistics.md explains the methods and gives their error rates.
+docs/statistics.md explains the methods and gives their error rates; `inference.py` holds the arithmetic. A row that
+is made by hand needs only `taskId` and `status`.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from math import comb, exp, hypot, lgamma, prod, sqrt
-from statistics import NormalDist, fmean, pvariance
-from typing import Any, Literal, NamedTuple, TypedDict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import comb
+from statistics import fmean
+from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
+from silo_mcp.batch.inference import (
+    Interval,
+    Pair,
+    Tally,
+    chance_of_overall_drop,
+    difference_interval,
+    matched_rates,
+    pass_rate_interval,
+    pooled,
+    tasks_that_dropped,
+)
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import Reason, Status
 from silo_mcp.runs.usage import Usage
 from silo_mcp.text import listing, one_line
 
-_Z = NormalDist().inv_cdf(0.975)
-# Above this variance the normal curve is as good as the exact distribution, which gets slow.
-_LARGEST_EXACT_VARIANCE = 400
-_NEGLIGIBLE = 1e-15
-# Chances that are equal on paper may differ in their last digits.
-_TIE = 1 + 1e-7
+K = TypeVar("K", bound=Hashable)
+
+FALSE_ALARMS = 0.05
+"""How often, at most, the gate takes an unchanged agent for a worse one."""
+_INTERVAL_TAIL = 0.025
+_REPORTED_K = (*range(1, 21), 25, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024)
 
 
 class Row(TypedDict):
@@ -49,6 +59,9 @@ class Row(TypedDict):
 
 
 class TaskFigures(TypedDict):
+    environment: NotRequired[str]
+    """Only if the runs are of several worlds; likewise `agent`."""
+    agent: NotRequired[str]
     taskId: str
     total: int
     passed: int
@@ -73,139 +86,83 @@ class Figures(TypedDict):
     metricCounts: dict[str, int]
 
 
-class Tally(NamedTuple):
-    """The runs of one task."""
+class TaskChange(TypedDict):
+    taskId: str
+    """`WORLD/ID` if the batches hold several worlds, as is every task's name in a comparison."""
+    a: dict[str, int]
+    b: dict[str, int]
+    difference: float
 
-    passed: int
-    total: int
+
+class EditedTask(TaskChange):
+    worldChanged: bool
+    taskChanged: bool
+
+
+class SeedChange(TypedDict):
+    taskId: str
+    seed: int
+    a: dict[str, int]
+    b: dict[str, int]
+
+
+class Comparison(TypedDict):
+    """docs/statistics.md describes the fields."""
+
+    sharedTasks: int
+    passRateA: float
+    passRateB: float
+    difference: float
+    interval: dict[str, float]
+    chance: float
+    gained: list[TaskChange]
+    lost: list[TaskChange]
+    pairedSeeds: int
+    gainedSeeds: list[SeedChange]
+    lostSeeds: list[SeedChange]
+    unpairedTasks: list[str]
+    runsLeftOut: int
+    changed: list[EditedTask]
+    onlyInA: list[str]
+    onlyInB: list[str]
+    regressed: bool
+    regressedOverall: bool
+    regressedTasks: list[str]
+
+
+class _Match(NamedTuple):
+    """The runs of one task that can be set against each other."""
+
+    seeds: dict[int, Pair]
+    unpaired: Pair | None
 
     @property
-    def rate(self) -> float:
-        return self.passed / self.total
+    def pairs(self) -> list[Pair]:
+        return [*self.seeds.values(), *filter(None, [self.unpaired])]
 
 
-Interval = tuple[float, float]
-Pair = tuple[Tally, Tally]
+def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
+    groups: dict[K, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return dict(groups)
 
 
-def pass_rate_interval(tasks: Sequence[Tally]) -> Interval:
-    """A 95% Wilson interval, on the number of independent runs that these clustered runs are worth."""
-    if not tasks:
-        return 0.0, 1.0
-    if len(tasks) == 1:
-        return _wilson(tasks[0].rate, tasks[0].total)
-    runs = sum(task.total for task in tasks)
-    rate = sum(task.passed for task in tasks) / runs
-    effective_tasks = runs**2 / sum(task.total**2 for task in tasks)
-    variance = sum((task.passed - rate * task.total) ** 2 for task in tasks) / runs**2 * len(tasks) / (len(tasks) - 1)
-    # How much tasks differ, as a share of the most they could (each always or never passing). Adding 1 to
-    # both sides assumes the most until there is evidence: six solid tasks say little about a seventh.
-    spread = (effective_tasks**2 * variance + 1) / (effective_tasks * rate * (1 - rate) + 1)
-    return _wilson(rate, min(runs, effective_tasks / min(spread, 1)))
-
-
-def difference_interval(pairs: Sequence[Pair]) -> Interval:
-    """A 95% interval for the mean change in a task's pass rate."""
-    differences = [after.rate - before.rate for before, after in pairs]
-    mean = fmean(differences)
-    if len(pairs) == 1:
-        # Newcombe's interval for two independent proportions.
-        before, after = pairs[0]
-        (before_low, before_high), (after_low, after_high) = pass_rate_interval([before]), pass_rate_interval([after])
-        low = mean - hypot(after.rate - after_low, before_high - before.rate)
-        high = mean + hypot(after_high - after.rate, before.rate - before_low)
-    else:
-        # Bonett and Price's adjustment: one imagined task wholly gained and one wholly lost.
-        padded = [*differences, -1.0, 1.0]
-        margin = _Z * sqrt(pvariance(padded) / len(padded))
-        low, high = fmean(padded) - margin, fmean(padded) + margin
-    return max(-1.0, min(low, mean)), min(1.0, max(high, mean))
-
-
-def chance_of_overall_drop(pairs: Sequence[Pair]) -> float:
-    """The chance that the second batch gets this few passes if each task's results were dealt out at random."""
-    observed = sum(after.passed for _, after in pairs)
-    moments = [_moments(pair) for pair in pairs]
-    variance = sum(variance for _, variance in moments)
-    if variance > _LARGEST_EXACT_VARIANCE:
-        return NormalDist(sum(mean for mean, _ in moments), sqrt(variance)).cdf(observed + 0.5)
-    chances = {0: 1.0}
-    for pair in pairs:
-        chances = _sum_of(chances, _dealt_passes(pair))
-    return sum(chance for passes, chance in chances.items() if passes <= observed)
-
-
-def chances_of_task_drops(pairs: Sequence[Pair]) -> list[float]:
-    """For each task, the chance that luck alone gives some task of the batch a drop as unlikely as this one's.
-
-    Tasks that passed or failed throughout cannot show a drop, so they do not blunt the test as they would with
-    Bonferroni's correction.
-    """
-    tails = {pair: _lower_tails(pair) for pair in set(pairs)}
-    own = [tails[pair][pair[1].passed] for pair in pairs]
-    attainable = {pair: [0.0, *tail.values()] for pair, tail in tails.items()}
-
-    def chance_of_none(level: float) -> float:
-        return prod(1 - attainable[pair][bisect_right(attainable[pair], level * _TIE) - 1] for pair in pairs)
-
-    anywhere = {level: 1 - chance_of_none(level) for level in set(own)}
-    return [anywhere[level] for level in own]
-
-
-def _wilson(rate: float, size: float) -> Interval:
-    pull = _Z**2 / size
-    centre = (rate + pull / 2) / (1 + pull)
-    margin = sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-    return 0.0 if rate == 0 else centre - margin, 1.0 if rate == 1 else centre + margin
-
-
-def _dealt_passes(pair: Pair) -> dict[int, float]:
-    """The hypergeometric chance of each number of passes in the second batch, in rising order."""
-    before, after = pair
-    passes = before.passed + after.passed
-    deals = _log_comb(before.total + after.total, passes)
-    return {
-        dealt: exp(_log_comb(after.total, dealt) + _log_comb(before.total, passes - dealt) - deals)
-        for dealt in range(max(0, passes - before.total), min(passes, after.total) + 1)
-    }
-
-
-def _moments(pair: Pair) -> tuple[float, float]:
-    """The mean and variance of `_dealt_passes`."""
-    before, after = pair
-    runs = before.total + after.total
-    rate = (before.passed + after.passed) / runs
-    return after.total * rate, rate * (1 - rate) * before.total * after.total / (runs - 1)
-
-
-def _lower_tails(pair: Pair) -> dict[int, float]:
-    chances = _dealt_passes(pair)
-    return dict(zip(chances, accumulate(chances.values()), strict=True))
-
-
-def _sum_of(first: dict[int, float], second: dict[int, float]) -> dict[int, float]:
-    sums: dict[int, float] = {}
-    for added, weight in second.items():
-        if weight > _NEGLIGIBLE:
-            for value, chance in first.items():
-                sums[value + added] = sums.get(value + added, 0.0) + chance * weight
-    return {value: chance for value, chance in sums.items() if chance > _NEGLIGIBLE}
-
-
-def _log_comb(n: int, k: int) -> float:
-    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
-
-
-# The gate makes two tests, which share a false-alarm budget of 5%.
-_ALARM_LEVEL = 0.025
-_REPORTED_K = (*range(1, 21), 25, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024)
+def task_namer(rows: Iterable[Row]) -> Callable[[Row], str]:
+    """Task ids repeat from world to world, so among several worlds a task's name is `WORLD/ID`."""
+    if len({row["environment"] for row in rows if "environment" in row}) > 1:
+        return lambda row: f"{row.get('environment', '')}/{row['taskId']}"
+    return lambda row: row["taskId"]
 
 
 def summarise(rows: Iterable[Row]) -> Figures:
     """The figures of a batch. A run that broke or timed out counts like any other that did not pass."""
     runs = list(rows)
-    by_task = _by_task(runs)
-    tallies = [_tally(task_runs) for task_runs in by_task.values()]
+    name = task_namer(runs)
+    # Sorted, so that a summary does not depend on the order in which parallel runs finished.
+    by_task = sorted(grouped(runs, lambda run: (name(run), run.get("agent", ""))).items())
+    tallies = [_tally(task_runs) for _, task_runs in by_task]
+    worlds, agents = ({run.get(key) for run in runs} for key in ("environment", "agent"))
     passed = sum(tally.passed for tally in tallies)
     errors = sum(run["status"] == "error" for run in runs)
     rewards = _rewards(runs) or [0.0]
@@ -222,48 +179,123 @@ def summarise(rows: Iterable[Row]) -> Figures:
         "worstReward": min(rewards),
         "passAtK": {str(k): fmean(_pass_at(k, tally) for tally in tallies) for k in ks},
         "passHatK": {str(k): fmean(_pass_hat(k, tally) for tally in tallies) for k in ks},
-        "interval": _bounds(pass_rate_interval(tallies)),
-        "tasks": [_task_summary(task_id, task_runs) for task_id, task_runs in by_task.items()],
+        "interval": _bounds(pass_rate_interval(sorted(map(_tally, grouped(runs, name).values())))),
+        "tasks": [_task_summary(task_runs, len(worlds) > 1, len(agents) > 1) for _, task_runs in by_task],
         "metrics": {name: fmean(values) for name, values in metrics.items()},
         "metricCounts": {name: len(values) for name, values in metrics.items()},
     }
 
 
-def compare_batches(rows_a: Iterable[Row], rows_b: Iterable[Row]) -> dict[str, Any]:
-    """How batch B differs from the baseline A, over the tasks that both ran."""
-    a, b = ({task_id: _tally(runs) for task_id, runs in _by_task(rows).items()} for rows in (rows_a, rows_b))
-    shared = [task_id for task_id in a if task_id in b]
+def compare_batches(
+    rows_a: Iterable[Row],
+    rows_b: Iterable[Row],
+    *,
+    strict: bool = False,
+    include_changed: bool = False,
+    false_alarms: float = FALSE_ALARMS,
+) -> Comparison:
+    """How one agent's runs, B, differ from the baseline A, seed by seed over the tasks that both ran.
+
+    With `strict`, any seed that is passed less often is a regression. A task whose fingerprints differ is named and,
+    without `include_changed`, left out. Raises `UsageError` if nothing is left to compare, because "not regressed"
+    would open a gate on no evidence.
+    """
+    sides = list(rows_a), list(rows_b)
+    if any(len({row.get("agent") for row in rows}) > 1 for rows in sides):
+        raise UsageError("The runs of several agents cannot be compared as one. Give the rows of one agent a side.")
+    name = task_namer([*sides[0], *sides[1]])
+    a, b = (dict(sorted(grouped(rows, name).items())) for rows in sides)
+    shared = [task for task in a if task in b]
     if not shared:
-        # An answer of "not regressed" would open the gate on no evidence.
         in_a, in_b = (listing(map(one_line, tasks)) or "nothing" for tasks in (a, b))
         raise UsageError(f"The batches share no task, so they cannot be compared: A ran {in_a}; B ran {in_b}.")
-    pairs = [(a[task_id], b[task_id]) for task_id in shared]
-    changes = [_change(task_id, a[task_id], b[task_id]) for task_id in shared]
-    chances = chances_of_task_drops(pairs)
-    regressed_tasks = [task_id for task_id, chance in zip(shared, chances, strict=True) if chance <= _ALARM_LEVEL]
-    regressed_overall = chance_of_overall_drop(pairs) <= _ALARM_LEVEL
+    edited = {task: edit for task in shared if (edit := _edit(task, a[task], b[task]))}
+    matches = {task: _match(a[task], b[task]) for task in shared if include_changed or task not in edited}
+    if not matches:
+        raise UsageError(
+            f"Every task that the batches share has changed between them, so a difference need not be the agent's: "
+            f"{listing(map(describe_edit, edited.values()), 20, '; ')}. "
+            "Run the baseline again, or count these tasks all the same with --include-changed."
+        )
+    unpaired = [task for task, match in matches.items() if not match.seeds]
+    if strict and unpaired:
+        raise UsageError(
+            f"A strict comparison sets each run against one of the same seed, and the batches share no seed of "
+            f"{listing(map(one_line, unpaired))}. Give both the same seeds."
+        )
+    tasks = {task: match.pairs for task, match in matches.items() if match.pairs}
+    if not tasks:
+        raise UsageError(
+            "One batch ran only seed 0, a task's plain form, and the other only other seeds, which may be harder. "
+            "Give both the same seeds."
+        )
+    pairs, rates = [pair for task in tasks.values() for pair in task], list(map(matched_rates, tasks.values()))
+    changes = [_change(task, task_pairs) for task, task_pairs in tasks.items()]
+    seeds = [(task, seed, pair) for task, match in matches.items() for seed, pair in match.seeds.items()]
+    lost_seeds = [_seed_change(task, seed, pair) for task, seed, pair in seeds if pair[1].rate < pair[0].rate]
+    chance = chance_of_overall_drop(pairs)
+    dropped = dict(zip(tasks, tasks_that_dropped(list(tasks.values()), false_alarms / 2), strict=True))
+    dropped |= {change["taskId"]: True for change in lost_seeds if strict}
+    regressed_overall = chance <= false_alarms / 2
     return {
-        "sharedTasks": len(shared),
-        "passRateA": fmean(before.rate for before, _ in pairs),
-        "passRateB": fmean(after.rate for _, after in pairs),
+        "sharedTasks": len(tasks),
+        "passRateA": fmean(before for before, _ in rates),
+        "passRateB": fmean(after for _, after in rates),
         "difference": fmean(change["difference"] for change in changes),
-        "interval": _bounds(difference_interval(pairs)),
+        "interval": _bounds(_honest_interval(list(tasks.values()), chance, min(false_alarms / 2, _INTERVAL_TAIL))),
+        "chance": chance,
         "gained": [change for change in changes if change["difference"] > 0],
         "lost": [change for change in changes if change["difference"] < 0],
-        "onlyInA": [task_id for task_id in a if task_id not in b],
-        "onlyInB": [task_id for task_id in b if task_id not in a],
-        "regressed": regressed_overall or bool(regressed_tasks),
+        "pairedSeeds": len(seeds),
+        "gainedSeeds": [_seed_change(task, seed, pair) for task, seed, pair in seeds if pair[1].rate > pair[0].rate],
+        "lostSeeds": lost_seeds,
+        "unpairedTasks": unpaired,
+        "runsLeftOut": sum(len(a[task]) + len(b[task]) for task in matches) - sum(one.total for one in pooled(pairs)),
+        "changed": list(edited.values()),
+        "onlyInA": [task for task in a if task not in b],
+        "onlyInB": [task for task in b if task not in a],
+        "regressed": regressed_overall or any(dropped.values()),
         "regressedOverall": regressed_overall,
-        "regressedTasks": regressed_tasks,
+        "regressedTasks": [task for task in tasks if dropped[task]],
     }
 
 
-def _by_task(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    """Sorted by id, so that a summary does not depend on the order in which parallel runs finished."""
-    groups: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[row["taskId"]].append(row)
-    return dict(sorted(groups.items()))
+def describe_change(change: TaskChange | SeedChange) -> str:
+    return " → ".join(f"{side['passed']}/{side['total']}" for side in (change["a"], change["b"]))
+
+
+def describe_edit(edit: EditedTask) -> str:
+    what = " and ".join(["the world"] * edit["worldChanged"] + ["the task"] * edit["taskChanged"])
+    return f"{one_line(edit['taskId'])}  {describe_change(edit)} ({what} changed)"
+
+
+def _match(rows_a: Sequence[Row], rows_b: Sequence[Row]) -> _Match:
+    a, b = (grouped(rows, lambda row: row.get("seed", 0)) for rows in (rows_a, rows_b))
+    # Seeds that only one batch ran are two samples of the task's situations. Repeats of one are not further samples,
+    # so only its first run counts, and seed 0 is no sample at all: it is the plain form.
+    only_a, only_b = (
+        [min(runs, key=lambda run: run.get("trial", 1)) for seed, runs in own.items() if seed and seed not in other]
+        for own, other in ((a, b), (b, a))
+    )
+    seeds = {seed: (_tally(a[seed]), _tally(b[seed])) for seed in sorted(a.keys() & b.keys())}
+    return _Match(seeds, (_tally(only_a), _tally(only_b)) if only_a and only_b else None)
+
+
+def _edit(task: str, rows_a: Sequence[Row], rows_b: Sequence[Row]) -> EditedTask | None:
+    world, own = (
+        len({row.get(key) for row in (*rows_a, *rows_b)} - {None}) > 1
+        for key in ("worldFingerprint", "taskFingerprint")
+    )
+    change = _change(task, [(_tally(rows_a), _tally(rows_b))])
+    return {**change, "worldChanged": world, "taskChanged": own} if world or own else None
+
+
+def _honest_interval(tasks: Sequence[Sequence[Pair]], chance_of_drop: float, level: float) -> Interval:
+    """The interval is approximate and the test exact, so the interval leaves out zero only if the test does."""
+    low, high = difference_interval(tasks)
+    if low > 0 and chance_of_overall_drop([(after, before) for pairs in tasks for before, after in pairs]) > level:
+        low = 0.0
+    return low, max(high, 0.0) if chance_of_drop > level else high
 
 
 def _tally(runs: Sequence[Row]) -> Tally:
@@ -301,19 +333,29 @@ def _pass_hat(k: int, tally: Tally) -> float:
     return comb(tally.passed, k) / comb(tally.total, k)
 
 
-def _task_summary(task_id: str, runs: Sequence[Row]) -> TaskFigures:
+def _task_summary(runs: Sequence[Row], with_world: bool, with_agent: bool) -> TaskFigures:
     passed, total = _tally(runs)
-    return {
-        "taskId": task_id,
+    figures: TaskFigures = {
+        "taskId": runs[0]["taskId"],
         "total": total,
         "passed": passed,
         "meanReward": fmean(_rewards(runs)),
         "standing": "solid" if passed == total else "flaky" if passed else "never",
     }
+    if with_world:
+        figures["environment"] = runs[0].get("environment", "")
+    if with_agent:
+        figures["agent"] = runs[0].get("agent", "")
+    return figures
 
 
-def _change(task_id: str, before: Tally, after: Tally) -> dict[str, Any]:
-    return {"taskId": task_id, "a": before._asdict(), "b": after._asdict(), "difference": after.rate - before.rate}
+def _change(task: str, pairs: Sequence[Pair]) -> TaskChange:
+    (a, b), (before, after) = pooled(pairs), matched_rates(pairs)
+    return {"taskId": task, "a": a._asdict(), "b": b._asdict(), "difference": after - before}
+
+
+def _seed_change(task: str, seed: int, pair: Pair) -> SeedChange:
+    return {"taskId": task, "seed": seed, "a": pair[0]._asdict(), "b": pair[1]._asdict()}
 
 
 def _bounds(interval: Interval) -> dict[str, float]:

@@ -11,6 +11,8 @@ from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, print_json, sa
 from silo_mcp.cli.stored_runs import Run, RunOrBatch
 from silo_mcp.errors import UsageError
 
+_STATUSES = {"held": 0, "regressed": 1, "undecided": 2}
+
 
 @app.command()
 def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
@@ -22,7 +24,7 @@ def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, a
     stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
     with redirect_stdout(sys.stderr):
         report = replaying.replay(stored, replaying.suite_for(stored, project))
-    _conclude(report, replaying.replay_text(stored, report), as_json, failed=report["diverged"])
+    _conclude(report, replaying.replay_text(stored, report), as_json, status=report["diverged"])
 
 
 @app.command()
@@ -34,31 +36,41 @@ def regrade(run: RunOrBatch = None, project: Project = HERE, runs_dir: RunsDir =
     folder, summary = find_target(run, searched_dirs(project, runs_dir))
     folders = [Path(row["dir"]) for row in summary["runs"]] if summary else [folder]
     with redirect_stdout(sys.stderr):
-        report = regrading.regrade(folders, project)
-    _conclude(report, regrading.regrade_text(report), as_json, failed=report["passed"] < report["total"])
+        report = regrading.regrade(folders, project, summary["notRun"] if summary else 0)
+    _conclude(report, regrading.regrade_text(report), as_json, report["passed"] < report["total"] + report["notRun"])
 
 
 @app.command()
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The baseline: a run or a batch.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another of the same kind, or `reference` for a run.")],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on any lost run: for deterministic agents.")] = False,
+    include_changed: Annotated[
+        bool, typer.Option("--include-changed", help="Count tasks whose code or world changed in between.")
+    ] = False,
+    agent: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Of batches with several: one for both, or A's then B's.")
+    ] = None,
     project: Project = HERE,
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compare two runs or two batches. Exits with 1 if B regressed."""
+    """Compare two runs or two batches. Exits with 1 if B regressed, and with 2 if that cannot be told."""
     from silo_mcp.report import compare as comparing
     from silo_mcp.report.catalogue import find_target, searched_dirs
+    from silo_mcp.report.compare_batches import compare_summaries, gate_text
     from silo_mcp.runs.stored_run import StoredRun
 
     dirs = searched_dirs(project, runs_dir)
     folder_a, summary_a = find_target(a, dirs)
     folder_b, summary_b = (None, None) if b == "reference" else find_target(b, dirs)
     if summary_a and summary_b:
-        report = comparing.compare_summaries(summary_a, summary_b)
-        return _conclude(report, comparing.batches_text(report), as_json, failed=report["regressed"])
+        gate = compare_summaries(summary_a, summary_b, agent or (), strict=strict, include_changed=include_changed)
+        return _conclude(gate.to_json(), gate_text(gate), as_json, _STATUSES[gate.verdict])
     if summary_a or summary_b:
         raise UsageError("Compare two runs, two batches, or a run with `reference`; here only one is a batch.")
+    if agent:
+        raise UsageError("--agent chooses among the agents of two batches, and these are runs.")
     run_a = StoredRun.open(folder_a)
     if folder_b:
         run_b = StoredRun.open(folder_b)
@@ -67,13 +79,13 @@ def compare(
 
         with redirect_stdout(sys.stderr):
             run_b = reference_run(run_a, suite_for(run_a, project))
-    report = comparing.compare_runs(run_a, run_b)
-    return _conclude(report, comparing.runs_text(run_a, run_b, report), as_json, failed=report["regressed"])
+    report = comparing.compare_runs(run_a, run_b, include_changed=include_changed)
+    return _conclude(report, comparing.runs_text(run_a, run_b, report), as_json, _STATUSES[report["verdict"]])
 
 
-def _conclude(report: dict[str, Any], text: str, as_json: bool, failed: bool) -> None:
+def _conclude(report: dict[str, Any], text: str, as_json: bool, status: int) -> None:
     if as_json:
         print_json(report)
     else:
         say(text)
-    raise typer.Exit(int(failed))
+    raise typer.Exit(int(status))

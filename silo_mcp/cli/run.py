@@ -14,8 +14,8 @@ from silo_mcp.errors import UsageError
 
 if TYPE_CHECKING:
     from silo_mcp.agents.spec import AgentSpec
-    from silo_mcp.batch.batch_folder import Summary
     from silo_mcp.batch.scheduling import Batch
+    from silo_mcp.batch.summary import Summary
     from silo_mcp.runs.events import ModelOptions
 
 _INTERRUPTED = 130

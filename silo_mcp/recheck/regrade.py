@@ -5,19 +5,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from silo_mcp.batch.statistics import task_namer
 from silo_mcp.controller.grader import Grader
 from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
 from silo_mcp.recheck.replay import changed_since, drift_text, project_for
 from silo_mcp.report.terminal import as_text, labelled, section
 from silo_mcp.runs.result import Result, show_reward
-from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.stored_run import StoredRun, driver
 from silo_mcp.text import one_line
 
 _MOST_SHOWN = 50
 
 
-def regrade(folders: Iterable[Path], project: Path) -> dict[str, Any]:
+def regrade(folders: Iterable[Path], project: Path, not_run: int = 0) -> dict[str, Any]:
     load, rows = cache(Suite.load), list[dict[str, Any]]()
     with Grader() as grader:
         for folder in folders:
@@ -27,12 +28,19 @@ def regrade(folders: Iterable[Path], project: Path) -> dict[str, Any]:
             root = project_for(run, project)
             drift = changed_since(run, load(run.environment, root))
             was, now = run.result, grader.judge(folder, root)
-            row = {"runId": run.id, "taskId": run.task_id, "title": run.title, "seed": run.seed, **drift}
+            row: dict[str, Any] = {
+                "runId": run.id,
+                "environment": run.environment,
+                "agent": driver(run.header),
+                "taskId": run.task_id,
+            }
+            row |= {"title": run.title, "seed": run.seed, **drift}
             rows.append(row | {"changed": _verdict(was) != _verdict(now), "was": was.to_json(), "now": now.to_json()})
     if not rows:
         raise UsageError("The batch has no finished run to regrade.")
     return {
         "total": len(rows),
+        "notRun": not_run,
         "passedBefore": sum(row["was"]["passed"] for row in rows),
         "passed": sum(row["now"]["passed"] for row in rows),
         "changed": sum(row["changed"] for row in rows),
@@ -43,7 +51,7 @@ def regrade(folders: Iterable[Path], project: Path) -> dict[str, Any]:
 
 
 def regrade_text(report: dict[str, Any]) -> str:
-    if report["total"] == 1:
+    if report["total"] == 1 and not report["notRun"]:
         [row] = report["runs"]
         verdict = _movement(row) if row["changed"] else "the same as the stored one"
         summary = Result.from_json(row["now"]).summary(row["title"])
@@ -53,8 +61,12 @@ def regrade_text(report: dict[str, Any]) -> str:
         "Passed": f"{report['passedBefore']} → {report['passed']} of {report['total']}",
         "Verdicts": f"{report['changed']} changed",
     }
+    if report["notRun"]:
+        rows["Not run"] = f"{report['notRun']:,}; the batch is unfinished"
+    name, agents = task_namer(report["runs"]), {row["agent"] for row in report["runs"]}
     moved = [
-        f"{row['runId']}  {one_line(row['taskId'])} seed {row['seed']}  {_movement(row)}"
+        f"{row['runId']}  {one_line(name(row))} seed {row['seed']}  {_movement(row)}"
+        + (f"  {row['agent']}" if len(agents) > 1 else "")
         + (f"  {one_line(row['now']['error'], 200)}" if row["now"]["status"] == "error" else "")
         for row in report["runs"]
         if row["changed"]

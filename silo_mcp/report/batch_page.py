@@ -1,13 +1,13 @@
 """A batch's page: its figures, the task-by-trial grid, the pass^k plot and its failures."""
 
-from collections import defaultdict
 from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from silo_mcp.batch.batch_folder import Summary
-from silo_mcp.batch.statistics import Row
+from silo_mcp.batch.statistics import Row, grouped, task_namer
+from silo_mcp.batch.summary import Summary
 from silo_mcp.errors import UsageError
+from silo_mcp.report.batch_tables import batch_tables, progress_notes, task_label
 from silo_mcp.report.failures import FailureGroup, group_failures
 from silo_mcp.report.pages import render
 from silo_mcp.report.run_page import RunPage
@@ -23,9 +23,10 @@ _MOST_EMBEDDED_BYTES = 10_000_000
 def batch_report(summary: Summary, live: bool = False) -> str:
     """A live page links to each run's own page; a file carries a sample of the runs inside it."""
     groups = group_failures(summary["runs"])
-    grid = defaultdict[str, list[Row]](list)
-    for row in sorted(summary["runs"], key=lambda row: (row["seed"], row["trial"])):
-        grid[row["taskId"]].append(row)
+    name = task_namer(summary["runs"])
+    in_order = sorted(summary["runs"], key=lambda row: (row["seed"], row["trial"]))
+    # `summarise` lists the tasks in this order.
+    by_task = [runs for _, runs in sorted(grouped(in_order, lambda row: (name(row), row["agent"])).items())]
     embedded = [] if live else _embedded(summary["runs"], groups)
     if live:
         links = {row["runId"]: f"/runs/{row['runId']}" for row in summary["runs"] if row["runId"]}
@@ -35,7 +36,11 @@ def batch_report(summary: Summary, live: bool = False) -> str:
         "batch.html",
         batch=summary,
         groups=groups,
-        grid=grid,
+        grid=[(task_label(task), task, runs) for task, runs in zip(summary["tasks"], by_task, strict=True)],
+        task_name=name,
+        tasks=len(set(map(name, summary["runs"]))),
+        tables=batch_tables(summary),
+        notes=progress_notes(summary),
         embedded=embedded,
         links=links,
         idle=idle_baseline(summary),

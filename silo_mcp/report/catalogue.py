@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.batch.batch_folder import Summary, find_batch, read_summary
+from silo_mcp.batch.batch_folder import find_batch, read_summary
+from silo_mcp.batch.summary import Summary
 from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.folder import TRACE, read_outline, reading

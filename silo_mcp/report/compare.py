@@ -1,29 +1,32 @@
-"""Two runs, or two batches, side by side."""
+"""Two runs side by side."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
-from silo_mcp.batch.batch_folder import Summary
-from silo_mcp.batch.statistics import compare_batches
 from silo_mcp.errors import UsageError
-from silo_mcp.report.phrases import canonical, count, percent, show_call, show_outcome
+from silo_mcp.report.phrases import canonical, count, show_call, show_outcome
 from silo_mcp.report.terminal import as_text, labelled, section
 from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.stored_run import StoredCall, StoredRun, driver
-from silo_mcp.text import listing, one_line
+from silo_mcp.text import one_line
 from silo_mcp.world.diff import show_change
 
 _CALLS_SHOWN = 6
 
 
-def compare_runs(a: StoredRun, b: StoredRun) -> dict[str, Any]:
+def compare_runs(a: StoredRun, b: StoredRun, *, include_changed: bool = False) -> dict[str, Any]:
     for run in (a, b):
         if not run.result:
             raise UsageError(f"Run {run.id} is still open. Compare it once it has ended.")
     parting = next((n for n, pair in enumerate(zip_longest(a.calls, b.calls), 1) if not _alike(*pair)), None)
     passed_a, passed_b = ({check["label"]: check["passed"] for check in run.checks} for run in (a, b))
+    same_task = (a.environment, a.task_id) == (b.environment, b.task_id)
+    world = a.environment == b.environment and a.start["worldFingerprint"] != b.start["worldFingerprint"]
+    task = same_task and a.start["taskFingerprint"] != b.start["taskFingerprint"]
+    lost = a.status == "pass" and b.status != "pass"
+    verdict = "held" if not lost else "undecided" if (world or task) and not include_changed else "regressed"
     return {
         "a": _side(a),
         "b": _side(b),
@@ -36,7 +39,10 @@ def compare_runs(a: StoredRun, b: StoredRun) -> dict[str, Any]:
             for label, passed in passed_a.items()
             if passed != passed_b.get(label, passed)
         ],
-        "regressed": a.status == "pass" and b.status != "pass",
+        "worldChanged": world,
+        "taskChanged": task,
+        "regressed": verdict == "regressed",
+        "verdict": verdict,
     }
 
 
@@ -44,6 +50,8 @@ def runs_text(a: StoredRun, b: StoredRun, report: Mapping[str, Any]) -> str:
     lines = labelled({name.upper(): _side_text(report[name]) for name in "ab"})
     if not report["sameStart"]:
         lines += ["", "  The runs did not start alike: their world, task or seed differs."]
+    if changed := " and ".join(f"the {what}" for what in ("world", "task") if report[f"{what}Changed"]):
+        lines += ["", f"  Between the runs {changed} changed, so a difference need not be the agent's."]
     if parting := report["partAtCall"]:
         shown = [line for name, run in (("A", a), ("B", b)) for line in _calls_from(name, run, parting)]
         lines += section(f"The calls part at call {parting}", shown)
@@ -57,34 +65,6 @@ def runs_text(a: StoredRun, b: StoredRun, report: Mapping[str, Any]) -> str:
         lines += section("The answers end", [f"{name}  {text or '(none)'}" for name, text in closing.items()])
     checks = [f"only {'A' if check['a'] else 'B'} passes  {check['label']}" for check in report["checks"]]
     return as_text(lines + section("Checks", checks))
-
-
-def compare_summaries(a: Summary, b: Summary) -> dict[str, Any]:
-    if a["environment"] != b["environment"]:
-        # Task ids repeat from world to world, so they would pair unrelated tasks.
-        raise UsageError(f"The batches ran in different worlds, {a['environment']} and {b['environment']}.")
-    named = ("batchId", "agent", "passed", "total", "planned")
-    sides = {side: {name: summary.get(name) for name in named} for side, summary in (("a", a), ("b", b))}
-    return sides | compare_batches(a["runs"], b["runs"])
-
-
-def batches_text(report: Mapping[str, Any]) -> str:
-    rows = {name.upper(): _batch_side_text(report[name]) for name in "ab"}
-    low, high = report["interval"]["low"], report["interval"]["high"]
-    rows["Pass rate"] = (
-        f"{percent(report['passRateA'])} → {percent(report['passRateB'])} "
-        f"over {count(report['sharedTasks'], 'shared task')}"
-    )
-    rows["Difference"] = (
-        f"{report['difference'] * 100:+.1f} points (95% interval {low * 100:+.1f} to {high * 100:+.1f})"
-    )
-    lines = labelled(rows)
-    for heading in ("Lost", "Gained"):
-        lines += section(heading, [_task_change_text(change) for change in report[heading.lower()]])
-    left_out = [f"only {name} ran {listing(report[f'onlyIn{name}'])}" for name in "AB" if report[f"onlyIn{name}"]]
-    causes = (["overall"] if report["regressedOverall"] else []) + [f"in {task}" for task in report["regressedTasks"]]
-    verdict = f"REGRESSED {', '.join(causes)}" if report["regressed"] else "no drop beyond what chance explains"
-    return as_text([*lines, *section("Left out", left_out), "", *labelled({"Verdict": verdict})])
 
 
 def _start(run: StoredRun) -> tuple[object, ...]:
@@ -146,12 +126,3 @@ def _effects_not_in(run: StoredRun, other: StoredRun) -> list[str]:
         if theirs[identity] < 0:
             lines.append(text)
     return lines
-
-
-def _batch_side_text(side: Mapping[str, Any]) -> str:
-    unfinished = f" (unfinished: {side['planned']} planned)" if (side["planned"] or 0) > side["total"] else ""
-    return f"{side['passed']} / {side['total']} passed{unfinished}  {one_line(str(side['agent']))}  {side['batchId']}"
-
-
-def _task_change_text(change: Mapping[str, Any]) -> str:
-    return f"{one_line(change['taskId'])}  " + " → ".join(f"{change[n]['passed']}/{change[n]['total']}" for n in "ab")

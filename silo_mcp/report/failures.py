@@ -1,13 +1,15 @@
 """A batch's failures, grouped by their most telling diagnosis."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.batch.statistics import Row
+from silo_mcp.batch.statistics import Row, task_namer
 from silo_mcp.errors import UsageError
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
+from silo_mcp.runs.events import Status
 from silo_mcp.runs.stored_run import StoredRun
 
 
@@ -16,22 +18,26 @@ class FailureGroup:
     example: Diagnosis
     """The diagnosis of the first of `runs`."""
     runs: list[Row] = field(default_factory=list)
-
-    @property
-    def task_ids(self) -> list[str]:
-        return sorted({run["taskId"] for run in self.runs})
+    task_ids: list[str] = field(default_factory=list)
+    """As `WORLD/ID` in a batch of several worlds."""
+    agents: Counter[str] = field(default_factory=Counter)
+    """Each agent's share of `runs`, in a batch of several."""
 
     def to_json(self) -> dict[str, Any]:
         return {"code": self.example.code, "title": self.example.title, "runIds": [run["runId"] for run in self.runs]}
 
 
-def group_failures(rows: Iterable[Row]) -> list[FailureGroup]:
-    """The largest group first."""
+def group_failures(rows: Sequence[Row], status: Status | None = None) -> list[FailureGroup]:
+    """Of a whole batch's rows, those with `status`, or all that did not pass. The largest group first."""
     groups: dict[str, FailureGroup] = {}
     for row in rows:
-        if row["status"] != "pass":
+        if row["status"] != "pass" and status in (None, row["status"]):
             found = _leading_diagnosis(row)
             groups.setdefault(found.code, FailureGroup(found)).runs.append(row)
+    name, several_agents = task_namer(rows), len({row["agent"] for row in rows}) > 1
+    for group in groups.values():
+        group.task_ids = sorted(set(map(name, group.runs)))
+        group.agents.update(row["agent"] for row in group.runs if several_agents)
     return sorted(groups.values(), key=lambda group: -len(group.runs))
 
 

@@ -22,6 +22,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}".replace(".0%", "%")
 
 
+def points(difference: float) -> str:
+    return f"{difference * 100:+.1f}"
+
+
 def duration(milliseconds: float | None) -> str:
     if milliseconds is None:
         return ""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from silo_mcp.batch.batch_folder import Summary
 from silo_mcp.batch.junit import Case, junit_xml
 from silo_mcp.batch.statistics import Row
+from silo_mcp.batch.summary import Summary
 
 # Past this many, failures are only counted and grouped in the summary.
 _MOST_FAILURES_SHOWN = 10
@@ -54,4 +54,5 @@ def write_junit(path: Path, summary: Summary) -> None:
         {**row, "message": "" if row["passed"] else failure_text(Path(row["dir"]))} for row in summary["runs"]
     ]
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(junit_xml(summary["environment"], cases), encoding="utf-8")
+    xml = junit_xml(summary["environment"], cases, summary["notRun"], len(summary["agents"]))
+    path.write_text(xml, encoding="utf-8")

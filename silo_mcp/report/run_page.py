@@ -9,7 +9,9 @@ from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.pages import render
 from silo_mcp.report.reproduce import reproduce_command
 from silo_mcp.report.timeline import Step, timeline
+from silo_mcp.report.usage import run_usage
 from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.usage import usage_of
 from silo_mcp.world.diff import SCALARS
 
 
@@ -69,6 +71,10 @@ class RunPage:
     def suspects(self) -> set[int]:
         """The calls that a diagnosis points at."""
         return {call for found in self.diagnoses for call in found.calls}
+
+    @property
+    def usage(self) -> dict[str, str]:
+        return run_usage(usage_of(self.run.events))
 
     @property
     def command(self) -> str:

@@ -5,21 +5,26 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from silo_mcp.batch.batch_folder import Summary
-from silo_mcp.batch.statistics import Row, TaskFigures
+from silo_mcp.batch.statistics import TaskFigures
+from silo_mcp.batch.summary import Summary
+from silo_mcp.report.batch_tables import Table, batch_tables, progress_notes, task_label
 from silo_mcp.report.diagnosis.finding import describe_checks
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
-from silo_mcp.report.failures import group_failures
+from silo_mcp.report.failures import FailureGroup, group_failures
 from silo_mcp.report.phrases import STANDINGS, change_lines, count, indented, percent
 from silo_mcp.report.reproduce import command_line, reproduce_command
+from silo_mcp.report.usage import run_usage
+from silo_mcp.runs.events import Status
 from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.usage import usage_of
 from silo_mcp.text import listing, one_line, printable, shorten
 from silo_mcp.world.diff import show_value
 
 _MOST_CHANGES = 30
 _MOST_TASKS = 60
 _MOST_KS = 6
+_GROUPS: dict[Status, str] = {"fail": "Failures by diagnosis", "error": "Errors by diagnosis"}
 
 
 def run_text(folder: Path, *, in_full: bool = False) -> str:
@@ -36,7 +41,9 @@ def run_text(folder: Path, *, in_full: bool = False) -> str:
         lines += section("Changes", changes) + section("Answer", shorten(run.answer.strip(), 1000).splitlines())
     if found := diagnose(run):
         lines += ["", "  Diagnosis", *indented("\n\n".join(map(_diagnosis_text, found)), 2)]
-    return as_text([*lines, "", *labelled({"Run": folder, "Reproduce": reproduce_command(run)})])
+    used = run_usage(usage_of(run.events))
+    used = used if in_full or "Cost" in used else {}
+    return as_text([*lines, "", *labelled({**used, "Run": folder, "Reproduce": reproduce_command(run)})])
 
 
 def failure_text(folder: Path) -> str:
@@ -62,22 +69,27 @@ def diff_text(run: StoredRun) -> str:
 def batch_text(summary: Summary) -> str:
     total, interval = summary["total"], summary["interval"]
     rewards = {"mean": summary["meanReward"], "best": summary["bestReward"], "worst": summary["worstReward"]}
-    unfinished = (summary.get("planned") or total) - total
-    rows = {
+    rows: dict[str, object] = {
         "Batch": summary.get("batchId"),
         "Passed": f"{summary['passed']} / {total} ({percent(summary['passRate'])}; "
         f"95% interval {percent(interval['low'])} to {percent(interval['high'])})",
         "Errors": summary["errors"] and f"{summary['errors']} (counted as not passed)",
-        "Not run": unfinished > 0 and f"{unfinished} of the {summary['planned']} planned",
+        **progress_notes(summary),
         "Reward": ", ".join(f"{name} {show_reward(reward)}" for name, reward in rewards.items()),
         "Idle baseline": idle_baseline(summary),
         "pass@k": _by_k(summary["passAtK"]),
         "pass^k": _by_k(summary["passHatK"]),
     } | {name: f"{value:g} (mean)" for name, value in summary["metrics"].items()}
+    if len(summary["agents"]) > 1:  # figures pooled over several agents describe none of them
+        rows = {name: rows.get(name) for name in ("Batch", "Errors", "Not run", "Attempts", "Idle baseline")} | {
+            "Passed": f"{summary['passed']} / {total}, by {len(summary['agents'])} agents"
+        }
     lines = labelled({name: value for name, value in rows.items() if value})
+    for heading, table in batch_tables(summary).items():
+        lines += section(heading, _aligned(table))
     lines += section("Tasks", _task_lines(summary["tasks"]))
-    for heading, status in (("Failures by diagnosis", "fail"), ("Errors by diagnosis", "error")):
-        lines += section(heading, _failure_lines(run for run in summary["runs"] if run["status"] == status))
+    for status, heading in _GROUPS.items():
+        lines += section(heading, _failure_lines(group_failures(summary["runs"], status)))
     return as_text(lines)
 
 
@@ -96,6 +108,11 @@ def section(heading: str, lines: list[str]) -> list[str]:
 
 def as_text(lines: Iterable[str]) -> str:
     return printable("\n".join(line.rstrip() for line in lines))
+
+
+def _aligned(table: Table) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)) for row in table]
 
 
 def _diagnosis_text(found: Diagnosis) -> str:
@@ -121,10 +138,10 @@ def _by_k(figures: Mapping[str, float]) -> str:
 def _task_lines(tasks: list[TaskFigures]) -> list[str]:
     tally = [f"{sum(task['standing'] == key for task in tasks)} {word}" for key, word in STANDINGS.items()]
     shown = tasks if len(tasks) <= _MOST_TASKS else [task for task in tasks if task["standing"] != "solid"]
-    width = max((len(one_line(task["taskId"])) for task in shown), default=0)
+    width = max((len(task_label(task)) for task in shown), default=0)
     digits = len(str(max((task["total"] for task in shown), default=0)))
     lines = [
-        f"{one_line(task['taskId']):<{width}}  {task['passed']:>{digits}} / {task['total']:<{digits}}  "
+        f"{task_label(task):<{width}}  {task['passed']:>{digits}} / {task['total']:<{digits}}  "
         f"reward {show_reward(task['meanReward'])}  {STANDINGS[task['standing']]}"
         for task in shown[:_MOST_TASKS]
     ]
@@ -133,9 +150,10 @@ def _task_lines(tasks: list[TaskFigures]) -> list[str]:
     return lines + ([", ".join(tally)] if len(tasks) > 1 else [])
 
 
-def _failure_lines(rows: Iterable[Row]) -> list[str]:
+def _failure_lines(groups: list[FailureGroup]) -> list[str]:
     lines = []
-    for group in group_failures(rows):
+    for group in groups:
         lines.append(f"{len(group.runs)} × {group.example.title} ({listing(map(one_line, group.task_ids), 4)})")
+        lines += [f"    {one_line(agent, 200)}: {runs:,}" for agent, runs in group.agents.items()]
         lines.append("    " + command_line("show", group.runs[0]["dir"]))
     return lines

@@ -87,6 +87,8 @@ def _model_step(event: ModelStep) -> Step:
     facts = [f"asked for {count(len(asked), 'call')}"] if asked else []
     if event.get("inputTokens") is not None:
         facts.append(f"{event['inputTokens']:,} tokens in, {event.get('outputTokens') or 0:,} out")
+    parts_of_them = {"cached": event.get("cachedTokens"), "reasoning": event.get("reasoningTokens")}
+    facts += [f"{tokens:,} {kind}" for kind, tokens in parts_of_them.items() if tokens]
     if event.get("retries"):
         facts.append(f"retried {count(event['retries'], 'time')}")
     if event["step"] == 1 and "temperature" in event:
@@ -112,6 +114,9 @@ def _other_step(event: Event) -> Step | None:
             return Step(
                 "note", "Conversation", count(len(event["messages"]), "message"), "", {"All": event["messages"]}
             )
+        case "usage":
+            reported = {name: value for name, value in event.items() if name not in ("seq", "type", "at")}
+            return Step("note", "Reported usage", compact(reported, _WIDTH), "", {"Usage": reported})
         case "agent_output":
             return _note("Answered", {"Answer": event["output"]})
         case "run_end":

@@ -101,7 +101,8 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
     start, end = start_of(events), first(events, RunEnd)
     outputs = [event["output"] for event in events if event["type"] == "tool_result"]
     # A request that got no reply was not billed.
-    bills = [*(step for step in every(events, ModelStep) if step["received"]), *every(events, UsageReport)]
+    bills: list[ModelStep | UsageReport] = [step for step in every(events, ModelStep) if step["received"]]
+    bills += every(events, UsageReport)
     costs = [cost_of(bill, start["config"]) for bill in bills]
     took = end and datetime.fromisoformat(end["at"]) - datetime.fromisoformat(start["at"])
     usage = {
