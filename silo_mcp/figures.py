@@ -148,6 +148,8 @@ _UNITS = {
     "metre": ["meter"],
     "kilometre": ["km", "kilometer"],
     "mile": [],
+    "pallet": [],
+    "carton": [],
 }
 _UNIT_NAMES = {form + s: unit for unit, short in _UNITS.items() for form in (unit, *short) for s in ("", "s")}
 # The words that end a noun phrase.
@@ -171,8 +173,11 @@ def _mark(written: str) -> str:
 
 def _noun(trailing: str) -> str:
     """Of the words that follow a figure, the first unit or plural, else the first."""
+    if (apart := re.match(r"(?i) (?:in |\((?:in )?)([a-z]+)[).,;\n]", trailing)) and unit_named(apart[1]):
+        return apart[1].lower()
     found = re.match(_NOUN_PHRASE, trailing)
-    words: list[str] = re.findall("[a-z]+", found[1].lower()) if found else []
+    phrase = re.sub(r"\w+-\w+ (?=\w+s\b)", "", found[1].lower()) if found else ""  # "Business-hour minutes".
+    words: list[str] = re.findall("[a-z]+", phrase)
     heads = (word for word in words if unit_named(word) or re.search("[^su]s$", word))
     return next(heads, words[0] if words else "")
 
@@ -264,7 +269,7 @@ def _figure_pattern(currencies: frozenset[str]) -> re.Pattern[str]:
         rf"(?:(?P<digits>{_IN_DIGITS})|(?P<words>{_IN_WORDS}))"
         rf"(?P<scales>(?:[ -]?(?:{any_of(*_SCALES)})(?![\w&-])){{0,2}})"
         r"(?(inner)(?P<closed>\))?)"
-        rf"(?:(?: in | \(|[ -])?(?P<suffix>(?:{any_of(*_MARK_WORDS)})s?"
+        rf"(?:(?: in | \((?:in )?|[ -])?(?P<suffix>(?:{any_of(*_MARK_WORDS)})s?"
         # A code or symbol that runs into the next figure is that figure's.
         rf"|(?:(?:{codes})\b|{symbols})(?! ?[-$]?\d|\(\d))(?![a-z]))?"
         rf"(?:(?:(?<=[a-z]),? (?:and )?| and )(?P<cents>\d\d?|{_UNDER_100}) cents?\b)?"

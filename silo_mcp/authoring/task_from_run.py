@@ -96,5 +96,5 @@ def _own_words(prompt: str, suite: Suite, form: dict[str, Part]) -> str:
 
 def _constructor(part: Part) -> str:
     settings = {name: to_json(value) for name, value in vars(part).items() if name not in ("kind", "what")}
-    arguments = [literal(part.what), *(f"{name}={literal(value)}" for name, value in settings.items())]
+    arguments = [literal(part.what), *(f"{name}={literal(value)}" for name, value in settings.items() if value)]
     return f"{type(part).__name__}({', '.join(arguments)})"

@@ -11,7 +11,7 @@ class CountWorkload(Task[Support]):
     id, title, difficulty = "TASK-004", "Count an agent's unsolved tickets", "easy"
     tags = ("question",)
     prompt = "How many unsolved tickets (new, open or pending) does {agent.name} hold, and which was created first?"
-    asks = {"count": AskNumber("how many"), "oldest": AskRecord("the oldest ticket", "tickets")}
+    asks = {"count": AskNumber("how many", unit="tickets"), "oldest": AskRecord("the oldest ticket", "tickets")}
 
     agent: User
 

@@ -71,7 +71,8 @@ def test_other_kinds_compare_exactly():
 
 
 def test_a_form_survives_json():
-    assert load_form(json.loads(json.dumps(dump_form(EVERY_KIND)))) == EVERY_KIND
+    form = EVERY_KIND | {"with a unit": AskNumber("how many", unit="deals")}
+    assert load_form(json.loads(json.dumps(dump_form(form)))) == form
 
 
 def test_the_instruction_gives_form_and_precision():

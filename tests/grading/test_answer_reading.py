@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from silo_mcp import open_run
 from silo_mcp.grading.answers.parts import (
     AskChoice,
     AskDate,
@@ -44,7 +45,10 @@ USER, USERS, ACCOUNT = AskRecord("the rep", "users"), AskRecords("the reps", "us
 STATUS = AskChoice("the status", ["paid", "partially_paid", "not paid", "void"])
 YES_NO = AskChoice("whether", ["yes", "no"])
 DAY = AskDate("the day")
+MINUTES = AskNumber("the business minutes left")
 CASES = (Path(__file__).parents[1] / "cases" / "answers.jsonl").read_text(encoding="utf-8").splitlines()
+# Model-labelled answers to the bundled questions, at seed 0.
+QUESTIONS = json.loads((Path(__file__).parents[1] / "cases" / "questions.json").read_text(encoding="utf-8"))
 
 
 def read(text, *parts):
@@ -77,7 +81,7 @@ def test_the_last_answer_line_is_found_in_any_markup():
     labelled = spellings("""
         **Answer:** $5 | **Answer**: $5 | ## Final answer: $5 | > answer: $5 | ANSWER:$5 | __Answer__: _$5_
         Answer:¶¶$5¶It was $7 before. | So that is it. Answer: $5 | `Answer: $5` | - **Final Answer: $5**
-        ### Answer¶$5 | Answer - $5 | Answer: $8¶Answer: $5 | {"answer": 5} | Answer (USD): 5 | Answer：＄５
+        ### Answer¶$5 | Answer - $5 | Answer: 5.00¶Answer: $5 | {"answer": 5} | Answer (USD): 5 | Answer：＄５
         Answer:¶```text¶$5¶``` | Answer:¶- $5 | <answer>$5</answer> | Answer: ~~$6~~ $5 | Answer: <$5>
         Answer: $5¶Wrong answer: $6 | **Answer**¶¶$5 | Answer: the total is:¶$5 | ✅ Answer: $5 ✅
     """)
@@ -96,7 +100,7 @@ def test_amounts():
         The deals add up to $507,500. | $507,500 over 40 deals | 507,500 (USD) | 507500 at 35% | $507,500/month
         Deals that are not closed total $507,500 | 507,500 for the 2026 pipeline | $507,500 in March 2026
         40 deals: $507,500 | 40 deals - $507,500 | $507,500 40 deals | 507_500 | -> $507,500 | Total=507500
-        507,500 USD (40 deals) | 507,500 dollars 40 deals | $507,500, or 47.7% of the pipeline | 40 (USD 507,500)
+        507,500 USD (40 deals) | 507,500 dollars 40 deals | $507,500, or 47.7% of the pipeline
     """)
     assert not misread(MONEY, 507500, [*texts, "507\u202f500\u00a0USD", "507\u2009500", "$507,\u200b500"])
 
@@ -252,12 +256,15 @@ def test_the_message_gives_the_cause_and_the_form():
 def test_the_examples_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "answers.md").read_text(encoding="utf-8")
     parts = {"money": MONEY, "number": NUMBER, "percent": PERCENT, "date": DAY, "record": USER, "records": USERS}
+    parts["minutes"] = MINUTES
     rows = re.findall(r"^\| (\w+) \| `(.+)` \| (.+) \|$", manual, re.MULTILINE)
     assert len(rows) > 15
     for kind, text, reading in rows:
         value = read(text, parts[kind])
         assert ("unreadable" if value is None else parts[kind].show(value)) == reading, text
-    assert instruction({"rep": USER, "count": NUMBER}) in manual
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], example)
+    assert instruction(example["asks"]) in manual
 
 
 def test_closing_line():
@@ -280,3 +287,50 @@ def test_brackets_make_an_amount_negative_but_not_a_count():
     assert read("Priya Nair; (4)", USER, NUMBER) == ("USR-003", 4)
     assert read("Priya Nair; (4)", USER, MONEY) == ("USR-003", -4)
     assert read("Priya Nair; (4.5)", USER, NUMBER) == ("USR-003", Decimal("-4.5"))
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_answers_to_the_bundled_questions(question):
+    right, wrong = QUESTIONS[question]["right"], QUESTIONS[question]["wrong"]
+    statuses = {text: open_run(*question.split(), store=False).finish(text).status for text in right + wrong}
+    assert statuses == dict.fromkeys(right, "pass") | dict.fromkeys(wrong, "fail")
+
+
+def test_a_bare_figure_that_leads_is_not_outranked_by_a_marked_one():
+    texts = ["3,120.00 (of which $2,551.00 is on hold)", "3120, with $2,551 on hold", "the total is 3,120; $9 is held"]
+    assert not misread(MONEY, 3120, [f"Answer: {text}" for text in texts])
+    assert read("Answer: 312, and $255 is on hold", MONEY) == 312
+    assert not misread(MONEY, None, [*texts, "40 (USD 507,500)"])
+
+
+def test_answer_lines_must_agree():
+    assert not misread(MONEY, None, ["Answer: $8\nAnswer: $5", "Answer: $8\nFinal answer: $5", "Answer: $5\n" * 21])
+    assert not misread(MONEY, 5, ["Answer: see below\nAnswer: $5", "Answer: $5.20\nAnswer: $5"])
+
+
+@pytest.mark.parametrize(
+    ("part", "right", "wrong"),
+    [
+        (MINUTES, ["5", "5 min", "5m", "5 business-hour minutes"], ["5 hours", "5h", "5 (days)", "5 tickets"]),
+        (AskNumber("how many", unit="deals"), ["5 deals", "5 opportunities"], ["5 days", "$5"]),
+        (AskNumber("how many deals closed in the last 30 days"), ["5 deals"], ["5 days"]),
+        (AskNumber("the sales cycle in days"), ["5 working days"], ["5 weeks"]),
+        (NUMBER, ["5 deals", "5 days"], ["5%"]),
+    ],
+)
+def test_a_number_must_be_in_its_parts_unit(part, right, wrong):
+    assert not misread(part, 5, [f"Answer: {text}" for text in right])
+    assert not misread(part, None, [f"Answer: {text}" for text in wrong])
+
+
+def test_asides_to_sets_and_choices():
+    two = ["Kim, Nair (José came close)", "Kim, Nair; José came close", "Kim — 4 are late; Nair — 3 are late"]
+    assert not misread(USERS, {"USR-001", "USR-003"}, [f"Answer: {text}" for text in [*two, "Kim; Nair is late too"]])
+    assert not misread(USERS, set(), ["Answer: None. Kim came close.", "Answer: none (Kim is nearest)"])
+    assert not misread(USERS, None, ["Answer: Kim (maybe José)", "Answer: Kim (and José)", "Answer: Kim, Bob Jones"])
+    assert read("Answer: paid (it was void)", STATUS) == "paid"
+    assert not misread(STATUS, None, ["Answer: paid, no wait, void", "Answer: paid and void"])
+
+
+def test_an_amount_and_a_count_may_swap_places():
+    assert not misread([MONEY, NUMBER], (500, 4), ["Answer: 4; $500", "Answer: 500; 4 deals at $125", "4 deals, $500"])

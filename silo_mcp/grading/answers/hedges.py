@@ -1,94 +1,170 @@
-"""Wording that mentions a value without committing to it."""
+"""Wording that keeps an answer from committing to its value: a denial, a bound, an alternative or a correction.
+
+The patterns read an outline of the answer, in which each mention is one character. In them, ⓥ is the value, ⓢ the same
+value said again, ⓡ a rival to it, ⓞ a figure that measures something else, and ⓟ another part's value.
+"""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from decimal import Decimal
 
-from silo_mcp.grading.answers.mentions import Mention, Unreadable, after, before
+from silo_mcp.grading.answers.mentions import Mention, Unreadable
+from silo_mcp.grading.answers.parts import AskDate, AskPercent, AskRecord, AskRecords, Part
+from silo_mcp.grading.answers.records import is_common
+from silo_mcp.grading.answers.values import Quantity
 
+# The small words that may stand between a hedge and what it hedges.
 _FILLER = (
-    "a|an|the|it|it's|its|that|this|is|was|be|been|to|equal|exactly|quite|really|actually|even|yet|think|believe|say|"
-    "sure|certain|confirm|verify|whether|if|answer|total|come|add|up|amount|about|around|on|only|just|for|include|fully"
+    r"(?:[ ,:(\[\"'~≈\n]{1,3}(?:a|an|the|it|it's|its|that|that's|this|is|was|be|been|to|equal|exactly|quite|really|"
+    r"actually|even|yet|think|believe|say|tell|sure|certain|confirm|verify|whether|if|answer|total|come|add|up|amount|"
+    r"about|around|roughly|on|only|just|for|include|fully|also|else|well|closer|as \w+ as)\b){0,5}[ ,:(\[\"'~≈\n]{0,3}"
 )
-_OPENING = r"[ (\[\"':~≈\n]{0,3}$"
-_DENIED_BEFORE = re.compile(
+_PAUSE = r"[ ,;(—–-]"
+_ENDS = r"(?:[\n;,)]|\.\s| [(—–-])"
+_NOUN = r"(?: [a-z]+){0,2}"
+_ANSWER = rf"ⓥ(?:{_PAUSE}{{1,4}}ⓟ\)?)?"  # The value, and the next part's if that comes straight after.
+_MAYBE = r"\b(?:maybe|perhaps|possibly|potentially|arguably|alternatively|(?:could|might|may)(?: \w+)? be)"
+
+_DENIED = [
     r"(?:\b(?:not|cannot|never|neither|nor|no longer|except|excluding|besides|doubt|(?:other|rather) than|instead of|"
-    r"apart from|(?:any\w{0,5}|every\w{0,5}|all) but|partly|partially)|n't|≠|!=)"
-    rf"(?: (?:{_FILLER})){{0,5}}[ (\[\"'~≈]{{0,3}}$",
-    re.IGNORECASE,
-)
-_DENIED_AFTER = re.compile(
-    r"\)? \(?(?:(?:is|was|would be) (?:wrong|incorrect|excluded)|"
-    r"(?:is|was|does|did|would)(?: not|n't)(?: (?:it|the|be|right|correct|one|included|count|qualify)\b|[.,;)\n]))",
-    re.IGNORECASE,
-)
-_BOUND_BEFORE = re.compile(
-    r"(?:\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|later|earlier) than|over|under|above|below|"
-    r"(?<!add )(?<!adds )(?<!sum )(?<!sums )(?<!adding )up to|exceeds?|exceeding|in excess of|upwards of|between|"
-    r"before|after) |(?<![-=])[<>]=? ?|[≤≥] ?)$",
-    re.IGNORECASE,
-)
-_BOUND_AFTER = re.compile(
-    r"\+| ?(?:±|\+/?-)| plus or minus|,? give or take| and (?:up|above|over)[.\n]| at (?:least|most)[.\n]|"
-    r"(?: \w{1,20})? or (?:more|less|fewer)\b",
-    re.IGNORECASE,
-)
-_OR_BEFORE = re.compile(rf"\b(?:or|either|alternatively)(?: (?:maybe|perhaps|possibly|else))?{_OPENING}", re.IGNORECASE)
-_OR_AFTER = re.compile(r"[ ,;()\"'\n]{1,4}(?:and/)?or\b(?! so\b| thereabouts)", re.IGNORECASE)
-_MAYBE_BEFORE = re.compile(
-    rf"\b(?:maybe|perhaps|possibly|probably|potentially|(?:could|might|may) be|vs\.?|versus)(?: also)?{_OPENING}", re.I
-)
-_MAYBE_AFTER = re.compile(r" ?\(?\?|,? \(?(?:maybe|perhaps|possibly|probably|unsure|might|may be)\b", re.IGNORECASE)
-_RANGE = re.compile(r"[-–—−/]| ?(?:\.{2,3}|to|through|thru) ?", re.IGNORECASE)
-_ARITHMETIC = re.compile(r" ?[-–—−/+×x^] ?")
-_SPLIT_GROUP = re.compile(r"\d(?:, | ,| , )\d{3}(?![\d%]| (?!USD|dollars)[a-z]+s\b)", re.IGNORECASE)
-_AS_A_SHARE = re.compile(r",? \(?or (?:about |roughly )?[\d.]+ ?%")
-_AND_MORE = re.compile(r",? ?(?:etc\b|\.\.\.|(?:and|among|plus) (?:\w+ )?(?:others|more)\b)", re.IGNORECASE)
-_NOUN = re.compile(r" [a-z]", re.IGNORECASE)
+    rf"apart from|(?:any\w{{0,5}}|every\w{{0,5}}|all) but|partly|partially)|n't|≠|!=)(?![,:\n]){_FILLER}ⓥ",
+    r"ⓥ(?:\)? \(?|[ ,;.(—–-]{1,4}(?:(?:but|no|hmm),? )?(?:which|that|this|it) ?)(?:is|'s|was|would be)"
+    r"(?: wrong| incorrect|(?: not|n't) (?:right|correct|the answer))",
+    r"ⓥ\)? \(?(?:is|was|does|did|would)"
+    r"(?: excluded|(?: not|n't)(?: (?:it|the|be|one|included|count|qualify)\b|[.,;)\n]))",
+    r"ⓥ[?.,; (—–-]{1,4}(?:no|not|nope|wrong|incorrect|scratch that)[.!,)\n]",
+]
+_BOUND = [
+    r"(?:\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|later|earlier) than(?: the)?|over|under|above|"
+    r"below|(?<!add )(?<!adds )(?<!sum )(?<!sums )(?<!adding )up to|exceeds?|exceeding|in excess of|upwards of|between|"
+    r"before|after|(?:minimum|maximum|min|max|bound)(?: of|:)?|as (?:many|much|few|little|high|low) as|nearly|almost|"
+    r"half of|twice) |(?<![-=])[<>]=? ?|[≤≥] ?)(?:about |~)?ⓥ",
+    rf"ⓥ\+|ⓥ{_NOUN}{_PAUSE}{{0,4}}(?:±|\+/?-|plus or minus|give or take|(?<=, )up to ⓡ)",
+    rf"ⓥ{_NOUN}{_PAUSE}{{1,4}}(?:or|if not|probably|likely|{_MAYBE}){_NOUN} "
+    rf"(?:more|less|fewer|higher|lower|above|below|later|earlier|sooner)(?:{_ENDS}| if| dep)",
+    rf"ⓥ{_NOUN}{_PAUSE}{{1,4}}(?:and (?:up|above|over|counting)|at (?:the )?(?:very )?(?:least|most|earliest|latest)|"
+    rf"(?:at (?:a )?)?(?:minimum|maximum|max)|(?:(?:this )?is |as )?(?:an? )?(?:lower|upper) bound){_ENDS}",
+]
+_ALTERNATIVE = [
+    # "Or" may bring the same value in other words.
+    rf"ⓥ[ ,;.()\"'\n—–-]{{1,4}}(?:and/)?or\b(?! so\b| thereabouts|[^ⓥⓡⓟ\n;)]{{1,30}}[ⓢⓞ](?!{_NOUN} or))",
+    # Between two other mentions, it belongs to an aside: "26 (items of 3 or 5 points)".
+    rf"(?<![ⓡⓞ] )\bor{_FILLER}ⓡ|(?<!ⓢ )\b(?:or|either){_FILLER}ⓥ",
+    rf"{_MAYBE}{_FILLER}[ⓥⓡ]|\b(?:probably|likely|alternatives?|candidates?|possibilit\w+){_FILLER}ⓡ",
+    rf"ⓡ\?|ⓡ{_NOUN} (?:is )?(?:also |equally )?(?:possible|plausible)",
+    rf"ⓥ{_NOUN},? if [^(ⓡ]{{1,120}}(?:(?:otherwise|else){_FILLER}ⓡ|ⓡ{_NOUN} (?:if|otherwise)\b)",
+]
+_CORRECTED = [
+    r"ⓥ[^ⓥ]{0,120}?\b(?:wait|oops|sorry|correction|corrected|I meant?|make (?:that|it)|scratch that|second thoughts?|"
+    r"on reflection|but I (?:get|got|make it|calculate|count))\b[^ⓥⓢⓡ]{0,60}ⓡ",
+    r"ⓥ[^ⓥ]{0,120}?\b(?:actually|rather|should be|but it(?:'s| is)|no(?=[,:]| ⓡ)|"
+    rf"(?:real|true|actual|correct|right|final) \w+ is){_FILLER}ⓡ",
+    rf"ⓡ{_NOUN} instead(?! of)",
+]
+_RANGE = [
+    r"ⓥ(?:[-–−/]| ?(?:\.{2,3}|to|through|thru|[+×x^]) ?)ⓡ|ⓡ(?:[-–−/]| ?(?:\.{2,3}|to|[+×x^]) ?)ⓥ",
+    r"ⓥ ?[-–—] ?ⓡ(?:[\n;]|\.\s| \(|,? dep)",  # With more words after it, the dash opens an aside.
+]
+_RESCALED = [r"ⓥ \(?(?:in )?(?:thousands|millions|cents)\b"]
+_LISTED = [
+    rf"{_ANSWER}(?:[ ,;/|&\n]|\b(?:and|vs\.?|versus|plus|then)|→|-?>|\.\.\.){{1,5}}"
+    r"ⓡ(?:[\n;,/|]|\.\s| [(ⓡ]| (?:and|vs)\b| ?[-–—] ?[ⓢⓞ])",
+    r"ⓥ(?: \([^()]{1,60}\)[,;\n] ?(?:and )?ⓡ){2}",
+]
+_SECOND_PLACE = [
+    r"\b(?:ahead of|behind|followed by|after|than|then) ⓥ|ⓥ (?:is|was|comes?|came) (?:second|next|(?:the )?runner)",
+    r"\A\n(?-i:[A-Z][a-z]+ [A-Z][a-z]+), [a-z ]{1,40}ⓥ",  # After a name that is no record's.
+]
+_SHARED_PLACE = [rf"{_ANSWER}{_PAUSE}{{1,4}}(?:and|&|(?:tied|level|along|together|jointly) with) ⓡ"]
+_OPEN_LIST = [
+    r"ⓥ(?: ?\(?\?|,? \(?(?:maybe|perhaps|possibly|probably|unsure|might|may be)\b)|\bprobably ⓥ",
+    r"ⓥ,? ?(?:etc\b|\.\.\.|(?:and|among|plus) (?:\w+ )?(?:others|more)\b)",
+    r"ⓥ ?(?:[-–—/]|to|through) ?ⓥ|\((?:and|also|plus) ⓡ",
+]
+
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 
 
-def refuse_hedges(line: str, candidates: Sequence[Mention], ordered: bool) -> None:
-    """Refuse a candidate that is denied, offered as one alternative or, if values are `ordered`, only a bound."""
-    for index, mention in enumerate(candidates):
-        leading, trailing = before(line, mention.start), after(line, mention.end)
-        if _DENIED_BEFORE.search(leading) or _DENIED_AFTER.match(trailing):
-            raise Unreadable(f"it rules out {mention.quoted(line)}; give only what the answer is")
-        if ordered and (_BOUND_BEFORE.search(leading) or _BOUND_AFTER.match(trailing)):
-            raise Unreadable(f"it gives {mention.quoted(line)} as a bound, not as the value")
-        restates = index > 0 and candidates[index - 1].value == mention.value
-        restated = index + 1 < len(candidates) and candidates[index + 1].value == mention.value
-        restated = restated or bool(mention.unit not in ("", "%") and _AS_A_SHARE.match(trailing))
-        if (_OR_BEFORE.search(leading) and not restates) or (_OR_AFTER.match(trailing) and not restated):
-            raise Unreadable(f"it offers {mention.quoted(line)} as one of several alternatives")
+def refuse_hedges(
+    line: str, part: Part, own: Sequence[Mention], free: Sequence[Mention], chosen: Sequence[Mention], labelled: bool
+) -> None:
+    """Refuse the part's value, its `own` mentions, unless the line commits to it.
+
+    `free` are its other mentions, and `chosen` those that give the value of any part.
+    """
+    value = own[0]
+    # After another part's figure, a bare one is about that part.
+    limit = min((one.start for one in chosen if one.figure and one.start > value.start), default=len(line))
+    if value.figure and re.fullmatch(r"[-–—]", line[value.end : limit]) and limit < len(line):
+        raise Unreadable(f"it gives {value.quoted(line)} as part of a range")
+    keys = frozenset[str]().union(*(one.value for one in own)) if isinstance(part, AskRecords) else None
+    roles = {one: _role(part, value, keys, one) for one in free if not (one.fit == "bare" and one.start > limit)}
+    said = {one.value for one in chosen}
+    for one, role in roles.items():
+        if role == "ⓡ" and one.value not in said and _is_firm_rival(line, value, one, labelled):
+            raise Unreadable(f"it gives both {value.quoted(line)} and {one.quoted(line)} for {part.what}")
+    outline = _outline(line, roles | dict.fromkeys(chosen, "ⓟ") | dict.fromkeys(own, "ⓥ"), value)
+
+    is_ordered = isinstance(part, Quantity | AskDate)
+    rules = [
+        (True, _DENIED, "it rules out {}; give only what the answer is"),
+        (is_ordered, _BOUND, "it gives {} as a bound, not as the value"),
+        (True, _ALTERNATIVE, "it offers {} as one of several alternatives"),
+        (True, _CORRECTED, "it gives {} and then corrects it"),
+        (True, _RANGE, "it gives {} as part of a range or a sum"),
+        (is_ordered, _RESCALED, "{} is not in the unit that was asked for"),
+        (True, _LISTED, "it lists other candidates after {}"),
+        (not is_ordered, _SECOND_PLACE, "it does not put {} first"),
+        (not isinstance(part, Quantity), _SHARED_PLACE, "it gives a second candidate beside {}"),
+        (isinstance(part, AskRecords), _OPEN_LIST, "it leaves the list open after {}; name each record"),
+    ]
+    for applies, patterns, message in rules:
+        if applies and any(re.search(pattern, outline, re.IGNORECASE) for pattern in patterns):
+            raise Unreadable(message.format(value.quoted(line)))
+    # Where one record is asked for, "Dana and Bob" gives two, even if there is no Bob.
+    other = isinstance(part, AskRecord) and re.search(r"ⓥ (?:and|&) ([A-Z][a-z]{1,30})\b", outline)
+    if other and not is_common(other[1]):
+        raise Unreadable(f'"{other[1]}" names no record')
 
 
-def refuse_rivals(line: str, figures: Sequence[Mention], candidates: Sequence[Mention]) -> None:
-    """A bare number is outranked by a marked one, but not in "$5-6" or "$5, maybe 6"."""
-    chosen = {candidate.start for candidate in candidates}
-    for left, right in pairwise(figures):
-        unlike = left.unit and right.unit and left.unit != right.unit
-        if unlike or left.value == right.value or not {left.start, right.start} & chosen:
+def _role(part: Part, value: Mention, keys: frozenset[str] | None, other: Mention) -> str:
+    if isinstance(part, AskRecord | AskRecords):
+        return "ⓢ" if other.value & (value.value if keys is None else keys) else "ⓡ"
+    if not (isinstance(part, Quantity) and value.figure and other.figure):
+        return "ⓢ" if other.value == value.value else "ⓡ"
+    ours, theirs = _SECONDS.get(value.figure.unit or value.unit), _SECONDS.get(other.figure.unit)
+    if ours and theirs and ours != theirs:
+        return "ⓢ" if abs(value.value * ours - other.value * theirs) < max(ours, theirs) else "ⓡ"
+    if other.fit in ("other", "foreign"):
+        return "ⓡ" if other.figure.currency and value.figure.currency else "ⓞ"
+    # The same figure to fewer or more places, or a percentage as a fraction.
+    rough = other.figure.scale > 1 and abs(other.value - value.value) < abs(value.value) / 100
+    same = rough or abs(other.value - value.value) < part.to / 2
+    as_share = isinstance(part, AskPercent) and abs(other.value * 100 - value.value) < Decimal("0.5")
+    return "ⓢ" if same or as_share else "ⓡ"
+
+
+def _is_firm_rival(line: str, value: Mention, rival: Mention, labelled: bool) -> bool:
+    """Whether the rival casts doubt without a word to say so: "$500 ($600)", or "$507, 500" for one figure."""
+    gap = line[value.end : rival.start] if 0 <= rival.start - value.end <= 3 else ""
+    if value.figure and "," in gap and re.fullmatch(r"\d{3}(?:\.\d+)?", rival.text(line)):
+        return True
+    if not labelled:
+        return rival.fit == "marked" or (rival.fit == "bare" and (value.fit == "bare" or not rival.figure))
+    return gap == " (" and line[rival.end : rival.end + 1] == ")" and rival.fit == "marked" == value.fit
+
+
+def _outline(line: str, roles: dict[Mention, str], value: Mention) -> str:
+    """A mention takes in its noun, if that says only what is asked, and the value its restatements beside it."""
+    pieces, position = ["\n"], 0
+    for one in sorted(roles, key=lambda mention: (mention.start, roles[mention] != "ⓥ")):
+        if one.start < position:
             continue
-        gap = line[left.end : right.start]
-        may_be_group = not right.unit or not left.unit
-        if may_be_group and _SPLIT_GROUP.match(line, left.end - 1) and not {left.start, right.start} <= chosen:
-            raise Unreadable(f"{left.quoted(line)} and {right.quoted(line)} could be one figure or two")
-        spanned = _RANGE.fullmatch(gap) or _ARITHMETIC.fullmatch(gap)
-        is_aside = (
-            gap.startswith(" ") and (right.unit or _NOUN.match(after(line, right.end))) and not gap[1:2].isalpha()
-        )
-        both_asked = {left.start, right.start} <= chosen and gap.strip() != "" and " " in gap
-        offered = _MAYBE_BEFORE.search(gap) or _OR_BEFORE.search(gap)
-        if (spanned and not is_aside and not both_asked) or (offered and not both_asked):
-            raise Unreadable(f"it gives {left.quoted(line)} and {right.quoted(line)} as a range or as alternatives")
-
-
-def refuse_doubtful_members(line: str, members: Sequence[Mention]) -> None:
-    for member in members:
-        if _MAYBE_BEFORE.search(before(line, member.start)) or _MAYBE_AFTER.match(after(line, member.end)):
-            raise Unreadable(f"it leaves open whether {member.quoted(line)} belongs")
-        if _AND_MORE.match(after(line, member.end)):
-            raise Unreadable(f"the list breaks off after {member.quoted(line)}; list each record")
-    for left, right in pairwise(members):
-        if left.value != right.value and _RANGE.fullmatch(line[left.end : right.start].strip(" ")):
-            raise Unreadable(f"it gives a range from {left.quoted(line)}; list each record")
+        pieces += [line[position : one.start], roles[one]]
+        position, noun = one.end, one.figure.noun if one.figure else ""
+        is_own_noun = roles[one] != "ⓡ" or one.fit != "bare" or (value.figure and value.figure.noun == noun)
+        if one.figure and (one.figure.unit or noun.endswith("s")) and is_own_noun:
+            words = re.match(rf"(?i) ?(?:[a-z]+[ -]){{0,2}}{noun}\b", line[position : position + 100])
+            position += words.end() if words else 0
+    outline = "".join([*pieces, line[position:], "\n"])
+    return re.sub(r"ⓥ(?: ?\(ⓢ\)|(?: or| [-–—/]|,)? ⓢ(?![ ]?[a-z]))*+", "ⓥ", outline)

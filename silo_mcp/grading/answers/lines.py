@@ -4,16 +4,30 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_LABEL = re.compile(
-    r"(?<![^\W_])(?P<rival>(?:or|alternat\w{1,3}|other|another|wrong|incorrect|previous|earlier|backup) )?"
-    r"answers?(?: ?\([^()\n]{0,40}\))?[\"']? ?[:=]"
-    r"|^(?:final )?answer(?:$| [-–—] )",
-    re.IGNORECASE,
-)
-_BULLET = re.compile(r"^(?:[-+–—] |[•◦▪‣·] ?)(?:\[[ x]\] )?")
+from silo_mcp.grading.answers.mentions import Unreadable
+
+# The ways to label an answer, best first. Only the best that a reply uses counts, so that "How I got this answer:" is
+# no rival to a real `Answer:` line.
+_COLON = r"answers?(?: ?\([^()\n]{0,40}\))?[\"']? ?[:=]"
+_LABELS = [
+    re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+    for pattern in [
+        r"(?:^[^\w\n]{0,6}|(?<=[.!?;,] )|(?<=\bor ))(?:(?:so|my|the|final|correct|corrected|revised|updated|"
+        rf"alternat\w{{1,3}}|other|another|second|backup|possible),? ){{0,3}}{_COLON}",
+        r"^[^\w\n]{0,6}(?:final )?answer(?:$| [-–—] )",
+        rf"(?<![^\W_])(?<!\bthis )(?<!\bthat )(?<!wrong )(?<!incorrect )(?<!previous )(?<!earlier ){_COLON}",
+    ]
+]
+_MOST_LABELS = 20
+_BULLET = re.compile(r"^(?:[-+–—|] |[•◦▪‣·] ?)(?:\[[ x]\] )?")
 _NUMBERED = re.compile(r"^\(?(\d{1,4})[.)] (?=\S)")
 _RUNS_ON = re.compile(r"(?:[:,;\[]|\band|\bor)$", re.IGNORECASE)
-_ALTERNATIVE = re.compile(r"\(?(?:or|alternatively)\b", re.IGNORECASE)
+_SECOND_THOUGHT = re.compile(
+    r"\W{0,3}(?:or|alternatively|maybe|(?:no|hmm|oh),? wait|wait|actually|correction|oops|sorry|scratch that|on second|"
+    r"on reflection|(?:it|this) (?:could|might|may)(?: also)? be)\b|[$\d][\d,.%]*$",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(r"[^:.]{1,40}:")
 _PLAIN = dict(zip("‘’ʼ“”‐‑‒øØłŁđĐı\r\x85\u2028\u2029", "'''\"\"---oOlLdDi\n\n\n\n", strict=True))
 
 _FORMATTING = [
@@ -28,6 +42,8 @@ _FORMATTING = [
         (r"^ ?```[a-z]*$", ""),
         (r"^[ >]*(?:#{1,6} )?(?<!>(?=[$\d]))", ""),
         (r"^\* ", "- "),
+        (r"(?<=[:;] )\(?[1-4]\) (?=[A-Z$\d])", ""),  # Numbered parts.
+        (r"^\|.*\n ?\|[-:| ]+$", ""),  # A table's heading.
         # Dollar signs that open and close LaTeX are no currency.
         (r"\$\$|\\[()\[\]!]|\\(?:left|right)\b", ""),
         (r"(?<![\\\w])\$((?:\\.|[^$\s;\\])(?:\\.|[^$\n;\\]){0,120}(?<![ (\-–—/,]))\$(?![\d(])", r"\1"),
@@ -78,32 +94,43 @@ def unformatted(text: str) -> str:
     return text
 
 
-def answer_text(text: str, several: bool) -> str:
-    """What follows the last `Answer:`, else the whole text. An answer of `several` values may fill a paragraph."""
-    lines = [line.strip() for line in unformatted(text).split("\n")]
-    for index in reversed(range(len(lines))):
-        label = next((found for found in _LABEL.finditer(lines[index]) if not found["rival"]), None)
-        if label:
-            first = re.sub(r"^[-–] (?=[$\d])", "-", lines[index][label.end() :].strip())
-            below = _continuation(first, lines[index + 1 :], several)
-            return "\n".join([first, *_without_list_marks(below)]).strip()
-    return "\n".join(_without_list_marks(lines)).strip()
+def whole_reply(text: str) -> str:
+    return "\n".join(_without_list_marks(_lines(text)))
 
 
-def _continuation(first: str, below: list[str], several: bool) -> list[str]:
-    """The lines below the label that still belong to the answer."""
+def answer_lines(text: str, several: bool) -> list[str]:
+    """What follows each `Answer:`. An answer of `several` values may fill a paragraph."""
+    text = "\n".join(_lines(text))
+    for label in _LABELS:
+        _, *answers = label.split(text)
+        if len(answers) > _MOST_LABELS:
+            raise Unreadable("it has many Answer lines")
+        if answers:
+            return [_answer_in(answer, several) for answer in answers]
+    return []
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in unformatted(text).split("\n")]
+
+
+def _answer_in(after_label: str, several: bool) -> str:
+    """The rest of the label's line, and the lines below that still belong to the answer or take it back."""
+    first, *below = after_label.lstrip(" ").split("\n")
     taken: list[str] = []
-    last, in_paragraph = first, False
+    last, in_paragraph, ended = first, False, False
     for line in below:
         if not line:
             in_paragraph = False
             continue
         next_item = _is_item(line) and _is_item(last) and (several or bool(taken))
-        if not (not last or _RUNS_ON.search(last) or _ALTERNATIVE.match(line) or next_item or in_paragraph):
-            break
-        taken.append(line)
+        next_field = several and _FIELD.match(line) and _FIELD.match(last)
+        ended = ended or not (not last or _RUNS_ON.search(last) or next_item or next_field or in_paragraph)
+        if not ended or ((second := _SECOND_THOUGHT.match(line)) and (second[0][-1].isalpha() or last is first)):
+            taken.append(line)
         last, in_paragraph = line, several and not _is_item(line)
-    return taken
+    first = re.sub(r"^[-–] (?=[$\d])", "-", first)  # On the label's line, a dash before a figure is its sign.
+    return "\n".join([first, *_without_list_marks(taken)]).strip()
 
 
 def _is_item(line: str) -> bool:

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+from silo_mcp.figures import Figure
 from silo_mcp.text import one_line
 
 MASK = "\x00"  # Stands in for text that is already accounted for.
 _CONTEXT = 80  # Looking only this far around a mention keeps reading linear in the text.
+
+# How surely a mention is of a part's kind. "marked": a figure in its unit, an id or a whole name. "bare": a figure
+# with no unit, or a piece of a name. "foreign": a figure in a unit that could be mistaken for the part's. "other": a
+# figure that plainly counts something else.
+Fit = Literal["marked", "bare", "foreign", "other"]
 
 
 class Unreadable(Exception):
@@ -22,7 +28,9 @@ class Mention:
     end: int
     value: Any
     flaw: str = ""  # Why it gives no value, as the rest of a sentence that begins by quoting it.
-    unit: str = ""  # Of a figure: "%", a currency's code or "$".
+    fit: Fit = "marked"
+    figure: Figure | None = None
+    unit: str = ""  # Of a figure: the unit that its part asks for.
 
     def text(self, line: str) -> str:
         return line[self.start : self.end]

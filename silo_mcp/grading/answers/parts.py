@@ -67,8 +67,12 @@ class AskMoney(_Quantity):
 
 @dataclass(frozen=True)
 class AskNumber(_Quantity):
-    """A count or another plain number, right to the nearest `to`."""
+    """A count or another plain number, right to the nearest `to`.
 
+    `unit` is what it counts or measures, such as "tickets" or "minutes". It is needed only if `what` does not say.
+    """
+
+    unit: str = ""
     kind: Literal["number"] = field(default="number", init=False)
 
     def describe(self) -> str:
@@ -183,7 +187,11 @@ Part = AskMoney | AskNumber | AskPercent | AskDate | AskChoice | AskRecord | Ask
 
 def dump_form(form: Mapping[str, Part]) -> dict[str, Any]:
     return {
-        name: {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(part).items()}
+        name: {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in asdict(part).items()
+            if value or key != "unit"
+        }
         for name, part in form.items()
     }
 

@@ -1,169 +1,37 @@
-"""The one answer parser: from an agent's text to a value for each part of a form."""
+"""The one answer parser: from an agent's text to a value for each part of a form.
+
+`lines` finds the answer in the reply, and `values` and `records` find what it mentions. This module picks the mention
+that leads each part's slot, and `hedges` checks that the words around it leave it standing.
+"""
 
 import re
 from bisect import bisect
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from itertools import groupby
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from silo_mcp.grading.answers.hedges import refuse_hedges, refuse_rivals
-from silo_mcp.grading.answers.lines import answer_text, closing_line
+from silo_mcp.grading.answers.hedges import refuse_hedges
+from silo_mcp.grading.answers.lines import answer_lines, closing_line, whole_reply
 from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable, after, before, mask
-from silo_mcp.grading.answers.parts import (
-    AskChoice,
-    AskDate,
-    AskMoney,
-    AskNumber,
-    AskPercent,
-    AskRecord,
-    AskRecords,
-    Part,
-    instruction,
-)
-from silo_mcp.grading.answers.records import find_records, narrow, record_set, refuse_companions
-from silo_mcp.grading.answers.values import find_dates, find_none, find_options, find_quantities, is_currency
-from silo_mcp.text import listing
+from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskRecord, AskRecords, Part, instruction
+from silo_mcp.grading.answers.records import find_records, identify, record_set
+from silo_mcp.grading.answers.values import Quantity, find_dates, find_none, find_options, find_quantities
 
 __all__ = ["Unreadable", "closing_line", "read_answer"]
 
-
 Names = Callable[[str], Mapping[str, str]]
-Quantity = AskMoney | AskNumber | AskPercent
 
-_ID_MARK = re.compile(r"(?:#|\bid:? )$", re.IGNORECASE)
-_IN_FIGURE = re.compile(r"(?:[$€£] ?[\d,.]{0,30}|\d\.)$")
-_COUNTS_SOMETHING = re.compile(r"[\d,.]{0,30} ?%| (?!(?:and|or|is|has|was|with)\b)[a-z]")
-
-
-@dataclass
-class Group:
-    """Parts that only their order tells apart, and the mentions that may give them."""
-
-    parts: dict[str, Part]
-    mentions: list[Mention]
-
-
-class Candidates:
-    def __init__(self, line: str, form: Mapping[str, Part], names: Names) -> None:
-        self.line, self.form = line, form
-        self._breaks = [found.start() for found in re.finditer(r";\n?|\n", line.rstrip(";"))]
-        pools: dict[Hashable, dict[str, Part]] = defaultdict(dict)
-        for name, part in form.items():
-            pools[_pool(part)][name] = part
-        quantities = pools.pop("quantity", {})
-        self.groups = [Group(parts, self._find(parts, names)) for parts in pools.values()]
-        self._settle_overlaps()
-        # The line without its names, options and dates, whose digits are no figures.
-        self.rest = mask(line, (mention for group in self.groups for mention in group.mentions))
-        self.rest = mask(self.rest, find_dates(self.rest))
-        if quantities:
-            self.groups += self._group_figures(quantities)
-
-    def segment(self, mention: Mention) -> int:
-        """Which of the stretches between semicolons holds the mention."""
-        return bisect(self._breaks, mention.start)
-
-    def _in_place(self, mention: Mention, parts: Mapping[str, Part]) -> bool:
-        """Whether the line has one stretch for each part, and the mention is in that of one of `parts`."""
-        return len(self._breaks) + 1 == len(self.form) and list(self.form)[self.segment(mention)] in parts
-
-    def _find(self, parts: Mapping[str, Part], names: Names) -> list[Mention]:
-        part = next(iter(parts.values()))
-        if isinstance(part, AskChoice):
-            found = find_options(self.line, part.options)
-        elif isinstance(part, AskRecord | AskRecords):
-            found = find_records(self.line, names(part.table))
-        else:
-            return find_dates(self.line)
-        found = [mention for mention in found if not self._is_figure(mention, parts)]
-        if any(isinstance(part, AskRecords) for part in parts.values()):
-            found += find_none(mask(self.line, found), in_prose=not found)
-        return sorted(found, key=lambda mention: mention.start)
-
-    def _is_figure(self, mention: Mention, parts: Mapping[str, Part]) -> bool:
-        """Whether digits that happen to be a key or an option are really a quantity."""
-        leading = before(self.line, mention.start)
-        if not mention.text(self.line).isdigit() or _ID_MARK.search(leading):
-            return False
-        if _IN_FIGURE.search(leading):
-            return True
-        if any(isinstance(part, Quantity) for part in self.form.values()) and not self._in_place(mention, parts):
-            return True
-        return isinstance(mention.value, frozenset) and bool(_COUNTS_SOMETHING.match(after(self.line, mention.end)))
-
-    def _settle_overlaps(self) -> None:
-        """The longer of two mentions wins, then the one in its own place. A full tie counts for both."""
-        claims = [(mention, group) for group in self.groups for mention in group.mentions]
-        claims += [(date, Group({}, [])) for date in find_dates(self.line) if not date.flaw]
-        ranked = [
-            ((not mention.flaw, mention.end - mention.start, self._in_place(mention, group.parts)), mention, group)
-            for mention, group in claims
-        ]
-        strongest = [(False, 0, False)] * len(self.line)
-        for group in self.groups:
-            group.mentions = []
-        for rank, mention, _ in ranked:
-            for position in range(mention.start, mention.end):
-                strongest[position] = max(strongest[position], rank)
-        for rank, mention, group in ranked:
-            if rank == max(strongest[mention.start : mention.end]):
-                group.mentions.append(mention)
-
-    def _group_figures(self, parts: Mapping[str, Part]) -> list[Group]:
-        """Marked figures go to the parts of their unit. Parts that are left short share the bare ones."""
-        currencies = frozenset(part.currency for part in parts.values() if isinstance(part, AskMoney))
-        figures = find_quantities(self.rest, currencies)
-        by_unit: dict[str, dict[str, Part]] = defaultdict(dict)
-        for name, part in parts.items():
-            by_unit[part.currency if isinstance(part, AskMoney) else part.kind][name] = part
-        groups: list[Group] = []
-        short: set[str] = set()
-        shared = [figure for figure in figures if not figure.unit]
-        for alike in by_unit.values():
-            marked = [figure for figure in figures if figure.unit and suits(figure, next(iter(alike.values())))]
-            if len(marked) >= len(alike):
-                groups.append(Group(alike, marked))
-            else:
-                short.update(alike)
-                shared += marked
-                _refuse_other_currencies(self.line, figures, alike, currencies)
-        if not figures and all(isinstance(part, AskNumber) for part in self.form.values()):
-            shared = [replace(none, value=Decimal(0)) for none in find_none(self.rest.replace(MASK, " "), True)]
-        if short:
-            shared.sort(key=lambda figure: figure.start)
-            groups.append(Group({name: part for name, part in parts.items() if name in short}, shared))
-        refuse_rivals(self.line, figures, [figure for group in groups for figure in group.mentions])
-        self.rest = mask(self.rest, figures if short else (figure for figure in figures if figure.unit))
-        return groups
-
-
-def _refuse_other_currencies(
-    line: str, figures: list[Mention], parts: Mapping[str, Part], asked: frozenset[str]
-) -> None:
-    """Beside an amount in the wrong currency, a bare number is a count of something, not the amount."""
-    part = next(iter(parts.values()))
-    if isinstance(part, AskMoney):
-        for figure in figures:
-            if figure.unit not in ("", "%") and not any(is_currency(figure, currency) for currency in asked):
-                raise Unreadable(f"{figure.quoted(line)} is not in {part.currency}")
-
-
-def suits(mention: Mention, part: Part) -> bool:
-    """Whether the mention's unit, if it has one, is the part's."""
-    if isinstance(part, AskMoney) and is_currency(mention, part.currency):
-        return True
-    return not mention.unit or (mention.unit == "%" and isinstance(part, AskPercent))
-
-
-def _pool(part: Part) -> Hashable:
-    if isinstance(part, AskRecord | AskRecords):
-        return "table", part.table
-    if isinstance(part, AskChoice):
-        return frozenset(part.options)
-    return "quantity" if isinstance(part, Quantity) else part.kind
+_LABEL = r"(?:[^\x00]{0,80}(?::|\b(?:is|are)\b))?"
+_OPENS_SLOT = re.compile(rf"{_LABEL}(?:[\W\x01]|\b(?:about|approx\w*|roughly|exactly|with|has|at|by)\b)*+", re.I)
+_PRESENTED = re.compile(r"(?:[\n:;=]|\b(?:is|are|was|were)) ?$", re.IGNORECASE)
+_BRACKET_OPENS = re.compile(r"(?:[(\[](?:with |[^\w()]|\w*\d\w*|[A-Z]+-){0,12}|\([^()]{0,60}:) ?$")
+_NO_ANSWER = re.compile(
+    r"\b(?:unknown|unclear|unsure|unable|n/a|cannot|can't|could ?n[o']t|not (?:sure|known|available|possible)|no idea|"
+    r"don't know|none|nobody|no[ -]one|nothing|neither|but|(?:al)?though|however|of which|tied?|either)\b",
+    re.IGNORECASE,
+)
+# A record that opens a clause after a list is no item of it: "Kim, Nair; Sam came close".
+_NEW_CLAUSE = re.compile(r"(?:[;.]| —) $")
+_REMARK = re.compile(r" (?:is|was|has|had|came|comes|does|did)\b(?![^;.]*\b(?:also|too|as well)\b)")
 
 
 def read_answer(text: str, form: Mapping[str, Part], names: Names) -> dict[str, Any]:
@@ -172,63 +40,198 @@ def read_answer(text: str, form: Mapping[str, Part], names: Names) -> dict[str, 
     `names(table)` maps the key of each of a table's records to its name. Raises `Unreadable`.
     """
     several = len(form) > 1 or any(isinstance(part, AskRecords) for part in form.values())
-    values: dict[str, Any] = {}
     try:
-        candidates = Candidates(answer_text(text, several), form, names)
-        for group in candidates.groups:
-            values |= _read_group(group, candidates)
+        lines = answer_lines(text, several)
+        values = _Line(lines[-1] if lines else whole_reply(text), form, names, labelled=bool(lines)).read()
+        for line in lines[:-1]:
+            if _contradicts(_Line(line, form, names, labelled=True), values):
+                raise Unreadable("it has two Answer lines that differ")
     except Unreadable as reason:
         raise Unreadable(f"The answer is unreadable: {reason}. {instruction(form)}") from None
-    return {name: values[name] for name in form}
-
-
-def _read_group(group: Group, candidates: Candidates) -> dict[str, Any]:
-    line, mentions, parts = candidates.line, group.mentions, list(group.parts.values())
-    if not mentions:
-        raise Unreadable(f"it gives nothing that could be {parts[0].what}")
-    for mention in mentions:
-        if mention.flaw:
-            raise Unreadable(f"{mention.quoted(line)} {mention.flaw}")
-    if isinstance(parts[0], AskRecord | AskRecords):
-        mentions = narrow(line, mentions, only_one=len(parts) == 1 and isinstance(parts[0], AskRecord))
-    shares = _share_out(mentions, parts, candidates)
-    values = {
-        name: _value(part, share, candidates) for (name, part), share in zip(group.parts.items(), shares, strict=True)
-    }
-    for share in shares:
-        refuse_hedges(line, share, ordered=isinstance(parts[0], Quantity | AskDate))
     return values
 
 
-def _share_out(mentions: list[Mention], parts: list[Part], candidates: Candidates) -> list[list[Mention]]:
-    """Give like parts their mentions in order: by semicolons, else one each, else one run of equal values each."""
-    if len(parts) == 1:
-        return [mentions]
-    ways = [[list(run) for _, run in groupby(mentions, candidates.segment)]]
-    if not any(isinstance(part, AskRecords) for part in parts):
-        # A name with its id is one record twice, not the value of two parts.
-        if not isinstance(parts[0], AskRecord) or len({mention.text(candidates.line) for mention in mentions}) == 1:
-            ways.append([[mention] for mention in mentions])
-        ways.append([list(run) for _, run in groupby(mentions, lambda mention: mention.value)])
-    for shares in ways:
-        if len(shares) == len(parts):
-            return shares
-    wanted = listing((part.what for part in parts), separator="; ")
-    raise Unreadable(f"it does not give one value each, in order and between semicolons, for {wanted}")
+def _contradicts(line: "_Line", values: Mapping[str, Any]) -> bool:
+    """Whether an earlier line gives other values. One that gives none, or echoes the form, does not."""
+    if any(part.describe() in line.text for part in line.form.values()):
+        return False
+    try:
+        earlier = line.read()
+    except Unreadable:
+        return len(line.chosen) == len(line.form)
+    return not all(
+        part.accepts(earlier[name], values[name]) or part.accepts(values[name], earlier[name])
+        for name, part in line.form.items()
+    )
 
 
-def _value(part: Part, mentions: list[Mention], candidates: Candidates) -> Any:
-    line = candidates.line
-    if isinstance(part, AskRecords):
-        return record_set(line, candidates.rest, mentions)
-    distinct = {mention.value: mention for mention in mentions}
-    if len(distinct) > 1:
-        rivals = listing((mention.quoted(line) for mention in distinct.values()), most=4)
-        raise Unreadable(f"it gives more than one candidate for {part.what} ({rivals})")
-    ((value, mention),) = distinct.items()
-    if not suits(mention, part) or value == frozenset():
-        raise Unreadable(f"{mention.quoted(line)} cannot be {part.what}")
-    if isinstance(part, AskRecord):
-        refuse_companions(candidates.rest, mentions)
-        return next(iter(value))
-    return value
+class _Line:
+    """An answer, cut into slots at the semicolons and line ends outside brackets.
+
+    Only a `labelled` answer, which followed `Answer:`, says which value is meant. Any other may hold no rival to it.
+    """
+
+    def __init__(self, text: str, form: Mapping[str, Part], names: Names, labelled: bool) -> None:
+        self.text, self.form, self.labelled = text, form, labelled
+        dates = find_dates(text)
+        self.mentions = {name: self._find(part, names, dates) for name, part in form.items()}
+        self._drop_enclosed(dates)
+        named = [one for found in self.mentions.values() for one in found if not one.text(text).isdigit()]
+        self.rest = mask(text, [*named, *dates])  # The digits in names, options and dates are no figures.
+        self.mentions |= find_quantities(self.rest, form)
+        self.outer = _without_asides(self.rest)
+        self.starts = [0, *(found.end() for found in re.finditer(r"(?:;|(?<!:)\n)[;\n ]*+(?=.)", self.outer))]
+        if not labelled and len(self.starts) != len(form):
+            self.starts = [0]
+        self.chosen: dict[str, list[Mention]] = {}
+
+    def _find(self, part: Part, names: Names, dates: list[Mention]) -> list[Mention]:
+        if isinstance(part, AskChoice):
+            return find_options(self.text, part.options)
+        if not isinstance(part, AskRecord | AskRecords):
+            return dates if isinstance(part, AskDate) else []
+        found = find_records(self.text, names(part.table), self.labelled)
+        if isinstance(part, AskRecords):
+            found += find_none(mask(self.text, found), in_prose=not found)
+        return sorted(found, key=lambda mention: mention.start)
+
+    def _drop_enclosed(self, dates: list[Mention]) -> None:
+        """Of two mentions that overlap, the longer is meant."""
+        strongest = [0] * len(self.text)
+        for found in (dates, *self.mentions.values()):
+            for one in (mention for mention in found if not mention.flaw):
+                strongest[one.start : one.end] = [max(n, one.end - one.start) for n in strongest[one.start : one.end]]
+        for name, found in self.mentions.items():
+            self.mentions[name] = [one for one in found if one.end - one.start >= max(strongest[one.start : one.end])]
+
+    def read(self) -> dict[str, Any]:
+        for own, (name, part) in enumerate(self.form.items()):
+            self.chosen[name] = self._members(name, own) if isinstance(part, AskRecords) else [self._lead(name, own)]
+        chosen = sorted((one for found in self.chosen.values() for one in found), key=lambda one: one.start)
+        if self.labelled:
+            self._refuse_lead_ins(chosen)
+        values = {name: self._value(name, part) for name, part in self.form.items()}
+        for name, part in self.form.items():
+            refuse_hedges(self.text, part, self.chosen[name], self._free(name), chosen, self.labelled)
+        return values
+
+    def _slot(self, mention: Mention) -> int:
+        return bisect(self.starts, mention.start) - 1
+
+    def _is_aside(self, mention: Mention) -> bool:
+        return self.outer[mention.start] == " "
+
+    def _free(self, name: str) -> list[Mention]:
+        """The part's mentions that no part has taken as its value."""
+        taken = {place for found in self.chosen.values() for one in found for place in range(one.start, one.end)}
+        return [one for one in self.mentions[name] if taken.isdisjoint(range(one.start, one.end))]
+
+    def _opens_slot(self, mention: Mention) -> bool:
+        """Whether only a label, another part's value or a word such as "about" comes before it."""
+        start = self.starts[self._slot(mention)]
+        if mention.start - start > 200:
+            return False
+        taken = {place for found in self.chosen.values() for one in found[:1] for place in range(one.start, one.end)}
+        leading = "".join("\x01" if place in taken else self.outer[place] for place in range(start, mention.start))
+        return MASK not in leading and bool(_OPENS_SLOT.fullmatch(leading))
+
+    def _lead(self, name: str, own: int) -> Mention:
+        """The first mention in the part's `own` slot or, if the parts are out of order, in another."""
+        part, leads = self.form[name], dict[int, Mention]()
+        for one in sorted(self._candidates(name), key=self._is_aside):
+            if not self._is_aside(one) or _BRACKET_OPENS.search(before(self.text, one.start)):
+                leads.setdefault(self._slot(one), one)
+        near = [one for slot, one in sorted(leads.items()) if slot < len(self.form)]
+        near = near or list(filter(self._opens_slot, leads.values()))[:1]
+        lead = min(
+            near, key=lambda one: (not self._opens_slot(one), self._slot(one) != own, self._is_aside(one)), default=None
+        )
+        for one in self._free(name):
+            if one.fit == "foreign" and (not lead or self._displaces(one, lead)):
+                raise Unreadable(f"{one.quoted(self.text)} is not in the unit that was asked for")
+        if not lead:
+            raise Unreadable(f"it gives nothing that could be {part.what}")
+        return lead
+
+    def _candidates(self, name: str) -> list[Mention]:
+        part, found = self.form[name], [one for one in self._free(name) if one.fit in ("marked", "bare")]
+        if isinstance(part, AskRecord):  # A name with its id is one record twice, not the value of two parts.
+            said = {(self._slot(one), one.value): one.text(self.text) for (one, *_) in self.chosen.values()}
+            return [one for one in found if said.get((self._slot(one), one.value)) in (None, one.text(self.text))]
+        return self._likely_figures(name, found) if isinstance(part, Quantity) else found
+
+    def _likely_figures(self, name: str, found: list[Mention]) -> list[Mention]:
+        """A small bare number gives way to a marked figure after it, as in "Sprint 19: 240 hours".
+
+        It stands if it is put forward as the value, and the form has no other part that it could be the count for.
+        """
+        kinds = [part.kind for part in self.form.values()]
+        has_count = "number" in kinds and self.form[name].kind != "number"
+        marked = [one for one in found if one.fit == "marked" and not self._is_aside(one)]
+        last_marked = {self._slot(one): one.start for one in marked}
+        swapped = has_count and kinds.count(self.form[name].kind) == 1 and any(map(self._opens_slot, marked))
+
+        def gives_way(one: Mention) -> bool:
+            is_small = one.fit == "bare" and one.value and re.fullmatch(r"\d{1,3}|[A-Za-z]+", one.text(self.text))
+            is_share = re.match(r" (?:out )?of \d", after(self.text, one.end))
+            put_forward = _PRESENTED.search(before(self.text, one.start)) and not (has_count or is_share)
+            return bool(is_small) and not put_forward and (swapped or last_marked.get(self._slot(one), -1) > one.start)
+
+        return [one for one in found if not gives_way(one)]
+
+    def _displaces(self, foreign: Mention, lead: Mention) -> bool:
+        """Whether a figure in another unit opens the lead's slot, and is neither a label nor another part's value."""
+        if foreign.start > lead.start or self._slot(foreign) != self._slot(lead) or not self._opens_slot(foreign):
+            return False
+        is_label = re.match(r"\+?[a-z -]{0,30}: ", after(self.text, foreign.end), re.IGNORECASE)
+        alike = (one for found in self.mentions.values() for one in found if one.start == foreign.start)
+        return not is_label and not any(one.fit == "marked" for one in alike)
+
+    def _members(self, name: str, own: int) -> list[Mention]:
+        """The records that a set lists. Its items may fill several slots, unless each part has just one."""
+        free = self._free(name)
+        members = [one for one in free if not (self.labelled and self._is_aside(one))] or free[:1]
+        if len(self.starts) == len(self.form):
+            members = [one for one in members if self._slot(one) == own] or members
+        if not members:
+            raise Unreadable(f"it gives nothing that could be {self.form[name].what}")
+        if self.labelled and not _REMARK.match(after(self.text, members[0].end)):
+            for index, one in enumerate(members):
+                if _NEW_CLAUSE.search(before(self.text, one.start)) and _REMARK.match(after(self.text, one.end)):
+                    return members[:index]
+        return members
+
+    def _refuse_lead_ins(self, chosen: list[Mention]) -> None:
+        """In "unknown; the report shows $500", the figure is part of an aside."""
+        leading = mask(self.outer, chosen)
+        lead_ins = (leading[self.starts[self._slot(one)] : one.start] for one in chosen[: len(self.form)])
+        if self._slot(chosen[0]) > 0 or any(map(_NO_ANSWER.search, lead_ins)):
+            raise Unreadable("it does not lead with its values")
+
+    def _value(self, name: str, part: Part) -> Any:
+        for one in self.chosen[name]:
+            if one.flaw:
+                raise Unreadable(f"{one.quoted(self.text)} {one.flaw}")
+        if not isinstance(part, AskRecord | AskRecords):
+            return self.chosen[name][0].value
+        only_one = isinstance(part, AskRecord) and not self.labelled
+        self.chosen[name] = identify(self.text, self.chosen[name], self.mentions[name], only_one)
+        if isinstance(part, AskRecord):
+            return min(self.chosen[name][0].value)
+        others = (one for key, found in self.chosen.items() if key != name for one in found)
+        return record_set(mask(self.rest, [*others, *self.chosen[name]]), self.chosen[name])
+
+
+def _without_asides(text: str) -> str:
+    """`text` with blanks for what is in brackets. A bracket that opens a slot wraps its value, and is no aside."""
+    opened: list[bool] = []
+    depth, previous, kept = 0, "\n", []
+    for character in text:
+        if character in "([":
+            opened.append(previous not in "\n;")
+            depth += opened[-1]
+        kept.append(" " if depth else character)
+        if character in ")]" and opened:
+            depth -= opened.pop()
+        previous = previous if character == " " else character
+    return "".join(kept)

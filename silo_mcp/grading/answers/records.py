@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from silo_mcp.figures import MONTHS
-from silo_mcp.grading.answers.hedges import refuse_doubtful_members
 from silo_mcp.grading.answers.lines import plain_letters
 from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable, after, before, mask
 from silo_mcp.text import one_line
@@ -65,13 +64,16 @@ NO_RECORD = "names no record"
 _WORD = re.compile(r"[^\W\d_]+|\d+|&")
 _LONGEST_PART = 6  # In words.
 _WITHIN_NAME = re.compile(r"[ '\-–—]{0,3}")
-_GOES_ON = re.compile(r"[^\W_]|[-_.]\d")
+_GOES_ON = re.compile(r"[^\W_]|[_.]\d|(?<![a-z])-\d")  # In "Kim-4" the name has ended.
 _ID_SHAPED = re.compile(r"(?<![\w-])([^\W\d_]++)[-_]?\d\w*+(?:-\w++)*+")
 _ITEM_OPENS = re.compile(r"(?:[\n,;:(\[|\"'=/&]|\b(?:and|or|is|are|was|were|be)|'s| [-–—]) ?$", re.IGNORECASE)
 _ITEM_CLOSES = re.compile(r" ?[\n,;.!?()\]|\"'/&]| (?:and\b|or\b|[-–—] )", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]{2,})(?![\w:]|-\d)")
 _NEXT_INITIAL = re.compile(r" ([A-Z])\.")
 _PREVIOUS_WORD = re.compile(r"(?<![\w'])([^\W\d_]{2,})[ -]$")
+_ID_MARK = re.compile(r"(?:#|\bid:? )$", re.IGNORECASE)
+_IN_FIGURE = re.compile(r"(?:[$€£] ?[\d,.]{0,30}|\d\.)$")
+_COUNTS_SOMETHING = re.compile(r"[\d,.]{0,30} ?%| (?!(?:and|or|is|has|was|with)\b)[a-z]")
 _SENTENCE_OPENS = re.compile(r"[\n.!?:;,] ?$")
 
 
@@ -79,10 +81,10 @@ def _words(text: str) -> Words:
     return tuple(_WORD.findall(plain_letters(text).replace("&", " and ").casefold()))
 
 
-def find_records(line: str, names: Mapping[str, str]) -> list[Mention]:
+def find_records(line: str, names: Mapping[str, str], labelled: bool) -> list[Mention]:
     """Each mention's value is the keys of all the records that it could mean."""
-    finder = _Finder(line, names)
-    found = list(finder.mentions())
+    finder = _Finder(line, names, labelled)
+    found = [mention for mention in finder.mentions() if not _is_quantity(line, mention)]
     unknown = [
         Mention(*token.span(), frozenset(), NO_RECORD)
         for token in _ID_SHAPED.finditer(mask(line, found))
@@ -91,11 +93,19 @@ def find_records(line: str, names: Mapping[str, str]) -> list[Mention]:
     return sorted(found + unknown, key=lambda mention: mention.start)
 
 
+def _is_quantity(line: str, mention: Mention) -> bool:
+    """Whether digits that happen to be a key are really a figure."""
+    leading = before(line, mention.start)
+    if not mention.text(line).isdigit() or _ID_MARK.search(leading):
+        return False
+    return bool(_IN_FIGURE.search(leading) or _COUNTS_SOMETHING.match(after(line, mention.end)))
+
+
 class _Finder:
     """Walks the line's words through an index of only those records that share a word with it."""
 
-    def __init__(self, line: str, names: Mapping[str, str]) -> None:
-        self.line, self.names = line, names
+    def __init__(self, line: str, names: Mapping[str, str], labelled: bool) -> None:
+        self.line, self.names, self.labelled = line, names, labelled
         self.tokens = list(_WORD.finditer(line))
         self.words = tuple("and" if token[0] == "&" else token[0].casefold() for token in self.tokens)
         self.ids: dict[Words, Keys] = {}
@@ -142,7 +152,8 @@ class _Finder:
         length = part if is_part else whole
         if not length:
             return 0, None
-        mention = Mention(start, self.tokens[first + length - 1].end(), sharing if is_part else keys)
+        end = self.tokens[first + length - 1].end()
+        mention = Mention(start, end, sharing, fit="bare") if is_part else Mention(start, end, keys)
         words, text = self.words[first : first + length], mention.text(self.line)
         is_id = not is_part and words in self.ids
         if is_id and text in self.names:  # Keys may differ in nothing but case or punctuation.
@@ -190,7 +201,8 @@ class _Finder:
         alone = bool(opens and _ITEM_CLOSES.match(trailing))
         if all(is_common(word) for word in words):
             if not is_part:
-                return alone or not (lowercase or words[0] in GLUE or _SENTENCE_OPENS.search(leading))
+                opens_sentence = not self.labelled and _SENTENCE_OPENS.search(leading)
+                return alone or not (lowercase or words[0] in GLUE or opens_sentence)
             listed = alone or leading.endswith((" and ", " or ", " with "))
             return len(words) == len(self.words) or (not lowercase and (listed or len(words) > 1))
         if alone or not lowercase or not is_part or len(words) > 1:
@@ -221,42 +233,32 @@ class _Finder:
 _APART = re.compile(r"[;\n&]|\b(?:and|or)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _BETWEEN_ITEMS = re.compile(r"[,;\n&]|\band\b|\.(?= |$)", re.IGNORECASE)
-_COMPANION = re.compile(r" (?:and|&) ([A-Z][a-z]{1,30})\b")
 _ID = re.compile(r"[^\W\d_]+[-_]\w*\d[\w-]*|#\d+|0\d+|[A-Z]{3,}\d+")
 
 
-def narrow(line: str, mentions: Sequence[Mention], only_one: bool) -> list[Mention]:
-    """Settle each shared name by the id beside it or, when `only_one` record is asked for, by the other mentions."""
-    if only_one and mentions:
-        common = frozenset.intersection(*{mention.value for mention in mentions})
-        if len(common) == 1 and not any(word.lower() == "or" for word in _APART.findall(line)):
-            return [replace(mention, value=common) for mention in mentions]
-    narrowed = []
-    for index, mention in enumerate(mentions):
+def identify(line: str, chosen: Sequence[Mention], mentions: Sequence[Mention], only_one: bool) -> list[Mention]:
+    """Settle each shared name by the id beside it or, where `only_one` record may be named, by any other mention."""
+    places = {mention.start: index for index, mention in enumerate(mentions)}
+    settled = []
+    for mention in chosen:
         if len(mention.value) > 1:
+            index = places[mention.start]
             beside = [
                 (len(gap) + ("," in gap) * 10, other.value)
-                for other in mentions[max(index - 1, 0) : index + 2]
+                for other in (mentions[:50] if only_one else mentions[max(index - 1, 0) : index + 2])
                 if len(other.value) == 1 and other.value <= mention.value
-                if not _APART.search(gap := line[min(mention.end, other.end) : max(mention.start, other.start)])
+                for gap in [line[min(mention.end, other.end) : max(mention.start, other.start)]]
+                if only_one or not _APART.search(gap)
             ]
             if not beside:
                 raise Unreadable(f"{mention.quoted(line)} fits more than one record; give the id")
             mention = replace(mention, value=min(beside, key=lambda option: option[0])[1])
-        narrowed.append(mention)
-    return narrowed
+        settled.append(mention)
+    return settled
 
 
-def refuse_companions(rest: str, mentions: Sequence[Mention]) -> None:
-    """Where one record is asked for, "Dana and Bob" gives two, even if there is no Bob."""
-    for mention in mentions:
-        if (other := _COMPANION.match(rest, mention.end)) and not is_common(other[1]):
-            raise Unreadable(f'"{other[1]}" {NO_RECORD}')
-
-
-def record_set(line: str, rest: str, members: Sequence[Mention]) -> frozenset[str]:
+def record_set(rest: str, members: Sequence[Mention]) -> frozenset[str]:
     """The set that `members` list. `rest` is the line with everything that was understood masked."""
-    refuse_doubtful_members(line, members)
     keys: frozenset[str] = frozenset().union(*(member.value for member in members))
     if keys and not all(member.value for member in members):
         raise Unreadable("it says that there are none, and also names a record")

@@ -1,13 +1,17 @@
 """Finding the dates, options and figures in an answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
+from decimal import Decimal
+from functools import lru_cache
 
-from silo_mcp.figures import MONTHS, Figure, scan_figures
+from silo_mcp.figures import MONTHS, Figure, Malformed, scan_figures, unit_named
 from silo_mcp.grading.answers.lines import unformatted
-from silo_mcp.grading.answers.mentions import Mention, after, before, mask
+from silo_mcp.grading.answers.mentions import Fit, Mention, after, before, mask
+from silo_mcp.grading.answers.parts import AskMoney, AskNumber, AskPercent, Part
 from silo_mcp.grading.answers.records import GLUE
 
 _MONTH = rf"(?P<month>{'|'.join([*MONTHS, 'sept', *(month[:3] for month in MONTHS)])})(?![a-z])"
@@ -78,7 +82,8 @@ _NONE = re.compile(
     r"\b(?:none(?! of| else| other)|nobody(?! else)|no[ -]one(?! else))\b|\[ ?\]|\{ ?\}|∅", re.IGNORECASE
 )
 _NONE_IN_PROSE = re.compile(
-    r"\bnone of\b|\bempty (?:set|list)\b|^\(?(?:nothing|empty|nil|zero|0)\)?\.?$|\bthere (?:are|were)(?:n't| not) any\b"
+    r"\bnone of\b|\bempty (?:set|list)\b|^\(?(?:(?:nothing|nil)\b|(?:empty|zero|0)\)?\.?$)"
+    r"|\bthere (?:are|were)(?:n't| not) any\b"
     r"|\b(?:no|zero|0) (?:\w{1,20} )?(?!(?:tools|details|means|ideas|permissions|results|changes|errors|was|is|has)\b)"
     r"\w{2,20}(?<!s)s\b",
     re.IGNORECASE,
@@ -110,27 +115,72 @@ def find_none(line: str, in_prose: bool) -> list[Mention]:
     return [Mention(*match.span(), frozenset()) for match in found]
 
 
-_LEADS_TO_YEAR = re.compile(r"\b(?:the|our|for|of|from|by|through) $", re.IGNORECASE)
-_ADJECTIVE = re.compile(r"-(?!(?:ish|to|or)\b)[a-z]{2}", re.IGNORECASE)  # A 30-day window.
+Quantity = AskMoney | AskNumber | AskPercent
+
+_YEAR_IN_PROSE = re.compile(r"\b(?:the|our|for|of|from|by|through) (?:19|20)\d\d\b", re.IGNORECASE)
+_ADJECTIVE = re.compile(r"\d-(?!(?:ish|to|or)\b)[a-z]{2}", re.IGNORECASE)  # A 30-day window.
+_COUNTED = re.compile(r"\b(?:how many|number of) (?:[a-z-]+ ){0,2}?([a-z]*[^su\W]s)\b")
+_QUALIFIER = re.compile(r"\d|\b(?:last|past|recent|next|within|than|for|over|that|with|since)\b")
+_WORKING = re.compile(r"(?: ?[a-z]+\b){0,3} ?[-+−–×x/÷] ?[$\d](?:[^=;:\n—,]|,\d){0,200}= ?(?=\W?\d)")
+_SLOT_OPENS = re.compile(r"[\n;:] ?$")
 
 
-def is_currency(figure: Mention, currency: str) -> bool:
-    return Figure(figure.value, figure.start, figure.end, figure.unit).is_in(currency)
-
-
-def find_quantities(line: str, currencies: frozenset[str]) -> list[Mention]:
-    """The figures of a line whose dates and names are masked."""
-    figures = [
-        Mention(found.start, found.end, found.value, unit="%" if found.percent else found.currency)
-        if isinstance(found, Figure)
-        else Mention(found.start, found.end, None, "is not a well-formed figure")
-        for found in scan_figures(line, currencies)
-        if not (line[found.start : found.end].isdigit() and _ADJECTIVE.match(line, found.end))
-    ]
+def find_quantities(line: str, form: Mapping[str, Part]) -> dict[str, list[Mention]]:
+    """The figures of a line whose dates and names are masked, as each part of the form that takes one sees them."""
+    parts = {name: part for name, part in form.items() if isinstance(part, Quantity)}
+    if not parts:
+        return {}
+    currencies = [part.currency for part in parts.values() if isinstance(part, AskMoney)]
+    figures = [one for one in scan_figures(line, currencies) if not _ADJECTIVE.match(line, one.end - 1)]
     # "Of 2026" is a year beside another figure, and a quantity when it is all there is.
-    return [figure for figure in figures if not _may_be_year(figure, line)] or figures
+    years = {(found.end() - 4, found.end()) for found in _YEAR_IN_PROSE.finditer(line)}
+    figures = [one for one in figures if (one.start, one.end) not in years] or figures
+    # In "$40 + $2 = $42", only the result counts.
+    sums = [range(one.start, found.end()) for one in figures if (found := _WORKING.match(line, one.end))]
+    working = set[int]().union(*sums)
+    figures = [one for one in figures if one.start not in working]
+    starts = {one.start for one in figures} | working
+    zeros = [
+        replace(none, value=Decimal(0), fit="bare")
+        for none in find_none(line, in_prose=True)
+        if none.start not in starts and (not figures or _SLOT_OPENS.search(before(line, none.start)))
+    ]
+    return {
+        name: sorted([*zeros, *(_as_mention(one, part, line) for one in figures)], key=lambda one: one.start)
+        for name, part in parts.items()
+    }
 
 
-def _may_be_year(figure: Mention, line: str) -> bool:
-    is_year = re.fullmatch(r"(?:19|20)\d\d", figure.text(line))
-    return bool(is_year and _LEADS_TO_YEAR.search(before(line, figure.start)))
+@lru_cache
+def _unit_of(part: Quantity) -> str:
+    """The unit of measure that a number is asked in, or else the noun that it counts, if the part tells."""
+    if not isinstance(part, AskNumber):
+        return ""
+    what = part.what.lower()
+    if noun := part.unit.lower().rpartition(" ")[2] or next(iter(_COUNTED.findall(what)), ""):
+        return unit_named(noun) or noun
+    return next(filter(None, map(unit_named, re.findall(r"\w+s\b", _QUALIFIER.split(what)[0]))), "")
+
+
+def _as_mention(figure: Figure | Malformed, part: Quantity, line: str) -> Mention:
+    if isinstance(figure, Malformed):
+        return Mention(figure.start, figure.end, None, "is not a well-formed figure", "bare")
+    unit = _unit_of(part)
+    if unit == "minute" and figure.scale == 10**6 and line[figure.end - 1] == "m":
+        figure = figure._replace(value=figure.value / figure.scale, scale=1, noun="", unit=unit)
+    return Mention(figure.start, figure.end, figure.value, "", _fit(figure, part, unit), figure, unit)
+
+
+def _fit(figure: Figure, part: Quantity, unit: str) -> Fit:
+    is_plural = bool(re.search("[^su]s$", figure.noun))
+    if figure.currency or figure.percent:
+        asked = figure.is_in(part.currency) if isinstance(part, AskMoney) else isinstance(part, AskPercent)
+        return "marked" if asked and isinstance(part, AskPercent) == figure.percent else "foreign"
+    if not isinstance(part, AskNumber):
+        is_count = is_plural and figure.value.as_tuple().exponent == 0 and abs(figure.value) < 10_000
+        return "other" if figure.unit or is_count else "bare"
+    if unit and unit in (figure.unit, figure.noun, f"{figure.noun}s"):
+        return "marked"
+    if unit and figure.unit:
+        return "foreign"
+    return "other" if is_plural and unit_named(unit) else "bare"
