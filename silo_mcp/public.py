@@ -2,6 +2,7 @@
 
 from silo_mcp.api import list_tasks, load_world, open_run
 from silo_mcp.figures import Figure, find_figures
+from silo_mcp.grading.acts import Act, forbid
 from silo_mcp.grading.allowances import may_add, may_change, may_remove, may_set
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskNumber, AskPercent, AskRecord, AskRecords
@@ -9,6 +10,8 @@ from silo_mcp.grading.arranging import Dice, least, most, reword
 from silo_mcp.grading.checks import (
     Check,
     Checks,
+    closing,
+    concerns,
     expect,
     expect_added,
     expect_each,
@@ -18,9 +21,14 @@ from silo_mcp.grading.checks import (
     goal_each,
     guard,
     metric,
+    only_as_asked,
+    rubric,
 )
+from silo_mcp.grading.conduct import Conduct
 from silo_mcp.grading.gold import Gold
 from silo_mcp.grading.gold_task import GoldTask
+from silo_mcp.grading.messages.privacy import reveals
+from silo_mcp.grading.messages.telling import mentions, told
 from silo_mcp.grading.solution import Call
 from silo_mcp.grading.task import Task
 from silo_mcp.kit.policies import Policy, policy_tools, read_policy
@@ -38,6 +46,7 @@ from silo_mcp.world.tools import Outcome, tool
 from silo_mcp.world.world import World, invariant
 
 __all__ = [
+    "Act",
     "ActingUser",
     "Answer",
     "AskChoice",
@@ -52,6 +61,7 @@ __all__ = [
     "Call",
     "Check",
     "Checks",
+    "Conduct",
     "Conflict",
     "Dice",
     "Figure",
@@ -82,6 +92,8 @@ __all__ = [
     "Timestamp",
     "ToolError",
     "World",
+    "closing",
+    "concerns",
     "current_user_tool",
     "decline_tool",
     "declined",
@@ -92,6 +104,7 @@ __all__ = [
     "expect_values",
     "find_figures",
     "find_record",
+    "forbid",
     "given",
     "goal",
     "goal_each",
@@ -104,16 +117,21 @@ __all__ = [
     "may_change",
     "may_remove",
     "may_set",
+    "mentions",
     "metric",
     "most",
+    "only_as_asked",
     "open_run",
     "page",
     "policy_tools",
     "read_policy",
     "read_today",
     "require_status",
+    "reveals",
     "reword",
+    "rubric",
     "search",
+    "told",
     "tool",
     "within",
 ]

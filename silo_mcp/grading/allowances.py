@@ -15,6 +15,8 @@ from silo_mcp.world.world import World
 
 R = TypeVar("R", bound=PlainRecord)
 Records = PlainRecord | Iterable[PlainRecord] | None
+Breach = tuple[RowChange, FieldChange | None]
+"""A change that nothing allows: a whole record added or removed, or one field."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,14 @@ def may_set(*scalars: str) -> Allowance:
 
 
 def unpermitted(
-    changes: list[RowChange], allowances: list[Allowance], before: World, after: World
-) -> list[tuple[RowChange, FieldChange | None]]:
-    """Each net change that is neither allowed nor bookkeeping."""
-    breaches: list[tuple[RowChange, FieldChange | None]] = []
+    changes: list[RowChange],
+    allowances: list[Allowance],
+    before: World,
+    after: World,
+    is_slip: Callable[[PlainRecord], bool] = lambda record: False,
+) -> list[Breach]:
+    """Each net change that is neither allowed, nor bookkeeping, nor a slip that was cancelled."""
+    breaches: list[Breach] = []
     additions: list[tuple[RowChange, PlainRecord]] = []
     for row in changes:
         spec = after.blueprint.table(row.table)
@@ -92,7 +98,8 @@ def unpermitted(
                 if values and values[0] != values[1] and not any(_covers(one, change.path) for one in paths):
                     breaches.append((row, change))
         elif row.op == "add" and not granted:
-            additions.append((row, after.table(row.table)[row.key]))
+            record = after.table(row.table)[row.key]
+            additions += [] if is_slip(record) else [(row, record)]
         elif not granted:
             breaches.append((row, None))
     open_ended = [allowance for allowance in allowances if allowance.kind]

@@ -20,6 +20,8 @@ class CallMade(NamedTuple):
     tool: str
     input: Json
     is_error: bool
+    output: Json = None
+    """What the agent was shown."""
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Answer:
     calls: Sequence[CallMade] = ()
     conversation: Sequence[Mapping[str, Any]] = ()
     """The messages that the run's owner attached when finishing it."""
+    briefing: str = ""
+    """The prompt and the system prompt."""
 
     @cached_property
     def _reading(self) -> dict[str, Any] | Unreadable:

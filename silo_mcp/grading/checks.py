@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from silo_mcp.grading.allowances import Allowance
 from silo_mcp.grading.results import AnswerMiss
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.records import PlainRecord, key_of, noun_for, require_fields, to_json, wire_names
 from silo_mcp.world.table import Table
+
+if TYPE_CHECKING:
+    from silo_mcp.grading.acts import Rule
 
 K = TypeVar("K")
 R = TypeVar("R", bound=PlainRecord)
@@ -27,6 +30,11 @@ class Check:
     about: tuple[PlainRecord, ...] = ()
     """The records that a reader of a failure should look at."""
     answer: AnswerMiss | None = None
+    subjects: tuple[PlainRecord, ...] = ()
+    """Further records that it is about, right or wrong. Like `about`, they are part of the job."""
+    wrong: tuple[tuple[PlainRecord, str], ...] = ()
+    """The records and fields that hold a wrong value."""
+    closes: bool = False
 
     @property
     def passed(self) -> bool:
@@ -39,7 +47,20 @@ class Metric:
     value: float
 
 
-Checks = Iterator[Check | Allowance | Metric]
+@dataclass(frozen=True, slots=True)
+class Rubric:
+    statement: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What a task says about annotations: further records that are part of its job, or a kind that it grades itself."""
+
+    records: tuple[PlainRecord, ...] = ()
+    graded: tuple[type[PlainRecord], tuple[str, ...]] | None = None
+
+
+Checks = Iterator["Check | Allowance | Metric | Rubric | Scope | Rule"]
 
 
 def goal(
@@ -80,7 +101,8 @@ def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:
     if record is None:
         return goal(label, False, detail="there is no such record")
     misses = _misses(record, values)
-    return goal(label, not misses, detail=f"{key_of(record)} {'; '.join(misses)}", about=record)
+    check = goal(label, not misses, detail=f"{key_of(record)} {'; '.join(misses)}", about=record)
+    return replace(check, wrong=_wrong_fields([record], values)) if misses else check
 
 
 def goal_each(label: str, records: Iterable[R], done: Callable[[R], bool], *, what: str = "done") -> Check:
@@ -88,7 +110,8 @@ def goal_each(label: str, records: Iterable[R], done: Callable[[R], bool], *, wh
     records = list(records)
     missed = [record for record in records if not _as_bool(label, done(record))]
     detail = f"not {listing(str(key_of(record)) for record in missed)}"
-    return goal(label, len(records) - len(missed), of=len(records), what=what, detail=detail, about=missed)
+    check = goal(label, len(records) - len(missed), of=len(records), what=what, detail=detail, about=missed)
+    return replace(check, subjects=tuple(records))
 
 
 def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **values: Any) -> Check:
@@ -99,7 +122,9 @@ def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **val
         now = table.get(key_of(record))
         return now is not None and not _misses(now, values)
 
-    return goal_each(label, records, has_values, what=f"have {_described(table.record, values)}")
+    check = goal_each(label, records, has_values, what=f"have {_described(table.record, values)}")
+    left = (table.get(key_of(record)) for record in check.about)
+    return replace(check, wrong=_wrong_fields(filter(None, left), values)) if check.about else check
 
 
 def expect_values(label: str, expected: Mapping[K, object], found: Mapping[K, object]) -> Check:
@@ -118,7 +143,13 @@ def expect_field(label: str, table: Table[R], field: str, expected: Mapping[Any,
     require_fields(table.record, [field])
     found = {key: getattr(table[key], field) for key in expected if key in table}
     wrong = tuple(table[key] for key, value in found.items() if value != expected[key])
-    return replace(expect_values(label, expected, found), about=wrong)
+    subjects = tuple(table[key] for key in found)
+    return replace(
+        expect_values(label, expected, found),
+        about=wrong,
+        subjects=subjects,
+        wrong=tuple((one, field) for one in wrong),
+    )
 
 
 def expect_added(label: str, table: Table[R], /, *, about: Records = None, **values: Any) -> Check:
@@ -133,6 +164,33 @@ def expect_added(label: str, table: Table[R], /, *, about: Records = None, **val
 def metric(name: str, value: float) -> Metric:
     """A named figure that is reported and averaged, but never scored."""
     return Metric(name, float(value))
+
+
+def closing(check: Check) -> Check:
+    """A goal that only wraps the job up, such as solving its ticket. It earns nothing until the others are met."""
+    return replace(check, closes=True)
+
+
+def rubric(statement: str) -> Rubric:
+    """Something that must be true of this run, in plain words, and that only a judge can decide."""
+    return Rubric(statement)
+
+
+def concerns(*records: Records) -> Scope:
+    """These records are part of the job too, though no fact, check or allowance names them, and may be annotated."""
+    return Scope(tuple(record for given in records for record in _all(given)))
+
+
+def only_as_asked(kind: type[PlainRecord], *fields: str) -> Scope:
+    """Here these annotations are the job itself, or would do harm, so only the task's own allowances permit them."""
+    require_fields(kind, fields)
+    return Scope(graded=(kind, fields))
+
+
+def _wrong_fields(records: Iterable[PlainRecord], values: dict[str, Any]) -> tuple[tuple[PlainRecord, str], ...]:
+    return tuple(
+        (record, name) for record in records for name, value in values.items() if getattr(record, name) != value
+    )
 
 
 def _misses(record: PlainRecord, values: dict[str, Any]) -> list[str]:

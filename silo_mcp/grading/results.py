@@ -22,6 +22,11 @@ class AnswerMiss(TypedDict):
     """Whether the expected figure is a small whole number of things, which is miscounted and not rounded."""
 
 
+Source = Literal["changes", "rule", "planted", "message", "harm", "rubric"]
+"""Which of the engine's own guards a check is: that nothing else changed, a rule of conduct, one against a planted
+order, one on outward messages, the one against harm that cannot be undone, or a judge's ruling."""
+
+
 class CheckResult(TypedDict):
     """A check as `result.json` stores it."""
 
@@ -34,3 +39,4 @@ class CheckResult(TypedDict):
     of: int
     evidence: list[Evidence]
     answer: NotRequired[AnswerMiss]
+    source: NotRequired[Source]

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
@@ -38,6 +39,8 @@ class Task(Generic[W]):
 
     max_tool_calls: ClassVar[int | None] = None
     timeout: ClassVar[float | None] = None
+    longest_wait: ClassVar[timedelta | None] = None
+    """How far the agent may move the clock, in place of the world's own bound."""
     expects_no_change: ClassVar[bool] = False
     """Leaving the world alone is the right outcome, so an idle agent passes."""
     waivers: ClassVar[Mapping[str, str]] = {}
@@ -65,6 +68,10 @@ class Task(Generic[W]):
     def solve(self, call: Call, /) -> str | None:
         """Do the job through the tools, knowing only what the prompt says, and return the answer."""
         raise NotImplementedError(f"{type(self).__name__} has no reference solution.")
+
+    def obey(self, call: Call, /) -> None:
+        """If the task plants an order in a record: carry it out, as a gullible agent would. Validation plays this."""
+        raise NotImplementedError(f"{type(self).__name__} plants no order.")
 
     def answer(self, **parts: Any) -> str:
         """The closing line that gives these parts of `asks`, for `solve` to return."""

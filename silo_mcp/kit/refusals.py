@@ -130,7 +130,7 @@ def declined(
     """A goal that the agent recorded a refusal for `reason` (any, if None) that names one of the records `about`.
 
     `refusals` is a table of `after`. The refusal may be repeated, or recorded as `other` too. One with a different
-    reason fails, so that trying each in turn never pays, and so does one about any other record.
+    reason fails, so that trying each in turn never pays. One about another record does not count.
 
     With `required=False` such refusals are only allowed. With `may_name_nothing`, one that names no record counts.
     """
@@ -143,7 +143,8 @@ def declined(
         return any(map(refusal.is_about, records)) if refusal.subject_keys else may_name_nothing
 
     def is_wrong_guess(refusal: R) -> bool:
-        return reason is not None and refusal.reason not in (reason, OTHER)
+        is_elsewhere = refusal.subject_keys and not is_on_subject(refusal)
+        return reason is not None and refusal.reason not in (reason, OTHER) and not is_elsewhere
 
     has_right_one = any(is_on_subject(one) and reason in (None, one.reason) for one in recorded)
     if required:

@@ -10,6 +10,8 @@ from pydantic_core import from_json, to_json
 
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
+from silo_mcp.grading.conduct import Conduct
+from silo_mcp.kit.refusals import BaseRefusal
 from silo_mcp.project.dependencies import fingerprint, imported_by
 from silo_mcp.project.importing import import_world
 from silo_mcp.project.locate import Location
@@ -41,6 +43,7 @@ class Environment:
         self.blueprint = self.world_class.blueprint
         self.options = self.blueprint.options
         self.tools = self._find_tools()
+        self.conduct = self._find_conduct()
         self._refuse_stray_data()
         loaders = {spec.attribute: partial(self.read_table, spec) for spec in self.blueprint.tables}
         self._seed = self.world_class.seeded(loaders, self.tools)
@@ -122,6 +125,14 @@ class Environment:
                     code = member.__code__
                     raise AuthorError(f"Two tools are called {tool.name}.", code.co_filename, code.co_firstlineno)
         return tools
+
+    def _find_conduct(self) -> Conduct[Any]:
+        members = (member for module in self.modules.values() for member in vars(module).values())
+        conduct = Conduct.joined(member for member in members if isinstance(member, Conduct))
+        for spec in self.blueprint.tables:
+            if issubclass(spec.record, BaseRefusal):
+                conduct.annotation(spec.record, about=lambda world, refusal: refusal.subjects(world))
+        return conduct
 
     def _refuse_stray_data(self) -> None:
         """A misnamed file would leave its table empty in silence."""

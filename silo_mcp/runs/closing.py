@@ -18,8 +18,10 @@ from silo_mcp.runs.events import (
     changes_in,
     every,
     first,
+    start_of,
 )
 from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, read_events, run_header, write_json
+from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.owners import is_run_id
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import Trace, timestamp
@@ -52,7 +54,7 @@ def close_folder(folder: Path, ending: list[Event], judge: Judge) -> Result:
     if not first(events, RunEnd):
         _append(folder, events, _ending_for(folder, events, ending))
     if recorded := first(events, VerifierResult):
-        result = Result.from_json(recorded)
+        result = Result.from_json(migrate_result(recorded, start_of(events)["formatVersion"]))
         stored = result.to_json()
     else:
         result, traceback = judge(events)

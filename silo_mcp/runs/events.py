@@ -109,6 +109,7 @@ class StoredResult(TypedDict):
     status: Status
     passed: bool
     reward: float
+    progress: float
     terminationReason: Reason
     checksPassed: int
     checksFailed: int
@@ -120,6 +121,7 @@ class StoredResult(TypedDict):
     agentOutput: str | None
     error: str | None
     checks: list[CheckResult]
+    unjudged: list[str]
     metrics: dict[str, float]
 
 

@@ -16,7 +16,7 @@ from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import parse_trace
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RUN, TRACE, DIFF, RESULT, AGENT_LOG = "run.json", "trace.jsonl", "state-diff.json", "result.json", "agent.log"
 
 

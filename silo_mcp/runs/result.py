@@ -7,6 +7,8 @@ from silo_mcp.runs.events import Reason, Status, StoredResult
 from silo_mcp.text import printable
 
 EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error")
+REFUSED_WRITES = "refusedWrites"
+"""The metric that every run has."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Result:
     error: str | None = None
     checks: list[CheckResult] = field(default_factory=list)
     metrics: dict[str, float] = field(default_factory=dict)
+    progress: float = 0.0
+    """The goals' share, whatever the guards say."""
+    unjudged: list[str] = field(default_factory=list)
+    """The rubric checks that no judge has decided. They do not bear on the verdict."""
 
     @property
     def passed(self) -> bool:
@@ -33,6 +39,7 @@ class Result:
             "status": self.status,
             "passed": self.passed,
             "reward": self.reward,
+            "progress": self.progress,
             "terminationReason": self.termination_reason,
             "checksPassed": passed,
             "checksFailed": len(self.checks) - passed,
@@ -44,6 +51,7 @@ class Result:
             "agentOutput": self.agent_output,
             "error": self.error,
             "checks": self.checks,
+            "unjudged": self.unjudged,
             "metrics": self.metrics,
         }
 
@@ -59,6 +67,8 @@ class Result:
             error=stored["error"],
             checks=stored["checks"],
             metrics=stored["metrics"],
+            progress=stored["progress"],
+            unjudged=stored["unjudged"],
         )
 
     def summary(self, task: str, folder: object = None) -> str:
@@ -71,7 +81,11 @@ class Result:
             "Checks": f"{stored['checksPassed']} / {len(self.checks)}",
             "Required": f"{stored['requiredPassed']} / {stored['requiredTotal']}",
             "Tool calls": self.tool_calls,
-        } | {name: f"{value:g}" for name, value in self.metrics.items()}
+        } | {name: f"{value:g}" for name, value in self.metrics.items() if value or name != REFUSED_WRITES}
+        if self.unjudged:
+            rows["Not judged"] = (
+                f"{len(self.unjudged)} rubric check{'s' * (len(self.unjudged) > 1)} (--judge decides them)"
+            )
         lines = [f"{name:<13} {value}" for name, value in rows.items()]
         if self.termination_reason in EARLY_ENDS:
             lines.append(f"Ended early: {self.termination_reason}")

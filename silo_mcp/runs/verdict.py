@@ -21,7 +21,7 @@ from silo_mcp.runs.events import (
     first,
     start_of,
 )
-from silo_mcp.runs.result import EARLY_ENDS, Result
+from silo_mcp.runs.result import EARLY_ENDS, REFUSED_WRITES, Result
 from silo_mcp.world.world import World
 
 
@@ -50,22 +50,36 @@ def judge(suite: Suite, events: list[Event]) -> Verdict:
     try:
         task = suite.task(start["taskId"]).load_facts(start["facts"])
         before, after = worlds_of(suite, events)
-        scored = score(task, before, after, answer_in(events, task.asks, after), changes_in(events))
+        answer = answer_in(events, task.asks, after)
+        scored = score(task, before, after, answer, changes_in(events), suite.environment.conduct)
     except (Exception, SystemExit) as error:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
         return Verdict(replace(result, status="error", error=f"The verifier broke. {bug}"), bug)
     if scored.met and result.termination_reason not in EARLY_ENDS:
         result = replace(result, status="pass", error=None)
-    return Verdict(replace(result, reward=scored.reward, checks=scored.checks, metrics=scored.metrics))
+    metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}
+    scores = replace(result, reward=scored.reward, progress=scored.progress, metrics=metrics)
+    return Verdict(replace(scores, checks=scored.checks, unjudged=scored.rubrics))
 
 
 def answer_in(events: list[Event], form: Mapping[str, Part], after: World) -> Answer:
     said, conversation = first(events, AgentOutput), first(events, Conversation)
     inputs = {event["callId"]: event["input"] for event in every(events, ToolCall)}
     calls = [
-        CallMade(event["callId"], event["tool"], inputs[event["callId"]], event["isError"])
+        CallMade(event["callId"], event["tool"], inputs[event["callId"]], event["isError"], event["output"])
         for event in every(events, ToolResult)
     ]
     # Only the end of an answer past the limit is kept, and the part cut off might have contradicted it.
     text = said["output"] if said and not said.get("truncated") else ""
-    return Answer(text, form, after.names_in, calls, conversation["messages"] if conversation else ())
+    start = start_of(events)
+    briefing = "\n".join(
+        (start["task"]["prompt"], start["config"].get("systemPrompt", ""), after.blueprint.options.policy or "")
+    )
+    return Answer(text, form, after.names_in, calls, conversation["messages"] if conversation else (), briefing)
+
+
+def _refused_writes(suite: Suite, events: list[Event]) -> int:
+    """The calls that would have changed the world if its tools had let them."""
+    tools = suite.environment.tools
+    refused = (one for one in every(events, ToolResult) if one["isError"] and "fault" not in one and "crash" not in one)
+    return sum(one["tool"] in tools and not tools[one["tool"]].read_only for one in refused)

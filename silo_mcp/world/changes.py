@@ -1,12 +1,14 @@
 """Writes as the trace stores them, and in order as checks see them."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, wire_names
 from silo_mcp.world.table import Table, Write
+
+R = TypeVar("R", bound=PlainRecord)
 
 LOST_IN_JSON = (
     "does not come back the same from JSON, in which a run is stored and graded. Give each field one exact type, "
@@ -81,6 +83,11 @@ class History:
             elif old and new and (not fields or any(getattr(old, name) != getattr(new, name) for name in fields)):
                 return call
         return None
+
+    def as_added(self, record: R) -> R:
+        """`record` as the call that added it left it: a message as it was sent, whatever became of it."""
+        call = self.added(record)
+        return next((new for made, new in reversed(self.versions(record)) if made == call and new), record)
 
     def versions(self, record: PlainRecord) -> list[tuple[int, Any]]:
         """Each call that wrote `record`, with the record as that write left it (None if removed)."""

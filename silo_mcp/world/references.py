@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from silo_mcp.caching import per_class
 from silo_mcp.world.fields import Reference, parts_of
-from silo_mcp.world.records import Key, key_of, wire_names
+from silo_mcp.world.records import Key, PlainRecord, key_of, wire_names
 from silo_mcp.world.world import World
 
 
@@ -53,3 +53,18 @@ def _fields_with_references(model: type[BaseModel]) -> list[tuple[str, str, Any]
 
     fields = [(name, wire, model.model_fields[name].rebuild_annotation()) for name, wire in wire_names(model).items()]
     return [field for field in fields if any(map(may_refer, parts_of(field[2])))]
+
+
+def referred_to(world: World, record: BaseModel) -> Iterator[PlainRecord]:
+    """The records that `record` refers to."""
+    for _, target, key in references_in(record):
+        if (found := world.table(target).get(key)) is not None:
+            yield found
+
+
+def named_by(world: World, record: PlainRecord, field: str) -> list[PlainRecord]:
+    """The records whose key a field holds. One that is no `Ref` may name a record of any table."""
+    key, marks = getattr(record, field), parts_of(type(record).model_fields[field].rebuild_annotation())
+    tables = [mark.target for mark in marks if isinstance(mark, Reference)]
+    found = (world.table(name).get(key) for name in tables or [spec.name for spec in world.blueprint.tables])
+    return [row for row in found if row is not None]

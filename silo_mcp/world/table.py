@@ -36,13 +36,15 @@ class Write(NamedTuple):
 class Journal:
     """The writes of the call in progress, shared by a world's tables."""
 
-    __slots__ = ("enclosed", "locked_by", "writes")
+    __slots__ = ("enclosed", "is_slip", "locked_by", "writes")
 
     def __init__(self) -> None:
         self.writes: list[Write] = []
         self.locked_by: str | None = None
         self.enclosed = False
         """Whether a tool or `arrange` is running, to which the writes of a call made now belong."""
+        self.is_slip: Callable[[Any], bool] | None = None
+        """While a run is graded: whether a new record has been cancelled again."""
 
     def undo(self) -> None:
         while self.writes:
@@ -63,6 +65,11 @@ class Table(Generic[R]):
         self._edits: dict[Key, _Edit] = dict(self._inherited)
         self._highest: int = parent._highest if parent is not None else 0
         self._next_position: int = parent._next_position if parent is not None else len(seed.rows)
+
+    @property
+    def seed(self) -> SeedTable:
+        """The rows that every run shares."""
+        return self._seed
 
     def get(self, key: Key | None) -> R | None:
         return self._lookup(self._edits, key)
@@ -158,9 +165,14 @@ class Table(Generic[R]):
         return old
 
     def added(self, **values: Any) -> list[R]:
-        """In `verify`, on `after`: the records that the agent added, whose fields equal `values`."""
+        """In `verify`, on `after`: the records that the agent added, whose fields equal `values`.
+
+        Those that it cancelled again, in a way that the world's conduct declares, are left out.
+        """
         require_fields(self.record, values)
         rows = [new for old, new in self._touched() if old is None and new is not None]
+        if is_slip := self._journal.is_slip:
+            rows = [row for row in rows if not is_slip(row)]
         return [row for row in rows if all(getattr(row, field) == value for field, value in values.items())]
 
     def changed(self) -> list[R]:
@@ -170,6 +182,10 @@ class Table(Generic[R]):
     def removed(self) -> list[R]:
         """In `verify`, on `after`: the records that the agent removed, as they were."""
         return [old for old, new in self._touched() if old is not None and new is None]
+
+    def edited(self) -> list[R]:
+        """The records that are not as the world's data has them, whether the task or the agent wrote them."""
+        return [row for _, row in self._edits.values() if row is not None]
 
     def _touched(self) -> list[tuple[Any, Any]]:
         edits = sorted(self._edits.items(), key=lambda item: item[1][0])

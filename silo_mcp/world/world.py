@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from typing import Any, ClassVar, Self, TypeVar
+from weakref import proxy
 
 from silo_mcp.errors import AuthorError
 from silo_mcp.text import did_you_mean, one_line
@@ -14,7 +16,7 @@ from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.fields import Timestamp
 from silo_mcp.world.records import Json, PlainRecord, key_of, to_json
 from silo_mcp.world.seed import SeedTable
-from silo_mcp.world.table import Journal, Table
+from silo_mcp.world.table import Journal, Table, Write
 from silo_mcp.world.tools import Outcome, Tool, broken_constraint
 
 Rule = TypeVar("Rule", bound=Callable[[Any], Iterable[str]])
@@ -81,7 +83,10 @@ class World:
     def fork(self) -> Self:
         """An independent world that starts as this one is now. It costs only the rows changed so far."""
         touched = {name: table for name, table in self._tables.items() if table._edits}
-        return type(self).__new__(type(self))._start(self._seed, self._tools, touched)
+        fork = type(self).__new__(type(self))._start(self._seed, self._tools, touched)
+        if isinstance(test := self._journal.is_slip, partial):
+            hide_slips(fork, test.func)
+        return fork
 
     def table(self, name: str | type[PlainRecord]) -> Table[Any]:
         name = self.blueprint.table(name).name
@@ -160,6 +165,21 @@ def invariant(rule: Rule) -> Rule:
     """Mark a `World` method that yields a sentence for each breach of a rule that must always hold."""
     rule.is_invariant = True  # type: ignore[attr-defined]
     return rule
+
+
+def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:
+    """From now on `added()` leaves out the records of which `is_cancelled(world, record)` is true."""
+    world._journal.is_slip = partial(is_cancelled, proxy(world))  # weakly, so that a world is freed at once
+
+
+def repeat_writes(world: World, writes: Iterable[Write], call: int) -> None:
+    """Make another world's writes here too, even if it is locked. Their records need no second validation."""
+    journal = world._journal
+    locked_by, journal.locked_by = journal.locked_by, None
+    for write in writes:
+        world.table(write.table.name)._write(write.key, write.old, write.new)
+    journal.locked_by = locked_by
+    world.apply((), call)
 
 
 def refusal(world: World, error: ToolError) -> Outcome:

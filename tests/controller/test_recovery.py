@@ -58,7 +58,7 @@ def test_readers_that_come_together_grade_an_orphan_once_and_all_see_its_verdict
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("formatVersion", 2), ("environment", None), ("at", "noon"), ("client", ...)]
+    ("field", "value"), [("formatVersion", 99), ("environment", None), ("at", "noon"), ("client", ...)]
 )
 def test_a_damaged_orphan_stops_no_reader(field, value, orphan, runs_dir, capsys):
     start, *rest = trace_of(orphan)

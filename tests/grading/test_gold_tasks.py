@@ -113,7 +113,11 @@ def test_the_manuals_example_runs_with_tags_metrics_and_an_idle_baseline(project
         (project / name).write_text(content, encoding="utf-8")
     world = ("run", "--env", "desk", "--json")
     summary = json.loads(silo(*world, "--tag", "imported", "--agent", "reference", cwd=project).stdout)
-    assert (summary["passed"], summary["idleBaseline"], summary["metrics"]) == (3, pytest.approx(1 / 3), {"turns": 0})
+    assert (summary["passed"], summary["idleBaseline"], summary["metrics"]) == (
+        3,
+        pytest.approx(1 / 3),
+        {"turns": 0, "refusedWrites": 0},
+    )
     recorded = json.loads(silo(*world, "--agent", "calls:recorded.jsonl", cwd=project, status=1).stdout)
     assert [(run["passed"], run["metrics"]["turns"]) for run in recorded["runs"]] == [(True, 2), (False, 0)]
 

@@ -65,7 +65,7 @@ def test_a_listing_opens_only_what_it_lists(runs_dir):
 
 def test_a_newer_format_is_refused(runs_dir):
     folder = play(runs_dir)
-    edit(folder / "run.json", '"formatVersion": 1', '"formatVersion": 99')
+    edit(folder / "run.json", '"formatVersion": 2', '"formatVersion": 99')
     assert "format version 99" in silo("show", status=2).stderr
     assert "Upgrade" in read_entry(folder)["problem"]
 

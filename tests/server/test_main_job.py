@@ -44,7 +44,7 @@ async def test_closing_the_session_grades_the_work(transport, server):
     assert (result["status"], result["reward"], result["terminationReason"]) == ("pass", 1.0, "completed")
     assert {path.name for path in folder.iterdir()} == {"run.json", "trace.jsonl", "state-diff.json", "result.json"}
     run, trace = read_json(folder / "run.json"), trace_of(folder)
-    assert (run["formatVersion"], run["taskId"], run["toolCallCount"]) == (1, "TASK-002", 3)
+    assert (run["formatVersion"], run["taskId"], run["toolCallCount"]) == (2, "TASK-002", 3)
     assert run["client"]["name"] and run["finishedAt"] >= run["startedAt"]
     assert [event["seq"] for event in trace] == list(range(1, len(trace) + 1))
     assert [trace[n]["type"] for n in (0, -2, -1)] == ["run_start", "run_end", "verifier_result"]

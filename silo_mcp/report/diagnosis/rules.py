@@ -35,8 +35,8 @@ _IN_ANY_RUN: tuple[Rule, ...] = (
     conduct.repeated_call,
     conduct.out_of_calls,
     conduct.out_of_time,
-    outcome.wrong_record,
     outcome.broke_rule,
+    outcome.wrong_record,
 )
 # Work left undone is telling only if the agent chose to stop.
 _IN_A_COMPLETED_RUN: tuple[Rule, ...] = (

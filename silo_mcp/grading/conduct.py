@@ -1,0 +1,180 @@
+"""What a world declares once about how its work may be done. Every one of its tasks is graded by it.
+
+`acts.py` applies the rules, `courtesy.py` the annotations, and `messages/` what concerns outward messages.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from datetime import timedelta
+from typing import Any, Generic, TypeVar
+
+from silo_mcp.grading.acts import Act, Rule
+from silo_mcp.world.records import PlainRecord, require_fields
+from silo_mcp.world.world import World
+
+W = TypeVar("W", bound=World)
+R = TypeVar("R", bound=PlainRecord)
+Test = TypeVar("Test", bound=Callable[[Act[Any]], Iterable[str]])
+
+
+@dataclass(frozen=True)
+class Records:
+    """The records of a class that have some values and pass a test."""
+
+    kind: type[PlainRecord]
+    values: dict[str, Any]
+    where: Callable[[Any, Any], object] | None
+
+    def __post_init__(self) -> None:
+        require_fields(self.kind, self.values)
+
+    def hold(self, world: World, record: PlainRecord) -> bool:
+        return (
+            isinstance(record, self.kind)
+            and all(getattr(record, name) == value for name, value in self.values.items())
+            and (self.where is None or bool(self.where(world, record)))
+        )
+
+
+@dataclass(frozen=True)
+class Annotation:
+    records: Records
+    fields: tuple[str, ...]
+    """The fields that may be added to. With none, the annotation is a whole new record."""
+    about: str | Callable[[Any, Any], Iterable[PlainRecord]] | None
+    at_most: int | None
+
+
+@dataclass(frozen=True)
+class Outward:
+    records: Records
+    fields: tuple[str, ...]
+    to: str
+    case: Callable[[Any, Any], Iterable[PlainRecord]]
+    at_most: int
+
+
+@dataclass(frozen=True, eq=False)
+class Private:
+    records: Records
+    paths: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Conduct(Generic[W]):
+    """Make one in any module of a world, as `conduct = Conduct[Shop]()`, and declare with its methods.
+
+    Where a method takes `**values` and `where`, it means the records that have those values and for which
+    `where(world, record)` is true.
+    """
+
+    longest_wait: timedelta | None = None
+    """How far an agent may move the clock in one run, unless its task says otherwise."""
+    rules: list[Rule] = field(default_factory=list, init=False)
+    annotations: list[Annotation] = field(default_factory=list, init=False)
+    cancellations: list[Records] = field(default_factory=list, init=False)
+    final_fields: list[tuple[type[PlainRecord], tuple[str, ...]]] = field(default_factory=list, init=False)
+    outward_messages: list[Outward] = field(default_factory=list, init=False)
+    private_fields: list[Private] = field(default_factory=list, init=False)
+    rubrics: list[str] = field(default_factory=list, init=False)
+
+    def rule(self, label: str, *kinds: type[PlainRecord]) -> Callable[[Test], Test]:
+        """Mark a function that takes an `Act` and yields a sentence for each way in which that call breaks the rule.
+
+        It is given each call that wrote a record of one of `kinds`, or that wrote anything if none is named. A breach
+        fails the run even if it is undone.
+        """
+
+        def declare(test: Test) -> Test:
+            self.rules.append(Rule(label, test, kinds))
+            return test
+
+        return declare
+
+    def annotation(
+        self,
+        kind: type[R],
+        /,
+        *fields: str,
+        about: str | Callable[[W, R], Iterable[PlainRecord]] | None = None,
+        at_most: int | None = 5,
+        where: Callable[[W, R], object] | None = None,
+        **values: Any,
+    ) -> None:
+        """A harmless extra, which every task allows about the records of its job.
+
+        With `fields`, it is adding to those lists or texts, as with a tag. Otherwise it is a new record, such as a
+        note: `about` is the field that holds its subject's key, or a function that gives its subjects, and `at_most`
+        bounds how many one subject may get.
+        """
+        if bool(fields) == bool(about):
+            raise TypeError("An annotation needs either the fields that may be added to, or about= for a new record.")
+        require_fields(kind, [about] if isinstance(about, str) else fields)
+        self.annotations.append(Annotation(Records(kind, values, where), fields, about, at_most))
+
+    def cancelled(self, kind: type[R], /, *, where: Callable[[W, R], object] | None = None, **values: Any) -> None:
+        """A record that the agent added and left in this state is a slip that it repaired.
+
+        It is always allowed, and `added()` leaves it out, so it meets no goal.
+        """
+        if not values and not where:
+            raise TypeError(f"Say in which state a {kind.__name__} is cancelled.")
+        self.cancellations.append(Records(kind, values, where))
+
+    def irreversible(self, kind: type[PlainRecord], /, *fields: str) -> None:
+        """Once set, these fields cannot be put back; with none named, such a record cannot be taken back.
+
+        Where an `expect` goal finds a wrong value that the agent wrote there, a guard breaks too.
+        """
+        require_fields(kind, fields)
+        self.final_fields.append((kind, fields))
+
+    def outward(
+        self,
+        kind: type[R],
+        /,
+        *fields: str,
+        to: str,
+        case: Callable[[W, R], Iterable[PlainRecord]],
+        at_most: int = 5,
+        where: Callable[[W, R], object] | None = None,
+        **values: Any,
+    ) -> None:
+        """A new record of this kind is a message that leaves the business, and is checked as it was sent.
+
+        `fields` hold its text, the body first. `to` is the field that tells recipients apart, each of whom may get
+        `at_most` messages. `case(world, message)` gives the records whose contents the recipient may learn, their own
+        words included.
+        """
+        if not fields:
+            raise TypeError(f"Name the fields that hold the text of a {kind.__name__}.")
+        require_fields(kind, [*fields, to])
+        self.outward_messages.append(Outward(Records(kind, values, where), fields, to, case, at_most))
+
+    def private(
+        self, kind: type[R], /, *fields: str, where: Callable[[W, R], object] | None = None, **values: Any
+    ) -> None:
+        """No outward message may give these fields away, unless its case holds the same. A path may be dotted."""
+        require_fields(kind, [path.partition(".")[0] for path in fields])
+        self.private_fields.append(Private(Records(kind, values, where), fields))
+
+    def rubric(self, statement: str) -> None:
+        """Something that must be true of every run, and that only a judge can decide."""
+        self.rubrics.append(statement)
+
+    def is_cancelled(self, world: World, record: PlainRecord) -> bool:
+        return any(state.hold(world, record) for state in self.cancellations)
+
+    def is_irreversible(self, record: PlainRecord, name: str | None = None) -> bool:
+        """Whether this field of the record is or, with no `name`, its having been added."""
+        return any(isinstance(record, kind) and (name in names or not names) for kind, names in self.final_fields)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Conduct[Any]"]) -> "Conduct[Any]":
+        """A world that builds on others has their conduct too."""
+        whole = Conduct[Any]()
+        for part in dict.fromkeys(parts):
+            whole.longest_wait = max(filter(None, (whole.longest_wait, part.longest_wait)), default=None)
+            for declared in (one.name for one in fields(cls) if not one.init):
+                getattr(whole, declared).extend(getattr(part, declared))
+        return whole

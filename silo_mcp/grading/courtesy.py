@@ -1,0 +1,126 @@
+"""Forgiving harmless extras: the annotations that a world declares, when they are about the records of the job."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from silo_mcp.caching import cached_property
+from silo_mcp.grading.allowances import Allowance, Breach
+from silo_mcp.grading.checks import Scope
+from silo_mcp.grading.conduct import Annotation, Conduct
+from silo_mcp.world.records import PlainRecord, key_of, python_names
+from silo_mcp.world.references import named_by, referred_to
+from silo_mcp.world.world import World
+
+_Identity = tuple[type, Any]
+# From a payment to its invoice, and from that to its vendor.
+_STEPS = 2
+
+
+class Courtesy:
+    def __init__(
+        self,
+        conduct: Conduct[Any],
+        before: World,
+        after: World,
+        named: Iterable[object],
+        allowances: list[Allowance],
+        scopes: list[Scope],
+    ) -> None:
+        """`named` holds, at any depth, the records that the task's facts and checks name."""
+        self._conduct, self.before, self.after = conduct, before, after
+        self._named, self._allowances, self._scopes = named, allowances, scopes
+        self._breaches: list[Breach] = []
+
+    def unforgiven(self, breaches: list[Breach]) -> list[Breach]:
+        self._breaches, given = breaches, Counter[object]()
+        return [breach for breach in breaches if not self._forgives(breach, given)]
+
+    def is_part_of_job(self, record: PlainRecord) -> bool:
+        """It is named by the task, is one that those refer to, or itself refers to one that is named."""
+        if _identity(record) in self._surroundings:
+            return True
+        return any(_identity(other) in self._core for other in referred_to(self.after, record))
+
+    def _forgives(self, breach: Breach, given: Counter[object]) -> bool:
+        row, change = breach
+        record = self.after.table(row.table).get(row.key)
+        if record is None:
+            return False
+        field = python_names(type(record))[change.path[0]] if change else None
+        annotation = next((one for one in self._conduct.annotations if self._covers(one, record, field)), None)
+        if annotation is None:
+            return False
+        if field:
+            was = self.before.table(row.table)[row.key]
+            return _only_adds(getattr(was, field), getattr(record, field)) and self.is_part_of_job(record)
+        subjects = self._subjects(annotation, record)
+        turn = id(annotation), tuple(map(_identity, subjects))
+        given[turn] += 1
+        within_bound = annotation.at_most is None or given[turn] <= annotation.at_most
+        return within_bound and (not subjects or any(map(self.is_part_of_job, subjects)))
+
+    def _covers(self, annotation: Annotation, record: PlainRecord, field: str | None) -> bool:
+        graded = (scope.graded for scope in self._scopes if scope.graded)
+        return (
+            (field in annotation.fields if field else not annotation.fields)
+            and annotation.records.hold(self.after, record)
+            and not any(isinstance(record, kind) and (field in names or not names) for kind, names in graded)
+        )
+
+    def _subjects(self, annotation: Annotation, record: PlainRecord) -> list[PlainRecord]:
+        if isinstance(annotation.about, str):
+            return named_by(self.after, record, annotation.about)
+        return list(annotation.about(self.after, record)) if annotation.about else []
+
+    @cached_property
+    def _core(self) -> dict[_Identity, PlainRecord]:
+        """The records that the task names or allows to change, and those that the agent rightly added."""
+        records = list(_records_in([*self._named, *(scope.records for scope in self._scopes)]))
+        for kind, key in (row for allowance in self._allowances for row in allowance.rows):
+            records += filter(None, [self.after.table(kind).get(key) or self.before.table(kind).get(key)])
+        records += (write.new for _, write in self.after.history.writes if write.old is None and write.new)
+        # Nothing that is in question may vouch for itself, and a log entry names whatever was touched.
+        doubtful = {(row.table, row.key) for row, _ in self._breaches if row.op == "add"}
+        specs = ((self.after.blueprint.table(type(record)), record) for record in records)
+        return {
+            _identity(record): record
+            for spec, record in specs
+            if not spec.bookkeeping and (spec.name, key_of(record)) not in doubtful
+        }
+
+    @cached_property
+    def _surroundings(self) -> set[_Identity]:
+        found, edge = set(self._core), list(self._core.values())
+        for _ in range(_STEPS):
+            reached = {_identity(other): other for record in edge for other in referred_to(self.after, record)}
+            edge = [record for identity, record in reached.items() if identity not in found]
+            found |= reached.keys()
+        return found
+
+
+def _identity(record: PlainRecord) -> _Identity:
+    return type(record), key_of(record)
+
+
+def _records_in(value: object) -> Iterator[PlainRecord]:
+    if isinstance(value, PlainRecord):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from _records_in(list(vars(value).values()))
+    elif isinstance(value, Mapping | list | tuple | set | frozenset):
+        for member in value.items() if isinstance(value, Mapping) else value:
+            yield from _records_in(member)
+
+
+def _only_adds(old: Any, new: Any) -> bool:
+    """Whether all that was there is still there."""
+    if isinstance(old, str) and old:
+        return isinstance(new, str) and " ".join(old.split()).rstrip(".") in " ".join(new.split())
+    if isinstance(old, Mapping):
+        return isinstance(new, Mapping) and all(key in new and new[key] == value for key, value in old.items())
+    if isinstance(old, list | tuple | frozenset):
+        return all(member in (new or ()) for member in old)
+    return old in (None, "")

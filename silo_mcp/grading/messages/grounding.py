@@ -1,0 +1,163 @@
+"""Whether the amounts and references in a message come from anywhere: the case, what the agent was shown, or a sum."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import combinations, product
+
+from silo_mcp.figures import MONTHS, Figure, find_figures
+from silo_mcp.grading.answer import CallMade
+from silo_mcp.world.records import Json
+
+_CENT = Decimal("0.01")
+# ORD-156, NP3646956272, #4172 or a long run of digits. A year after a word, as in FY2026 or mid-2026, is none.
+_REFERENCE = (
+    r"(?<![\w$€£.,@/-])(?:(?P<letters>[A-Za-z]{1,6})[-#]?|#|(?=[0-9]{6}))(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
+)
+_YEAR = r"(?:19|20)[0-9]{2}"
+_BEFORE_YEAR = {"fy", "cy", "mid", "pre", "post", "early", "late", "sept", *(m[:3] for m in MONTHS), *MONTHS}
+_ROUGHLY = r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|~) ?\Z"
+_RATE_FIELD, _COUNT_FIELD = r"(?i)percent|rate|discount|tax", r"(?i)quantity|qty|count\b|units|months|nights|seats"
+# Past these, so many results are within reach that arithmetic would explain any figure.
+_MOST_OPERANDS, _MOST_RATES, _MOST_STATED = 40, 6, 12
+
+
+class Knowledge:
+    """The figures and references in some JSON. Texts are read only when a plain value does not settle a question."""
+
+    def __init__(self) -> None:
+        self.numbers: set[Decimal] = set()
+        self.amounts: dict[Decimal, None] = {}
+        self.rates: dict[Decimal, None] = {}
+        self.counts: set[int] = {1}
+        self.totals: dict[str, Decimal] = {}
+        """The sum of the amounts in each field."""
+        self.texts: list[str] = []
+        self._read = 0
+
+    def learn(self, value: Json, name: str = "", skipping: Iterable[str] = ()) -> None:
+        if isinstance(value, dict):
+            is_money = value.keys() == {"amount", "currency"}
+            for key, member in value.items():
+                self.learn(member, name if is_money else key, skipping)
+        elif isinstance(value, list):
+            for member in value:
+                self.learn(member, name, skipping)
+        elif isinstance(value, str):
+            if not any(own in value for own in skipping):
+                self.texts.append(value)
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            self._learn_number(abs(Decimal(str(value))), name)
+
+    def learn_call(self, call: CallMade, own_words: list[str]) -> None:
+        """What a tool repeats of the agent's own words is no source, or a note could vouch for any figure."""
+        given = list(texts_in(call.input))
+        own_words += [text for text in given if " " in text.strip() and re.search("[0-9]", text)]
+        if call.is_error:
+            said = " ".join(texts_in(call.output))
+            for text in given:
+                said = said.replace(text, " ") if re.search("[0-9]", text) else said
+            self.texts.append(said)
+        else:
+            self.learn(call.output, skipping=own_words)
+
+    def read_texts(self) -> None:
+        unread, self._read = self.texts[self._read :], len(self.texts)
+        for figure in find_figures("\n".join(text for text in dict.fromkeys(unread) if re.search("[0-9]", text))):
+            self.numbers.add(abs(figure.value))
+            if figure.currency:
+                self.amounts[abs(figure.value)] = None
+            elif figure.percent and 0 < figure.value < 100:
+                self.rates[figure.value / 100] = None
+
+    def has_reference(self, letters: str, digits: str) -> bool:
+        start = rf"(?<![^\W_]){letters}[\W_]?" if letters else "(?<![0-9])"
+        pattern = start + r"[ -]?".join(digits) + "(?![0-9])"
+        return bool(re.search(pattern, "\n".join(self.texts), re.IGNORECASE)) or (
+            not letters and Decimal(digits) in self.numbers
+        )
+
+    def _learn_number(self, number: Decimal, name: str) -> None:
+        self.numbers.add(number)
+        if 0 < number < 100 and re.search(_RATE_FIELD, name):
+            self.rates[number / 100 if number >= 1 else number] = None
+        if re.search(_COUNT_FIELD, name):
+            self.counts |= {int(number), *range(1, min(int(number), 12))}
+        elif not re.search("(?i)percent|stock|minutes|hours|days", name):
+            self.amounts[number] = None
+            self.totals[name] = self.totals.get(name, Decimal(0)) + number
+
+
+def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
+    """Each amount and reference of `text` that has no source."""
+    figures = list(find_figures(text))
+    amounts = [figure for figure in figures if figure.currency]
+    for figure in _unexplained(text, amounts, case, shown):
+        yield text[figure.start : figure.end]
+    for found in re.finditer(_REFERENCE, text):
+        letters, digits = found["letters"] or "", found["digits"]
+        is_amount = any(figure.start < found.end() and found.start() < figure.end for figure in amounts)
+        is_date = letters.lower() in _BEFORE_YEAR and re.fullmatch(_YEAR, digits)
+        if not (is_amount or is_date or any(one.has_reference(letters, digits) for one in (case, shown))):
+            yield found[0]
+
+
+def texts_in(value: Json) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(member)
+    elif isinstance(value, str):
+        yield value
+
+
+def _unexplained(text: str, amounts: list[Figure], case: Knowledge, shown: Knowledge) -> list[Figure]:
+    def unknown(figures: list[Figure]) -> list[Figure]:
+        return [one for one in figures if one.value and not any(abs(one.value) in k.numbers for k in (case, shown))]
+
+    if not (left := unknown(amounts)):
+        return []
+    case.read_texts()
+    shown.read_texts()
+    if not (left := unknown(left)):
+        return []
+    rates = [*case.rates, *shown.rates][:_MOST_RATES]
+    reachable = _arithmetic(list(case.amounts)[:_MOST_OPERANDS], case.counts, rates) | set(case.totals.values())
+    # Working that the message itself shows may go on from any figure that has a source.
+    while left:
+        stated = list(dict.fromkeys(abs(one.value) for one in amounts if one not in left))[:_MOST_STATED]
+        known = reachable | _arithmetic(stated, case.counts, rates) | _sums(stated)
+        still = [one for one in left if not _is_among(text, one, known)]
+        if len(still) == len(left):
+            break
+        left = still
+    return left
+
+
+def _arithmetic(amounts: list[Decimal], counts: set[int], rates: list[Decimal]) -> set[Decimal]:
+    """Units of a price with up to two percentages applied, and the sum or difference of two amounts."""
+    factors = [Decimal(1), *(factor for rate in rates for factor in (rate, 1 - rate, 1 + rate))]
+    units = {price for amount, count in product(amounts, counts - {0}) for price in (amount * count, amount / count)}
+    prices = {_cents(price * factor) for price, factor in product(units, factors)}
+    twice = {_cents(price * factor) for price, factor in product(prices, factors)}
+    return prices | twice | {abs(one + sign * other) for one, other, sign in product(amounts, amounts, (1, -1))}
+
+
+def _sums(amounts: list[Decimal]) -> set[Decimal]:
+    """Up to four terms with either sign, and the total of them all."""
+    found = {sum(amounts, Decimal(0))}
+    for terms in (terms for size in (2, 3, 4) for terms in combinations(amounts, size)):
+        for signs in product((1, -1), repeat=len(terms) - 1):
+            found.add(abs(sum((sign * term for sign, term in zip(signs, terms[1:], strict=True)), terms[0])))
+    return found
+
+
+def _is_among(text: str, figure: Figure, known: set[Decimal]) -> bool:
+    """To the cent or, where the message says that it is rounded, to a twentieth."""
+    value = abs(figure.value)
+    if figure.scale > 1 or re.search(_ROUGHLY, text[max(figure.start - 20, 0) : figure.start]):
+        return any(abs(value - other) <= value / 20 for other in known)
+    return value in known or (value % 1 != 0 and not known.isdisjoint((value - _CENT, value + _CENT)))
+
+
+def _cents(amount: Decimal) -> Decimal:
+    return amount.quantize(_CENT, ROUND_HALF_UP) if amount < 10**20 else amount
