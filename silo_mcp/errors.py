@@ -14,6 +14,17 @@ class UsageError(Exception):
     """Wrong usage or a broken environment. The message names the cause; commands exit with status 2."""
 
 
+class ProviderUnavailable(Exception):
+    """Raise it from a function agent whose model cannot answer for now. The batch waits, and tries the trial again.
+
+    `retry_after` is the pause that the provider asked for, in seconds.
+    """
+
+    def __init__(self, message: str = "The agent's provider is unavailable.", retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = float(retry_after) if retry_after is not None and float(retry_after) >= 0 else None
+
+
 class AuthorError(UsageError):
     """A bug in a world, task or agent, with the place in the author's own code."""
 

@@ -1,6 +1,7 @@
 """The public names: what worlds, tasks and training loops import."""
 
 from silo_mcp.api import list_tasks, load_world, open_run
+from silo_mcp.errors import ProviderUnavailable
 from silo_mcp.figures import Figure, find_figures
 from silo_mcp.grading.acts import Act, forbid
 from silo_mcp.grading.allowances import may_add, may_change, may_remove, may_set
@@ -82,6 +83,7 @@ __all__ = [
     "PlainModel",
     "PlainRecord",
     "Policy",
+    "ProviderUnavailable",
     "Record",
     "Ref",
     "Refusal",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 TOKENS_IN, TOKENS_OUT = 1200, 34
+TOKENS_CACHED, TOKENS_REASONING = 1000, 20
 HANG = object()
 
 
@@ -16,6 +17,12 @@ class Refusal:
     message: str = "No."
     code: str | None = None
     headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class CutShort:
+    reason: str
+    text: str = "I will now"
 
 
 def hand_over(results):
@@ -34,6 +41,8 @@ def hand_over(results):
 
 class ModelServer(ThreadingHTTPServer):
     """Makes the `first` moves, one a request, and then those of `policy`."""
+
+    request_queue_size = 1024
 
     def __init__(self, first, policy):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -63,6 +72,10 @@ class _Handler(BaseHTTPRequestHandler):
             server.closing.wait()
         elif isinstance(move, Refusal):
             self._send(move.status, {"error": {"message": move.message, "code": move.code}}, move.headers)
+        elif isinstance(move, CutShort):
+            body = _completion(move.text, [])
+            body["choices"][0]["finish_reason"] = move.reason
+            self._send(200, {"id": "cut", "model": request["model"], **body}, {})
         else:
             text, calls = (move, []) if isinstance(move, str) else (None, move)
             calls = [
@@ -100,6 +113,8 @@ def _completion(text, calls):
     if calls:
         message["tool_calls"] = [{"id": name, "type": "function", "function": call} for name, call in calls]
     usage = {"prompt_tokens": TOKENS_IN, "completion_tokens": TOKENS_OUT, "total_tokens": TOKENS_IN + TOKENS_OUT}
+    usage["prompt_tokens_details"] = {"cached_tokens": TOKENS_CACHED}
+    usage["completion_tokens_details"] = {"reasoning_tokens": TOKENS_REASONING}
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
     return {"object": "chat.completion", "created": 1, "choices": [choice], "usage": usage}
 

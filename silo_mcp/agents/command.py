@@ -5,26 +5,36 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
+from silo_mcp.agents.agent_log import open_log, raw_log
+from silo_mcp.agents.background import stopping
+from silo_mcp.agents.children import started
 from silo_mcp.agents.spec import Agent, AgentFailed, AgentUnavailable
-from silo_mcp.controller.pipes import kill_descendants
-from silo_mcp.errors import UsageError
-from silo_mcp.runs.limits import MAX_ANSWER_BYTES
+from silo_mcp.controller.pipes import kill_family
+from silo_mcp.errors import ProviderUnavailable, UsageError
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_MESSAGE_BYTES
 from silo_mcp.runs.run import Run
+from silo_mcp.runs.usage import read_usage
 
-_PLACEHOLDER = re.compile(r"\{(task|url|config|system_prompt)\}")
+TRY_LATER = 75
+"""The exit status by which a command says that its provider is in trouble: EX_TEMPFAIL."""
+
 _VARIABLES = {
     "task": "SILO_TASK",
     "url": "SILO_MCP_URL",
     "config": "SILO_MCP_CONFIG",
     "system_prompt": "SILO_SYSTEM_PROMPT",
+    "usage": "SILO_USAGE_FILE",
 }
+_PLACEHOLDER = re.compile(rf"\{{({'|'.join(_VARIABLES)})\}}")
 
 
 def load_command(command: list[str]) -> Agent:
@@ -34,8 +44,8 @@ def load_command(command: list[str]) -> Agent:
 
     def agent(run: Run) -> str | None:
         # The config holds the run's URL, so it stays out of the run's folder.
-        with TemporaryDirectory(prefix="silo-") as scratch:
-            config = Path(scratch) / "mcp.json"
+        with TemporaryDirectory(prefix="silo-", ignore_cleanup_errors=True) as scratch:
+            config, usage = Path(scratch) / "mcp.json", Path(scratch) / "usage.jsonl"
             servers = {"mcpServers": {"silo": {"type": "http", "url": run.mcp_url}}}
             config.write_text(json.dumps(servers), encoding="utf-8")
             values = {
@@ -43,36 +53,60 @@ def load_command(command: list[str]) -> Agent:
                 "url": run.mcp_url,
                 "config": str(config),
                 "system_prompt": run.system_prompt or "",
+                "usage": str(usage),
             }
             arguments = [_PLACEHOLDER.sub(lambda found: values[found[1]], argument) for argument in command[1:]]
-            return _execute([program, *arguments], {_VARIABLES[name]: value for name, value in values.items()})
+            variables = {_VARIABLES[name]: value for name, value in values.items()}
+            status, output = _execute(run, [program, *arguments], variables)
+            _report_usage(run, usage)
+        if status == TRY_LATER:
+            raise ProviderUnavailable(f"The agent exited with status {status}, which means trouble at its provider.")
+        if status and not run.overdue():
+            raise AgentFailed(f"The agent exited with status {status}.", output)
+        return output
 
     return agent
 
 
-def _execute(command: list[str], variables: dict[str, str]) -> str | None:
+def _execute(run: Run, command: list[str], variables: dict[str, str]) -> tuple[int, str | None]:
+    assert run.folder
     environment = {name: value for name, value in os.environ.items() if name != "SILO_TOKEN"} | variables
-    try:
-        process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
-    except OSError as error:
-        raise AgentUnavailable(f"{command[0]} cannot be started: {error.strerror}.") from None
-    printed = bytearray()
-    reader = threading.Thread(target=_tee, args=(process.stdout, printed), daemon=True)
-    reader.start()
-    status = process.wait()
-    kill_descendants(os.getpid())
-    reader.join(1)  # something that it left behind may still hold the pipe
-    output = printed.decode("utf-8", "replace").strip() or None
-    if status:
-        raise AgentFailed(f"The agent exited with status {status}.", output)
-    return output
+    log_path, printed = raw_log(run.folder), bytearray()
+    with ExitStack() as stack:
+        try:
+            with open_log(log_path) as log:
+                streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
+                process = stack.enter_context(started(command, run.id, environment, **streams))
+        except OSError as error:
+            raise AgentUnavailable(f"{command[0]} cannot be started: {error.strerror}.") from None
+        reader = threading.Thread(target=_tee, args=(process.stdout, printed, log_path), daemon=True)
+        reader.start()
+        with stopping(run, partial(kill_family, process.pid)):
+            status = process.wait()
+    reader.join(10)  # something that got away may still hold the pipe
+    return status, printed.decode("utf-8", "replace").strip() or None
 
 
-def _tee(stream: BufferedReader, printed: bytearray) -> None:
+def _tee(stream: BufferedReader, printed: bytearray, log_path: Path) -> None:
     """Copy to the log as it comes, so that a killed agent's output is kept."""
-    with stream, os.fdopen(os.dup(2), "wb", buffering=0) as log:
-        while chunk := stream.read1():
+    with stream:
+        while chunk := stream.read1(1 << 16):
             printed += chunk
             del printed[: -2 * MAX_ANSWER_BYTES]
-            with suppress(OSError):
+            with suppress(OSError), open_log(log_path) as log:
                 log.write(chunk)
+
+
+def _report_usage(run: Run, path: Path) -> None:
+    """The file holds JSON objects, one after another. A slip in it changes no verdict."""
+    if not path.is_file():
+        return
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_MESSAGE_BYTES).strip()
+        while text:
+            reported, end = json.JSONDecoder().raw_decode(text)
+            run.report_usage(**read_usage(reported).model_dump(by_alias=False))
+            text = text[end:].lstrip()
+    except (OSError, ValueError, RecursionError, UsageError) as error:
+        print(f"{run.id}: SILO_USAGE_FILE cannot be read. {error}", file=sys.__stderr__, flush=True)

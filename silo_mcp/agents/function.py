@@ -3,13 +3,15 @@
 import asyncio
 import inspect
 import sys
+import threading
 from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.agents.spec import Agent
+from silo_mcp.agents.background import shared_loop, stopping
+from silo_mcp.agents.spec import Agent, AgentSpec, Crowded
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.project.importing import blaming
 from silo_mcp.runs.result import EARLY_ENDS
@@ -18,6 +20,9 @@ from silo_mcp.runs.storable import answer_text
 from silo_mcp.text import did_you_mean
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Outcome
+
+# The share of its time limit that a run may lose to a blocked loop, and still be said to have timed out by itself.
+_MOST_STALL = 0.1
 
 
 class RunOver(BaseException):
@@ -34,21 +39,35 @@ async def _call_tool_async(run: Run, name: str, arguments: Json = None) -> Outco
     return _call_tool(run, name, arguments)
 
 
+async def _call_tool_in_thread(run: Run, name: str, arguments: Json = None) -> Outcome:
+    """So that a slow tool holds up no other run."""
+    if run.overdue() and not run.done:  # it is yet to be decided whose time ran out
+        raise RunOver
+    return await asyncio.to_thread(_call_tool, run, name, arguments)
+
+
 _INPUTS: dict[str, Callable[[Run], Any]] = {
     "task": lambda run: run.prompt,
     "tools": lambda run: run.tools,
     "call_tool": lambda run: partial(_call_tool, run),
     "mcp_url": lambda run: run.mcp_url,
     "system_prompt": lambda run: run.system_prompt,
+    "report_usage": lambda run: run.report_usage,
 }
 
 
-def load_function(path: Path, name: str) -> Agent:
-    function = _import(path, name)
+def load_function(spec: AgentSpec, shared: bool) -> Agent:
+    """A function that is `shared` works on many runs at once."""
+    function = _import(spec.file, spec.parsed.member)
     inputs = _INPUTS
     if inspect.iscoroutinefunction(function):
-        inputs = inputs | {"call_tool": lambda run: partial(_call_tool_async, run)}
-    wanted = _wanted_inputs(function, path)
+        call = _call_tool_in_thread if shared else _call_tool_async
+        inputs = inputs | {"call_tool": lambda run: partial(call, run)}
+    elif shared:
+        raise UsageError(f"--share-workers is for async functions, and {spec.name} is not one.")
+    wanted = _wanted_inputs(function, spec.file)
+    if spec.system_prompt and "system_prompt" not in wanted:
+        raise UsageError(f"{spec.name} has no system_prompt parameter, so --system-prompt would not reach it.")
     if "mcp_url" in wanted:
         import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
 
@@ -58,7 +77,7 @@ def load_function(path: Path, name: str) -> Agent:
     def agent(run: Run) -> str | None:
         answer = function(**{name: inputs[name](run) for name in wanted})
         if inspect.isawaitable(answer):
-            answer = loop.run(_awaited(answer))
+            answer = _among_others(answer, run) if shared else loop.run(_awaited(answer))
         return answer_text(answer)
 
     return agent
@@ -66,6 +85,20 @@ def load_function(path: Path, name: str) -> Agent:
 
 async def _awaited(answer: Awaitable[Any]) -> Any:
     return await answer
+
+
+def _among_others(answer: Awaitable[Any], run: Run) -> Any:
+    """Await it on the loop that all runs share, and cancel it when its time is up."""
+    loop, over = shared_loop(), threading.Event()
+    stalled_before, future = loop.stalled, loop.start(_awaited(answer))
+    future.add_done_callback(lambda _: over.set())
+    with stopping(run, over.set):
+        over.wait()
+    was_cancelled = future.cancel()
+    timed_out = run.reason == "timeout" or (not run.done and run.overdue())
+    if timed_out and loop.stalled - stalled_before > _MOST_STALL * (run.config["timeout"] or 0):
+        raise Crowded("Something blocked the event loop that this run shared with others.")
+    return None if timed_out or (was_cancelled and run.done) else future.result()
 
 
 def _import(path: Path, name: str) -> Any:

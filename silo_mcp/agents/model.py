@@ -1,7 +1,7 @@
 """Agents that are a model in a plain tool loop."""
 
-import math
 import time
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from typing import Any
@@ -19,9 +19,11 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json, to_json
 
-from silo_mcp.agents.model_client import ModelClient, Reply
-from silo_mcp.agents.redaction import redact
+from silo_mcp.agents.background import time_left
+from silo_mcp.agents.model_client import ModelClient, Reply, notice_dropped_settings
+from silo_mcp.agents.redaction import redactor
 from silo_mcp.agents.spec import Agent, AgentFailed, AgentSpec
+from silo_mcp.agents.trouble import Trouble
 from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
 from silo_mcp.runs.run import Run
 from silo_mcp.world.records import Json
@@ -33,13 +35,38 @@ _Part = SystemPromptPart | UserPromptPart | ToolReturnPart
 _ROLES = {SystemPromptPart: "system", UserPromptPart: "user", ToolReturnPart: "tool"}
 
 
-def load_model(spec: AgentSpec) -> Agent:
-    return partial(_converse, ModelClient(spec))
+def load_model(spec: AgentSpec, wait: Callable[[Run, Trouble], bool]) -> Agent:
+    notice_dropped_settings()
+    client, offers = ModelClient(spec.name, spec.model), dict[tuple[str, bool], ModelRequestParameters]()
+
+    def agent(run: Run) -> str | None:
+        key = run.environment.name, bool(run.task_tools)
+        if key not in offers:
+            offers[key] = _tools(run)
+        return _converse(client, offers[key], _RunClock(run, partial(wait, run)), run)
+
+    return agent
 
 
-def _converse(client: ModelClient, run: Run) -> str | None:
-    tools, messages = _tools(run), list[ModelMessage]()
-    deadline = run.started + (run.config.get("timeout") or math.inf)
+class _RunClock:
+    """A run's time limit, which stands still while its provider is in trouble."""
+
+    def __init__(self, run: Run, wait: Callable[[Trouble], bool]) -> None:
+        self._run, self._wait = run, wait
+
+    def left(self) -> float:
+        return time_left(self._run)
+
+    def wait(self, trouble: Trouble, wasted: float) -> bool:
+        self._run.started += wasted
+        began = time.monotonic()
+        go_on = self._wait(trouble)
+        self._run.started += time.monotonic() - began
+        return go_on
+
+
+def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClock, run: Run) -> str | None:
+    messages = list[ModelMessage]()
     news: list[_Part] = [SystemPromptPart(run.system_prompt)] if run.system_prompt else []
     news.append(UserPromptPart(run.prompt))
     for step in count(1):
@@ -47,9 +74,9 @@ def _converse(client: ModelClient, run: Run) -> str | None:
             raise AgentFailed(f"The model took {_MOST_FREE_STEPS} steps with no tool call and no readable answer.")
         messages.append(ModelRequest(list[ModelRequestPart](news)))
         began = time.perf_counter()
-        reply = client.ask(messages, tools, deadline)
+        reply = client.ask(messages, tools, clock)
         took = round((time.perf_counter() - began) * 1000, 3)
-        run.note(_storable({**_account(step, news, reply), **client.sampling, "durationMs": took}))
+        run.note(_storable({**_account(step, news, reply), **client.sampling, "durationMs": took}, redactor()))
         if reply.failure:
             raise reply.failure
         assert reply.response
@@ -107,19 +134,24 @@ def _account(number: int, sent: list[_Part], reply: Reply) -> ModelStep:
     if not (response := reply.response):
         return step | {"inputTokens": None, "outputTokens": None, "error": str(reply.failure)}
     calls = [AskedCall(tool=call.tool_name, input=_arguments(call)) for call in response.tool_calls]
-    return step | {
+    usage = response.usage
+    step |= {
         "received": {"text": response.text, "toolCalls": calls},
-        "inputTokens": response.usage.input_tokens,
-        "outputTokens": response.usage.output_tokens,
+        "inputTokens": usage.input_tokens,
+        "cachedTokens": usage.cache_read_tokens,
+        "cacheWriteTokens": usage.cache_write_tokens,
+        "outputTokens": usage.output_tokens,
+        "reasoningTokens": usage.output_reasoning_tokens,
         "model": response.model_name,
         "finishReason": response.finish_reason,
     }
+    return step | {"error": str(reply.failure)} if reply.failure else step
 
 
-def _storable(value: Any) -> Any:
+def _storable(value: Any, redact: Callable[[str], str]) -> Any:
     """Without secrets, and without lone surrogates, which UTF-8 cannot hold."""
     if isinstance(value, dict):
-        return {_storable(name): _storable(one) for name, one in value.items()}
+        return {_storable(name, redact): _storable(one, redact) for name, one in value.items()}
     if isinstance(value, list):
-        return [_storable(one) for one in value]
+        return [_storable(one, redact) for one in value]
     return redact(value).encode(errors="replace").decode() if isinstance(value, str) else value

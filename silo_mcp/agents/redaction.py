@@ -2,11 +2,7 @@
 
 import os
 import re
-import tempfile
-from contextlib import suppress
-from pathlib import Path
-
-from silo_mcp.runs.folder import AGENT_LOG
+from collections.abc import Callable
 
 REDACTED = "[redacted]"
 
@@ -19,14 +15,23 @@ _SECRET_SHAPES = re.compile(
 )
 # Anything shorter is more likely a setting than a secret, and would blot out ordinary text.
 _SHORTEST_SECRET = 8
-_LONGEST_LOG = 4 << 20
 
 
 def redact(text: str) -> str:
-    for name in os.environ:
-        if _SECRET_NAME.search(name) and len(value := os.environ[name]) >= _SHORTEST_SECRET:
-            text = text.replace(value, REDACTED)
-    return _SECRET_SHAPES.sub(REDACTED, text)
+    return redactor()(text)
+
+
+def redactor() -> Callable[[str], str]:
+    """`redact` for many texts: the environment is read once."""
+    values = [os.environ[name] for name in os.environ if _SECRET_NAME.search(name)]
+    secrets = [value for value in values if len(value) >= _SHORTEST_SECRET]
+
+    def without_secrets(text: str) -> str:
+        for secret in secrets:
+            text = text.replace(secret, REDACTED)
+        return _SECRET_SHAPES.sub(REDACTED, text)
+
+    return without_secrets
 
 
 def redact_command(command: list[str]) -> list[str]:
@@ -39,26 +44,3 @@ def redact_command(command: list[str]) -> list[str]:
         else:
             safe.append(f"{name}={REDACTED}" if equals and _SECRET_NAME.search(name) else redact(argument))
     return safe
-
-
-def raw_log(folder: Path) -> Path:
-    """Where an agent prints. It is outside the run's folder, so that no kill can leave a key in a run."""
-    return Path(tempfile.gettempdir()) / f"silo-{folder.name}.log"
-
-
-def keep_log(folder: Path) -> None:
-    """Move an agent's log into its run, redacted and with the middle cut out of a huge one. An empty log is dropped."""
-    path = raw_log(folder)
-    size = path.stat().st_size if path.exists() else 0
-    if not size:
-        path.unlink(missing_ok=True)
-        return
-    with path.open("rb") as log:
-        data = log.read(_LONGEST_LOG)
-        if size > _LONGEST_LOG:
-            log.seek(-_LONGEST_LOG // 2, os.SEEK_END)
-            data = data[: _LONGEST_LOG // 2] + f"\n… {size - _LONGEST_LOG:,} bytes left out …\n".encode() + log.read()
-    with suppress(OSError):  # a verdict matters more than a log
-        (folder / AGENT_LOG).write_bytes(redact(data.decode("utf-8", "replace")).encode())
-    with suppress(OSError):
-        path.unlink()

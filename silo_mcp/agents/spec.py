@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from silo_mcp.agents.redaction import redact_command
 from silo_mcp.errors import UsageError
-from silo_mcp.runs.events import ModelOptions, RunOptions
+from silo_mcp.runs.events import ModelOptions, Reason, RunOptions
 from silo_mcp.text import did_you_mean, one_line
 
 if TYPE_CHECKING:
@@ -18,10 +18,22 @@ Agent = Callable[["Run"], str | None]
 """Works on a run and returns its answer. Raising is `agent_error`."""
 
 DEFAULT_AGENT = "silo_agent.py"
+MOST_JOBS = 1024
+MOST_ATTEMPTS = 10
+"""The attempt at a trial that counts whatever its agent says, among those in which the agent made a call."""
+
+
+def grace_after(reason: Reason) -> float:
+    """How long an agent has to return once its run is over: longer if it submitted, to say its last words."""
+    return 10.0 if reason == "completed" else 1.0
 
 
 class AgentUnavailable(Exception):
     """The agent cannot work at all, as when its model refuses connections. It stops the batch."""
+
+
+class Crowded(Exception):
+    """The run lost its time to something that blocked the worker that it shared. It is redone alone."""
 
 
 class AgentFailed(Exception):
@@ -76,6 +88,11 @@ class AgentSpec:
     @property
     def parsed(self) -> AgentName:
         return parse_agent(self.name)
+
+    @property
+    def may_cost(self) -> bool:
+        """Whether it is a real agent, which may use a model."""
+        return self.parsed.kind in ("model", "function", "command")
 
     @property
     def file(self) -> Path:

@@ -1,32 +1,48 @@
-"""A worker process: it runs one agent on one run after another. `batch/local_worker.py` is its parent's side."""
+"""A worker process: it opens runs, has an agent work on them and grades them. `batch/local_worker.py` is its parent.
+
+A function agent owns its process, and gets one run after another on the main thread. Agents that only wait for
+something else share a process, with a thread for each run.
+"""
 
 import os
-import sys
 import threading
+import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from queue import SimpleQueue
+from typing import NamedTuple
 
-from silo_mcp.agents.redaction import keep_log, raw_log, redact
-from silo_mcp.agents.spec import Agent, AgentFailed, AgentSpec, AgentUnavailable
+from silo_mcp.agents import versions
+from silo_mcp.agents.agent_log import keep_log, logging_for, route_prints
+from silo_mcp.agents.background import time_left
+from silo_mcp.agents.children import adopt_orphans, children, end_children
+from silo_mcp.agents.redaction import redact
+from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentFailed, AgentSpec, AgentUnavailable, Crowded
+from silo_mcp.agents.trouble import Backoff, Trouble, provider_fault
 from silo_mcp.controller.pipes import Message, serve_parent
-from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.errors import AuthorError, ProviderUnavailable, UsageError
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.events import Failure, Request
+from silo_mcp.runs.events import Event, Failure, Request, ToolResult, every
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.owners import Presence
 from silo_mcp.runs.reference_calls import ReferenceCalls
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.usage import usage_of
+from silo_mcp.runs.verdict import judge
+from silo_mcp.text import one_line
 
 Reply = Callable[[Message], None]
 
 
-def load_agent(spec: AgentSpec) -> Agent:
-    """Each kind is imported only when it is asked for. Recorded calls come with each job instead."""
+def load_agent(spec: AgentSpec, wait: Callable[[Run, Trouble], bool] | None = None, shared: bool = False) -> Agent:
+    """Each kind is imported only when it is asked for. Recorded calls come with each job instead.
+
+    `wait` pauses a model's run after trouble, and says whether to try again.
+    """
     match spec.parsed.kind:
         case "command":
             from silo_mcp.agents.command import load_command
@@ -37,109 +53,198 @@ def load_agent(spec: AgentSpec) -> Agent:
                 raise UsageError("Model agents need an extra: pip install 'silo-mcp[models]'")
             from silo_mcp.agents.model import load_model
 
-            return load_model(spec)
+            backoff = Backoff()
+            return load_model(spec, wait or (lambda run, trouble: backoff.wait_after(trouble)))
         case "function":
             from silo_mcp.agents.function import load_function
 
-            return load_function(spec.file, spec.parsed.member)
+            return load_function(spec, shared)
         case "reference":
             return Run.solve
     return lambda run: None
 
 
-class _Worker:
-    def __init__(self, setup: Message) -> None:
-        spec, self._verbose = AgentSpec(**setup["agent"]), setup["verbose"]
-        self._runs_dir, self._kind = Path(setup["runs_dir"]), spec.parsed.kind
-        self.suite = Suite.load(setup["environment"], Path(setup["project"]))
-        self._reference_calls = ReferenceCalls(self.suite)
-        os.chdir(spec.folder)
-        self._agent = load_agent(spec)
-        self._is_ours = self._kind in ("reference", "idle", "calls")
-        self._presence = Presence(self._runs_dir, setup["owner"])
-        self.folder: Path | None = None
+class _Attempt(NamedTuple):
+    output: str | None = None
+    failure: Failure | None = None
+    """What `run_end` should say, if the agent failed."""
+    excuse: ProviderUnavailable | AgentUnavailable | Crowded | None = None
+    """What stopped the agent that may not be its own doing."""
 
-    def work(self, job: Message, reply: Reply) -> None:
-        self._presence.renew()
-        run, agent = Run.open(self.suite, Request(**job["request"]), job["runId"], self._runs_dir), self._agent
+
+class _Worker:
+    def __init__(self, setup: Message, reply: Reply) -> None:
+        self._reply, self._verbose, self._shared = reply, setup["verbose"], setup["shared"]
+        self._runs_dir = Path(setup["runs_dir"])
+        self._specs = {int(number): AgentSpec(**spec) for number, spec in setup["agents"].items()}
+        self.suites = {name: Suite.load(name, Path(setup["project"])) for name in setup["environments"]}
+        self.versions = versions.of_worlds(self.suites)
+        self._reference_calls = {name: ReferenceCalls(suite) for name, suite in self.suites.items()}
+        if self._shared:
+            route_prints()
+        self._agents: dict[int, Agent] = {}
+        for number, spec in self._specs.items():
+            os.chdir(spec.folder)
+            with versions.of_agent(number, spec, self.versions):
+                self._agents[number] = load_agent(spec, self._wait, self._shared)
+        kinds = {spec.parsed.kind for spec in self._specs.values()}
+        self._has_children = bool(kinds & {"function", "command"})
+        if self._has_children:
+            adopt_orphans()
+        self._own_children = children() if self._has_children else set()
+        self._presence = Presence(self._runs_dir, setup["owner"])
+        self._verdicts: dict[str, SimpleQueue[bool]] = {}
+        """For each run under way, the parent's word on whether to try again after trouble."""
+        self._lock = threading.Lock()
+
+    def handle(self, message: Message) -> None:
+        if "goOn" in message:
+            self._verdicts[message["runId"]].put(message["goOn"])
+        elif self._shared:
+            threading.Thread(target=self._answer, args=(message,), daemon=True).start()
+        else:
+            self._answer(message)
+
+    def keep_logs(self) -> None:
+        for run_id in list(self._verdicts):
+            keep_log(self._runs_dir / run_id)
+
+    def _answer(self, job: Message) -> None:
+        run_id = job["runId"]
+        try:
+            with self._lock:
+                self._verdicts[run_id] = SimpleQueue()
+                self._presence.renew()
+            self._reply({"runId": run_id, "done": self._work(job)})
+        except (UsageError, OSError) as error:
+            self._reply({"runId": run_id, "error": redact(str(error))})
+        except BaseException:  # in a thread it would go unseen, and the parent would wait
+            traceback.print_exc()
+            os._exit(1)
+
+    def _work(self, job: Message) -> Message:
+        spec, agent, suite = self._specs[job["agent"]], self._agents[job["agent"]], self.suites[job["environment"]]
+        versions.require_same(self.versions, versions.of_command(job["agent"], spec))
+        run = Run.open(suite, Request(**job["request"]), job["runId"], self._runs_dir)
         assert run.folder
-        self.folder = run.folder
+
+        def tell(**news: object) -> None:
+            self._reply({"runId": run.id, **news})
+
+        if self._shared:
+            tell(left=run.config["timeout"])
         if job["recording"]:
             from silo_mcp.agents.recorded import Recording, play_recording
 
             agent = partial(play_recording, Recording.model_validate(job["recording"]))
         if self._verbose:
-            narrate(run, lambda line: reply({"say": line}))
+            narrate(run, lambda line: tell(say=line))
         returned = threading.Event()
         # The parent stops an agent that carries on after its run is over.
-        run.on_end.append(lambda _: None if returned.is_set() else reply({"over": run.reason}))
-        with nullcontext() if self._is_ours else _logging_for(run.folder):
-            output, failure = self._attempt(agent, run)
-        returned.set()
-        run.end("agent_error" if failure else "completed", output, failure)
-        reply({"grading": True})
+        run.on_end.append(lambda _: None if returned.is_set() else tell(over=run.reason))
+        with logging_for(run.folder, alone=not self._shared) if spec.may_cost else nullcontext():
+            attempt = _attempt(spec, agent, run)
+            returned.set()
+            if not attempt.excuse:
+                run.end("agent_error" if attempt.failure else "completed", attempt.output, attempt.failure)
+            self._leave(run.id)
+        tell(grading=True)
+        setback = attempt.excuse and _excuse(run, attempt.excuse, spec.parsed.kind != "model", job["attempt"])
         result = run.finish().to_json() | {"checks": [], "agentOutput": None}
-        usage = usage_of(run.events(), self._reference_calls.beside(run))
-        unavailable = failure.get("broken") if self._kind != "reference" else None
-        reply({"result": result, "usage": usage, "unavailable": unavailable})
+        usage = usage_of(run.events(), self._reference_calls[job["environment"]].beside(run))
+        return {"result": result, "usage": usage, "setback": setback}
 
-    def _attempt(self, agent: Agent, run: Run) -> tuple[str | None, Failure]:
-        """The agent's answer and, if it failed, what `run_end` should say."""
-        try:
-            output = agent(run)
-            return output if self._is_ours else output and redact(output), {}
-        except AgentUnavailable as error:
-            return None, {"broken": redact(str(error))}
-        except AgentFailed as error:
-            return error.output and redact(error.output), {"error": redact(str(error))}
-        except BaseException as error:
-            cause, frames = redact(str(AuthorError.caused_by(error))), redact(traceback.format_exc())
-            # A reference solution is the world's code, so its failure is no agent's.
-            if self._kind == "reference" and not run.done:
-                return None, {"broken": cause, "traceback": frames}
-            return None, {"error": cause, "traceback": frames}
+    def _leave(self, run_id: str) -> None:
+        with self._lock:
+            del self._verdicts[run_id]
+            if self._has_children and not self._verdicts:
+                end_children(self._own_children)
+
+    def _wait(self, run: Run, trouble: Trouble) -> bool:
+        """The parent does the waiting, so that the runs of all workers back off as one."""
+        self._reply({"runId": run.id, "trouble": trouble, "left": time_left(run)})
+        return self._verdicts[run.id].get()
 
 
-@contextmanager
-def _logging_for(folder: Path) -> Iterator[None]:
-    """By descriptor, so that native code and child processes are caught too."""
-    terminal, stream = os.dup(2), sys.stderr
-    log = os.open(raw_log(folder), os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_EXCL, 0o600)
-    for descriptor in (1, 2):
-        os.dup2(log, descriptor)
-    os.close(log)
+def _attempt(spec: AgentSpec, agent: Agent, run: Run) -> _Attempt:
     try:
-        yield
-    finally:
-        with suppress(OSError, ValueError):
-            stream.flush()
-        sys.stdout = sys.stderr = stream
-        for descriptor in (1, 2):
-            os.dup2(terminal, descriptor)
-        os.close(terminal)
-        keep_log(folder)
+        output = agent(run)
+        return _Attempt(output and redact(output) if spec.may_cost else output)
+    except (AgentUnavailable, Crowded) as error:
+        return _Attempt(excuse=error)
+    except AgentFailed as error:
+        return _Attempt(error.output and redact(error.output), {"error": redact(str(error))})
+    except BaseException as error:
+        if spec.may_cost and (fault := provider_fault(error)):
+            return _Attempt(excuse=fault)
+        cause, frames = redact(str(AuthorError.caused_by(error))), redact(traceback.format_exc())
+        # A reference solution is the world's code, so its failure is no agent's.
+        if spec.parsed.kind == "reference" and not run.done:
+            return _Attempt(None, {"broken": cause, "traceback": frames})
+        return _Attempt(None, {"error": cause, "traceback": frames})
+
+
+def _excuse(run: Run, excuse: Exception, is_claimed: bool, attempt: int) -> Message:
+    """End the run as interrupted, so that it does not count, unless that would wipe out a failure.
+
+    Trouble that `is_claimed` is only the agent's word. A run that has already ended stands in any case.
+    """
+    cause, objection = one_line(redact(str(excuse)), 600), None
+    if isinstance(excuse, Crowded):
+        run.started = time.monotonic()  # the time that has run out was not its own
+    elif is_claimed and run.calls and not run.done:
+        if harm := _harm_done(run):
+            objection = f"The run counts, as it had already failed the check '{harm}'."
+        elif attempt >= MOST_ATTEMPTS:
+            objection = f"The run counts, as it was attempt {attempt} at its trial."
+    if objection:
+        run.end("agent_error", failure={"error": f"{cause.rstrip('.')}. {objection}"})
+    else:
+        run.end("interrupted", failure={"broken": cause})
+    if isinstance(excuse, ProviderUnavailable):
+        return {"kind": "passing" if is_claimed else "lasting", "cause": cause, "retryAfter": excuse.retry_after}
+    return {"kind": "crowded" if isinstance(excuse, Crowded) else "final", "cause": cause, "retryAfter": None}
+
+
+def _harm_done(run: Run) -> str | None:
+    """A guard that the run has broken, and that the reference solution does not break even on its way."""
+
+    def broken(events: list[Event]) -> set[str]:
+        checks = judge(run.suite, events).result.checks
+        return {one["label"] for one in checks if one["kind"] == "guard" and one["required"] and not one["passed"]}
+
+    if not (harm := broken(run.events())):
+        return None
+    reference = Run.open(run.suite, Request(run.task_id, run.seed))
+    with suppress(Exception):  # `validate` is where a broken reference is reported
+        reference.solve()
+    events = reference.events()
+    for end in (1, *(result["seq"] for result in every(events, ToolResult))):
+        harm -= broken(events[:end])
+    return min(harm, default=None)
 
 
 def main() -> None:
     worker: _Worker | None = None
 
-    def handle(job: Message, reply: Reply) -> None:
+    def handle(message: Message, reply: Reply) -> None:
         nonlocal worker
+        if worker:
+            return worker.handle(message)
         try:
-            if worker:
-                return worker.work(job, reply)
-            worker = _Worker(job)
-            tasks = worker.suite.tasks.values()
-            known = {t.id: {"tags": list(t.tags), "timeout": t.timeout, "noChange": t.expects_no_change} for t in tasks}
-            return reply({"tasks": known})
+            worker = _Worker(message, reply)
         except (UsageError, AgentUnavailable, OSError) as error:
             return reply({"error": redact(str(error))})
+        tasks = {
+            name: {
+                task.id: {"tags": list(task.tags), "timeout": task.timeout, "noChange": task.expects_no_change}
+                for task in suite.tasks.values()
+            }
+            for name, suite in worker.suites.items()
+        }
+        return reply({"tasks": tasks, "versions": worker.versions})
 
-    def last_act() -> None:
-        if worker and worker.folder:
-            keep_log(worker.folder)
-
-    serve_parent(handle, last_act)
+    serve_parent(handle, lambda: worker.keep_logs() if worker else None)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ The runs' own folders are the record of what has been done, so an interruption a
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from silo_mcp.agents.redaction import redact_command
-from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.batch.plan import Plan, Trial
 from silo_mcp.batch.statistics import Row
 from silo_mcp.batch.summary import Summary, migrate_summary, summary_of
@@ -60,7 +60,8 @@ def find_batch(reference: str | None, dirs: list[Path]) -> Path | None:
 
 def write_plan(folder: Path, plan: Plan, planned: int) -> None:
     stored = asdict(plan)
-    stored["agent"]["command"] = redact_command(plan.agent.command)
+    for agent in stored["agents"]:
+        agent["command"] = redact_command(agent["command"])
     folder.mkdir(parents=True, exist_ok=True)
     write_json(folder / PLAN, {"formatVersion": FORMAT_VERSION, "planned": planned, "plan": stored})
 
@@ -68,7 +69,7 @@ def write_plan(folder: Path, plan: Plan, planned: int) -> None:
 def read_plan(folder: Path) -> Plan:
     stored = read_json(folder / PLAN)
     require_readable(stored["formatVersion"], f"The batch in {folder}")
-    return Plan(**stored["plan"] | {"agent": AgentSpec(**stored["plan"]["agent"])})
+    return Plan.from_json(stored["plan"])
 
 
 def row_of(
@@ -102,24 +103,36 @@ def row_of(
     }
 
 
-def finished_rows(runs_dir: Path, plan: Plan) -> dict[Trial, Row]:
-    """The trials that have a verdict. One that was interrupted has yet to be done."""
-    rows = {}
+class Progress(NamedTuple):
+    rows: dict[Trial, Row]
+    """The trials that have a verdict."""
+    set_aside: dict[Trial, list[Row]]
+    """The attempts that were interrupted, or do not count for another reason."""
+
+
+def read_progress(runs_dir: Path, plan: Plan) -> Progress:
+    progress = Progress({}, {})
     for run_id, _ in reversed(run_index([runs_dir])):
         folder = runs_dir / run_id
-        if owner_of(run_id) == plan.owner and run_id not in plan.voided and (folder / RESULT).exists():
+        if owner_of(run_id) == plan.owner and (folder / RESULT).exists():
             run, result = read_outline(folder)
-            if result and result.termination_reason != "interrupted":
-                trial = Trial(run["taskId"], run["seed"], run["config"]["trial"])
-                rows[trial] = row_of(folder, trial, result.to_json(), run["durationMs"])
-    return rows
+            assert result
+            config = run["config"]
+            trial = Trial(run["environment"], config["agent"], run["taskId"], run["seed"], config["trial"])
+            attempts = len(progress.set_aside.get(trial, ())) + 1
+            row = row_of(folder, trial, result.to_json(), run["durationMs"], attempts=attempts)
+            if result.termination_reason == "interrupted" or run_id in plan.voided:
+                progress.set_aside.setdefault(trial, []).append(row)
+            else:
+                progress.rows[trial] = row
+    return progress
 
 
-def make_summary(plan: Plan, rows: Iterable[Row], planned: int) -> Summary:
-    rows = list(rows)
-    summary = summary_of(plan.batch_id, [plan.environment], [plan.agent.name], rows, planned, len(plan.voided))
-    if (idle_passes := set(plan.no_change_tasks)) and rows:
-        summary["idleBaseline"] = sum(row["taskId"] in idle_passes for row in rows) / len(rows)
+def make_summary(plan: Plan, rows: Iterable[Row], planned: int, set_aside: dict[Trial, list[Row]]) -> Summary:
+    rows, agents = list(rows), [agent.name for agent in plan.agents]
+    summary = summary_of(plan.batch_id, list(plan.tasks), agents, rows, planned, sum(map(len, set_aside.values())))
+    if (idle_passes := {(world, one) for world, tasks in plan.no_change_tasks.items() for one in tasks}) and rows:
+        summary["idleBaseline"] = sum((row["environment"], row["taskId"]) in idle_passes for row in rows) / len(rows)
     return summary
 
 
@@ -127,7 +140,8 @@ def read_summary(folder: Path) -> Summary:
     """The stored summary or, for a batch that is under way or was killed, the summary so far."""
     runs_dir, plan = folder.parent.parent, read_plan(folder)
     if not (folder / SUMMARY).exists():
-        return make_summary(plan, finished_rows(runs_dir, plan).values(), read_json(folder / PLAN)["planned"])
+        rows, set_aside = read_progress(runs_dir, plan)
+        return make_summary(plan, rows.values(), read_json(folder / PLAN)["planned"], set_aside)
     summary: Summary = read_json(folder / SUMMARY)
     if folder.parent.name == "batches":  # the runs folder may have been moved, as CI artefacts are
         for row in summary["runs"]:

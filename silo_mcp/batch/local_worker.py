@@ -1,47 +1,67 @@
-"""A worker on this machine, as its parent sees it: time limits, and grading the trace of one that had to be killed.
+"""A worker on this machine, as its parent sees it: time limits, and grading the traces of one that was lost.
 
-`agents/worker.py` is the process itself.
+`agents/worker.py` is the process itself, and `pool.py` decides how many there are.
 """
 
 import sys
+import threading
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NotRequired, Protocol, TypedDict
+from queue import Empty, SimpleQueue
+from typing import Literal, NotRequired, TypedDict
 
-from silo_mcp.agents.redaction import keep_log
-from silo_mcp.agents.spec import AgentSpec
-from silo_mcp.batch.plan import Job, TaskInfo
+from silo_mcp.agents.agent_log import keep_log
+from silo_mcp.agents.spec import AgentSpec, grace_after
+from silo_mcp.agents.trouble import DEFAULT_PATIENCE, Backoff, Trouble
+from silo_mcp.agents.versions import Changed, Versions, require_same
+from silo_mcp.batch.plan import Job, Tasks
 from silo_mcp.controller.grader import Grader, close_ungraded
-from silo_mcp.controller.supervisor import ProcessLost, Supervisor
+from silo_mcp.controller.pipes import Child, Message
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.closing import discard_if_unopened
 from silo_mcp.runs.events import StoredResult, ended
 from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
 from silo_mcp.runs.usage import Usage
 
-# After its run is over, how long an agent has to return by itself: longer if it submitted, to say its last words.
-_GRACE = {"completed": 10.0}
-_SHORT_GRACE = 1.0
 # The run's own clock starts a moment after ours, and it should be the one to decide.
 _CLOCK_SLACK = 0.25
+# A shared worker stops its own agents, so there our clock is only the last resort.
+_SHARED_SLACK = 3.0
 
 
 @dataclass(frozen=True)
 class Setup:
-    environment: str
+    environments: list[str]
     project: str
     runs_dir: str
     owner: str
-    agent: AgentSpec
+    agents: list[AgentSpec]
     verbose: bool = False
+    share_functions: bool = False
+    patience: float = DEFAULT_PATIENCE
+
+
+class Loaded(TypedDict):
+    tasks: Tasks
+    versions: Versions
+
+
+class Setback(TypedDict):
+    """What stopped a run that was not, or may not have been, the agent. Unless it was `interrupted`, it counts."""
+
+    kind: Literal["passing", "lasting", "general", "final", "crowded"]
+    """The provider's trouble, which may pass; or has outlasted the wait, for this run or in general; or will not pass
+    by itself. Or the run was lost among others in a shared worker."""
+    cause: str
+    retryAfter: float | None
 
 
 class JobResult(TypedDict):
     result: StoredResult
     usage: NotRequired[Usage | None]
-    unavailable: str | None
-    """Why the agent cannot work at all, if it said so."""
+    setback: NotRequired[Setback | None]
 
 
 class Stopped(Exception):
@@ -52,97 +72,192 @@ class WorkerLost(UsageError):
     """The worker went away before any agent saw the run, so the run can be tried again."""
 
 
-class Worker(Protocol):
-    """What the scheduler needs of a worker, wherever it is. Only `stop` may be called from a second thread."""
+class LocalWorker:
+    """One process, for as long as it lives. Each of its runs is followed from a thread of its own."""
 
-    def tasks(self) -> dict[str, TaskInfo]:
-        """Wait until the world and the agent are loaded, and give the world's tasks by id."""
+    def __init__(self, setup: Setup, agents: tuple[int, ...], shared: bool, expected: Versions) -> None:
+        """It loads the `agents` at those places in `setup`, and refuses to work on versions other than `expected`."""
+        self._setup, self._shared, self._expected = setup, shared, expected
+        self._inboxes: dict[str, SimpleQueue[Message | None]] = {}
+        self._stuck: set[str] = set()
+        self._lost_with = 0
+        """How many runs were under way when the process went."""
+        self._greeting: Message | None = None
+        self._greeted, self._lock, self._salvaging = threading.Event(), threading.RLock(), threading.Lock()
+        self._retired = self._stopped = self._dead = self._verified = False
+        self._grader = Grader()
+        try:
+            self._child = Child("silo_mcp.agents.worker", self._deliver)
+        except OSError as error:
+            raise UsageError(f"No more workers can be started: {error.strerror}. Lower --jobs.") from None
+        chosen = {number: asdict(setup.agents[number]) for number in agents}
+        self._child.outbox.send(asdict(setup) | {"agents": chosen, "shared": shared})
 
-    def run(self, run_id: str, job: Job) -> JobResult:
+    @property
+    def is_spent(self) -> bool:
+        return self._retired and not self._inboxes
+
+    def loaded(self) -> Loaded:
+        """Wait until the worlds and the agents are loaded."""
+        in_time = self._greeted.wait(LOADING_TIMEOUT)
+        if not self._greeting:
+            self._kill()
+            if self._stopped:
+                raise Stopped
+            if not in_time:
+                raise UsageError(f"The world and agent did not load within {LOADING_TIMEOUT:g} seconds.")
+            raise WorkerLost("The worker died while it loaded the world and the agent.")
+        if "error" in self._greeting:
+            raise UsageError(self._greeting["error"])
+        if not self._verified:
+            require_same(self._expected, self._greeting["versions"])
+            self._verified = True
+        return {"tasks": self._greeting["tasks"], "versions": self._greeting["versions"]}
+
+    def admit(self, run_id: str, capacity: int) -> bool:
+        """Take on a run if there is room. `run` must follow."""
+        with self._lock:
+            if self._retired or len(self._inboxes) >= capacity:
+                return False
+            self._inboxes[run_id] = SimpleQueue()
+            return True
+
+    def run(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
         """Open, execute, grade and store one run."""
+        try:
+            return self._follow(run_id, job, backoff)
+        finally:
+            with self._lock:
+                del self._inboxes[run_id]
+                self._stuck.discard(run_id)
+                self._kill_if_drained()
 
     def stop(self) -> None:
-        """Make `run` end its run as interrupted and raise `Stopped`."""
+        """Make every `run` end its run as interrupted and raise `Stopped`."""
+        self._stopped = True
+        self._kill()
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        self._kill()
+        self._grader.close()
 
-
-class LocalWorker:
-    def __init__(self, setup: Setup) -> None:
-        self._setup, self._process = setup, Supervisor("silo_mcp.agents.worker")
-        self._tasks: dict[str, TaskInfo] | None = None
-        self._process.send(asdict(setup))
-
-    def tasks(self) -> dict[str, TaskInfo]:
-        if self._process.interrupted:
-            raise Stopped
-        if not self._process.running:
-            self._tasks = None
-            self._process.send(asdict(self._setup))
-        if self._tasks is None:
-            try:
-                ready = self._process.receive(LOADING_TIMEOUT)
-            except ProcessLost as lost:
-                if self._process.interrupted:
-                    raise Stopped from None
-                if lost.timed_out:
-                    raise UsageError(f"The world and agent did not load within {LOADING_TIMEOUT:g} seconds.") from None
-                raise WorkerLost("The worker died while it loaded the world and the agent.") from None
-            if "error" in ready:
-                raise UsageError(ready["error"])
-            self._tasks = ready["tasks"]
-        return self._tasks
-
-    def run(self, run_id: str, job: Job) -> JobResult:
-        task = self.tasks()[job.request.task_id]
-        timeout = job.request.config.get("timeout") or task["timeout"] or DEFAULT_RUN_TIMEOUT
-        recording = job.recording and job.recording.model_dump()
-        self._process.send({"runId": run_id, "request": vars(job.request), "recording": recording})
-        deadline, grading = time.monotonic() + timeout + _CLOCK_SLACK, False
-        while True:
-            try:
-                message = self._process.receive(deadline - time.monotonic())
-            except ProcessLost as lost:
-                return self._salvage(run_id, lost, grading)
-            if "result" in message:
-                return {"result": message["result"], "usage": message["usage"], "unavailable": message["unavailable"]}
+    def _follow(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
+        task = self.loaded()["tasks"][job.environment].get(job.request.task_id)
+        timeout = job.request.config.get("timeout") or (task and task["timeout"]) or DEFAULT_RUN_TIMEOUT
+        details = {"request": vars(job.request), "recording": job.recording and job.recording.model_dump()}
+        self._child.outbox.send(job._asdict() | details | {"runId": run_id})
+        slack = _SHARED_SLACK if self._shared else _CLOCK_SLACK
+        # In a shared worker a run may have to queue before it opens, and says when it has.
+        deadline = time.monotonic() + slack + (max(timeout, LOADING_TIMEOUT) if self._shared else timeout)
+        grading, had_trouble, trouble = False, False, None
+        while message := self._receive(run_id, deadline):
+            if "done" in message:
+                return self._done(message["done"], trouble, backoff)
             if "error" in message:
                 raise UsageError(message["error"])
+            if "trouble" in message:
+                if (trouble := Trouble(*message["trouble"])).tries == 0 and had_trouble:
+                    backoff.succeeded()  # the request that failed before has been answered since
+                had_trouble = True
+                self._child.outbox.send({"runId": run_id, "goOn": backoff.wait_after(trouble)})
             if "say" in message:
                 print(message["say"], file=sys.stderr, flush=True)
             elif "over" in message:
-                deadline = min(deadline, time.monotonic() + _GRACE.get(message["over"], _SHORT_GRACE))
+                deadline = min(deadline, time.monotonic() + grace_after(message["over"]) + slack)
+            elif "left" in message:
+                deadline = time.monotonic() + message["left"] + slack
             else:
                 deadline, grading = time.monotonic() + verifier_timeout(), True
+        timed_out = run_id in self._stuck
+        self._kill()
+        with self._salvaging:
+            return self._salvage(run_id, timed_out, grading)
 
-    def stop(self) -> None:
-        self._process.interrupt()
+    def _done(self, done: JobResult, trouble: Trouble | None, backoff: Backoff) -> JobResult:
+        setback = done.get("setback")
+        if setback and setback["kind"] == "crowded":
+            self._retired = True
+        elif setback and setback["kind"] == "lasting" and trouble and backoff.is_general(trouble):
+            setback["kind"] = "general"
+        elif not setback and done["result"]["terminationReason"] == "completed":
+            backoff.succeeded()
+        return done
 
-    def close(self) -> None:
-        self._process.close()
+    def _receive(self, run_id: str, deadline: float) -> Message | None:
+        """None once the process is gone. A run that is late gets it killed, but only after the others have ended."""
+        inbox = self._inboxes[run_id]
+        with suppress(Empty):
+            return inbox.get(timeout=min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX))
+        with self._lock:
+            self._retired = True
+            self._stuck.add(run_id)
+            self._kill_if_drained()
+        if message := inbox.get():
+            self._stuck.discard(run_id)
+        return message
 
-    def _salvage(self, run_id: str, lost: ProcessLost, grading: bool) -> JobResult:
+    def _deliver(self, message: Message | None) -> None:
+        if message is None:
+            self._give_up()
+        elif "runId" not in message:
+            self._greeting = message
+            self._greeted.set()
+        elif inbox := self._inboxes.get(message["runId"]):
+            inbox.put(message)
+
+    def _give_up(self) -> None:
+        with self._lock:
+            self._retired, self._lost_with = True, self._lost_with or len(self._inboxes)
+            self._greeted.set()
+            for inbox in self._inboxes.values():
+                inbox.put(None)
+
+    def _kill_if_drained(self) -> None:
+        if self._retired and self._stuck >= self._inboxes.keys():
+            self._kill()
+
+    def _kill(self) -> None:
+        with self._lock:
+            if not self._dead:
+                self._dead = True
+                self._child.kill()
+                self._give_up()
+
+    def _salvage(self, run_id: str, timed_out: bool, grading: bool) -> JobResult:
         folder = Path(self._setup.runs_dir) / run_id
         if not folder.exists() or discard_if_unopened(folder):
-            if self._process.interrupted:
+            if self._stopped:
                 raise Stopped
-            raise WorkerLost(
-                f"The worker {'ran out of time' if lost.timed_out else 'died'} while it arranged the task."
-            )
+            raise WorkerLost(f"The worker {'ran out of time' if timed_out else 'died'} while it arranged the task.")
         keep_log(folder)
-        if self._process.interrupted:
+        status, in_company = self._child.process.returncode, self._lost_with > 1
+        cause = "The worker that this run shared with others was lost."
+        if self._stopped:
             ending = ended("interrupted")
-        elif lost.timed_out:
+        elif in_company:  # there is no telling which run was to blame
+            ending = ended("interrupted", {"broken": cause})
+        elif timed_out:
             ending = ended("timeout")
         else:
-            ending = ended("agent_error", {"error": f"The agent's process ended with status {lost.status}."})
-        if lost.timed_out and grading:
-            result = close_ungraded(
-                folder, ending, f"The verifier did not finish within {verifier_timeout():g} seconds."
-            )
+            ending = ended("agent_error", {"error": f"The agent's process ended with status {status}."})
+        if timed_out and grading and not in_company:
+            late = f"The verifier did not finish within {verifier_timeout():g} seconds."
+            result = close_ungraded(folder, ending, late)
         else:
-            with Grader() as grader:
-                result = grader.grade(folder, ending, Path(self._setup.project))
-        if result.termination_reason == "interrupted":
+            result = self._grader.grade(folder, ending, Path(self._setup.project))
+        if result.termination_reason != "interrupted":
+            self._require_same_tasks()
+            return {"result": result.to_json()}
+        if self._stopped:
             raise Stopped
-        return {"result": result.to_json(), "unavailable": None}
+        return {"result": result.to_json(), "setback": {"kind": "crowded", "cause": cause, "retryAfter": None}}
+
+    def _require_same_tasks(self) -> None:
+        """The verdict came from a new process, which read the files again."""
+        witness = LocalWorker(self._setup, (), False, self._expected)
+        try:
+            witness.loaded()
+        except UsageError as error:
+            raise Changed(str(error)) from None
+        finally:
+            witness.close()

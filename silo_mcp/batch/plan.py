@@ -1,8 +1,8 @@
 """What a batch is to run. It is stored, so that the batch can be resumed."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.errors import UsageError
@@ -16,6 +16,8 @@ MOST_RUNS = 10_000_000
 
 
 class Trial(NamedTuple):
+    environment: str
+    agent: str
     task_id: str
     seed: int
     number: int
@@ -23,10 +25,17 @@ class Trial(NamedTuple):
 
 
 class Job(NamedTuple):
-    """What a worker is sent for one trial."""
+    """What a worker is sent for one attempt at a trial."""
 
+    environment: str
+    agent: int
+    """Its place among the plan's agents."""
     request: Request
     recording: "Recording | None"
+    attempt: int = 1
+    """Counts only the earlier attempts in which the agent made a call."""
+    alone: bool = False
+    """Whether it needs a process of its own, as an earlier attempt was lost among others."""
 
 
 class TaskInfo(TypedDict):
@@ -35,62 +44,122 @@ class TaskInfo(TypedDict):
     noChange: bool
 
 
+Tasks = dict[str, dict[str, TaskInfo]]
+"""By world and id."""
+
+
+class Selection(NamedTuple):
+    tasks: list[str]
+    """Each is `ID` or `WORLD/ID`. None named means all."""
+    tags: list[str]
+    optional_worlds: bool = False
+    """Whether a world may be left with no task, as nobody asked for it by name."""
+
+
 @dataclass
 class Plan:
     batch_id: str
-    environment: str
     project: str
-    agent: AgentSpec
+    agents: list[AgentSpec]
     config: RunOptions
-    task_ids: list[str] = field(default_factory=list)
+    tasks: dict[str, list[str]]
+    """The ids, by world."""
     seeds: list[int] = field(default_factory=lambda: [0])
     repeats: int = 1
-    no_change_tasks: list[str] = field(default_factory=list)
+    max_cost: float | None = None
+    no_change_tasks: dict[str, list[str]] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    """The fingerprints of the worlds, the tasks and the agents' files."""
     voided: list[str] = field(default_factory=list)
-    """Runs that do not count, because their agent could not work at all."""
+    """Runs that do not count though they have a verdict, as when it came from another version of their task."""
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Plan":
+        if "agents" not in stored:  # format 1 had one world and one agent
+            stored = dict(stored)
+            world = stored.pop("environment")
+            stored["agents"], stored["tasks"] = [stored.pop("agent")], {world: stored.pop("task_ids")}
+            stored["no_change_tasks"] = {world: stored["no_change_tasks"]}
+        return replace(cls(**stored), agents=[AgentSpec(**agent) for agent in stored["agents"]])
 
     @property
     def owner(self) -> str:
         return self.batch_id.rpartition("-")[2]
 
-    def choose_tasks(self, known: dict[str, TaskInfo], named: list[str], tags: list[str]) -> None:
-        """Every task unless some are named; then only those that have one of `tags`, if any are given."""
-        recorded = [recording.task_id for recording in self._recordings() or ()]
-        for task_id in (*named, *recorded):
-            if task_id not in known:
-                hint = did_you_mean(task_id, known) or f" Its tasks: {listing(known) or 'none yet'}."
-                raise UsageError(f"{self.environment} has no task '{one_line(task_id)}'.{hint}")
-        all_tags = sorted({tag for task in known.values() for tag in task["tags"]})
-        for tag in tags:
+    def choose_tasks(self, known: Tasks, selection: Selection) -> None:
+        """Every task unless some are named; then only those that have one of the tags, if any are given."""
+        worlds = " or ".join(known)
+        named = [found for name in selection.tasks for found in _find_task(name, known)]
+        for agent in self.agents:
+            for recording in _recordings(agent) or ():
+                _place_of(recording, known)
+        all_tags = sorted({tag for tasks in known.values() for task in tasks.values() for tag in task["tags"]})
+        for tag in selection.tags:
             if tag not in all_tags:
                 hint = did_you_mean(tag, all_tags) or f" The tags: {listing(all_tags, 20) or 'none'}."
-                raise UsageError(f"No task of {self.environment} is tagged '{one_line(tag)}'.{hint}")
-        chosen = dict.fromkeys(named or known)
-        self.task_ids = [task_id for task_id in chosen if not tags or set(tags) & set(known[task_id]["tags"])]
-        self.no_change_tasks = [task_id for task_id in self.task_ids if known[task_id]["noChange"]]
-        if len(self.task_ids) * len(self.seeds) * self.repeats > MOST_RUNS:
+                raise UsageError(f"No task of {worlds} is tagged '{one_line(tag)}'.{hint}")
+        self.tasks, tags = {}, set(selection.tags)
+        for world, tasks in known.items():
+            ids = dict.fromkeys([task_id for place, task_id in named if place == world] if named else tasks)
+            if chosen := [task_id for task_id in ids if not tags or tags & set(tasks[task_id]["tags"])]:
+                self.tasks[world] = chosen
+                self.no_change_tasks[world] = [task_id for task_id in chosen if tasks[task_id]["noChange"]]
+            elif not selection.optional_worlds:
+                raise UsageError(f"There is nothing to run in {world}: no task is left after --task and --tag.")
+        if sum(map(len, self.tasks.values())) * len(self.agents) * len(self.seeds) * self.repeats > MOST_RUNS:
             raise UsageError(f"A batch may hold at most {MOST_RUNS:,} runs.")
 
-    def trials(self) -> dict[Trial, "Recording | None"]:
-        """Every trial in order, with its recording if it has one. An early stop has covered the tasks evenly."""
-        recordings = self._recordings()
-        if recordings is None:
-            numbers = range(1, self.repeats + 1)
-            return {Trial(task, seed, n): None for n in numbers for seed in self.seeds for task in self.task_ids}
-        seen, trials, chosen = Counter[tuple[str, int]](), dict[Trial, "Recording | None"](), set(self.task_ids)
-        for recording in recordings:
-            key = recording.task_id, recording.seed
-            if key[0] in chosen:
-                seen[key] += 1
-                trials[Trial(*key, seen[key])] = recording
+    def trials(self, known: Tasks) -> dict[Trial, "Recording | None"]:
+        """Every trial in order, with its recording if it has one. An early stop has covered all sides evenly."""
+        live = [agent.name for agent in self.agents if agent.parsed.kind != "calls"]
+        trials: dict[Trial, Recording | None] = {
+            Trial(world, agent, task_id, seed, number): None
+            for number in range(1, self.repeats + 1)
+            for seed in self.seeds
+            for world, task_ids in self.tasks.items()
+            for task_id in task_ids
+            for agent in live
+        }
+        chosen = {(world, task_id) for world, task_ids in self.tasks.items() for task_id in task_ids}
+        seen = Counter[tuple[str, str, str, int]]()
+        for agent in self.agents:
+            for recording in _recordings(agent) or ():
+                if (place := _place_of(recording, known)) in chosen:
+                    key = place[0], agent.name, place[1], recording.seed
+                    seen[key] += 1
+                    trials[Trial(*key, seen[key])] = recording
         return trials
 
-    def request(self, trial: Trial) -> Request:
-        return Request(trial.task_id, trial.seed, self.config | {"batchId": self.batch_id, "trial": trial.number})
+    def job(self, trial: Trial, recording: "Recording | None") -> Job:
+        number = [agent.name for agent in self.agents].index(trial.agent)
+        config = self.config | self.agents[number].for_record() | {"batchId": self.batch_id, "trial": trial.number}
+        return Job(trial.environment, number, Request(trial.task_id, trial.seed, config), recording)
 
-    def _recordings(self) -> "list[Recording] | None":
-        if self.agent.parsed.kind != "calls":
-            return None
-        from silo_mcp.agents.recorded import read_recordings
 
-        return read_recordings(self.agent.file)
+def _find_task(name: str, known: Tasks) -> list[tuple[str, str]]:
+    """The world and id of each task that `name` means."""
+    world, _, task_id = name.partition("/")
+    if found := [(place, name) for place, tasks in known.items() if name in tasks]:
+        return found
+    if task_id in known.get(world, ()):
+        return [(world, task_id)]
+    if task_id and world in known:
+        known, name = {world: known[world]}, task_id
+    ids = dict.fromkeys(task_id for tasks in known.values() for task_id in tasks)
+    hint = did_you_mean(name, ids) or f" Its tasks: {listing(ids) or 'none yet'}."
+    raise UsageError(f"{' or '.join(known)} has no task '{one_line(name)}'.{hint}")
+
+
+def _place_of(recording: "Recording", known: Tasks) -> tuple[str, str]:
+    found = _find_task(recording.task_id, known)
+    if len(found) > 1:
+        raise UsageError(f"Several worlds have a task {found[0][1]}. In recorded calls, write {'/'.join(found[0])}.")
+    return found[0]
+
+
+def _recordings(agent: AgentSpec) -> "list[Recording] | None":
+    if agent.parsed.kind != "calls":
+        return None
+    from silo_mcp.agents.recorded import read_recordings
+
+    return read_recordings(agent.file)

@@ -1,40 +1,55 @@
-"""Running a batch's trials on a number of workers."""
+"""Running a batch's trials, a number at a time: what is tried again, and when the batch stops early."""
 
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 
-from silo_mcp.batch.batch_folder import SUMMARY, batch_folder, finished_rows, make_summary, row_of, write_plan
-from silo_mcp.batch.local_worker import Stopped, Worker, WorkerLost
-from silo_mcp.batch.plan import Job, Plan, Trial
+from silo_mcp.agents.trouble import Backoff, Trouble
+from silo_mcp.agents.versions import Changed
+from silo_mcp.batch.batch_folder import SUMMARY, Progress, batch_folder, make_summary, read_progress, row_of, write_plan
+from silo_mcp.batch.local_worker import JobResult, Stopped, WorkerLost
+from silo_mcp.batch.plan import Job, Plan, Tasks, Trial
+from silo_mcp.batch.pool import Workers
 from silo_mcp.batch.statistics import Row
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.folder import write_json
 from silo_mcp.runs.owners import RunIds
+from silo_mcp.runs.usage import Usage
 
 _MOST_LOST_WORKERS = 3
+# The pauses after attempts in which the agent made calls. They add up to the patience, so there are few such attempts.
+_SHARES_OF_PATIENCE = [3**step / 121 for step in range(5)]
 
 
 class Batch:
-    def __init__(self, plan: Plan, runs_dir: Path, *, resuming: bool) -> None:
+    def __init__(self, plan: Plan, tasks: Tasks, runs_dir: Path, *, resuming: bool) -> None:
         self.plan, self._runs_dir = plan, runs_dir
         self.folder = batch_folder(runs_dir, plan.batch_id)
-        self.trials = plan.trials()
+        self.trials = plan.trials(tasks)
         if not self.trials:
             raise UsageError("There is nothing to run: no task is left after --task and --tag.")
-        self.rows: dict[Trial, Row] = finished_rows(runs_dir, plan) if resuming else {}
-        self.remaining = deque(trial for trial in self.trials if trial not in self.rows)
-        self._ids = RunIds(plan.owner)
+        self.rows, self._set_aside = read_progress(runs_dir, plan) if resuming else Progress({}, {})
+        # Trials that have met trouble go last, so that one which always does holds up no other.
+        to_do = (trial for trial in self.trials if trial not in self.rows)
+        self.remaining = deque(sorted(to_do, key=self._set_aside.__contains__))
+        self._ids, self._budget = RunIds(plan.owner), _Budget(plan)
+        for row in [*self.rows.values(), *(row for rows in self._set_aside.values() for row in rows)]:
+            self._budget.spend(row)
+        self._unfinished: str | None = None
+        """Why a trial was left not run."""
 
-    def execute(self, workers: list[Worker], on_row: Callable[[Row], object]) -> None:
-        """Run what remains. However this ends, the workers are gone and the summary is stored."""
+    def execute(self, workers: Workers, backoffs: list[Backoff], jobs: int, on_row: Callable[[Row], object]) -> None:
+        """Run what remains. The summary is stored in any case. Raises `UsageError` if trials are left not run."""
         write_plan(self.folder, self.plan, len(self.trials))
         (self.folder / SUMMARY).unlink(missing_ok=True)
         news = SimpleQueue[Row | BaseException | None]()
-        threads = [threading.Thread(target=self._drive, args=(worker, news), daemon=True) for worker in workers]
+        threads = [
+            threading.Thread(target=self._drive, args=(workers, backoffs, news), daemon=True)
+            for _ in range(min(jobs, len(self.remaining)))
+        ]
         try:
             for thread in threads:
                 thread.start()
@@ -45,30 +60,30 @@ class Batch:
                     on_row(item)
         finally:
             self.remaining.clear()
-            for worker in workers:
-                worker.stop()
+            workers.stop()
             for thread in threads:
                 if thread.ident:
                     thread.join()
             write_plan(self.folder, self.plan, len(self.trials))
-            self.summary = make_summary(self.plan, self._rows_in_order(), len(self.trials))
+            in_order = [self.rows[trial] for trial in self.trials if trial in self.rows]
+            self.summary = make_summary(self.plan, in_order, len(self.trials), self._set_aside)
             write_json(self.folder / SUMMARY, self.summary)
+        if len(self.rows) < len(self.trials):
+            raise UsageError(self._budget.refusal or self._unfinished)
 
-    def _rows_in_order(self) -> list[Row]:
-        return [self.rows[trial] for trial in self.trials if trial in self.rows]
-
-    def _drive(self, worker: Worker, news: SimpleQueue[Row | BaseException | None]) -> None:
+    def _drive(self, workers: Workers, backoffs: list[Backoff], news: SimpleQueue[Row | BaseException | None]) -> None:
         try:
             while trial := self._next_trial():
-                row = self.rows[trial] = self._attempt(worker, trial)
-                news.put(row)
+                job = self.plan.job(trial, self.trials[trial])
+                self._try(workers, backoffs[job.agent], trial, job)
+                if trial in self.rows:
+                    news.put(self.rows[trial])
         except Stopped:
             pass
         except BaseException as error:
             self.remaining.clear()
             news.put(error)
         finally:
-            worker.close()
             news.put(None)
 
     def _next_trial(self) -> Trial | None:
@@ -77,17 +92,115 @@ class Batch:
         except IndexError:
             return None
 
-    def _attempt(self, worker: Worker, trial: Trial, lost: int = 0) -> Row:
+    def _try(self, workers: Workers, backoff: Backoff, trial: Trial, job: Job) -> None:
+        """Attempt the trial until it has a row, or is to be left not run."""
+        tries, tries_with_calls, troubled_since = 0, 0, None
+        while True:
+            if not backoff.wait_for_turn():
+                raise Stopped
+            if not self._budget.admit(trial.agent):
+                return self.remaining.clear()
+            try:
+                row, done = self._attempt(workers, trial, job)
+                self._budget.spend(row)
+            finally:
+                self._budget.release(trial.agent)
+            if row["terminationReason"] == "interrupted":
+                self._set_aside.setdefault(trial, []).append(row)
+            else:
+                self.rows[trial] = row
+            setback = done.get("setback")
+            if setback and setback["kind"] == "final":
+                raise UsageError(setback["cause"])
+            if not setback or trial in self.rows:
+                return None
+            if setback["kind"] == "crowded" and not job.alone:
+                job = job._replace(alone=True)
+                continue
+            troubled_since = troubled_since or time.monotonic()
+            trouble = Trouble(setback["cause"], setback["retryAfter"], tries, time.monotonic() - troubled_since)
+            made_calls = _made_calls(row)
+            at_least = made_calls * backoff.patience * _SHARES_OF_PATIENCE[min(tries_with_calls, 4)]
+            if setback["kind"] != "passing" or not backoff.wait_after(trouble, at_least):
+                cause = f"{trouble.cause.rstrip('.')}. That has not passed within --patience {backoff.patience:g}."
+                if setback["kind"] == "general" or (setback["kind"] == "passing" and backoff.is_general(trouble)):
+                    raise UsageError(cause)
+                self._unfinished = cause
+                return None
+            tries, tries_with_calls = tries + 1, tries_with_calls + made_calls
+
+    def _attempt(self, workers: Workers, trial: Trial, job: Job, lost: int = 0) -> tuple[Row, JobResult]:
+        earlier, run_id = self._set_aside.get(trial, []), self._ids.new()
         try:
-            worker.tasks()
-            run_id, began = self._ids.new(), time.monotonic()
-            reply = worker.run(run_id, Job(self.plan.request(trial), self.trials[trial]))
+            done = workers.run(run_id, job._replace(attempt=1 + sum(map(_made_calls, earlier))))
         except WorkerLost:
             if lost == _MOST_LOST_WORKERS:
                 raise
-            return self._attempt(worker, trial, lost + 1)
-        if reply["unavailable"]:
-            self.plan.voided.append(run_id)
-            raise UsageError(reply["unavailable"])
-        took = round((time.monotonic() - began) * 1000)
-        return row_of(self._runs_dir / run_id, trial, reply["result"], took, reply.get("usage"))
+            return self._attempt(workers, trial, job._replace(alone=lost > 0 or job.alone), lost + 1)
+        except Changed:
+            self.plan.voided += [run_id] if (self._runs_dir / run_id).exists() else []
+            raise
+        row = row_of(self._runs_dir / run_id, trial, done["result"], None, done.get("usage"), len(earlier) + 1)
+        row["durationMs"] = _usage(row)["durationMs"]
+        return row, done
+
+
+def _usage(row: Row) -> Usage:
+    assert row["usage"], "Only a summary of format 1 has rows without it."
+    return row["usage"]
+
+
+def _made_calls(row: Row) -> bool:
+    return _usage(row)["toolCalls"] > 0
+
+
+class _Budget:
+    """Lets a run start only while what is spent, and what the runs under way are likely to cost, is under the limit."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._limit, self._spent = plan.max_cost, 0.0
+        self._paid = {agent.name for agent in plan.agents if agent.may_cost}
+        self._costs = dict.fromkeys(self._paid, 0.0)
+        self._priced, self._under_way = Counter[str](), Counter[str]()
+        self._changed = threading.Condition()
+        self._unpriced: str | None = None
+        self.refusal: str | None = None
+
+    def admit(self, agent: str) -> bool:
+        """Waits while the answer depends on runs that are under way. `release` must follow a yes."""
+        if self._limit is None:
+            return True
+        with self._changed:
+            while self._spent < self._limit and not self._unpriced:
+                means = {name: self._costs[name] / count for name, count in self._priced.items()}
+                expected = sum(mean * self._under_way[name] for name, mean in means.items())
+                is_unknown = agent in self._paid and agent not in means and self._under_way[agent]
+                if not is_unknown and self._spent + expected < self._limit:
+                    self._under_way[agent] += 1
+                    return True
+                self._changed.wait()
+            self.refusal = (
+                f"--max-cost cannot be kept, as the cost of {self._unpriced} is not known. "
+                "Start a batch with --price, or have the agent report its usage."
+                if self._unpriced
+                else f"${self._spent:.4g} is spent, and --max-cost is {self._limit:g}. Give a higher one to go on."
+            )
+            return False
+
+    def release(self, agent: str) -> None:
+        if self._limit is not None:
+            with self._changed:
+                self._under_way[agent] -= 1
+                self._changed.notify_all()
+
+    def spend(self, row: Row) -> None:
+        agent, cost, reason = row["agent"], _usage(row)["cost"], row["terminationReason"]
+        if self._limit is None or agent not in self._paid:
+            return
+        with self._changed:
+            self._spent += cost or 0
+            if cost is not None and reason != "interrupted":
+                self._costs[agent] += cost
+                self._priced[agent] += 1
+            elif cost is None and (_usage(row)["inputTokens"] or (reason == "completed" and not self._priced[agent])):
+                self._unpriced = agent

@@ -16,7 +16,7 @@ _LARGEST = 500 << 20
 class Upload:
     places: dict[str, str]
     """The folder here that each top folder of the upload stands for."""
-    agent_name: str
+    agent_names: list[str]
     files: dict[str, bytes] = field(default_factory=dict)
 
     def unpack(self, root: Path, setup: Setup) -> Setup:
@@ -26,24 +26,31 @@ class Upload:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
             (root / name).chmod(0o700)  # a command agent may be one of them
-        agent = replace(setup.agent, name=self.agent_name, folder=str(root / "agent"))
-        return replace(setup, project=str(root / "project"), agent=agent)
+        agents = [
+            replace(agent, name=name, folder=str(root / f"agent-{number}"))
+            for number, (agent, name) in enumerate(zip(setup.agents, self.agent_names, strict=True))
+        ]
+        return replace(setup, project=str(root / "project"), agents=agents)
 
 
 def pack(setup: Setup) -> Upload:
     """Hidden files never travel, as they are where keys are kept."""
-    project, agent = Path(setup.project), setup.agent
-    home, name, code = Path(agent.folder), agent.name, list[Path]()
-    if agent.parsed.kind == "function":
-        file = agent.file.resolve()
-        home, name = file.parent, f"{file.name}:{agent.parsed.member}"
-        code = [path for path in files_in(home) if path.suffix == ".py"]
-    code += [path for word in agent.command if os.path.isfile(path := home / word) and _is_within(word)]  # noqa: PTH113
-    world = files_to_send(locate(setup.environment, project))
-    if sum(path.stat().st_size for path in code + world) > _LARGEST:
+    project, names = Path(setup.project), []
+    world = {file for name in setup.environments for file in files_to_send(locate(name, project))}
+    places = {"project": (project, sorted(world))}
+    for number, agent in enumerate(setup.agents):
+        home, name, code = Path(agent.folder), agent.name, list[Path]()
+        if agent.parsed.kind == "function":
+            file = agent.file.resolve()
+            home, name = file.parent, f"{file.name}:{agent.parsed.member}"
+            code = [path for path in files_in(home) if path.suffix == ".py"]
+        code += [path for word in agent.command if os.path.isfile(path := home / word) and _is_within(word)]  # noqa: PTH113
+        places[f"agent-{number}"] = home, code
+        names.append(name)
+    if sum(path.stat().st_size for _, paths in places.values() for path in paths) > _LARGEST:
         raise UsageError(f"The world, its tasks and the agent's code are over {_LARGEST >> 20} MiB, too much to send.")
-    upload = Upload({"project": str(project), "agent": str(home)}, name)
-    for place, base, paths in (("project", project, world), ("agent", home, code)):
+    upload = Upload({place: str(base) for place, (base, _) in places.items()}, names)
+    for place, (base, paths) in places.items():
         upload.files |= {f"{place}/{path.relative_to(base).as_posix()}": path.read_bytes() for path in paths}
     return upload
 

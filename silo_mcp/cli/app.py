@@ -1,11 +1,12 @@
 """The command tree, and the options and output that commands share."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from silo_mcp import __version__
 from silo_mcp.errors import UsageError
@@ -30,8 +31,37 @@ class _Commands(TyperGroup):
         return super().resolve_command(ctx, args)
 
 
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that takes one value and is given two, the parser would keep the last in silence."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise UsageError(f"{option.opts[0]} is given {given.count(option)} times, but takes one value.")
+        return super().parse_args(ctx, args)
+
+
+class _Typer(typer.Typer):
+    def command(self, name: str | None = None, **settings: Any) -> Any:
+        settings.setdefault("cls", _Command)
+        return super().command(name, **settings)
+
+
+def given_options(context: typer.Context) -> list[str]:
+    """The options that are on the command line, even with their default values."""
+    sources = ((option.opts[0], context.get_parameter_source(option.name or "")) for option in context.command.params)
+    return [name for name, source in sources if name.startswith("-") and source and source.name == "COMMANDLINE"]
+
+
+def refuse_options(context: typer.Context, why: str, *names: str, all_but: Collection[str] | None = None) -> None:
+    """Refuse options that would have no effect. `why` follows their names, as in "cannot go with --attach"."""
+    given = given_options(context)
+    if refused := [name for name in given if (name in names if all_but is None else name not in all_but)]:
+        raise UsageError(f"{', '.join(refused)} {why}")
+
+
 def _group(help: str) -> typer.Typer:
-    return typer.Typer(
+    return _Typer(
         cls=_Commands,
         help=help,
         no_args_is_help=True,

@@ -1,14 +1,16 @@
 """`run`."""
 
+import math
 import signal
 import sys
 from contextlib import redirect_stdout
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, parse_seeds, print_json
+from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, parse_seeds, print_json, refuse_options
 from silo_mcp.cli.run_options import Faults, MaxToolCalls, NoTaskTools, Verbose, run_config
 from silo_mcp.errors import UsageError
 
@@ -19,21 +21,46 @@ if TYPE_CHECKING:
     from silo_mcp.runs.events import ModelOptions
 
 _INTERRUPTED = 130
+_MODEL_OPTIONS = (
+    *("--temperature", "--sampling-seed", "--base-url", "--request-timeout", "--reasoning-effort"),
+    "--max-output-tokens",
+)
+_BESIDE_RESUME = (
+    *("--resume", "--jobs", "--ray", "--share-workers", "--patience", "--max-cost", "--junit", "--fail-under"),
+    *("--verbose", "--project", "--runs-dir", "--json"),
+)
+
+
+class Effort(StrEnum):
+    none = "none"
+    minimal = "minimal"
+    low = "low"
+    medium = "medium"
+    high = "high"
+    xhigh = "xhigh"
+    max = "max"
 
 
 @app.command()
 def run(
+    context: typer.Context,
     command: Annotated[list[str] | None, typer.Argument(metavar="[-- COMMAND…]", help="A program as agent.")] = None,
-    env: Annotated[str | None, typer.Option(metavar="WORLD", help="The world; `env list` shows them.")] = None,
-    task: Annotated[list[str] | None, typer.Option(metavar="ID", help="May repeat. Default: every task.")] = None,
+    env: Annotated[list[str] | None, typer.Option(metavar="WORLD", help="A world, or all. May repeat.")] = None,
+    task: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Or WORLD/ID. May repeat. Default: every task.")
+    ] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Only tasks with this tag. May repeat.")] = None,
     agent: Annotated[
-        str | None, typer.Option(help="FILE.py[:NAME], model:PROVIDER:NAME, calls:FILE.jsonl, reference or idle.")
+        list[str] | None,
+        typer.Option(help="FILE.py[:NAME], model:PROVIDER:NAME, calls:FILE.jsonl, reference or idle. May repeat."),
     ] = None,
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="Repeats of each task and seed.")] = 1,
     seed: Annotated[int | None, typer.Option(min=0, max=2**53, metavar="N", help="Default: 0, the plain form.")] = None,
     seeds: Annotated[str | None, typer.Option(metavar="A-B", help="A range of seeds.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Runs at a time. Default: 1.")] = None,
+    share_workers: Annotated[
+        bool, typer.Option("--share-workers", help="Let an async function work on many runs in one process.")
+    ] = False,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the runs over a Ray cluster.")] = None,
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Default: 600, or the task's own.")] = None,
@@ -44,6 +71,18 @@ def run(
     sampling_seed: Annotated[int | None, typer.Option(metavar="N", help="Model agents.")] = None,
     base_url: Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server.")] = None,
     request_timeout: Annotated[float | None, typer.Option(metavar="SECONDS", min=0.01, help="Model agents.")] = None,
+    reasoning_effort: Annotated[Effort | None, typer.Option(help="Model agents.")] = None,
+    max_output_tokens: Annotated[int | None, typer.Option(min=1, metavar="N", help="Model agents: per reply.")] = None,
+    patience: Annotated[
+        float | None, typer.Option(min=0, metavar="SECONDS", help="How long to wait for a provider. Default: 600.")
+    ] = None,
+    price: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[MODEL=]IN,OUT[,CACHED[,WRITE]]", help="Dollars for a million tokens. May repeat."),
+    ] = None,
+    max_cost: Annotated[
+        float | None, typer.Option(min=0, metavar="DOLLARS", help="Start no run once the batch has cost this.")
+    ] = None,
     resume: Annotated[str | None, typer.Option(metavar="BATCH", help="Finish a batch: its id, or latest.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     fail_under: Annotated[
@@ -56,67 +95,103 @@ def run(
 ) -> None:
     """Drive an agent through tasks, and grade every run."""
     from silo_mcp.batch import start
-    from silo_mcp.batch.plan import Plan
-    from silo_mcp.project.locate import locate
+    from silo_mcp.batch.plan import Plan, Selection
+    from silo_mcp.project.locate import locate, locations
     from silo_mcp.report.progress import following
     from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT
     from silo_mcp.runs.store import reading_dirs, usable_dir
+    from silo_mcp.runs.usage import parse_prices
 
-    if resume:
+    numbers = {"--temperature": temperature, "--request-timeout": request_timeout, "--patience": patience}
+    for name, number in (numbers | {"--max-cost": max_cost, "--fail-under": fail_under}).items():
+        if number is not None and not math.isfinite(number):
+            raise UsageError(f"{name} takes a number, not {number}.")
+    selection = None
+    if resume is not None:
+        refuse_options(context, "cannot go with --resume, which follows the batch's own plan.", all_but=_BESIDE_RESUME)
         dirs = reading_dirs(project, runs_dir)
         plan, folder = start.stored_plan(None if resume == "latest" else resume, dirs, command or [])
     else:
         if not env:
             raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
-        if seeds and seed is not None:
+        if seeds is not None and seed is not None:
             raise UsageError("Give --seed or --seeds, not both.")
-        locate(env, project)
+        worlds = [world for name in env for world in (locations(project) if name == "all" else [name])]
+        for world in worlds:
+            locate(world, project)
         model = {"temperature": temperature, "samplingSeed": sampling_seed, "requestTimeout": request_timeout}
-        spec = _agent(agent, command or [], project, system_prompt, {**model, "baseUrl": base_url})
-        if spec.parsed.kind == "calls" and (runs > 1 or seeds or seed is not None):
-            raise UsageError("Recorded calls bring their own seeds and repeats: one run on each line.")
-        config = run_config("run", max_tool_calls, timeout, faults, no_task_tools) | spec.for_record()
+        thinking = {
+            "reasoningEffort": reasoning_effort and reasoning_effort.value,
+            "maxOutputTokens": max_output_tokens,
+        }
+        specs = _agents(agent or [], command or [], project, system_prompt, {**model, "baseUrl": base_url, **thinking})
+        config = run_config("run", max_tool_calls, timeout, faults, no_task_tools)
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
-        plan = Plan(start.new_batch_id(), env, str(project.resolve()), spec, config)
-        plan.seeds, plan.repeats = parse_seeds(seeds) if seeds else [seed or 0], runs
-        folder = usable_dir(project, runs_dir)
+        if price:
+            config["prices"] = parse_prices(price)
+        plan = Plan(start.new_batch_id(), str(project.resolve()), specs, config, {world: [] for world in worlds})
+        plan.seeds, plan.repeats = [seed or 0] if seeds is None else parse_seeds(seeds), runs
+        folder, selection = usable_dir(project, runs_dir), Selection(task or [], tag or [], "all" in env)
+    _refuse_idle_options(context, plan.agents)
+    plan.max_cost = plan.max_cost if max_cost is None else max_cost
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
         signal.signal(stop, signal.default_int_handler)
-    selection = None if resume else (task or [], tag or [])
+    how, stopped = start.Execution(jobs, ray, share_workers, patience, verbose), None
     with (
         redirect_stdout(sys.stderr if as_json else sys.stdout),  # Ray prints its warnings
-        start.with_workers(plan, folder, selection, jobs, verbose, ray) as (batch, workers),
+        start.opened(plan, folder, selection, how) as (batch, execute),
     ):
         try:
             with following(len(batch.trials), len(batch.rows), quiet=as_json) as on_row:
-                batch.execute(workers, on_row)
+                execute(on_row)
         except (KeyboardInterrupt, UsageError) as cause:
-            _report_stop(batch, cause, f" --runs-dir {folder}" if runs_dir else "")
+            stopped = cause
+    if stopped:
+        if as_json and hasattr(batch, "summary"):
+            print_json(batch.summary)
+        _report_stop(batch, stopped, f" --runs-dir {folder}" if runs_dir else "")
     _conclude(batch.summary, as_json, junit, fail_under)
 
 
-def _agent(
-    name: str | None, command: list[str], project: Path, system_prompt: str | None, model: dict[str, Any]
-) -> "AgentSpec":
-    from silo_mcp.agents.spec import DEFAULT_AGENT, AgentSpec
+def _agents(
+    names: list[str], command: list[str], project: Path, system_prompt: str | None, model: dict[str, Any]
+) -> "list[AgentSpec]":
+    from silo_mcp.agents.spec import DEFAULT_AGENT, AgentSpec, parse_agent
 
-    if name and command:
-        raise UsageError(f"Give --agent or a command after --, not both. (Is '{command[0]}' a stray word?)")
-    model = {option: value for option, value in model.items() if value is not None}
+    if names and command and "command" not in names:
+        raise UsageError(
+            f"Beside other agents, a command after -- needs --agent command. (Is '{command[0]}' a stray word?)"
+        )
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise UsageError(f"--agent {repeated[0]} is given twice. For repeats, use --runs.")
+    options = cast("ModelOptions", {option: value for option, value in model.items() if value is not None})
     if system_prompt and system_prompt.startswith("@"):
         system_prompt = Path(system_prompt[1:]).read_text(encoding="utf-8-sig", errors="replace")
-    name = "command" if command else name or str(project / DEFAULT_AGENT)
-    spec = AgentSpec(name, str(Path.cwd()), command, system_prompt, cast("ModelOptions", model))
-    if model and spec.parsed.kind != "model":
-        raise UsageError("--temperature, --sampling-seed, --base-url and --request-timeout need --agent model:…")
-    return spec
+    specs = []
+    for name in names or ["command" if command else str(project / DEFAULT_AGENT)]:
+        kind = parse_agent(name).kind
+        own_command, own_options = command if kind == "command" else [], options if kind == "model" else {}
+        specs.append(AgentSpec(name, str(Path.cwd()), own_command, system_prompt, own_options))
+    return specs
+
+
+def _refuse_idle_options(context: typer.Context, agents: "list[AgentSpec]") -> None:
+    kinds = {agent.parsed.kind for agent in agents}
+    if "model" not in kinds:
+        refuse_options(context, "would have no effect without --agent model:…", *_MODEL_OPTIONS)
+    if not any(agent.may_cost for agent in agents):
+        for_real_agents = ("--system-prompt", "--price", "--max-cost", "--patience")
+        refuse_options(context, "would have no effect without a model, function or command agent.", *for_real_agents)
+    if kinds == {"calls"}:
+        why = "cannot go with recorded calls, which bring their own seeds and repeats: one run on each line."
+        refuse_options(context, why, "--runs", "--seed", "--seeds")
 
 
 def _report_stop(batch: "Batch", cause: BaseException, options: str) -> None:
     progress = f"{len(batch.rows)} of {len(batch.trials)} runs are done."
     resume = f" {progress} Go on with: silo-mcp run --resume {batch.plan.batch_id}{options}"
     if isinstance(cause, UsageError):
-        raise UsageError(f"{cause}{resume if len(batch.trials) > 1 else ''}") from None
+        raise UsageError(f"{cause}{resume if len(batch.rows) < len(batch.trials) else ''}") from None
     print(f"Interrupted.{resume}", file=sys.stderr)
     raise typer.Exit(_INTERRUPTED)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, app
+from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, app, refuse_options
 from silo_mcp.cli.run_options import Faults, MaxToolCalls, NoTaskTools, Verbose, run_config
 from silo_mcp.errors import UsageError
 
@@ -19,6 +19,7 @@ class Transport(StrEnum):
 
 @app.command()
 def serve(
+    context: typer.Context,
     env: Annotated[str | None, typer.Option(metavar="WORLD", help="The world; `env list` shows them.")] = None,
     task: Annotated[str | None, typer.Option(metavar="ID", help="Without it, the agent picks with get_task.")] = None,
     transport: Annotated[Transport, typer.Option(help="sse and http start the same server.")] = Transport.stdio,
@@ -48,10 +49,17 @@ def serve(
     if attach:
         if transport != Transport.stdio:
             raise UsageError("--attach serves stdio; over HTTP, give the client the pinned URL itself.")
+        why = "cannot go with --attach, as the run is already set up."
+        refuse_options(context, why, all_but=("--attach", "--transport"))
         _attach(attach, claim_standard_streams())
         return
     if not env:
         raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
+    if transport == Transport.stdio:
+        over_http = ("--host", "--port", "--token", "--agent-token", "--allow-host")
+        refuse_options(context, "would have no effect on stdio. Add --transport http.", *over_http)
+    if no_task_tools:
+        refuse_options(context, "needs submit_answer, which --no-task-tools hides.", "--reveal")
     if no_task_tools and not task and transport == Transport.stdio:
         raise UsageError("--no-task-tools needs --task, as the agent has no way to choose one.")
     # A token that was read from a file ends in a newline, which no header can carry.

@@ -95,8 +95,15 @@ def kill_descendants(pid: int) -> None:
 
 
 def kill_family(leader: int) -> None:
-    """Kill a `Child` and its descendants: by the tree, and by the group for those whose parent is gone."""
+    """Kill a `Child` and its descendants: by the tree, and by group and session for those whose parent is gone."""
     kill_descendants(leader)
+    if sys.platform != "win32":
+        import psutil
+
+        for pid in psutil.pids():
+            with suppress(OSError):
+                if pid != leader and os.getsid(pid) == leader:
+                    os.kill(pid, 9)
     with suppress(OSError):
         if sys.platform == "win32":
             os.kill(leader, 9)

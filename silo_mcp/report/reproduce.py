@@ -40,6 +40,8 @@ def _words(run: StoredRun) -> list[str]:
         "--temperature": model.get("temperature"),
         "--sampling-seed": model.get("samplingSeed"),
         "--request-timeout": model.get("requestTimeout"),
+        "--reasoning-effort": model.get("reasoningEffort"),
+        "--max-output-tokens": model.get("maxOutputTokens"),
         "--system-prompt": config.get("systemPrompt"),
         "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS and "maxToolCalls" not in own else calls,
         "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT and "timeout" not in own else timeout,

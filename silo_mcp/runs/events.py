@@ -22,6 +22,8 @@ class ModelOptions(TypedDict, total=False):
     samplingSeed: int
     baseUrl: str
     requestTimeout: float
+    reasoningEffort: str
+    maxOutputTokens: int
 
 
 class Price(TypedDict):

@@ -69,9 +69,13 @@ class ReportedUsage(Model):
 
 
 def usage_event(reported: object) -> UsageReport:
+    return read_usage(reported).event()
+
+
+def read_usage(reported: object) -> ReportedUsage:
     """From a mapping with the fields of `ReportedUsage`. Raises `UsageError` if it is anything else."""
     try:
-        return ReportedUsage.model_validate(reported).event()
+        return ReportedUsage.model_validate(reported)
     except ValidationError as error:
         problems = (one_line(": ".join([*map(str, one["loc"]), one["msg"]]), 200) for one in error.errors())
         raise UsageError(f"The usage cannot be recorded. {listing(problems, 5, '; ')}.") from None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.answer import Answer, CallMade
+from silo_mcp.grading.answers.lines import has_label
 from silo_mcp.grading.answers.parts import Part
 from silo_mcp.grading.scoring import score
 from silo_mcp.project.suite import Suite
@@ -69,8 +70,10 @@ def answer_in(events: list[Event], form: Mapping[str, Part], after: World) -> An
         CallMade(event["callId"], event["tool"], inputs[event["callId"]], event["isError"], event["output"])
         for event in every(events, ToolResult)
     ]
-    # Only the end of an answer past the limit is kept, and the part cut off might have contradicted it.
-    text = said["output"] if said and not said.get("truncated") else ""
+    text = said["output"] if said else ""
+    # Of an answer past the limit only the end is kept. With no label there, the answer may be in what was cut off.
+    if said and said.get("truncated") and form and not has_label(text):
+        text = ""
     start = start_of(events)
     briefing = "\n".join(
         (start["task"]["prompt"], start["config"].get("systemPrompt", ""), after.blueprint.options.policy or "")

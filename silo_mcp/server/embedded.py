@@ -11,10 +11,13 @@ from silo_mcp.server.host import Settings
 from silo_mcp.server.listening import listen, run_loop, serve_app, url_of
 from silo_mcp.server.pinned import PinnedRuns
 
+_starting = threading.Lock()
+
 
 def mcp_url(run: Run) -> str:
     """A pinned URL that opens this run and nothing else. Ask once per run."""
-    base, pinned = _server(run.environment, bool(run.task_tools), os.getpid())
+    with _starting:
+        base, pinned = _server(run.environment, bool(run.task_tools), os.getpid())
     return base + pinned.pin(run)
 
 

@@ -2,17 +2,19 @@
 
 import json
 import os
+import re
 import socket
 import sys
 
 import pytest
 
 from silo_mcp import open_run
-from silo_mcp.agents import model_client
+from silo_mcp.agents.model_client import ModelClient
 from silo_mcp.agents.spec import AgentFailed, AgentSpec, AgentUnavailable
+from silo_mcp.agents.trouble import Backoff, Trouble
 from silo_mcp.agents.worker import load_agent
-from silo_mcp.errors import UsageError
-from tests.model_server import HANG, TOKENS_IN, TOKENS_OUT, Refusal, hand_over, model_server
+from silo_mcp.errors import ProviderUnavailable, UsageError
+from tests.model_server import HANG, TOKENS_IN, TOKENS_OUT, CutShort, Refusal, hand_over, model_server
 from tests.serving import runs_in, trace_of
 from tests.support import silo
 
@@ -26,7 +28,6 @@ def no_real_provider(monkeypatch):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "SILO_MODEL_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    monkeypatch.setattr(model_client, "_FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture
@@ -34,8 +35,9 @@ def run():
     return open_run("crm", "TASK-002", store=False)
 
 
-def drive(run, url, name="model:local:small", task_tools=True, **options):
-    agent = load_agent(AgentSpec(name, ".", model={"baseUrl": url, **options}))
+def drive(run, url, name="model:local:small", task_tools=True, wait=None, **options):
+    wait = wait or (lambda run, trouble: trouble.tries < 4)
+    agent = load_agent(AgentSpec(name, ".", model={"baseUrl": url, **options}), wait)
     run.config["taskTools"] = task_tools
     return run.finish(agent(run))
 
@@ -63,7 +65,8 @@ def test_a_model_passes_through_the_command_and_its_steps_can_be_read(runs_dir, 
     assert [step["retries"] for step in steps] == [1, 0, 0, 0]
     facts = {(step["inputTokens"], step["outputTokens"], step["temperature"], step["samplingSeed"]) for step in steps}
     assert facts == {(TOKENS_IN, TOKENS_OUT, 0, 7)}
-    assert "1,200 tokens in, 34 out; retried 1 time; temperature 0" in silo("trace").stdout
+    assert {(step["cachedTokens"], step["reasoningTokens"]) for step in steps} == {(1000, 20)}
+    assert re.search("1,200 tokens in.* 34 out.*; retried 1 time; temperature 0", silo("trace").stdout)
     assert f"--base-url {server.url} --sampling-seed 7" in silo("show").stdout
 
 
@@ -79,26 +82,68 @@ def test_a_rejected_key_stops_the_batch_in_one_line_and_is_stored_nowhere(runs_d
     assert not [file for file in runs_dir.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
 
 
-def test_retry_after_is_honoured(run, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(model_client.time, "sleep", pauses.append)
-    with model_server(Refusal(429, headers={"Retry-After": 17}), Refusal(503), Refusal(500)) as server:
-        assert drive(run, server.url).passed
-    assert (pauses[0], len(pauses), events(run, "model_step")[0]["retries"]) == (17, 3, 3)
+def test_what_may_pass_is_tried_again_after_the_pause_that_was_asked_for(run):
+    troubles = []
+    with model_server(Refusal(429, headers={"Retry-After": 17}), *map(Refusal, (503, 500, 409, 529))) as server:
+        assert drive(run, server.url, wait=lambda run, trouble: troubles.append(trouble) or True).passed
+    assert [(one.retry_after, one.tries) for one in troubles] == [(17, 0), (None, 1), (None, 2), (None, 3), (None, 4)]
+    assert events(run, "model_step")[0]["retries"] == 5
 
 
-def test_a_wait_longer_than_the_run_is_not_begun():
-    run = open_run("crm", "TASK-002", store=False, timeout=600)
-    with model_server(Refusal(429, headers={"Retry-After": 3600})) as server, pytest.raises(AgentFailed, match="429"):
-        drive(run, server.url)
+def test_a_wait_longer_than_the_patience_is_not_begun():
+    assert not Backoff(600).wait_after(Trouble("429", retry_after=3600))
 
 
-def test_retries_are_bounded_and_spoil_one_run_only(run):
-    with model_server(policy=lambda _: Refusal(500)) as server, pytest.raises(AgentFailed, match="HTTP 500"):
+def test_trouble_that_lasts_is_the_providers(run):
+    with model_server(policy=lambda _: Refusal(500)) as server, pytest.raises(ProviderUnavailable, match="HTTP 500"):
         drive(run, server.url)
     [step] = events(run, "model_step")
     assert (len(server.requests), step["retries"], step["received"]) == (5, 4, None)
     assert "HTTP 500" in step["error"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "words"), [("length", "cut off at its limit"), ("content_filter", "content filter")]
+)
+def test_a_reply_that_is_cut_short_fails_with_its_cause(run, reason, words):
+    with model_server(CutShort(reason)) as server, pytest.raises(AgentFailed, match=words):
+        drive(run, server.url)
+    [step] = events(run, "model_step")
+    assert (step["finishReason"], step["outputTokens"]) == (reason, TOKENS_OUT) and words in step["error"]
+
+
+def test_effort_and_output_tokens_are_sent_and_every_step_offers_the_same_tools(run):
+    with model_server() as server:
+        assert drive(run, server.url, reasoningEffort="high", maxOutputTokens=777).passed
+    first = server.requests[0]
+    assert (first["reasoning_effort"], first.get("max_completion_tokens", first.get("max_tokens"))) == ("high", 777)
+    assert len(first["tools"]) == len(run.tools) + 1
+    assert all(request["tools"] == first["tools"] for request in server.requests)
+
+
+def test_an_effort_reaches_a_known_model_or_is_refused(run, monkeypatch):
+    with model_server() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        assert drive(run, None, "model:openai:gpt-6.1-sol", reasoningEffort="low").passed
+        with pytest.raises(AgentUnavailable, match="does not take --reasoning-effort low"):
+            drive(run, None, "model:openai:gpt-4.1", reasoningEffort="low")
+    assert server.requests[0]["reasoning"]["effort"] == "low"
+
+
+def test_anthropic_is_asked_to_cache_the_tools_and_the_conversation(run, monkeypatch):
+    with model_server(Refusal(401)) as server, pytest.raises(AgentUnavailable):
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        drive(run, None, "model:anthropic:claude-opus-4-6")
+    [request] = server.requests
+    assert request["tools"][-1]["cache_control"]["type"] == request["cache_control"]["type"] == "ephemeral"
+
+
+def test_one_question_is_asked_with_retries():
+    with model_server(Refusal(529), "Yes.") as server:
+        client = ModelClient("model:local:small", {"baseUrl": server.url})
+        assert client.ask_once("Is it so?", "Be brief.", patience=5).text == "Yes."
+    assert [message["content"] for message in server.requests[1]["messages"]] == ["Be brief.", "Is it so?"]
 
 
 def test_a_hang_is_cut_off_and_tried_again(run):
@@ -107,9 +152,9 @@ def test_a_hang_is_cut_off_and_tried_again(run):
     assert events(run, "model_step")[0]["retries"] >= 1
 
 
-def test_a_server_that_always_hangs_fails_the_run(run):
-    with model_server(policy=lambda _: HANG) as server, pytest.raises(AgentFailed, match="timed out"):
-        drive(run, server.url, requestTimeout=0.05)
+def test_a_server_that_always_hangs_is_in_trouble(run):
+    with model_server(policy=lambda _: HANG) as server, pytest.raises(ProviderUnavailable, match="timed out"):
+        drive(run, server.url, requestTimeout=0.02)
     assert events(run, "model_step")[0]["retries"] == 4
 
 
@@ -177,13 +222,22 @@ def test_a_server_that_refuses_the_default_temperature_is_asked_without(run):
     [
         (Refusal(404, code="model_not_found"), "does not know model:local:small"),
         (Refusal(429, code="insufficient_quota"), "quota"),
-        (Refusal(400, "This model does not support tools."), "does not support tools"),
     ],
 )
 def test_what_every_run_would_meet_is_not_retried(run, refusal, message):
     with model_server(refusal) as server, pytest.raises(AgentUnavailable, match=message):
         drive(run, server.url)
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(("status", "message"), [(400, "simplest prompt.*No tools"), (403, "key .* was rejected")])
+def test_a_refusal_spoils_one_run_unless_any_prompt_meets_it(run, status, message):
+    with model_server(Refusal(status, "Flagged.")) as server, pytest.raises(AgentFailed, match="Flagged"):
+        drive(run, server.url)
+    with model_server(policy=lambda _: Refusal(status, "No tools.")) as server:
+        with pytest.raises(AgentUnavailable, match=message):
+            drive(run, server.url)
+        assert len(server.requests) == 2
 
 
 def test_a_refusal_in_mid_run_spoils_that_run_only(run):

@@ -97,7 +97,10 @@ def test_a_server_that_others_can_reach_makes_up_an_agent_token(option, tmp_path
 
 
 def test_one_token_cannot_serve_both_purposes():
-    assert "must differ" in silo("serve", *SOUND, "--token", "same", "--agent-token", "same\n", status=2).stderr
+    assert (
+        "must differ"
+        in silo("serve", *SOUND, "--transport", "http", "--token", "same", "--agent-token", "same\n", status=2).stderr
+    )
 
 
 def test_a_pinned_url_reaches_no_other_run_no_verdict_and_no_control_route(public):

@@ -98,6 +98,11 @@ def whole_reply(text: str) -> str:
     return "\n".join(_without_list_marks(_lines(text)))
 
 
+def has_label(text: str) -> bool:
+    text = "\n".join(_lines(text))
+    return any(label.search(text) for label in _LABELS)
+
+
 def answer_lines(text: str, several: bool) -> list[str]:
     """What follows each `Answer:`. An answer of `several` values may fill a paragraph."""
     text = "\n".join(_lines(text))

@@ -1,0 +1,118 @@
+"""What an agent prints. It goes to a bounded file outside the run's folder, so that no kill can leave a key in a run,
+and is moved into the run, redacted, at the end.
+"""
+
+import io
+import os
+import re
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from silo_mcp.agents.background import watching
+from silo_mcp.agents.redaction import redact
+from silo_mcp.runs.folder import AGENT_LOG
+
+LONGEST_LOG = 4 << 20
+_GAP = re.compile(r"\n… ([\d,]+) bytes left out …\n".encode())
+_current = ContextVar[Path | None]("log", default=None)
+_trimming = threading.Lock()
+
+
+def raw_log(folder: Path) -> Path:
+    return Path(tempfile.gettempdir()) / f"silo-{folder.name}.log"
+
+
+def open_log(path: Path, flags: int = 0) -> io.FileIO:
+    return io.FileIO(os.open(path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0) | flags, 0o600), "w")
+
+
+@contextmanager
+def logging_for(folder: Path, *, alone: bool) -> Iterator[None]:
+    """A run that is `alone` in its process is logged by descriptor, which catches native code and children too."""
+    path = raw_log(folder)
+    open_log(path, os.O_CREAT | os.O_EXCL).close()
+    try:
+        with watching(partial(_trim, path, 2 * LONGEST_LOG)), (_by_descriptor if alone else _by_context)(path):
+            yield
+    finally:
+        keep_log(folder)
+
+
+def route_prints() -> None:
+    """In a worker that runs share, send each `print` to the log of the run that made it."""
+    sys.stdout = sys.stderr = io.TextIOWrapper(_Router(), "utf-8", "backslashreplace", write_through=True)
+
+
+def keep_log(folder: Path) -> None:
+    """Move an agent's log into its run. An empty one is dropped."""
+    path = raw_log(folder)
+    with suppress(OSError):  # a verdict matters more than a log
+        _trim(path, LONGEST_LOG + 100)
+        if data := path.read_bytes():
+            (folder / AGENT_LOG).write_bytes(redact(data.decode("utf-8", "replace")).encode())
+    with suppress(OSError):
+        path.unlink()
+
+
+def _trim(path: Path, limit: int) -> None:
+    """Cut out the middle, in place, as the agent has the file open."""
+    if path.stat().st_size <= limit:
+        return
+    half = LONGEST_LOG // 2
+    with _trimming, path.open("r+b") as log:
+        log.seek(half)
+        gap = _GAP.match(log.read(100))
+        cut = log.seek(-half, os.SEEK_END) - half + (int(gap[1].replace(b",", b"")) - gap.end() if gap else 0)
+        end = log.read(half)
+        log.seek(half)
+        log.write(f"\n… {cut:,} bytes left out …\n".encode() + end)
+        log.truncate()
+
+
+@contextmanager
+def _by_descriptor(path: Path) -> Iterator[None]:
+    terminal, stream = os.dup(2), sys.stderr
+    with open_log(path) as log:
+        for descriptor in (1, 2):
+            os.dup2(log.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        with suppress(OSError, ValueError):
+            stream.flush()
+        sys.stdout = sys.stderr = stream
+        for descriptor in (1, 2):
+            os.dup2(terminal, descriptor)
+        os.close(terminal)
+
+
+@contextmanager
+def _by_context(path: Path) -> Iterator[None]:
+    token = _current.set(path)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+class _Router(io.RawIOBase):
+    name = "<stderr>"
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2
+
+    def write(self, data: Any) -> int:
+        path = _current.get()
+        with suppress(OSError), open_log(path) if path else io.FileIO(2, "w", closefd=False) as log:
+            log.write(data)
+        return len(data)

@@ -1,0 +1,73 @@
+"""Ending the processes that an agent started, when its run ends."""
+
+import ctypes
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from silo_mcp.controller.pipes import kill_descendants, kill_family
+
+_RUN_ID = "SILO_RUN_ID"
+_PR_SET_CHILD_SUBREAPER = 36
+_OWN_GROUP = None if sys.platform == "win32" else 0
+_lock = threading.Lock()
+_commands: set[int] = set()
+
+
+def adopt_orphans() -> None:
+    """On Linux, a process whose parent is gone becomes this one's child, so that it can still be found."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def children() -> set[psutil.Process]:
+    return set(psutil.Process().children())
+
+
+def end_children(spared: set[psutil.Process]) -> None:
+    """For a worker in which no run is under way."""
+    for child in children() - spared:
+        _end(child)
+
+
+@contextmanager
+def started(command: list[str], run_id: str, env: dict[str, str], **streams: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """One run's command, among those of other runs. On leaving, it is gone with all that it started."""
+    with _lock:
+        process = subprocess.Popen(command, env=env | {_RUN_ID: run_id}, process_group=_OWN_GROUP, **streams)
+        _commands.add(process.pid)
+    try:
+        yield process
+    finally:
+        if process.poll() is None:
+            kill_family(process.pid)
+            process.wait()
+        elif sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(process.pid, 9)
+        _end_orphans(process.pid, run_id)
+
+
+def _end_orphans(command: int, run_id: str) -> None:
+    """Those that left the command's group are known by the variable that they inherited."""
+    ours = children()
+    with _lock:
+        _commands.discard(command)
+        orphans = [child for child in ours if child.pid not in _commands]
+    for orphan in orphans:
+        with suppress(psutil.Error):
+            if orphan.status() == psutil.STATUS_ZOMBIE or orphan.environ().get(_RUN_ID) == run_id:
+                _end(orphan)
+
+
+def _end(child: psutil.Process) -> None:
+    kill_descendants(child.pid)
+    with suppress(psutil.Error):
+        child.kill()
+        child.wait(1)

@@ -1,0 +1,80 @@
+"""The fingerprints of what a batch stands on, so that it never mixes two versions of a world, a task or an agent."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from silo_mcp.agents.spec import AgentSpec
+from silo_mcp.errors import UsageError
+from silo_mcp.project.dependencies import fingerprint
+from silo_mcp.text import listing
+
+if TYPE_CHECKING:
+    from silo_mcp.project.suite import Suite
+
+Versions = dict[str, str]
+"""Fingerprints, by the words that name each thing."""
+
+# A command's other files may be its logs or its state, which it is free to change.
+_CODE = {".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".sh", ".ps1", ".rb", ".php", ".pl", ".go", ".jar"}
+
+
+class Changed(UsageError):
+    """Something is no longer what the batch began with."""
+
+
+def world_key(environment: str) -> str:
+    return f"the world {environment}"
+
+
+def task_key(environment: str, task_id: str) -> str:
+    return f"{task_id} of {environment}"
+
+
+def of_worlds(suites: "Mapping[str, Suite]") -> Versions:
+    """Call it as soon as they are loaded, as it reads the files again."""
+    worlds = {world_key(name): suite.environment.fingerprint for name, suite in suites.items()}
+    return worlds | {
+        task_key(name, task): suite.fingerprint(task) for name, suite in suites.items() for task in suite.tasks
+    }
+
+
+@contextmanager
+def of_agent(number: int, spec: AgentSpec, versions: Versions) -> Iterator[None]:
+    """Adds the files of the agent that is loaded within: for a function, also what it imports from its folder."""
+    before = set(sys.modules)
+    yield
+    versions |= of_command(number, spec)
+    if spec.parsed.kind == "function":
+        home = spec.file.parent.resolve()
+        names = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in set(sys.modules) - before)
+        files = {Path(name).resolve() for name in names if isinstance(name, str) and "site-packages" not in name}
+        own = {file.relative_to(home).as_posix(): file for file in files if file.is_relative_to(home)}
+        versions |= of_files(number, own | {spec.file.name: spec.file})
+
+
+def of_command(number: int, spec: AgentSpec) -> Versions:
+    """The program, if it is in the agent's folder, and the scripts that it is given. Each run reads them anew."""
+    words = [word for word in spec.command[:1] if not Path(word).is_absolute()]
+    words += [word for word in spec.command if Path(word).suffix in _CODE]
+    return of_files(number, {word: Path(spec.folder, word) for word in words})
+
+
+def of_files(number: int, files: Mapping[str, Path]) -> Versions:
+    found = {}
+    for name, file in files.items():
+        try:
+            found[f"{name} of agent {number + 1}"] = fingerprint(file.parent, [file])
+        except OSError:
+            found[f"{name} of agent {number + 1}"] = "missing"
+    return found
+
+
+def require_same(expected: Versions, found: Versions) -> None:
+    if changed := [name for name, version in found.items() if expected.get(name, version) != version]:
+        raise Changed(
+            f"Since the batch began, {listing(changed, 5)} {'has' if len(changed) == 1 else 'have'} changed. "
+            "One batch never mixes two versions, so undo the change or start a new batch."
+        )
