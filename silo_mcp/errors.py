@@ -25,6 +25,10 @@ class ProviderUnavailable(Exception):
         self.retry_after = float(retry_after) if retry_after is not None and float(retry_after) >= 0 else None
 
 
+class Edited(UsageError):
+    """A world's or a task's files have changed under a server or a batch, which keeps to one version of them."""
+
+
 class AuthorError(UsageError):
     """A bug in a world, task or agent, with the place in the author's own code."""
 

@@ -49,7 +49,7 @@ def stored_plan(reference: str | None, dirs: list[Path], command: list[str]) -> 
     plan.agents = [replace(agent, command=command) if command and agent.command else agent for agent in plan.agents]
     if any(REDACTED in argument for agent in plan.agents for argument in agent.command):
         raise UsageError("The agent's command held a secret, which was not stored. Give the command again after --.")
-    recover_orphans([runs_dir])
+    recover_orphans([runs_dir], plan.owner)
     return plan, runs_dir
 
 

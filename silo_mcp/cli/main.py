@@ -8,7 +8,7 @@ import sys
 from silo_mcp import cli
 from silo_mcp.errors import UsageError
 from silo_mcp.garbage import collect_rarely
-from silo_mcp.runs.limits import verifier_timeout
+from silo_mcp.runs.limits import tool_timeout, verifier_timeout
 from silo_mcp.text import printable
 
 
@@ -23,6 +23,7 @@ def main() -> None:
         importlib.import_module(f"silo_mcp.cli.{module.name}")
     try:
         verifier_timeout()  # refused now, and not when the first run is to be graded
+        tool_timeout()
         app(prog_name="silo-mcp")
     except (UsageError, OSError) as error:
         print(printable(f"Error: {error}"), file=sys.stderr)

@@ -30,11 +30,12 @@ def report(
     import webbrowser
 
     from silo_mcp.report.batch_page import batch_report
-    from silo_mcp.report.catalogue import find_target, searched_dirs
+    from silo_mcp.report.catalogue import find_target
     from silo_mcp.report.run_page import run_report
+    from silo_mcp.runs.store import reading_dirs
     from silo_mcp.runs.stored_run import StoredRun
 
-    folder, summary = find_target(run, searched_dirs(project, runs_dir))
+    folder, summary = find_target(run, reading_dirs(project, runs_dir))
     html = batch_report(summary) if summary else run_report(StoredRun.open(folder))
     path = (output or folder).resolve()
     path = path / "report.html" if path.is_dir() else path
@@ -60,12 +61,12 @@ def view(
     from contextlib import suppress
     from functools import partial
 
-    from silo_mcp.report.catalogue import searched_dirs
     from silo_mcp.report.viewer import Viewer
+    from silo_mcp.runs.store import reading_dirs
     from silo_mcp.server.access import HostCheck
     from silo_mcp.server.listening import listen, run_loop, serve_app, url_of
 
-    pages = HostCheck(Viewer(searched_dirs(project, runs_dir)).app(), _LOOPBACK)
+    pages = HostCheck(Viewer(reading_dirs(project, runs_dir)).app(), _LOOPBACK)
     with listen(_LOOPBACK, port) as listener, suppress(KeyboardInterrupt):
         url = url_of(listener)
         typer.echo(f"Runs are at {url} (Ctrl-C stops the viewer)")

@@ -18,10 +18,11 @@ _STATUSES = {"held": 0, "regressed": 1, "undecided": 2}
 def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Execute a run's calls on today's world. Exits with 1 if a result differs."""
     from silo_mcp.recheck import replay as replaying
-    from silo_mcp.report.catalogue import find_only_run, searched_dirs
+    from silo_mcp.report.catalogue import find_only_run
+    from silo_mcp.runs.store import reading_dirs
     from silo_mcp.runs.stored_run import StoredRun
 
-    stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
+    stored = StoredRun.open(find_only_run(run, reading_dirs(project, runs_dir)))
     with redirect_stdout(sys.stderr):
         report = replaying.replay(stored, replaying.suite_for(stored, project))
     _conclude(report, replaying.replay_text(stored, report), as_json, status=report["diverged"])
@@ -31,9 +32,10 @@ def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, a
 def regrade(run: RunOrBatch = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Apply today's verifiers to a run or a batch, storing nothing. Exits with 1 unless all pass."""
     from silo_mcp.recheck import regrade as regrading
-    from silo_mcp.report.catalogue import find_target, searched_dirs
+    from silo_mcp.report.catalogue import find_target
+    from silo_mcp.runs.store import reading_dirs
 
-    folder, summary = find_target(run, searched_dirs(project, runs_dir))
+    folder, summary = find_target(run, reading_dirs(project, runs_dir))
     folders = [Path(row["dir"]) for row in summary["runs"]] if summary else [folder]
     with redirect_stdout(sys.stderr):
         report = regrading.regrade(folders, project, summary["notRun"] if summary else 0)
@@ -57,11 +59,12 @@ def compare(
 ) -> None:
     """Compare two runs or two batches. Exits with 1 if B regressed, and with 2 if that cannot be told."""
     from silo_mcp.report import compare as comparing
-    from silo_mcp.report.catalogue import find_target, searched_dirs
+    from silo_mcp.report.catalogue import find_target
     from silo_mcp.report.compare_batches import compare_summaries, gate_text
+    from silo_mcp.runs.store import reading_dirs
     from silo_mcp.runs.stored_run import StoredRun
 
-    dirs = searched_dirs(project, runs_dir)
+    dirs = reading_dirs(project, runs_dir)
     folder_a, summary_a = find_target(a, dirs)
     folder_b, summary_b = (None, None) if b == "reference" else find_target(b, dirs)
     if summary_a and summary_b:

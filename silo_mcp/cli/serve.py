@@ -43,6 +43,7 @@ def serve(
     from silo_mcp.controller.link import Link
     from silo_mcp.controller.pipes import claim_standard_streams
     from silo_mcp.project.locate import locate
+    from silo_mcp.runs.events import Reason
     from silo_mcp.runs.store import usable_dir
     from silo_mcp.server import process
 
@@ -68,7 +69,9 @@ def serve(
         raise UsageError("The agents' token must differ from the control token, which opens every verdict.")
     config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools)
     location = locate(env, project)
-    link = Link(env, project, usable_dir(project, runs_dir), task, seed)
+    # A stdio client closes its session by stopping the server. Over HTTP, that cuts sessions short.
+    left_open: Reason = "completed" if transport == Transport.stdio else "interrupted"
+    link = Link(env, project, usable_dir(project, runs_dir), task, seed, left_open)
     process.leave_on_signals(link)
     with process.loading():
         serve_with: Any
@@ -82,7 +85,7 @@ def serve(
             serve_with = partial(serve_http, listener=listen(host, port), access=access)
         settings = {"reveal": reveal, "task_tools": not no_task_tools, "verbose": verbose, "config": config}
         served = process.start_host(location, link, task_id=task, seed=seed, **settings)
-    process.serve_until_done(served, partial(serve_with, served))
+    process.serve_until_done(served, link, partial(serve_with, served))
     process.leave(link)
 
 

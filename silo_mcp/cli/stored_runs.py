@@ -36,10 +36,11 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List stored runs, newest first."""
-    from silo_mcp.report.catalogue import Filter, entries, searched_dirs
+    from silo_mcp.report.catalogue import Filter, entries
     from silo_mcp.runs.result import show_reward
+    from silo_mcp.runs.store import reading_dirs
 
-    wanted, dirs = Filter(status, env, task, agent, batch), searched_dirs(project, runs_dir)
+    wanted, dirs = Filter(status, env, task, agent, batch), reading_dirs(project, runs_dir)
     found = list(islice(entries(dirs, wanted), limit or None))
     if as_json:
         return print_json(found)
@@ -60,11 +61,12 @@ def runs(
 @app.command()
 def show(run: RunOrBatch = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Show a run's verdict, changes and diagnosis, or a batch's summary."""
-    from silo_mcp.report.catalogue import find_target, searched_dirs
+    from silo_mcp.report.catalogue import find_target
     from silo_mcp.report.documents import batch_document, run_document
     from silo_mcp.report.terminal import batch_text, run_text
+    from silo_mcp.runs.store import reading_dirs
 
-    folder, summary = find_target(run, searched_dirs(project, runs_dir))
+    folder, summary = find_target(run, reading_dirs(project, runs_dir))
     if as_json:
         print_json(batch_document(summary) if summary else run_document(folder))
     else:
@@ -81,12 +83,13 @@ def trace(
     as_json: AsJson = False,
 ) -> None:
     """Show a run's model steps and calls in order."""
-    from silo_mcp.report.catalogue import find_only_run, searched_dirs
+    from silo_mcp.report.catalogue import find_only_run
     from silo_mcp.report.phrases import count
     from silo_mcp.report.timeline import timeline, trace_lines
+    from silo_mcp.runs.store import reading_dirs
     from silo_mcp.runs.stored_run import StoredRun
 
-    stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
+    stored = StoredRun.open(find_only_run(run, reading_dirs(project, runs_dir)))
     if call is not None and not 1 <= call <= len(stored.calls):
         raise UsageError(f"There is no call {call}: the run made {count(len(stored.calls), 'call')}.")
     if as_json:
@@ -99,12 +102,13 @@ def trace(
 @app.command()
 def diff(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
     """Show what a run changed in its world."""
-    from silo_mcp.report.catalogue import find_only_run, searched_dirs
+    from silo_mcp.report.catalogue import find_only_run
     from silo_mcp.report.terminal import diff_text
+    from silo_mcp.runs.store import reading_dirs
     from silo_mcp.runs.stored_run import StoredRun
     from silo_mcp.world.diff import state_diff
 
-    stored = StoredRun.open(find_only_run(run, searched_dirs(project, runs_dir)))
+    stored = StoredRun.open(find_only_run(run, reading_dirs(project, runs_dir)))
     if as_json:
         print_json(state_diff(stored.changes))
     else:

@@ -29,11 +29,10 @@ def add(
     suite = Suite(Environment(editable(env, project)))
     if from_run:
         from silo_mcp.authoring.task_from_run import add_task_from_run
-        from silo_mcp.controller.recovery import recover_orphans
-        from silo_mcp.runs.store import find_run, reading_dirs
+        from silo_mcp.report.catalogue import find_only_run
+        from silo_mcp.runs.store import reading_dirs
 
-        recover_orphans(dirs := reading_dirs(project, runs_dir))
-        folder = find_run(None if from_run == "latest" else from_run, dirs)
+        folder = find_only_run(None if from_run == "latest" else from_run, reading_dirs(project, runs_dir))
         task = name_task(suite, name or f"regression_{len(suite.tasks) + 1}", task_id, title)
         add_task_from_run(suite, task, folder, prompt)
     elif name:

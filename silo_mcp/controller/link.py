@@ -8,7 +8,8 @@ from typing import Any
 
 from silo_mcp.controller import logs
 from silo_mcp.controller.pipes import Child, Message
-from silo_mcp.errors import UsageError
+from silo_mcp.errors import Edited, UsageError
+from silo_mcp.runs.events import Reason
 from silo_mcp.runs.owners import Presence, RunIds, new_owner
 
 # A request that has seen this many controllers die is taken to be what kills them.
@@ -16,7 +17,10 @@ _MOST_DEATHS = 3
 
 
 class Link:
-    def __init__(self, environment: str, project: Path, runs_dir: Path, task_id: str | None, seed: int) -> None:
+    def __init__(
+        self, environment: str, project: Path, runs_dir: Path, task_id: str | None, seed: int, left_open: Reason
+    ) -> None:
+        """`left_open` is how the runs end that are open when the server stops."""
         self.runs_dir, self.owner = runs_dir, new_owner()
         self._ids = RunIds(self.owner)
         self._presence: Presence | None = None
@@ -30,15 +34,16 @@ class Link:
             "project": str(project.resolve()),
             "runsDir": str(runs_dir),
             "owner": self.owner,
-            "taskId": task_id,
-            "seed": seed,
+            "leftOpen": left_open,
         }
         self._child: Child | None = Child("silo_mcp.controller.main", self._receive)
-        self.ready = self._ask(self._greeting | {"replacing": False})
+        self.version = self._ask(self._greeting | {"replacing": False})
+        """Gives the `version` of the world and tasks, to which every later controller is held."""
+        self.ready = self._ask({"op": "describe", "taskId": task_id, "seed": seed})
         """Gives `tasks`, the tools' `schemas`, and the `prompt` of the task that was named."""
 
     def open(self, request: dict[str, Any]) -> Future[Message]:
-        """Gives the new run's `start`, without the task's facts, and its `privateNotes`."""
+        """Gives the new run's `start`, without the task's facts, and its `privateNotes`. It may raise `Edited`."""
         self._presence = self._presence or Presence(self.runs_dir, self.owner)
         self._presence.renew()
         return self._ask({"op": "open", "runId": self._ids.new(), "request": request})
@@ -76,14 +81,14 @@ class Link:
                 return
             self._answered = True
             if "error" in reply:
-                self._fail([reply["ticket"]], reply["error"])
+                self._fail([reply["ticket"]], (Edited if reply.get("edited") else UsageError)(reply["error"]))
             elif reply["ticket"] in self._pending:
                 self._pending.pop(reply["ticket"])[1].set_result(reply)
 
-    def _fail(self, tickets: list[int], cause: str) -> None:
+    def _fail(self, tickets: list[int], cause: UsageError) -> None:
         for ticket in tickets:
             if ticket in self._pending:
-                self._pending.pop(ticket)[1].set_exception(UsageError(cause))
+                self._pending.pop(ticket)[1].set_exception(cause)
 
     def _on_death(self) -> None:
         if self._closing or not self._child:
@@ -93,7 +98,7 @@ class Link:
         for _, _, deaths in self._pending.values():
             deaths.append(pid)
         hopeless = [ticket for ticket, (_, _, deaths) in self._pending.items() if len(deaths) >= _MOST_DEATHS]
-        self._fail(hopeless, "The controller keeps dying while it loads or arranges the task.")
+        self._fail(hopeless, UsageError("The controller keeps dying while it loads or arranges the task."))
         # One that never came up is started again only when it is needed, lest it die in a loop.
         if self._pending or self._answered:
             self._replace()
@@ -102,7 +107,8 @@ class Link:
     def _replace(self) -> Child:
         self._answered = False
         child = self._child = Child("silo_mcp.controller.main", self._receive)
-        child.outbox.send(self._greeting | {"replacing": bool(self._presence), "ticket": None})
+        known = self.version.result() if self.version.done() and not self.version.exception() else {}
+        child.outbox.send(self._greeting | known | {"replacing": bool(self._presence), "ticket": None})
         for message, _, _ in self._pending.values():
             child.outbox.send(message)
         return child

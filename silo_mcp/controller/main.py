@@ -15,11 +15,13 @@ from silo_mcp.caching import cached_property
 from silo_mcp.controller import logs
 from silo_mcp.controller.grader import Grader
 from silo_mcp.controller.pipes import Message, Outbox, claim_standard_streams, read_messages
-from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.errors import AuthorError, Edited, UsageError
 from silo_mcp.garbage import collect_rarely
+from silo_mcp.project.locate import Location, locate
 from silo_mcp.project.suite import Suite
+from silo_mcp.project.versions import Version, read_version, require_version
 from silo_mcp.runs.closing import attach_conversation, discard_if_unopened
-from silo_mcp.runs.events import Conversation, Event, Request, ended
+from silo_mcp.runs.events import Conversation, Event, Reason, Request, ended
 from silo_mcp.runs.folder import read_outline
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.owners import Presence, owner_of
@@ -46,11 +48,22 @@ class Controller:
         """The endings of runs whose folders could not be written."""
         self._lock = threading.RLock()
         self._idle_graders = LifoQueue[Grader]()
+        self._graders = set[Grader]()
+        self._version: Version | None = None
+        self._opened = set[str]()
         self._finishing = False
 
     @cached_property
     def _suite(self) -> Suite:
         return Suite.load(self._name, self._project)
+
+    @cached_property
+    def _location(self) -> Location:
+        return locate(self._name, self._project)
+
+    def _require_version(self) -> None:
+        assert self._version is not None
+        require_version(self._location, self._version, "this server started")
 
     def receive(self, message: Message | None) -> None:
         if message is None:
@@ -65,11 +78,19 @@ class Controller:
     def _start(self, message: Message) -> Future[Message]:
         self._owner, self._runs_dir = message["owner"], Path(message["runsDir"])
         self._name, self._project = message["environment"], Path(message["project"])
+        self._left_open: Reason = message["leftOpen"]
         if message["replacing"]:
             self._join()
-        return self._briefing.submit(self._describe, message["taskId"], message["seed"])
+        return self._briefing.submit(self._note_version, message.get("version"))
 
-    def _describe(self, task_id: str | None, seed: int) -> Message:
+    def _note_version(self, known: Version | None) -> Message:
+        self._version = known or self._version or read_version(self._location)
+        return {"version": self._version}
+
+    def _describe(self, message: Message) -> Future[Message]:
+        return self._briefing.submit(self._description, message["taskId"], message["seed"])
+
+    def _description(self, task_id: str | None, seed: int) -> Message:
         prompt = task_id and self._suite.situation(task_id, seed).prompt
         # Built here while the server imports the SDK. A bad signature is thus an error before anything is served.
         schemas = {name: tool.input_schema for name, tool in self._suite.environment.tools.items()}
@@ -81,12 +102,18 @@ class Controller:
             self._presence.renew()
         else:
             self._join()
-            self._grading.submit(self._warm_up)
+            self._grading.submit(self._warm_up, self._new_grader())
         return self._briefing.submit(self._brief, message["runId"], Request(**message["request"]))
 
     def _brief(self, run_id: str, request: Request) -> Message:
         # The server asks again when a controller dies before answering, so no call is in what that one left.
         shutil.rmtree(self._runs_dir / run_id, ignore_errors=True)
+        self._require_version()
+        if request.task_id not in self._opened:
+            # Whatever is read only now, by a controller that replaces another or for a fingerprint, is checked too.
+            _ = self._suite.environment.fingerprint, self._suite.fingerprint(request.task_id)
+            self._require_version()
+            self._opened.add(request.task_id)
         start, trace = start_trace(self._suite, request, run_id, self._runs_dir)
         trace.close()
         return {
@@ -103,10 +130,30 @@ class Controller:
         while self._presence.adopters():
             time.sleep(0.05)
 
-    def _warm_up(self) -> None:
-        grader = Grader()
+    def _warm_up(self, grader: Grader) -> None:
         grader.warm_up(self._name, self._project)
-        self._idle_graders.put(grader)
+        self._give_back(grader)
+
+    def _new_grader(self) -> Grader:
+        self._graders.add(grader := Grader())
+        return grader
+
+    def _take_grader(self) -> Grader:
+        while self._graders:
+            with suppress(Empty):
+                return self._idle_graders.get(timeout=_PATIENCE)
+            # After an edit only those that are running still hold this server's version, so they are waited for.
+            with suppress(UsageError):
+                self._require_version()
+                break
+        return self._new_grader()
+
+    def _give_back(self, grader: Grader) -> None:
+        if grader.ready:
+            self._idle_graders.put(grader)
+        else:
+            grader.close()
+            self._graders.discard(grader)
 
     def _have_graded(
         self, run_id: str, ending: list[Event], conversation: Conversation | None = None
@@ -118,11 +165,7 @@ class Controller:
             return self._in_grading[run_id]
 
     def _grade(self, run_id: str, ending: list[Event], conversation: Conversation | None = None) -> Message:
-        folder = self._runs_dir / run_id
-        try:
-            grader = self._idle_graders.get(timeout=_PATIENCE)
-        except Empty:
-            grader = Grader()
+        folder, grader = self._runs_dir / run_id, self._take_grader()
         try:
             if conversation:
                 attach_conversation(folder, conversation)
@@ -138,7 +181,7 @@ class Controller:
                 self._postponed.setdefault(run_id, ending)
             return {"error": f"The run could not be graded yet: {error}"}
         finally:
-            self._idle_graders.put(grader)
+            self._give_back(grader)
             with self._lock:
                 del self._in_grading[run_id]
 
@@ -153,7 +196,7 @@ class Controller:
                     self._have_graded(run_id, ending)
 
     def _finish(self) -> None:
-        """The server is gone, by its own choice or not. Either way its client has closed the session."""
+        """The server is gone, by its own choice or not."""
         if not self._presence:
             return
         wait([self._briefing.submit(bool)], _LAST_BRIEF_WAIT)
@@ -162,7 +205,7 @@ class Controller:
             for folder in unfinished(self._runs_dir):
                 with suppress(OSError):
                     if owner_of(folder.name) == self._owner and not discard_if_unopened(folder):
-                        self._have_graded(folder.name, ended("completed"))
+                        self._have_graded(folder.name, ended(self._left_open))
         self._grading.shutdown()
         while not self._idle_graders.empty():
             self._idle_graders.get().close()
@@ -174,7 +217,8 @@ def _outcome(work: Future[Message]) -> Message:
     error = work.exception()
     if error is None:
         return work.result()
-    return {"error": str(error if isinstance(error, UsageError | OSError) else AuthorError.caused_by(error))}
+    cause = error if isinstance(error, UsageError | OSError) else AuthorError.caused_by(error)
+    return {"error": str(cause), "edited": isinstance(error, Edited)}
 
 
 def main() -> None:

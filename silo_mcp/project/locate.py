@@ -92,11 +92,15 @@ def source_files(folder: Path) -> list[Path]:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
+    return (Path(parent, name) for parent, name in walk(folder))
+
+
+def walk(folder: Path) -> Iterator[tuple[str, str]]:
+    """The folder and name of each of an author's files, as plain strings, which are quicker to make."""
     for parent, folders, names in os.walk(folder):
         own = (name for name in folders if not name.startswith(".") and name not in _CACHES)
         folders[:] = [name for name in own if not Path(parent, name, "pyvenv.cfg").exists()]
-        base = Path(parent)
-        yield from (base / name for name in names if not name.startswith("."))
+        yield from ((parent, name) for name in names if not name.startswith("."))
 
 
 def _worlds_in(project: Path) -> dict[str, Location]:

@@ -67,7 +67,7 @@ class Suite:
             with LOADING:
                 location = locate(name, Path(project))
                 if location not in cls._by_location:
-                    cls._by_location[location] = cls.load(name, Path(project))
+                    cls._by_location[location] = cls.load(name, Path(project)).fingerprinted()
                 cls._by_request[request] = cls._by_location[location]
         return cls._by_request[request]
 
@@ -103,6 +103,11 @@ class Suite:
             imported = [*(Source(self.environment.location.root, path) for path in code), *reached]
             self._fingerprints[key] = fingerprint(self.folder, own, [one for one in imported if one.file not in own])
         return self._fingerprints[key]
+
+    def fingerprinted(self) -> "Suite":
+        """Take every fingerprint now. One that is taken after an edit would not be that of the loaded code."""
+        _ = self.environment.fingerprint, [self.fingerprint(task_id) for task_id in self.tasks]
+        return self
 
     def _load(self) -> None:
         readers: list[type[GoldTask[Any]]] = []

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.batch.batch_folder import find_batch, read_summary
+from silo_mcp.batch.batch_folder import find_batch, read_plan, read_summary
 from silo_mcp.batch.summary import Summary
-from silo_mcp.controller.recovery import recover_orphans
+from silo_mcp.controller.recovery import Recovery, recover, recover_orphans
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.folder import TRACE, read_outline, reading
-from silo_mcp.runs.store import find_run, reading_dirs, run_index
+from silo_mcp.runs.store import find_run, run_index
 from silo_mcp.runs.stored_run import driver
 from silo_mcp.text import one_line
 
@@ -43,13 +43,6 @@ class Filter:
         )
 
 
-def searched_dirs(project: Path, runs_dir: Path | None) -> list[Path]:
-    """Where to read, once the runs that were left open there have been graded."""
-    dirs = reading_dirs(project, runs_dir)
-    recover_orphans(dirs)
-    return dirs
-
-
 def read_entry(folder: Path) -> Entry:
     """One line of a listing, from the two small files. A folder that cannot be read gives its `problem`."""
     entry: Entry = {"runId": folder.name, "status": "open", "passed": False, **_UNKNOWN, "dir": str(folder)}
@@ -75,15 +68,32 @@ def read_entry(folder: Path) -> Entry:
 
 
 def entries(dirs: list[Path], wanted: Filter, read: Callable[[Path], Entry] = read_entry) -> Iterator[Entry]:
-    """Newest first. A run is opened only when the caller asks for the next one."""
-    return filter(wanted.admits, (read(base / name) for name, base in run_index(dirs)))
+    """Newest first. A run is opened, and graded if it was left open, only when the caller asks for the next one."""
+    whatever_its_status = replace(wanted, status=None)
+    with Recovery() as recovery:
+        for name, base in run_index(dirs):
+            entry, folder = read(base / name), base / name
+            if entry["reward"] is None and whatever_its_status.admits(entry) and recovery.recover(folder):
+                if not folder.exists():
+                    continue
+                entry = read(folder)
+            if wanted.admits(entry):
+                yield entry
+
+
+def batch_summary(folder: Path) -> Summary:
+    """Its summary, once any runs that it left open have been graded."""
+    recover_orphans([folder.parent.parent], read_plan(folder).owner)
+    return read_summary(folder)
 
 
 def find_target(reference: str | None, dirs: list[Path]) -> tuple[Path, Summary | None]:
-    """The folder of a run or a batch and, for a batch, its summary."""
+    """The folder of a run or a batch and, for a batch, its summary. What was left open there is graded first."""
     if reference and not _names_a_run(reference) and (folder := find_batch(reference, dirs)):
-        return folder, read_summary(folder)
-    return find_run(reference, dirs), None
+        return folder, batch_summary(folder)
+    while recover(run := find_run(reference, dirs)) and not run.exists():
+        pass  # it had never been opened, and is gone now
+    return run, None
 
 
 def _names_a_run(reference: str) -> bool:

@@ -1,6 +1,5 @@
 """The pages on loopback: a list of runs, and open runs followed as their calls arrive."""
 
-import time
 from dataclasses import asdict
 from functools import lru_cache
 from itertools import islice
@@ -13,11 +12,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from silo_mcp.batch.batch_folder import list_batches, read_summary
-from silo_mcp.controller.recovery import recover_orphans
+from silo_mcp.batch.batch_folder import list_batches
+from silo_mcp.controller.recovery import recover
 from silo_mcp.errors import UsageError
 from silo_mcp.report.batch_page import batch_report
-from silo_mcp.report.catalogue import STATUSES, Entry, Filter, entries, read_entry
+from silo_mcp.report.catalogue import STATUSES, Entry, Filter, batch_summary, entries, read_entry
 from silo_mcp.report.pages import content_policy, fragment, render
 from silo_mcp.report.run_page import RunPage
 from silo_mcp.report.timeline import timeline
@@ -26,7 +25,6 @@ from silo_mcp.runs.store import run_index
 from silo_mcp.runs.stored_run import StoredRun
 
 _PAGE_SIZE = 50
-_RECOVERY_INTERVAL = 5.0
 # Past this, a page leaves out each step's arguments and result until it is opened.
 _MOST_INLINE_CALLS = 200
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
@@ -38,7 +36,6 @@ class Viewer:
     def __init__(self, dirs: list[Path]) -> None:
         self._dirs = dirs
         self._finished: dict[Path, Entry] = {}
-        self._recovered_at = time.monotonic()
 
     def app(self) -> Starlette:
         routes = {
@@ -86,7 +83,6 @@ class Viewer:
         name, asked = request.path_params["name"], request.query_params
         if "follow" in asked and self._newest() != name:
             return JSONResponse({"reload": True}, headers=_PRIVATE)
-        self._recover()
         page, after = self._open(name), _number(request, "after")
         news: dict[str, object] = {"poll": _news_url(page.run, name, "follow" in asked)}
         if page.run.events[-1]["seq"] > after or page.run.status != asked.get("status"):
@@ -104,7 +100,7 @@ class Viewer:
     def batch(self, request: Request) -> Response:
         for folder in list_batches(self._dirs):
             if folder.name == request.path_params["name"]:
-                return _page(batch_report(read_summary(folder), live=True))
+                return _page(batch_report(batch_summary(folder), live=True))
         raise HTTPException(404, "There is no such batch.")
 
     def _run_page(self, name: str, follow: bool) -> Response:
@@ -116,6 +112,7 @@ class Viewer:
         folder = next((base / known for known, base in run_index(self._dirs) if known == name), None)
         if folder is None:
             raise HTTPException(404, "There is no such run.")
+        recover(folder)  # a run whose server is killed while it is being watched still gets its verdict
         run = _read(folder, (folder / RESULT).exists(), (folder / TRACE).stat().st_size)
         return RunPage(run, steps_url=f"/runs/{name}/steps/" if len(run.calls) > _MOST_INLINE_CALLS else None)
 
@@ -125,7 +122,6 @@ class Viewer:
 
     def _rows(self, request: Request) -> list[Entry]:
         """A page of entries, and one more if there is another page."""
-        self._recover()
         start = _number(request, "page") * _PAGE_SIZE
         return list(islice(entries(self._dirs, _filter(request), self._entry), start, start + _PAGE_SIZE + 1))
 
@@ -134,12 +130,6 @@ class Viewer:
         if entry["reward"] is not None:
             self._finished[folder] = entry
         return entry
-
-    def _recover(self) -> None:
-        """A run whose server is killed while it is being watched still gets its verdict."""
-        if time.monotonic() - self._recovered_at > _RECOVERY_INTERVAL:
-            self._recovered_at = time.monotonic()
-            recover_orphans(self._dirs)
 
 
 @lru_cache(maxsize=4)

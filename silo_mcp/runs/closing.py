@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Literal, TypedDict, cast
 
 from silo_mcp.runs.events import (
     AgentOutput,
@@ -12,6 +13,7 @@ from silo_mcp.runs.events import (
     Event,
     Reason,
     RunEnd,
+    ToolCall,
     ToolResult,
     UsageReport,
     VerifierResult,
@@ -20,7 +22,7 @@ from silo_mcp.runs.events import (
     first,
     start_of,
 )
-from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, read_events, run_header, write_json
+from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, read_events, read_json, run_header, write_json
 from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.owners import is_run_id
 from silo_mcp.runs.result import Result
@@ -28,21 +30,49 @@ from silo_mcp.runs.trace import Trace, timestamp
 from silo_mcp.world.diff import state_diff
 
 Judge = Callable[[list[Event]], tuple[Result, str | None]]
-"""Gives the verdict on an ended trace and, if the verifier broke, its traceback."""
+"""Gives the verdict on an ended trace and, if the verifier broke, its traceback. It may raise `Outdated`."""
 
 _UNWRITTEN, _A_CALL = ".unwritten", "call"
+_SLOW_CALL = ".slow-call.json"
+# A kill can catch any call in progress. One that had taken this many seconds by then is taken to have hung.
+_SUSPECT_AFTER = 1.0
+
+
+class Outdated(Exception):
+    """The code that would grade a run is not the code that the run began with."""
+
+    def __init__(self, what: Literal["world", "task"]) -> None:
+        super().__init__(
+            f"The {what} was changed after this run began, so the run was not graded. "
+            "`silo-mcp regrade` grades it with today's code."
+        )
+        self.what = what
+
+
+class _SlowCall(TypedDict):
+    waited: float
+    call: ToolCall
+    result: ToolResult
 
 
 def outline(events: list[Event]) -> Result:
     """What the trace alone says: a run that has not been shown to pass."""
     results, said = every(events, ToolResult), first(events, AgentOutput)
     end = first(events, RunEnd) or {"type": "run_end", "reason": "interrupted"}
-    crashes = (f"{event['tool']} broke. {event['crash']['message']}" for event in results if "crash" in event)
+    crashes = (
+        f"{event['tool']} {'hung' if crash.get('hung') else 'broke'}. {crash['message']}"
+        for event in results
+        if (crash := event.get("crash"))
+    )
     broken = next(crashes, end.get("broken"))
     errors, output = sum(event["isError"] for event in results), said["output"] if said else None
     return Result(
         "error" if broken else "fail", 0.0, end["reason"], len(results), errors, output, broken or end.get("error")
     )
+
+
+def ungraded(events: list[Event], cause: str) -> Result:
+    return replace(outline(events), status="error", error=cause)
 
 
 def close_folder(folder: Path, ending: list[Event], judge: Judge) -> Result:
@@ -53,13 +83,20 @@ def close_folder(folder: Path, ending: list[Event], judge: Judge) -> Result:
     events = read_events(folder, mend=True)
     if not first(events, RunEnd):
         _append(folder, events, _ending_for(folder, events, ending))
+        clear_slow_call(folder)
     if recorded := first(events, VerifierResult):
         result = Result.from_json(migrate_result(recorded, start_of(events)["formatVersion"]))
         stored = result.to_json()
     else:
-        result, traceback = judge(events)
+        outdated = None
+        try:
+            result, traceback = judge(events)
+        except Outdated as cause:
+            result, traceback, outdated = ungraded(events, str(cause)), None, cause.what
         stored = result.to_json()
         verdict = cast("VerifierResult", {"type": "verifier_result", **stored})
+        if outdated:
+            verdict["outdated"] = outdated
         if traceback:
             verdict["traceback"] = traceback
         _append(folder, events, [verdict])
@@ -103,6 +140,16 @@ def mark_unwritten(trace: Trace, reason: Reason | None = None) -> None:
             trace.path.with_name(f"{_UNWRITTEN}.{reason or _A_CALL}").touch()
 
 
+def mark_slow_call(folder: Path, waited: float, call: ToolCall, result: ToolResult) -> None:
+    """Leave word of a call in progress, as it should be traced if the process is killed before it returns."""
+    write_json(folder / _SLOW_CALL, _SlowCall(waited=waited, call=call, result=result))
+
+
+def clear_slow_call(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / _SLOW_CALL).unlink()
+
+
 def discard_if_unopened(folder: Path) -> bool:
     """Remove the folder of a run whose opener died before its first line was written. No agent ever saw it."""
     trace = folder / TRACE
@@ -116,7 +163,7 @@ def discard_if_unopened(folder: Path) -> bool:
 
 
 def _ending_for(folder: Path, events: list[Event], ending: list[Event]) -> list[Event]:
-    """`ending` with its time, corrected by what was marked as unwritten."""
+    """`ending` with its time, corrected by what was marked as unwritten or as a slow call."""
     ending = [event.copy() for event in ending]
     [end] = every(ending, RunEnd)
     # A run found later ended when its last event was written, not now.
@@ -127,6 +174,13 @@ def _ending_for(folder: Path, events: list[Event], ending: list[Event]) -> list[
         end.setdefault("broken", "The trace could not be written.")
         if mark.suffix[1:] != _A_CALL:
             end["reason"] = cast("Reason", mark.suffix[1:])
+    if (folder / _SLOW_CALL).exists():
+        slow: _SlowCall = read_json(folder / _SLOW_CALL)
+        unanswered = slow["call"]["callId"] > len(every(events, ToolResult))
+        if unanswered and (slow["waited"] >= _SUSPECT_AFTER or end["reason"] == "timeout"):
+            end["reason"] = "interrupted" if end["reason"] == "interrupted" else "tool_hung"
+            slow["call"]["at"] = slow["result"]["at"] = at
+            return [slow["call"], slow["result"], *ending]
     return ending
 
 

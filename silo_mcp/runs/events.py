@@ -12,7 +12,7 @@ from silo_mcp.world.diff import Change, RowChange, net_changes
 
 Json = Any
 
-Reason = Literal["completed", "max_tool_calls", "timeout", "agent_error", "interrupted"]
+Reason = Literal["completed", "max_tool_calls", "timeout", "agent_error", "tool_hung", "idle", "interrupted"]
 Status = Literal["pass", "fail", "error"]
 Fault = Literal["rate_limit", "outage", "lost_reply"]
 
@@ -153,6 +153,8 @@ class ToolCall(Stamped):
 class Crash(TypedDict):
     message: str
     traceback: str
+    hung: NotRequired[bool]
+    """It raised nothing, but never returned. The traceback shows where it stood."""
 
 
 class ToolResult(Stamped):
@@ -268,6 +270,8 @@ class RunEnd(Stamped, Failure):
 
 class VerifierResult(Stamped, StoredResult):
     type: Literal["verifier_result"]
+    outdated: NotRequired[Literal["world", "task"]]
+    """What was edited between the run's start and its grading, so that no verifier was asked."""
     traceback: NotRequired[str]
 
 

@@ -20,10 +20,17 @@ LOADING_TIMEOUT = 300.0
 
 
 def verifier_timeout() -> float:
-    text = os.environ.get("SILO_VERIFIER_TIMEOUT", "").strip() or "30"
+    return _seconds("SILO_VERIFIER_TIMEOUT", 30)
+
+
+def tool_timeout() -> float:
+    """A server's other sessions wait while a tool hangs, and their clients give up after a minute or less."""
+    return _seconds("SILO_TOOL_TIMEOUT", 10)
+
+
+def _seconds(variable: str, default: int) -> float:
+    text = os.environ.get(variable, "").strip() or str(default)
     with suppress(ValueError):
         if 0 < (seconds := float(text.removesuffix("s"))) <= threading.TIMEOUT_MAX:
             return seconds
-    raise UsageError(
-        f"SILO_VERIFIER_TIMEOUT must be a number of seconds above zero, such as 30, not '{one_line(text)}'."
-    )
+    raise UsageError(f"{variable} must be a number of seconds above zero, such as {default}, not '{one_line(text)}'.")

@@ -6,9 +6,13 @@ from silo_mcp.grading.results import CheckResult
 from silo_mcp.runs.events import Reason, Status, StoredResult
 from silo_mcp.text import printable
 
-EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error")
+EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error", "tool_hung")
 REFUSED_WRITES = "refusedWrites"
 """The metric that every run has."""
+_OTHER_ENDS = {
+    "idle": "Ended as idle: its client fell silent without submitting or closing.",
+    "interrupted": "Interrupted: it was stopped from outside, and graded as it stood.",
+}
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,8 @@ class Result:
         lines = [f"{name:<13} {value}" for name, value in rows.items()]
         if self.termination_reason in EARLY_ENDS:
             lines.append(f"Ended early: {self.termination_reason}")
+        elif self.termination_reason in _OTHER_ENDS:
+            lines.append(_OTHER_ENDS[self.termination_reason])
         if self.error:
             lines += _indented(f"Error: {self.error}", "")
         failed = [check for check in self.checks if not check["passed"]]

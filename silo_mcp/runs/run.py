@@ -15,16 +15,18 @@ from typing import Any, Self, cast
 from pydantic_core import PydanticSerializationError, from_json
 
 from silo_mcp.caching import cached_property
+from silo_mcp.errors import AuthorError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.grading.solution import Call
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs import task_tools
-from silo_mcp.runs.closing import attach_usage, close_folder, mark_unwritten
+from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
 from silo_mcp.runs.events import (
     AgentOutput,
     Conversation,
+    Crash,
     Event,
     Failure,
     Fault,
@@ -32,6 +34,7 @@ from silo_mcp.runs.events import (
     Reason,
     Request,
     RunStart,
+    ToolCall,
     ToolResult,
     ended,
     first,
@@ -44,11 +47,14 @@ from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace
 from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled
 from silo_mcp.text import printable, shorten
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Outcome
 from silo_mcp.world.world import crashed, refusal
+
+_HUNG = "The tool did not return, and the run is over. This is a fault in the system. Stop now."
 
 Messages = Sequence[Mapping[str, Any]]
 
@@ -79,6 +85,7 @@ class Run:
         self.on_event: Callable[[Event], object] | None = None
         self.started = self.last_active = time.monotonic()
         self._timeout = self.config.get("timeout")
+        self._stalled_before, self._habits = stalled(), habits_of(environment)
         self._faults = Faults(rates, self.task_id, self.seed) if (rates := self.config.get("faults")) else None
         self._fault_of_ours: Failure = {}
         self._result: Result | None = None
@@ -164,7 +171,8 @@ class Run:
         # Arguments that could not be stored were refused before they reached the world.
         failure = Outcome(recorded["output"], True, code=recorded.get("code")) if arguments is None else None
         with self._lock:
-            self._execute(recorded["tool"], arguments, recorded.get("fault"), failure)
+            if self.reason != "tool_hung":
+                self._execute(recorded["tool"], arguments, recorded.get("fault"), failure)
 
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
@@ -206,7 +214,10 @@ class Run:
                     self.trace.close()
 
     def overdue(self) -> bool:
-        return self._timeout is not None and time.monotonic() - self.started > self._timeout
+        """The time for which another run's hung tool held this process up does not count."""
+        if self._timeout is None:
+            return False
+        return time.monotonic() - self.started - (stalled() - self._stalled_before) > self._timeout
 
     def end(
         self,
@@ -219,7 +230,7 @@ class Run:
         with self._lock:
             if self.reason:
                 return
-            reason = "timeout" if self.overdue() else reason
+            reason = "timeout" if self.overdue() and reason != "tool_hung" else reason
             events: list[Event] = [conversation_event(conversation)] if conversation else []
             events += _ending(reason, output, self._fault_of_ours | (failure or {}))
             try:
@@ -286,8 +297,7 @@ class Run:
         call, began = self.calls + 1, time.perf_counter()
         failure = self._refuse(*ERRORS[fault]) if fault else failure
 
-        def record(outcome: Outcome) -> None:
-            seen = failure or outcome
+        def exchange(outcome: Outcome, seen: Outcome) -> tuple[ToolCall, ToolResult]:
             result: ToolResult = {
                 "type": "tool_result",
                 "callId": call,
@@ -302,20 +312,49 @@ class Run:
             if fault:
                 result["fault"] = fault
             if bug := outcome.crash:
-                result["crash"] = {"message": printable(str(bug)), "traceback": printable(bug.traceback)}
-            self._append({"type": "tool_call", "callId": call, "tool": tool, "input": arguments}, result)
+                result["crash"] = Crash(message=printable(str(bug)), traceback=printable(bug.traceback))
+            return {"type": "tool_call", "callId": call, "tool": tool, "input": arguments}, result
+
+        def as_hung(bug: AuthorError) -> tuple[ToolCall, ToolResult]:
+            # Not in the world's own shape of error: the watchdog's thread must run none of the world's code.
+            said = Outcome({"code": "internal_error", "message": _HUNG}, True, code="internal_error", crash=bug)
+            asked, result = exchange(said, said)
+            result["crash"]["hung"] = True
+            return asked, result
+
+        def record(outcome: Outcome) -> None:
+            watch.returned()
+            self._append(*exchange(outcome, failure or outcome))
             self.calls = call
             if self._faults:
                 self._faults.follow(call, fault)
 
+        watch = Watch(lambda waited, bug: mark_slow_call(self.folder, waited, *as_hung(bug)) if self.folder else None)
         if failure and fault != "lost_reply":
             record(failure)
             return failure
         try:
-            outcome = self.world.call(tool, arguments, record)
+            outcome = watch.run(self._habits, lambda: self.world.call(tool, arguments, record))
         except PydanticSerializationError as bug:  # such as a lone surrogate in the result; the call is undone
             record(outcome := crashed(self.world, bug))
+        except ToolHung:
+            if not watch.hang:  # it is meant for an outer call, whose tool opened this run
+                raise
+            return self._end_as_hung(watch.hang, *as_hung(watch.hang))
+        finally:
+            if watch.waited and self.folder:
+                clear_slow_call(self.folder)
         return failure or outcome
+
+    def _end_as_hung(self, bug: AuthorError, asked: ToolCall, result: ToolResult) -> Outcome:
+        """The run cannot go on: the tool may still be at work in its world, and a retry would hang again."""
+        try:
+            self._append(asked, result)
+            self.calls += 1
+        except OSError:
+            self._fault_of_ours["broken"] = f"{asked['tool']} hung. {bug}"
+        self.end("tool_hung")
+        return Outcome(result["output"], True, code=result["code"], crash=bug)
 
     def _submit(self, arguments: Json) -> Outcome:
         """End the run with an answer, or send it back if it cannot be read. The reply tells nothing of the truth."""

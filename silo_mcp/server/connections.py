@@ -20,6 +20,7 @@ from starlette.types import Receive, Scope, Send
 
 from silo_mcp.controller import logs
 from silo_mcp.runs.limits import IDLE_TIMEOUT, MAX_OPEN_RUNS
+from silo_mcp.runs.watchdog import stalled
 from silo_mcp.server.access import header
 from silo_mcp.server.session import Session
 from silo_mcp.server.shortcuts import serve_loop, status_of
@@ -72,7 +73,9 @@ class Connections:
             self._tasks.start_soon(self._close_unless_used, connection, connection.requests)
 
     async def _close_unless_used(self, connection: _Connection, requests: int) -> None:
-        await anyio.sleep(_RECONNECT_GRACE)
+        before = None
+        while before != (before := stalled()):  # no client can reconnect while a tool hangs
+            await anyio.sleep(_RECONNECT_GRACE)
         if connection.requests == requests:
             connection.scope.cancel()
 
@@ -86,8 +89,11 @@ class Connections:
                 assert transport.idle_scope
                 with connection.scope, transport.idle_scope:
                     await serve_loop(self._server, read, write, lifespan_state=session, session_id=session_id)
+                if transport.idle_scope.cancelled_caught:
+                    session.close("idle")
         except Exception as error:  # one session must never take the others with it
             logs.log().error("a session broke", cause=repr(error))
+            session.close("interrupted", {"broken": f"The session broke: {error!r}"})
         finally:
             del self._open[session_id]
             session.close()

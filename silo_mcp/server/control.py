@@ -22,7 +22,7 @@ from silo_mcp.world.errors import InvalidInput, NotFound, ToolError
 from silo_mcp.world.records import Model
 
 M = TypeVar("M", bound=Model)
-_STATUSES = {"invalid_input": 400, "not_found": 404, "limit_exceeded": 429}
+_STATUSES = {"invalid_input": 400, "not_found": 404, "world_edited": 409, "limit_exceeded": 429}
 
 
 class _Opening(Model):

@@ -12,9 +12,9 @@ import anyio
 from silo_mcp.controller import logs
 from silo_mcp.controller.link import Link
 from silo_mcp.controller.pipes import Message
-from silo_mcp.errors import UsageError
+from silo_mcp.errors import Edited, UsageError
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs.events import Client, Conversation, Event, Request, RunOptions, StoredResult, ended
+from silo_mcp.runs.events import Client, Conversation, Event, Request, RunOptions, RunStart, StoredResult, ended
 from silo_mcp.runs.folder import TRACE, read_outline
 from silo_mcp.runs.limits import IDLE_TIMEOUT, LOADING_TIMEOUT, MAX_OPEN_RUNS
 from silo_mcp.runs.narration import narrate
@@ -25,6 +25,10 @@ from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.errors import NotFound, ToolError
 
 _SWEEP_INTERVAL = 0.25
+_EDITED = (
+    "The world or its tasks were edited after this server started, so it opens no more runs. "
+    "Tell the user to restart the server, or the app that started it."
+)
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,12 @@ class Host:
             # A run that the controller has opened must reach its session, even if the caller has left.
             with anyio.fail_after(LOADING_TIMEOUT, shield=True):
                 brief = await asyncio.wrap_future(self._link.open(asdict(request)))
-            self.environment.load_data()
+            self._load_data(brief["start"])
             trace = Trace(self.folder(brief["start"]["runId"]) / TRACE, seq=1)
             run = Run(self.environment, brief["start"], trace, brief["privateNotes"])
+        except Edited as error:
+            logs.log().error("a run was refused; restart the server", task=task_id, cause=str(error))
+            raise ToolError(_EDITED, code="world_edited") from None
         except (UsageError, TimeoutError) as error:
             # The cause can name task files and expected values, so it goes to the operator alone.
             logs.log().error("a run could not be opened", task=task_id, seed=seed, cause=str(error) or "timed out")
@@ -77,6 +84,16 @@ class Host:
         if self.settings.verbose:
             narrate(run, logs.tell)
         return run
+
+    def _load_data(self, start: RunStart) -> None:
+        """This process reads the data only when the first run opens, and must find what the controller found."""
+        try:
+            self.environment.load_data()
+            if self.environment.fingerprint != start["worldFingerprint"]:
+                raise Edited(f"{self.environment.name} was edited while this server read its data.")
+        except UsageError as error:
+            self._grade(start["runId"], ended("interrupted", {"broken": str(error)}))
+            raise
 
     def folder(self, run_id: str) -> Path:
         return self._link.runs_dir / run_id
@@ -102,7 +119,7 @@ class Host:
             await anyio.sleep(_SWEEP_INTERVAL)
             idle_since = time.monotonic() - IDLE_TIMEOUT
             for run in [run for run in self.open_runs.values() if run.last_active < idle_since or run.overdue()]:
-                run.end()
+                run.end("idle")  # or `timeout`, if it is overdue
 
     def _hand_over(self, run: Run) -> None:
         del self.open_runs[run.id]

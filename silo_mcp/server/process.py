@@ -30,10 +30,14 @@ def loading() -> Iterator[None]:
         gc.enable()
 
 
-def leave_on_signals(link: Link) -> None:
+def leave_on_signals(link: Link, first: Callable[[], object] = lambda: None) -> None:
+    def handle(*_: object) -> None:
+        first()
+        leave(link)
+
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: leave(link))
+            signal.signal(number, handle)
 
 
 def leave(link: Link) -> NoReturn:
@@ -51,6 +55,7 @@ def start_host(location: Location, link: Link, **settings: Any) -> "Host":
     from silo_mcp.server.host import Host, Settings
 
     logs.capture_library_logs()
+    link.version.result()  # the world is imported only after its files have been noted, so that any edit shows
     host = Host(Environment(location), link, Settings(**settings))
     for name, tool in host.environment.tools.items():
         if name in PARAMETERS and host.settings.task_tools:
@@ -60,9 +65,10 @@ def start_host(location: Location, link: Link, **settings: Any) -> "Host":
     return host
 
 
-def serve_until_done(host: "Host", serve: Callable[[], Awaitable[None]]) -> None:
+def serve_until_done(host: "Host", link: Link, serve: Callable[[], Awaitable[None]]) -> None:
     import anyio
 
+    from silo_mcp.runs import watchdog
     from silo_mcp.server.listening import run_loop
 
     async def main() -> None:
@@ -72,6 +78,8 @@ def serve_until_done(host: "Host", serve: Callable[[], Awaitable[None]]) -> None
             tasks.cancel_scope.cancel()
 
     logs.capture_prints()
+    leave_on_signals(link, watchdog.stand_down)
+    watchdog.watch_native_loops()
     run_loop(main)
 
 

@@ -7,7 +7,7 @@ import anyio
 
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs.events import Client
+from silo_mcp.runs.events import Client, Failure, Reason
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.task_tools import HOW_TO_FINISH, HOW_TO_START, PARAMETERS, WHEN_TO_RESTART, read_arguments
 from silo_mcp.server.host import Host, Settings
@@ -72,10 +72,10 @@ class Session:
             return f"Ask me which of these tasks to do, then call get_task with its taskId.\n{listed}"
         return "\n\n".join(task[part] for part in ("systemPrompt", "prompt") if part in task) or str(task["message"])
 
-    def close(self) -> None:
+    def close(self, reason: Reason = "completed", failure: Failure | None = None) -> None:
         self._closed = True
         if self.run:
-            self.run.end()
+            self.run.end(reason, failure=failure)
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:

@@ -126,7 +126,7 @@ def test_a_task_that_hangs_while_it_is_arranged_keeps_no_other_run_from_its_verd
             httpx2.post(f"{server.url}/runs", json={"taskId": "STUCK"}, headers=headers, timeout=1, trust_env=False)
         eventually(gate.exists)
         kill_group(server.process)
-    assert graded_once(server.runs_dir, run_id) == ("pass", "completed")
+    assert graded_once(server.runs_dir, run_id) == ("pass", "interrupted")
     await_exit(others)
 
 

@@ -9,9 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
+from starlette.testclient import TestClient
 
 from silo_mcp import open_run
 from silo_mcp.controller.recovery import recover_orphans
+from silo_mcp.report.viewer import Viewer
 from tests.mishaps import SOUND, await_exit, family, graded_once, kill_both, kill_group, posix
 from tests.serving import FAULTY, RawStdio, runs_in, trace_of, verdict
 from tests.support import ROOT, SILO, silo
@@ -66,6 +68,34 @@ def test_a_damaged_orphan_stops_no_reader(field, value, orphan, runs_dir, capsys
     (orphan / "trace.jsonl").write_text("".join(f"{json.dumps(event)}\n" for event in (start, *rest)), encoding="utf-8")
     recover_orphans([runs_dir])
     assert "cannot be graded" in capsys.readouterr().err or verdict(runs_dir, orphan.name)["status"] == "error"
+
+
+def test_a_reader_grades_only_the_orphans_that_it_reaches(orphan, runs_dir):
+    folders = [shutil.copytree(orphan, orphan.with_name(f"{orphan.name[:-3]}{n:03}")) for n in range(2, 31)]
+
+    def graded():
+        return [folder for folder in folders if (folder / "result.json").exists()]
+
+    assert "No such runs" in silo("runs", "--task", "ANOTHER").stdout and not graded()
+    listed = silo("runs", "--limit", 3, "--json")
+    assert [entry["status"] for entry in json.loads(listed.stdout)] == ["pass"] * 3
+    assert listed.stderr.count("Grading runs that were left open") == 1
+    assert graded() == folders[-3:]
+    assert "Interrupted" in silo("show", folders[0].name).stdout
+    with TestClient(Viewer([runs_dir]).app()) as viewer:
+        assert viewer.get(f"/runs/{folders[1].name}").status_code == 200
+    assert graded() == folders[:2] + folders[-3:]
+    recover_orphans([runs_dir], "0" * 8)
+    assert len(graded()) == 5
+    assert len(json.loads(silo("runs", "--status", "pass", "--limit", 0, "--json").stdout)) == 30
+
+
+def test_a_latest_run_that_never_opened_is_passed_over(orphan, runs_dir):
+    unopened = orphan.with_name(f"{orphan.name[:-3]}002")
+    unopened.mkdir()
+    assert orphan.name in silo("show").stdout
+    unopened.mkdir()
+    assert [entry["runId"] for entry in json.loads(silo("runs", "--json").stdout)] == [orphan.name]
 
 
 def test_a_live_run_is_never_taken_for_an_orphan(runs_dir):

@@ -184,3 +184,14 @@ def test_an_answer_stored_by_the_first_release_gets_the_same_diagnosis(runs_dir,
     (folder / "result.json").write_text(json.dumps(result), encoding="utf-8")
     (folder / "run.json").write_text(json.dumps(header | {"formatVersion": 1}), encoding="utf-8")
     assert diagnose(StoredRun.open(folder)) == today
+
+
+@pytest.mark.parametrize("ending", ["agent_error", "completed"])
+@pytest.mark.parametrize(("finish", "code"), [("length", "reply_cut_off"), ("content_filter", "reply_filtered")])
+def test_a_reply_that_the_provider_stopped_is_neither_a_crash_nor_laziness(runs_dir, ending, finish, code):
+    run = begin(runs_dir)
+    reply = {"text": "First I will", "toolCalls": []}
+    run.note({"type": "model_step", "step": 1, "sent": [], "received": reply, "finishReason": finish})
+    run.end(ending, "First I will")
+    run.finish()
+    assert codes(run.folder) == [code]

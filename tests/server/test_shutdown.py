@@ -8,8 +8,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.mishaps import SOUND, await_exit, family, graded_once, kill_group, posix
+from tests.mishaps import SOUND, await_exit, family, graded_once, posix
 from tests.serving import RawStdio, http_server
+from tests.support import silo
 from tests.wires import http_wire, sse_wire
 
 pytestmark = posix
@@ -48,7 +49,8 @@ def test_each_way_of_stopping_a_stdio_server_leaves_the_verdict(client, runs_dir
     await_exit(others)
 
 
-def test_a_killed_http_server_leaves_the_right_verdict_for_every_kind_of_session(tmp_path):
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+def test_a_stopped_http_server_leaves_every_kind_of_session_interrupted(stop, tmp_path):
     with (
         http_server(tmp_path, *SOUND) as server,
         http_wire(f"{server.url}/mcp") as plain,
@@ -60,7 +62,12 @@ def test_a_killed_http_server_leaves_the_right_verdict_for_every_kind_of_session
         others = family(server.process)
         for wire in (plain, pinned, sse):
             wire.call("mark")
-        kill_group(server.process)
+        with http_wire(f"{server.url}/mcp") as done:
+            submitted = done.call("submit_answer", answer="Nothing.")["runId"]
+        os.killpg(server.process.pid, getattr(signal, stop))
+        server.process.wait(60)
+    assert graded_once(server.runs_dir, submitted) == ("fail", "completed")
+    assert "Its server was stopped or killed" in silo("show", server.runs_dir / run_ids[0]).stdout
     verdicts = [graded_once(server.runs_dir, run_id) for run_id in run_ids]
-    assert verdicts == [("fail", "completed")] + [("pass", "completed")] * 3
+    assert verdicts == [("fail", "interrupted")] + [("pass", "interrupted")] * 3
     await_exit(others)

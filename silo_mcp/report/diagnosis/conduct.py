@@ -19,8 +19,44 @@ _CALL_AS_TEXT = re.compile(
 )
 
 
+def unfinished_reply(run: StoredRun) -> ModelStep | None:
+    """The model's last step, if the run ended because its provider stopped that reply."""
+    steps = run.every(ModelStep)
+    if not steps or steps[-1].get("finishReason") not in ("length", "content_filter"):
+        return None
+    # Release 0.1.0 took such a reply for the model's answer, and the run for completed.
+    asked_for_more = (reply := steps[-1].get("received")) and reply.get("toolCalls")
+    reason = run.end.get("reason")
+    return steps[-1] if reason == "agent_error" or (reason == "completed" and not asked_for_more) else None
+
+
+def reply_cut_off(run: StoredRun) -> Diagnosis | None:
+    step = unfinished_reply(run)
+    if not step or step.get("finishReason") != "length":
+        return None
+    after = f" after {count(tokens, 'output token')}" if (tokens := step.get("outputTokens")) else ""
+    return Diagnosis(
+        "reply_cut_off",
+        "The model's reply was cut off",
+        f"Its reply at step {step['step']} reached the limit on length{after}, so it never finished its turn.",
+        "Allow more output tokens, which a model's reasoning uses too, or ask for less reasoning.",
+    )
+
+
+def reply_filtered(run: StoredRun) -> Diagnosis | None:
+    step = unfinished_reply(run)
+    if not step or step.get("finishReason") != "content_filter":
+        return None
+    return Diagnosis(
+        "reply_filtered",
+        "A content filter stopped the model's reply",
+        f"The provider's filter ended step {step['step']}, after {count(len(run.calls), 'tool call')}.",
+        "See what the model was sent with `silo-mcp trace RUN --full`, and check the provider's filter settings.",
+    )
+
+
 def agent_crashed(run: StoredRun) -> Diagnosis | None:
-    if run.end.get("reason") != "agent_error":
+    if run.end.get("reason") != "agent_error" or unfinished_reply(run):
         return None
     return Diagnosis(
         "agent_crashed",

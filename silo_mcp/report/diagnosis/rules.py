@@ -19,7 +19,9 @@ _OUR_OUTER_FRAMES = re.compile(
 
 # After one of these, what the agent did or left undone says nothing about it.
 _NOT_THE_AGENT: tuple[Rule, ...] = (
+    setting.tool_hung,
     setting.world_bug,
+    setting.outdated,
     setting.not_graded,
     setting.harness_broke,
     setting.lost_world,
@@ -28,6 +30,8 @@ _NOT_THE_AGENT: tuple[Rule, ...] = (
 # Causes come before their effects: a loop, then the budget that it used up.
 _IN_ANY_RUN: tuple[Rule, ...] = (
     setting.interrupted,
+    conduct.reply_cut_off,
+    conduct.reply_filtered,
     conduct.agent_crashed,
     conduct.call_as_text,
     conduct.ignored_error,
@@ -37,6 +41,7 @@ _IN_ANY_RUN: tuple[Rule, ...] = (
     conduct.out_of_time,
     outcome.broke_rule,
     outcome.wrong_record,
+    setting.idled_out,
 )
 # Work left undone is telling only if the agent chose to stop.
 _IN_A_COMPLETED_RUN: tuple[Rule, ...] = (
@@ -67,7 +72,7 @@ def diagnose(run: StoredRun) -> list[Diagnosis]:
 
 
 def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
-    completed = run.end.get("reason") == "completed"
+    completed = run.end.get("reason") in ("completed", "idle") and not conduct.unfinished_reply(run)
     found = _apply(_IN_ANY_RUN + (_IN_A_COMPLETED_RUN if completed else ()), run)
     unbriefed = _apply([conduct.task_not_fetched], run)
     # Whoever opens a pinned run is given its prompt, and has probably passed it on.

@@ -8,6 +8,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.report.diagnosis.finding import Diagnosis
 from silo_mcp.report.phrases import call_numbers, count, show_call
 from silo_mcp.runs.events import ModelStep, VerifierResult
+from silo_mcp.runs.limits import IDLE_TIMEOUT
 from silo_mcp.runs.store import run_index
 from silo_mcp.runs.stored_run import StoredRun, driver
 from silo_mcp.text import listing, one_line
@@ -21,8 +22,23 @@ _NO_MODEL = re.compile(
 )
 
 
+def tool_hung(run: StoredRun) -> Diagnosis | None:
+    for call in run.calls:
+        if (crash := call.event.get("crash")) and crash.get("hung"):
+            return Diagnosis(
+                "tool_hung",
+                "A tool hung: a bug in the world",
+                f"Call {call.id}, {show_call(call)}, hung, and the run ended there.\n{crash['message']}",
+                "Mend the tool, or raise SILO_TOOL_TIMEOUT if it is only slow, and run again. "
+                "The agent is not to blame.",
+                (call.id,),
+                crash["traceback"],
+            )
+    return None
+
+
 def world_bug(run: StoredRun) -> Diagnosis | None:
-    crashed = [call for call in run.calls if "crash" in call.event]
+    crashed = [call for call in run.calls if "crash" in call.event and not call.event["crash"].get("hung")]
     if not crashed:
         return None
     crash = crashed[0].event["crash"]
@@ -36,8 +52,20 @@ def world_bug(run: StoredRun) -> Diagnosis | None:
     )
 
 
+def outdated(run: StoredRun) -> Diagnosis | None:
+    what = next((event.get("outdated") for event in run.every(VerifierResult)), None)
+    if not what:
+        return None
+    return Diagnosis(
+        "edited",
+        "The world or task was edited before the run was graded",
+        f"The {what} had changed since the run began, and no process still held the old one.",
+        "Use `silo-mcp regrade RUN` if the edit left the prompt and the data as they were. Otherwise run again.",
+    )
+
+
 def not_graded(run: StoredRun) -> Diagnosis | None:
-    if not run.result or run.result.status != "error" or run.checks:
+    if not run.result or run.result.status != "error" or run.checks or outdated(run):
         return None
     return Diagnosis(
         "verifier_bug",
@@ -63,11 +91,25 @@ def harness_broke(run: StoredRun) -> Diagnosis | None:
 def interrupted(run: StoredRun) -> Diagnosis | None:
     if run.end.get("reason") != "interrupted":
         return None
+    cause = "Its server was stopped or killed" if run.config.get("via") == "serve" else "Its processes died"
     return Diagnosis(
         "interrupted",
         "The run was interrupted",
-        f"Its processes died after {count(len(run.calls), 'tool call')}, and it was graded as it stood.",
+        f"{cause} after {count(len(run.calls), 'tool call')}, and it was graded as it stood.",
         "Run it again. If it recurs, look for whatever kills the processes, such as a memory limit.",
+    )
+
+
+def idled_out(run: StoredRun) -> Diagnosis | None:
+    if run.end.get("reason") != "idle":
+        return None
+    return Diagnosis(
+        "idled_out",
+        "The client fell silent",
+        f"After {count(len(run.calls), 'tool call')} nothing came for {IDLE_TIMEOUT / 60:g} minutes, "
+        "so the server ended the run and graded it as it stood.",
+        "See whether the client died or waited for a person. An agent that is done should call submit_answer.",
+        tuple(call.id for call in run.calls[-1:]),
     )
 
 
