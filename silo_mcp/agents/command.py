@@ -22,7 +22,7 @@ from silo_mcp.controller.pipes import kill_family
 from silo_mcp.errors import ProviderUnavailable, UsageError
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_MESSAGE_BYTES
 from silo_mcp.runs.run import Run
-from silo_mcp.runs.usage import read_usage
+from silo_mcp.runs.usage_report import read_usage
 
 TRY_LATER = 75
 """The exit status by which a command says that its provider is in trouble: EX_TEMPFAIL."""

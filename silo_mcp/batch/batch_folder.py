@@ -111,7 +111,9 @@ class Progress(NamedTuple):
 
 
 def read_progress(runs_dir: Path, plan: Plan) -> Progress:
-    progress = Progress({}, {})
+    progress, stored = Progress({}, {}), batch_folder(runs_dir, plan.batch_id) / SUMMARY
+    # Only the summary knows the reference's calls.
+    usages = {row["runId"]: row.get("usage") for row in read_json(stored)["runs"]} if stored.exists() else {}
     for run_id, _ in reversed(run_index([runs_dir])):
         folder = runs_dir / run_id
         if owner_of(run_id) == plan.owner and (folder / RESULT).exists():
@@ -120,7 +122,7 @@ def read_progress(runs_dir: Path, plan: Plan) -> Progress:
             config = run["config"]
             trial = Trial(run["environment"], config["agent"], run["taskId"], run["seed"], config["trial"])
             attempts = len(progress.set_aside.get(trial, ())) + 1
-            row = row_of(folder, trial, result.to_json(), run["durationMs"], attempts=attempts)
+            row = row_of(folder, trial, result.to_json(), run["durationMs"], usages.get(run_id), attempts)
             if result.termination_reason == "interrupted" or run_id in plan.voided:
                 progress.set_aside.setdefault(trial, []).append(row)
             else:
@@ -130,7 +132,8 @@ def read_progress(runs_dir: Path, plan: Plan) -> Progress:
 
 def make_summary(plan: Plan, rows: Iterable[Row], planned: int, set_aside: dict[Trial, list[Row]]) -> Summary:
     rows, agents = list(rows), [agent.name for agent in plan.agents]
-    summary = summary_of(plan.batch_id, list(plan.tasks), agents, rows, planned, sum(map(len, set_aside.values())))
+    unscored = [row["usage"] for attempts in set_aside.values() for row in attempts]
+    summary = summary_of(plan.batch_id, list(plan.tasks), agents, rows, planned, unscored)
     if (idle_passes := {(world, one) for world, tasks in plan.no_change_tasks.items() for one in tasks}) and rows:
         summary["idleBaseline"] = sum((row["environment"], row["taskId"]) in idle_passes for row in rows) / len(rows)
     return summary

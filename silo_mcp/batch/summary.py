@@ -53,6 +53,8 @@ class Difference(TypedDict):
     environment: str | None
     difference: float
     interval: dict[str, float]
+    chance: float
+    """That two equal agents differ this much, either way, on these very tasks."""
     seedsGained: int
     seedsLost: int
 
@@ -71,6 +73,8 @@ class Summary(Figures):
     """A batch with trials that were not run is unfinished, and passes no gate."""
     attempts: int
     """The runs that were begun, whether or not they could be scored."""
+    unscoredCost: float | None
+    """What is known to have been spent on attempts that were not scored. It is no part of `usage`."""
     idleBaseline: NotRequired[float]
     """The share of the runs that would pass by doing nothing."""
     usage: UsageFigures
@@ -80,16 +84,18 @@ class Summary(Figures):
 
 
 def summary_of(
-    batch_id: str, worlds: list[str], agents: list[str], rows: list[Row], planned: int, unscored: int = 0
+    batch_id: str, worlds: list[str], agents: list[str], rows: list[Row], planned: int, unscored: Sequence[Usage | None]
 ) -> Summary:
-    """The first agent is the baseline. `unscored` counts the attempts that gave no row."""
+    """The first agent is the baseline. `unscored` is what each attempt that gave no row used."""
     table, differences = _agents_by_worlds(rows, agents, worlds)
+    costs = [usage["cost"] for usage in unscored if usage and usage["cost"] is not None]
     about = {"batchId": batch_id, "environment": ", ".join(worlds), "agent": ", ".join(agents), "planned": planned}
     more = {
         "environments": worlds,
         "agents": agents,
         "notRun": max(0, planned - len(rows)),
-        "attempts": max(len(rows) + unscored, sum(row["attempts"] for row in rows)),
+        "attempts": len(rows) + len(unscored),
+        "unscoredCost": fsum(costs) if costs else None,
         "usage": usage_figures(rows),
         "table": table,
         "differences": differences,
@@ -109,7 +115,9 @@ def migrate_summary(stored: Summary, unscored: int) -> Summary:
             events = read_events(Path(row["dir"]))
             start, row["usage"] = start_of(events), usage_of(events)
             row.update({"worldFingerprint": start["worldFingerprint"], "taskFingerprint": start["taskFingerprint"]})
-    return summary_of(stored["batchId"], [world], [agent], stored["runs"], stored["planned"], unscored) | stored
+    return (
+        summary_of(stored["batchId"], [world], [agent], stored["runs"], stored["planned"], [None] * unscored) | stored
+    )
 
 
 def usage_figures(rows: Sequence[Row]) -> UsageFigures:
@@ -139,7 +147,8 @@ def _agents_by_worlds(
     for agent, world in places:
         if agent != agents[0]:
             with suppress(UsageError):  # an unfinished batch may have nothing to pair yet
-                found = compare_batches(groups.get((agents[0], world), ()), groups[agent, world])
+                baseline, own = groups.get((agents[0], world), ()), groups[agent, world]
+                found, reverse = compare_batches(baseline, own), compare_batches(own, baseline)
                 differences.append(
                     {
                         "agent": agent,
@@ -147,6 +156,7 @@ def _agents_by_worlds(
                         "environment": world,
                         "difference": found["difference"],
                         "interval": found["interval"],
+                        "chance": min(1.0, 2 * found["chance"], 2 * reverse["chance"]),
                         "seedsGained": len(found["gainedSeeds"]),
                         "seedsLost": len(found["lostSeeds"]),
                     }

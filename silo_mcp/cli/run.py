@@ -97,7 +97,7 @@ def run(
     from silo_mcp.batch import start
     from silo_mcp.batch.plan import Plan, Selection
     from silo_mcp.project.locate import locate, locations
-    from silo_mcp.report.progress import following
+    from silo_mcp.report.progress import following, write_junit
     from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT
     from silo_mcp.runs.store import reading_dirs, usable_dir
     from silo_mcp.runs.usage import parse_prices
@@ -149,6 +149,8 @@ def run(
     if stopped:
         if as_json and hasattr(batch, "summary"):
             print_json(batch.summary)
+        if junit and hasattr(batch, "summary"):
+            write_junit(junit, batch.summary)
         _report_stop(batch, stopped, f" --runs-dir {folder}" if runs_dir else "")
     _conclude(batch.summary, as_json, junit, fail_under)
 
@@ -207,7 +209,8 @@ def _conclude(summary: "Summary", as_json: bool, junit: Path | None, fail_under:
         print(f"\n{batch_text(summary)}")
     if junit:
         write_junit(junit, summary)
-    rate = summary["passed"] / summary["total"]
+    # The worst agent decides, or a good one would carry it through. Each agent's last cell covers all its worlds.
+    rate = min({cell["agent"]: cell["passRate"] for cell in summary["table"]}.values())
     if fail_under is not None and rate < fail_under:
         print(f"The pass rate of {rate:.1%} is under {fail_under:.1%}.", file=sys.stderr)
     raise typer.Exit(0 if rate >= (1 if fail_under is None else fail_under) else 1)

@@ -36,7 +36,7 @@ def batch_report(summary: Summary, live: bool = False) -> str:
         "batch.html",
         batch=summary,
         groups=groups,
-        grid=[(task_label(task), task, runs) for task, runs in zip(summary["tasks"], by_task, strict=True)],
+        grid=[("  ".join(task_label(task)), task, runs) for task, runs in zip(summary["tasks"], by_task, strict=True)],
         task_name=name,
         tasks=len(set(map(name, summary["runs"]))),
         tables=batch_tables(summary),

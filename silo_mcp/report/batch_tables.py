@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from silo_mcp.batch.statistics import TaskFigures
 from silo_mcp.batch.summary import Cell, Summary
 from silo_mcp.report.phrases import count, percent, points
-from silo_mcp.report.usage import amount_of, usage_table
+from silo_mcp.report.usage import amount_of, dollars, usage_table
 from silo_mcp.text import one_line
 
 Table = list[list[str]]
@@ -31,7 +31,9 @@ def batch_tables(summary: Summary) -> dict[str, Table]:
         tables["Pass rates, with 95% intervals"] = _pass_rates(summary)
         tables[f"Paired differences from {_name(summary['agents'][0])}"] = _differences(summary)
         tables["Usage per run"] = _usage_by_cell(summary["table"])
-    tables["Usage"] = usage_table(summary["usage"], summary["total"])
+    usage = usage_table(summary["usage"], summary["total"])
+    # A mean over several agents describes none of them.
+    tables["Usage"] = usage if len(summary["agents"]) == 1 else [[row[0], *row[3:]] for row in usage]
     return {heading: table for heading, table in tables.items() if len(table) > 1}
 
 
@@ -42,12 +44,14 @@ def progress_notes(summary: Summary) -> dict[str, str]:
         notes["Not run"] = f"{summary['notRun']:,} of the {summary['planned']:,} planned; the batch is unfinished"
     if unscored > 0:
         notes["Attempts"] = f"{summary['attempts']:,}, of which {unscored:,} could not be scored"
+        notes["Attempts"] += f" and cost {dollars(cost)} more" if (cost := summary["unscoredCost"]) else ""
     return notes
 
 
-def task_label(task: TaskFigures) -> str:
-    name = "/".join(filter(None, (task.get("environment"), task["taskId"])))
-    return one_line(name) + (f"  {_name(task['agent'])}" if "agent" in task else "")
+def task_label(task: TaskFigures) -> list[str]:
+    """The task's name and, among several, its agent's."""
+    name = one_line("/".join(filter(None, (task.get("environment"), task["taskId"]))))
+    return [name, _name(task["agent"])] if "agent" in task else [name]
 
 
 def show_difference(difference: float, interval: Mapping[str, float]) -> str:
@@ -80,10 +84,11 @@ def _differences(summary: Summary) -> Table:
             _name(one["environment"]),
             show_difference(one["difference"], one["interval"]),
             f"{count(one['seedsGained'], 'seed')} gained, {one['seedsLost']:,} lost",
+            f"{one['chance']:.2g}",
         ]
         for one in summary["differences"]
     ]
-    return [["agent", "world", "difference", ""], *rows]
+    return [["agent", "world", "difference on tasks like these", "on these tasks", "chance if equal"], *rows]
 
 
 def _usage_by_cell(cells: list[Cell]) -> Table:

@@ -42,7 +42,7 @@ def _words(run: StoredRun) -> list[str]:
         "--request-timeout": model.get("requestTimeout"),
         "--reasoning-effort": model.get("reasoningEffort"),
         "--max-output-tokens": model.get("maxOutputTokens"),
-        "--system-prompt": config.get("systemPrompt"),
+        "--system-prompt": None if config.get("agent") in ("reference", "idle") else config.get("systemPrompt"),
         "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS and "maxToolCalls" not in own else calls,
         "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT and "timeout" not in own else timeout,
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in (config.get("faults") or {}).items()) or None,

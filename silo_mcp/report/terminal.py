@@ -138,12 +138,12 @@ def _by_k(figures: Mapping[str, float]) -> str:
 def _task_lines(tasks: list[TaskFigures]) -> list[str]:
     tally = [f"{sum(task['standing'] == key for task in tasks)} {word}" for key, word in STANDINGS.items()]
     shown = tasks if len(tasks) <= _MOST_TASKS else [task for task in tasks if task["standing"] != "solid"]
-    width = max((len(task_label(task)) for task in shown), default=0)
+    labels = _aligned(list(map(task_label, shown[:_MOST_TASKS])))
     digits = len(str(max((task["total"] for task in shown), default=0)))
     lines = [
-        f"{task_label(task):<{width}}  {task['passed']:>{digits}} / {task['total']:<{digits}}  "
+        f"{label}  {task['passed']:>{digits}} / {task['total']:<{digits}}  "
         f"reward {show_reward(task['meanReward'])}  {STANDINGS[task['standing']]}"
-        for task in shown[:_MOST_TASKS]
+        for label, task in zip(labels, shown, strict=False)
     ]
     if len(lines) < len(tasks):
         lines.append(f"… and {count(len(tasks) - len(lines), 'more task')}; --json lists them all.")

@@ -200,7 +200,7 @@ class Run:
         The input tokens include the cache's, and the output tokens the reasoning. Without a `cost` in US dollars,
         the tokens are priced by `model`, as `NAME` or `PROVIDER:NAME`. Raises `UsageError` for an impossible figure.
         """
-        from silo_mcp.runs.usage import usage_event  # kept out of start-up
+        from silo_mcp.runs.usage_report import usage_event  # kept out of start-up
 
         read = {"inputTokens": input_tokens, "cachedTokens": cached_tokens, "cacheWriteTokens": cache_write_tokens}
         written = {"outputTokens": output_tokens, "reasoningTokens": reasoning_tokens}

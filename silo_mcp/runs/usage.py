@@ -9,19 +9,16 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TypedDict, cast
 
-from pydantic import Field, ValidationError, model_validator
 from pydantic_core import to_json
 
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import Event, ModelStep, Price, RunEnd, RunOptions, UsageReport, every, first, start_of
-from silo_mcp.runs.storable import storable_text
-from silo_mcp.text import listing, one_line
-from silo_mcp.world.records import Model
+from silo_mcp.text import one_line
 
 ANY_MODEL = "*"
 """The key of the price that holds for every model without one of its own."""
 TOKENS = ("inputTokens", "cachedTokens", "cacheWriteTokens", "outputTokens", "reasoningTokens")
-_MOST = 2**53
+_HIGHEST_PRICE = 1e9
 
 
 class Usage(TypedDict):
@@ -42,45 +39,6 @@ class Usage(TypedDict):
     cost: float | None
 
 
-class ReportedUsage(Model):
-    """What an agent, or its harness, says that it used."""
-
-    model: str | None = Field(None, max_length=200)
-    input_tokens: int | None = Field(None, ge=0, le=_MOST)
-    cached_tokens: int | None = Field(None, ge=0, le=_MOST)
-    cache_write_tokens: int | None = Field(None, ge=0, le=_MOST)
-    output_tokens: int | None = Field(None, ge=0, le=_MOST)
-    reasoning_tokens: int | None = Field(None, ge=0, le=_MOST)
-    cost: float | None = Field(None, ge=0, le=_MOST, allow_inf_nan=False)
-
-    @model_validator(mode="after")
-    def _parts_fit(self) -> "ReportedUsage":
-        if (self.cached_tokens or 0) + (self.cache_write_tokens or 0) > (self.input_tokens or 0):
-            raise ValueError("the input tokens include those read from the cache or written to it, so cannot be fewer")
-        if (self.reasoning_tokens or 0) > (self.output_tokens or 0):
-            raise ValueError("the output tokens include the reasoning tokens, so cannot be fewer")
-        return self
-
-    def event(self) -> UsageReport:
-        event = cast("UsageReport", {"type": "usage", **self.model_dump(by_alias=True, exclude_none=True)})
-        if self.model:
-            event["model"] = storable_text(self.model)
-        return event
-
-
-def usage_event(reported: object) -> UsageReport:
-    return read_usage(reported).event()
-
-
-def read_usage(reported: object) -> ReportedUsage:
-    """From a mapping with the fields of `ReportedUsage`. Raises `UsageError` if it is anything else."""
-    try:
-        return ReportedUsage.model_validate(reported)
-    except ValidationError as error:
-        problems = (one_line(": ".join([*map(str, one["loc"]), one["msg"]]), 200) for one in error.errors())
-        raise UsageError(f"The usage cannot be recorded. {listing(problems, 5, '; ')}.") from None
-
-
 def parse_prices(texts: Iterable[str]) -> dict[str, Price]:
     """Each text is `[MODEL=]INPUT,OUTPUT[,CACHED[,CACHE_WRITE]]`, in dollars for a million tokens."""
     prices: dict[str, Price] = {}
@@ -90,7 +48,7 @@ def parse_prices(texts: Iterable[str]) -> dict[str, Price]:
             figures = [float(figure) for figure in listed.split(",")]
         except ValueError:
             figures = []
-        if not 2 <= len(figures) <= 4 or not all(0 <= figure <= _MOST for figure in figures):
+        if not 2 <= len(figures) <= 4 or not all(0 <= figure <= _HIGHEST_PRICE for figure in figures):
             raise UsageError(
                 f"'{one_line(text)}' is not a price. Give [MODEL=]INPUT,OUTPUT[,CACHED[,CACHE_WRITE]] "
                 "in dollars for a million tokens, as in 3,15,0.3."

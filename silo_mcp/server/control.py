@@ -13,7 +13,7 @@ from silo_mcp.runs.closing import attach_usage
 from silo_mcp.runs.events import RunOptions
 from silo_mcp.runs.faults import parse_faults
 from silo_mcp.runs.run import conversation_event
-from silo_mcp.runs.usage import ReportedUsage
+from silo_mcp.runs.usage_report import ReportedUsage
 from silo_mcp.server.access import problem
 from silo_mcp.server.host import Host
 from silo_mcp.server.pinned import PinnedRuns

@@ -181,3 +181,22 @@ def test_a_batch_sums_up_what_its_runs_used(tmp_path):
     assert "Cost $0.0030 $0.0060 $0.0060 known for 2 of 3 runs" in lines
     resumed = json.loads(silo("run", "--resume", "latest", "--json", status=1).stdout)
     assert resumed["usage"] == summary["usage"]
+
+
+def test_trials_not_run_and_the_cost_of_their_attempts_are_shown(tmp_path):
+    agent, junit = tmp_path / "agent.py", tmp_path / "junit.xml"
+    agent.write_text(
+        "from silo_mcp import ProviderUnavailable\n"
+        "costs = iter((0.5, 0.25))\n"
+        "def agent(report_usage):\n"
+        "    report_usage(cost=(cost := next(costs)))\n"
+        "    if cost == 0.25:\n"
+        "        raise ProviderUnavailable('The key has expired.')\n",
+        encoding="utf-8",
+    )
+    options = "--env", "desk", "--project", DESK, "--agent", agent, "--patience", 0, "--junit", junit, "--json"
+    summary = json.loads(silo("run", *options, status=2).stdout)
+    assert (summary["notRun"], summary["attempts"], summary["unscoredCost"]) == (1, 2, 0.25)
+    assert summary["usage"]["amounts"]["cost"]["total"] == 0.5
+    assert "2, of which 1 could not be scored and cost $0.2500 more" in silo("show", summary["batchId"]).stdout
+    assert 'type="unfinished"' in junit.read_text(encoding="utf-8")

@@ -114,6 +114,7 @@ def test_a_batch_stored_by_the_first_release_opens_whole_and_compares(tmp_path):
 def test_one_batch_gives_a_table_of_agents_by_worlds(tmp_path):
     worlds = "--env", "desk", "--env", "crm", "--project", DESK
     options = *worlds, "--task", "TASK-001", "--seeds", "1-6", "--agent", "reference", "--agent", "idle"
+    options = *options, "--fail-under", 0.5  # which the two agents reach only if they are pooled
     summary = json.loads(silo("run", *options, "--junit", tmp_path / "junit.xml", "--json", status=1).stdout)
     batch = summary["batchId"]
     assert [(cell["agent"], cell["environment"], cell["passed"], cell["total"]) for cell in summary["table"]] == [
@@ -129,7 +130,7 @@ def test_one_batch_gives_a_table_of_agents_by_worlds(tmp_path):
 
     lines = [" ".join(line.split()) for line in silo("show", batch).stdout.splitlines()]
     assert "desk 6/6 100% (61% to 100%) 0/6 0% (0% to 39%)" in lines
-    assert "idle crm -100.0 points (95% interval -100.0 to -44.8) 0 seeds gained, 6 lost" in lines
+    assert "idle crm -100.0 points (95% interval -100.0 to -44.8) 0 seeds gained, 6 lost 0.031" in lines
     assert "crm/TASK-001 idle 0 / 6 reward 0.00 never solved" in lines
     assert "12 × The agent never called a tool (crm/TASK-001, desk/TASK-001)" in lines
     assert "idle: 12" in lines
