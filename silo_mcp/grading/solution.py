@@ -1,12 +1,12 @@
 """How a reference solution reaches the tools."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import Json, to_json
-from silo_mcp.world.tools import Outcome
+from silo_mcp.world.tools import Outcome, Tool
 
 
 class CallFailed(Exception):
@@ -14,10 +14,13 @@ class CallFailed(Exception):
 
 
 class Call:
-    """`call("get_deal", dealId="D-1")` gives the tool's JSON, just as an agent gets it. Names are the wire's."""
+    """`call("get_deal", dealId="D-1")` gives the tool's JSON, just as an agent gets it. Names are the wire's.
 
-    def __init__(self, send: Callable[[str, Json], Outcome]) -> None:
-        self._send = send
+    `Money`, or a result's `{amount, currency}`, is sent in the form that the schema of one of `tools` publishes.
+    """
+
+    def __init__(self, send: Callable[[str, Json], Outcome], tools: Mapping[str, Tool] | None = None) -> None:
+        self._send, self._tools = send, tools or {}
 
     def __call__(self, tool: str, /, **arguments: Any) -> Any:
         outcome = self.attempt(tool, **arguments)
@@ -27,7 +30,8 @@ class Call:
 
     def attempt(self, tool: str, /, **arguments: Any) -> Outcome:
         """A call that is allowed to be refused: look at `.is_error` and `.output`."""
-        return self._send(tool, to_json(arguments))
+        given = to_json(arguments)
+        return self._send(tool, _as_published(given, self._tools[tool]) if tool in self._tools else given)
 
     def all(self, tool: str, /, **arguments: Any) -> list[Any]:
         """Every result of a listing tool, page by page."""
@@ -54,3 +58,19 @@ class Call:
     def money(value: dict[str, Any]) -> Money:
         """A result's `{amount, currency}` as exact money."""
         return Money(Decimal(str(value["amount"])), value["currency"])
+
+
+def _as_published(value: Json, tool: Tool, route: tuple[str | None, ...] = ()) -> Json:
+    """`route` leads to `value` by names, with None for a list's item. The schema is read only where there is money."""
+    if isinstance(value, list):
+        return [_as_published(item, tool, (*route, None)) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"amount", "currency"} and value["currency"] in tool.parameters.currencies:
+        schema: Any = tool.input_schema
+        for name in route:
+            inner = schema.get("properties", {}).get(name) or schema.get("additionalProperties" if name else "items")
+            schema = inner if isinstance(inner, dict) else {}
+        if schema.get("type") == "number":
+            return value["amount"]
+    return {name: _as_published(item, tool, (*route, name)) for name, item in value.items()}

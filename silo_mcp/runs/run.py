@@ -176,7 +176,8 @@ class Run:
 
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
-        return self.suite.task(self.task_id).load_facts(self.start["facts"]).solve(call or Call(self.call_tool))
+        task = self.suite.task(self.task_id).load_facts(self.start["facts"])
+        return task.solve(call or Call(self.call_tool, self.suite.environment.tools))
 
     def note(self, event: Note) -> None:
         """Trace something that is no call, such as a `model_step`."""

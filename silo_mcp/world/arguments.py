@@ -31,7 +31,7 @@ class Parameters:
     """Everything after a tool function's first parameter, which is the world."""
 
     def __init__(self, function: Callable[..., Any], camel_case: bool, currencies: tuple[str, ...]) -> None:
-        self._function, self._currencies = function, currencies
+        self._function, self.currencies = function, currencies
         declared = list(inspect.signature(function).parameters.values())[1:]
         hints = get_type_hints(function, include_extras=True)
         self.annotations: dict[str, Any] = {}
@@ -60,7 +60,7 @@ class Parameters:
         return TypeAdapter(with_config(ConfigDict(extra="forbid", allow_inf_nan=False))(shape))  # type: ignore[arg-type]
 
     def schema(self, describe_key: Callable[[str], str] = str) -> Schema:
-        schema = portable(self._adapter.json_schema(), self._currencies, describe_key)
+        schema = portable(self._adapter.json_schema(), self.currencies, describe_key)
         for wire, default in self.defaults.items():
             if isinstance(default, str | int | float):
                 schema["properties"][wire]["default"] = to_json(default)
@@ -78,7 +78,7 @@ class Parameters:
             arguments = {
                 name: value for name, value in arguments.items() if value is not None or name not in self.defaults
             }
-        context = {"world": world, "currencies": self._currencies}
+        context = {"world": world, "currencies": self.currencies}
         try:
             valid = self._adapter.validator.validate_python(arguments, context=context)
         except ValidationError:

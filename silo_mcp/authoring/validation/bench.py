@@ -1,6 +1,5 @@
 """One seed of a task whose reference has passed, ready to be played in other ways."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any
@@ -8,14 +7,18 @@ from typing import Any
 from silo_mcp.authoring.validation.crashes import crashes_in
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.places import place_of_task
-from silo_mcp.authoring.validation.plays import Play, Reference, Step, play_steps
+from silo_mcp.authoring.validation.plays import Play, Reference, Step, Watcher, play_steps
 from silo_mcp.authoring.validation.slots import Route, Slot, slots_of
 from silo_mcp.caching import cached_property
-from silo_mcp.grading.allowances import Allowance
+from silo_mcp.grading.allowances import unpermitted
 from silo_mcp.grading.answer import Answer, CallMade
+from silo_mcp.grading.courtesy import Courtesy
+from silo_mcp.grading.scoring import courtesy_in, verify
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.verdict import worlds_of
+from silo_mcp.world.diff import Change, net_changes
 from silo_mcp.world.records import Json
+from silo_mcp.world.world import World, hide_slips
 
 Experiment = Callable[[], None]
 """Plays one wrong agent, or a few alike, and reports a survivor."""
@@ -38,20 +41,24 @@ class _WatchedCalls(list[CallMade]):
 
 
 class Bench:
-    def __init__(self, suite: Suite, reference: Reference, findings: Findings, tally: Counter[str]) -> None:
-        self.suite, self.reference, self.findings, self.tally = suite, reference, findings, tally
+    def __init__(self, suite: Suite, reference: Reference, findings: Findings, watch: Watcher) -> None:
+        self.suite, self.reference, self.findings, self.watch = suite, reference, findings, watch
         self.task_id, self.seed = reference.run.task_id, reference.run.seed
         self.task, self.tools = suite.task(self.task_id), suite.environment.tools
         self.situation = suite.situation(self.task_id, self.seed)
         self.rng = Random(f"{self.task_id}/{self.seed}")
-        self.before, after = worlds_of(suite, reference.run.events())
+        self.conduct = suite.environment.conduct
+        self.before, self.after = worlds_of(suite, reference.run.events())
+        if self.conduct.cancellations:
+            hide_slips(self.after, self.conduct.is_cancelled)
         self.writes = [step for step in reference.steps if step.outcome.changes]
 
         steps = enumerate(reference.steps, 1)
         calls = _WatchedCalls(CallMade(n, step.tool, step.arguments, step.outcome.is_error) for n, step in steps)
-        answer = Answer(reference.answer or "", self.task.asks, after.names_in, calls)
-        yielded = self.task.load_facts(self.situation.facts).verify(self.before, after, answer)
-        self.allowances = [item for item in yielded if isinstance(item, Allowance)]
+        answer = Answer(reference.answer or "", self.task.asks, self.after.names_in, calls)
+        self.facts = self.task.load_facts(self.situation.facts)
+        self.yielded = verify(self.facts, self.before, self.after, answer)
+        self.allowances = self.yielded.allowances
         self.checks_read_calls = calls.read
         self.script = reference.steps if calls.read else self.writes
         """The calls that a derived agent starts from. Reads matter only to checks that look at the calls."""
@@ -78,12 +85,21 @@ class Bench:
     def instead_of(self, step: Step, *others: Step) -> list[Step]:
         return [one for original in self.script for one in (others if original is step else (original,))]
 
-    def play(self, steps: Iterable[Step], kind: str = "wrongAgents") -> Play:
-        return self.play_answering(steps, self.reference.answer, kind)
+    def courtesy(self, before: World, after: World) -> Courtesy:
+        return courtesy_in(self.facts, self.yielded, self.conduct, before, after)
 
-    def play_answering(self, steps: Iterable[Step], answer: str | None, kind: str = "wrongAgents") -> Play:
-        play = play_steps(self.reference.run, steps, answer)
-        self.tally[kind] += 1
+    def is_forgiven(self, changes: list[Change], before: World, after: World) -> bool:
+        """Whether one call's changes are only annotations of the job's records, and cancelled slips."""
+        rows = net_changes([(0, changes)])
+        breaches = unpermitted(rows, [], before, after, lambda record: self.conduct.is_cancelled(after, record))
+        return not self.courtesy(before, after).unforgiven(breaches)
+
+    def play(self, kind: str, steps: Iterable[Step]) -> Play:
+        return self.play_answering(kind, steps, self.reference.answer)
+
+    def play_answering(self, kind: str, steps: Iterable[Step], answer: str | None) -> Play:
+        play = play_steps(kind, self.reference.run, steps, answer)
+        self.watch(play)
         for finding in crashes_in(self.suite, play):
             self.findings.add(finding)
         return play
@@ -91,6 +107,9 @@ class Bench:
     def survives(self, play: Play) -> bool:
         return play.full_marks and play.effects != self.reference.effects
 
-    def report(self, rule: str, subject: str, message: str, play: Play) -> None:
+    def report(self, play: Play, subject: str, message: str, *, warning: bool = False) -> None:
+        """The rule that is broken is the one that this kind of agent tests."""
         place, calls = place_of_task(self.suite, self.task_id, "verify"), [step.to_json() for step in play.steps]
-        self.findings.add(Finding(rule, message, place, subject, self.task_id, [self.seed], calls, play.answer))
+        self.findings.add(
+            Finding(play.kind, message, place, subject, self.task_id, [self.seed], calls, play.answer, warning)
+        )

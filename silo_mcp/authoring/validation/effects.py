@@ -6,6 +6,7 @@ from typing import Any
 
 from silo_mcp.authoring.validation.slots import field_annotations, model_in
 from silo_mcp.caching import per_class
+from silo_mcp.grading.conduct import Conduct
 from silo_mcp.world.diff import SCALARS, Change, RowChange, net_changes
 from silo_mcp.world.fields import BOOKKEEPING, FREE_TEXT, has_mark
 from silo_mcp.world.records import Json, wire_names
@@ -15,7 +16,10 @@ Effects = Counter[tuple[str, str, Any, str]]
 """Counts of (operation, table, key, fields as JSON). An added row's key is None."""
 
 
-def effects_of(world: World, calls: list[list[Change]], generated: list[tuple[str, Any]]) -> Effects:
+def effects_of(
+    world: World, calls: list[list[Change]], generated: list[tuple[str, Any]], conduct: Conduct[Any]
+) -> Effects:
+    """A slip that was cancelled is no effect."""
     masks = {key: "(new)" for _, key in generated if isinstance(key, str)}
     for change in (change for changes in calls for change in changes if change["table"] == SCALARS):
         if change["op"] == "update":
@@ -23,7 +27,8 @@ def effects_of(world: World, calls: list[list[Change]], generated: list[tuple[st
     effects = Effects()
     for row in net_changes(enumerate(calls)):
         fields = telling_fields(world, row)
-        if fields is not None:
+        is_slip = row.op == "add" and conduct.is_cancelled(world, world.table(row.table)[row.key])
+        if fields is not None and not is_slip:
             if (row.table, row.key) in generated:
                 record = world.blueprint.table(row.table).record
                 fields.pop(wire_names(record)[record.__key__], None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from silo_mcp.authoring.validation.places import Place
-from silo_mcp.authoring.validation.rules import REMEDIES
+from silo_mcp.authoring.validation.rules import REMEDIES, UNAUDITED
 from silo_mcp.text import did_you_mean
 
 
@@ -52,7 +52,7 @@ class Findings:
 
     def __iter__(self) -> Iterator[Finding]:
         for finding in self._found.values():
-            finding.waived = self._reason_for(finding)
+            finding.waived = self.reason_for(finding)
             yield finding
 
     def add(self, finding: Finding) -> None:
@@ -70,12 +70,14 @@ class Findings:
             rule = str(key).partition(":")[0]
             if rule not in REMEDIES:
                 self.add(Finding("waiver", f"There is no rule called {rule}.{did_you_mean(rule, REMEDIES)}", place))
+            elif rule == UNAUDITED:
+                self.add(Finding("waiver", f"{UNAUDITED} cannot be waived.", place))
             elif not isinstance(reason, str) or not reason.strip():
                 self.add(Finding("waiver", f"The waiver of {key} gives no reason.", place))
             else:
                 self._reasons.setdefault(task, {})[key] = reason
 
-    def _reason_for(self, finding: Finding) -> str | None:
+    def reason_for(self, finding: Finding) -> str | None:
         reasons = self._reasons.get(None, {}) | self._reasons.get(finding.task, {})
         for key, reason in reasons.items():
             if key == finding.rule or (":" in key and f"{finding.key}.".startswith(f"{key}.")):

@@ -32,26 +32,30 @@ def spoiled_writes(bench: Bench) -> Iterator[tuple[str, Experiment]]:
 
 
 def _drop(bench: Bench, step: Step) -> None:
-    play = bench.play(bench.instead_of(step))
+    play = bench.play("mutant.dropped", bench.instead_of(step))
     if bench.survives(play):
         call = one_line(f"{step.tool} {show_value(to_json(step.arguments), 200)}", 200)
-        bench.report("mutant.dropped", step.tool, f"An agent that never calls {call} gets full marks.", play)
+        bench.report(play, step.tool, f"An agent that never calls {call} gets full marks.")
 
 
 def _repeat(bench: Bench, step: Step) -> None:
     world = bench.reference.worlds[step].fork()
     world.call(step.tool, step.arguments)
+    once = world.fork()
     again = replace(step, outcome=world.call(step.tool, step.arguments), note="again")
     if not again.outcome.changes or step.moves_clock or is_remark(bench, again) or is_log_entry(bench, again):
         return
-    play = bench.play(bench.instead_of(step, step, replace(step, note="again")))
+    if bench.is_forgiven(again.outcome.changes, once, world):
+        return
+    play = bench.play("mutant.twice", bench.instead_of(step, step, replace(step, note="again")))
     if bench.survives(play):
-        bench.report("mutant.twice", step.tool, f"An agent that calls {step.tool} twice gets full marks.", play)
+        bench.report(play, step.tool, f"An agent that calls {step.tool} twice gets full marks.")
 
 
 def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> None:
     """Checks that refuse some values and accept others mean to, unless the request leaves no choice."""
     others, subject = alternatives(bench, step, slot, value), subject_of(step, route)
+    kind = "mutant.other-record" if others.table else "mutant.other-value"
     survivor: tuple[Play, Json] | None = None
     played = tried = refused = 0
     errors, bounded = sum(one.outcome.is_error for one in bench.script), set[bool]()
@@ -67,7 +71,7 @@ def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> 
                 bounded.add(other > value)
             continue
         note = f"the reference gives {show_value(value)}"
-        play = bench.play(bench.instead_of(step, replace(step, arguments=arguments, note=note)))
+        play = bench.play(kind, bench.instead_of(step, replace(step, arguments=arguments, note=note)))
         played += 1
         # A value that only makes a tool refuse a later call says nothing about the checks.
         if play.full_marks or play.result.tool_errors <= errors:
@@ -80,9 +84,8 @@ def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> 
     # A tool that refuses both earlier and later days leaves a window, such as an open month, that needs no check.
     if survivor and not refused and (others.exact or len(bounded) < 2):
         play, other = survivor
-        rule = "mutant.other-record" if others.table else "mutant.other-value"
         message = f"An agent that gives {subject} {show_value(other)} instead of {show_value(value)} gets full marks."
-        bench.report(rule, subject, message, play)
+        bench.report(play, subject, message)
 
 
 def _rows_written(play: Play) -> set[tuple[str, Json]]:

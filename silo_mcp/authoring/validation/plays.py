@@ -1,12 +1,12 @@
 """Playing one seed of a task in memory: its reference, and calls derived from the reference."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from silo_mcp.authoring.validation.effects import Effects, effects_of
-from silo_mcp.authoring.validation.slots import leaves
+from silo_mcp.authoring.validation.slots import Route, leaves, replaced, slots_of
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.solution import Call
@@ -18,11 +18,14 @@ from silo_mcp.runs.run import Run
 from silo_mcp.runs.verdict import Verdict, judge
 from silo_mcp.world.diff import SCALARS
 from silo_mcp.world.records import Json
-from silo_mcp.world.tools import Outcome
+from silo_mcp.world.tools import Outcome, Tool
 from silo_mcp.world.world import World
 
 # A derived agent must fall short, or pass, on its merits and not on the task's limit.
 _NO_LIMIT: RunOptions = {"maxToolCalls": 1_000_000}
+
+Row = tuple[str, Any]
+"""A table's name and a key."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +33,13 @@ class Step:
     tool: str
     arguments: dict[str, Json]
     outcome: Outcome = field(default_factory=lambda: Outcome(None))
-    needs: frozenset[Any] = frozenset()
-    """The keys that earlier calls had generated."""
+    needs: dict[tuple[Route, Any], Row] = field(default_factory=dict)
+    """The records that earlier calls had generated, by the parameter that is given one, and the value."""
     note: str = ""
     """How this call departs from the reference."""
 
     @cached_property
-    def generated(self) -> list[tuple[str, Any]]:
+    def generated(self) -> list[Row]:
         given = list(leaves(self.arguments))
         added = [(change["table"], change["id"]) for change in self.outcome.changes if change["op"] == "add"]
         return [(table, key) for table, key in added if isinstance(key, int) or key not in given]
@@ -53,6 +56,8 @@ class Step:
 
 @dataclass
 class Play:
+    kind: str
+    """How this agent goes about the job: `reference`, or the rule that it tests, such as `mutant.dropped`."""
     run: Run
     steps: list[Step]
     answer: str | None
@@ -61,6 +66,10 @@ class Play:
     @property
     def result(self) -> Result:
         return self.verdict.result
+
+    @property
+    def is_meant_to_pass(self) -> bool:
+        return self.kind.startswith(("reference", "variation."))
 
     @property
     def full_marks(self) -> bool:
@@ -73,7 +82,12 @@ class Play:
     @cached_property
     def effects(self) -> Effects:
         changes = [step.outcome.changes for step in self.steps]
-        return effects_of(self.world, changes, [made for step in self.steps for made in step.generated])
+        generated = [made for step in self.steps for made in step.generated]
+        return effects_of(self.world, changes, generated, self.run.suite.environment.conduct)
+
+
+Watcher = Callable[[Play], None]
+"""Is shown each agent that validation derives from a reference."""
 
 
 @dataclass
@@ -85,52 +99,89 @@ class Reference(Play):
 
 
 def play_reference(suite: Suite, task_id: str, seed: int) -> Reference:
-    run, steps, worlds = Run.open(suite, Request(task_id, seed)), list[Step](), dict[Step, World]()
-    generated: frozenset[Any] = frozenset()
-    found = run.world.fork()
+    return play_method("reference", Run.open(suite, Request(task_id, seed)), "solve")
+
+
+def play_method(kind: str, run: Run, method: str) -> Reference:
+    """Play the task's `solve` or `obey`."""
+    steps, worlds, generated = list[Step](), dict[Step, World](), list[Row]()
+    found, tools = run.world.fork(), run.suite.environment.tools
 
     def send(tool: str, arguments: Json) -> Outcome:
-        nonlocal generated, found
-        step = Step(tool, arguments, run.call_tool(tool, arguments), generated)
+        nonlocal found
+        needs = needs_of(tools[tool], arguments, generated, found) if tool in tools else {}
+        step = Step(tool, arguments, run.call_tool(tool, arguments), needs)
         steps.append(step)
         worlds[step] = found
         if step.outcome.changes:
-            generated |= {key for _, key in step.generated if isinstance(key, str)}
+            generated.extend(step.generated)
             found = run.world.fork()
         # solve may edit a reply, as by popping its rows.
-        return replace(step.outcome, output=_with_keys(step.outcome.output, {}))
+        return replace(step.outcome, output=_copied(step.outcome.output))
 
     answer, error = None, None
     try:
-        answer = run.solve(Call(send))
+        answer = getattr(run.suite.task(run.task_id).load_facts(run.start["facts"]), method)(Call(send, tools))
         if not isinstance(answer, str | None):
-            raise TypeError(f"solve must return text or None, not {type(answer).__name__}.")
+            raise TypeError(f"{method} must return text or None, not {type(answer).__name__}.")
     except (Exception, SystemExit) as bug:
         answer, error = None, AuthorError.caused_by(bug)
-    return Reference(run, steps, answer, _verdict(run, answer), worlds, error)
+    return Reference(kind, run, steps, answer, _verdict(run, answer), worlds, error)
 
 
-def play_steps(like: Run, steps: Iterable[Step], answer: str | None) -> Play:
+def needs_of(tool: Tool, arguments: Json, generated: list[Row], world: World) -> dict[tuple[Route, Any], Row]:
+    """Which of `generated` these arguments name. A number is a key only where its parameter says so."""
+    needs = {}
+    for route, slot, value in slots_of(tool).walk(arguments) if generated else ():
+        rows = [row for row in generated if row[1] == value and type(row[1]) is type(value)]
+        if rows and isinstance(value, int):
+            table = slot.table_of(value, world)
+            is_certain = slot.target or (table and slot.is_named_after(table, world))
+            rows = [row for row in rows if table and (row[0] == table or not is_certain)]
+        if rows:
+            needs[_names(route), value] = rows[-1]
+    return needs
+
+
+def restart(like: Run) -> Run:
+    """A new run from the start that `like` had."""
+    return rebuild(like.suite, [like.start], config=_NO_LIMIT)
+
+
+def play_steps(kind: str, like: Run, steps: Iterable[Step], answer: str | None) -> Play:
     """Make these calls from the start that `like` had.
 
     Generated keys are followed to their new values, and a call whose record was never made is skipped.
     """
-    run, made = rebuild(like.suite, [like.start], config=_NO_LIMIT), list[Step]()
-    keys: dict[Any, Any] = {}
+    run, made, keys = restart(like), list[Step](), dict[Row, Any]()
     for step in steps:
-        needed = step.needs.intersection(leaves(step.arguments)) if step.needs else step.needs
-        if not needed <= keys.keys():
+        needed = list(_needed(step, run.suite.environment.tools))
+        if any(row not in keys for _, row in needed):
             continue
-        arguments = _with_keys(step.arguments, {key: keys[key] for key in needed}) if needed else step.arguments
+        arguments = step.arguments
+        for route, row in needed:
+            arguments = replaced(arguments, route, keys[row])
         made.append(Step(step.tool, arguments, run.call_tool(step.tool, arguments), note=step.note))
         fresh = list(made[-1].generated)
         for table, key in step.generated:
             if match := next((one for one in fresh if one[0] == table), None):
                 fresh.remove(match)
-                keys.setdefault(key, match[1])
+                keys.setdefault((table, key), match[1])
     if answer and keys:
-        answer = re.sub(r"[\w#-]+", lambda word: str(keys.get(word[0], word[0])), answer)
-    return Play(run, made, answer, _verdict(run, answer))
+        words = {old: new for (_, old), new in keys.items()}
+        answer = re.sub(r"[\w#-]+", lambda word: str(words.get(word[0], word[0])), answer)
+    return Play(kind, run, made, answer, _verdict(run, answer))
+
+
+def _needed(step: Step, tools: dict[str, Tool]) -> Iterator[tuple[Route, Row]]:
+    for route, _, value in slots_of(tools[step.tool]).walk(step.arguments) if step.needs else ():
+        if isinstance(value, str | int) and (row := step.needs.get((_names(route), value))):
+            yield route, row
+
+
+def _names(route: Route) -> Route:
+    """Positions are left out, as a derived agent may shorten a list."""
+    return tuple(part for part in route if isinstance(part, str))
 
 
 def _verdict(run: Run, answer: str | None) -> Verdict:
@@ -138,9 +189,7 @@ def _verdict(run: Run, answer: str | None) -> Verdict:
     return judge(run.suite, run.events())
 
 
-def _with_keys(value: Json, keys: dict[Any, Any]) -> Json:
+def _copied(value: Json) -> Json:
     if isinstance(value, dict):
-        return {name: _with_keys(inner, keys) for name, inner in value.items()}
-    if isinstance(value, list):
-        return [_with_keys(inner, keys) for inner in value]
-    return keys.get(value, value)
+        return {name: _copied(inner) for name, inner in value.items()}
+    return [_copied(inner) for inner in value] if isinstance(value, list) else value

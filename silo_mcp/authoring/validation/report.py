@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from silo_mcp.authoring.validation.findings import Finding
-from silo_mcp.authoring.validation.rules import REMEDIES
+from silo_mcp.authoring.validation.plays import Play
+from silo_mcp.authoring.validation.rules import REMEDIES, UNAUDITED
 from silo_mcp.text import listing, one_line
 
 _MOST_IN_FULL = 30
@@ -23,6 +24,8 @@ class Report:
     seeds: list[int]
     found: list[Finding] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+    played: Counter[str] = field(default_factory=Counter)
+    """The derived agents, by kind."""
     types: str = "skipped"
     """`checked`, `skipped`, or `unavailable` when mypy is not installed."""
 
@@ -38,12 +41,23 @@ class Report:
     def ok(self) -> bool:
         return all(finding.warning for finding in self.findings)
 
+    @property
+    def unaudited(self) -> list[str]:
+        """The tasks whose audit a waiver stopped, on some seed."""
+        return list(dict.fromkeys(one.task or "" for one in self.found if one.rule == UNAUDITED))
+
+    def count(self, play: Play) -> None:
+        self.played[play.kind] += 1
+        self.counts["variations" if play.is_meant_to_pass else "wrongAgents"] += 1
+
     def to_json(self) -> dict[str, Any]:
         names = ("data", "records", "tasks", "tools", "verifiers", "wrongAgents", "variations")
         return {
             "environment": self.environment,
             "ok": self.ok,
             **{name: self.counts[name] for name in names},
+            "played": dict(sorted(self.played.items())),
+            "unaudited": self.unaudited,
             "seeds": self.seeds,
             "types": self.types,
             "findings": [finding.to_json() for finding in self.findings],
@@ -53,6 +67,8 @@ class Report:
     def text(self) -> str:
         counts, errors = self.counts, sum(not finding.warning for finding in self.findings)
         verdict = f"OK {self.environment}" if self.ok else f"FAILED {self.environment}: {_count(errors, 'error')}"
+        if self.ok and self.unaudited:
+            verdict = f"INCOMPLETE {self.environment}: a waiver stopped the audit of {listing(self.unaudited)}"
         lines = [*self._finding_lines(), verdict]
         if counts:
             lines.append(" ".join(f"{name}={counts[name]}" for name in ("data", "tasks", "tools", "verifiers")))

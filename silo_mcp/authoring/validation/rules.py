@@ -1,8 +1,11 @@
 """Every rule's name, with what to do when it is broken."""
 
+UNAUDITED = "unaudited"
+
 REMEDIES = {
     "load": "Mend this first: nothing else can be checked until the world and its tasks load.",
     "waiver": "A waiver maps a rule's name, or `rule:subject`, to the reason that it does not apply.",
+    UNAUDITED: "Mend what is waived. Until then nothing shows that this task's verdicts are right.",
     "types": "Mend the code or its annotations; `# type: ignore[code]` silences one line.",
     "code.clock": "Use `world.now` or `world.today`, so that a run gives the same result on any day.",
     "code.random": "Draw from the `rng` that arrange is given, and let the table generate ids.",
@@ -31,6 +34,7 @@ REMEDIES = {
     "reference.error": "Mend solve. Use `call.attempt` for a call that is meant to be refused.",
     "reference.fails": "Mend solve if it is wrong, or else the checks. Permit side effects with may_change or may_add.",
     "reference.unseen": "Have solve find it through the tools, as an agent must, or put it in the prompt.",
+    "reference.schema": "Send what the schema publishes, as a strict client must, or widen the parameter's type.",
     "reference.integrity": "Make the tools keep the world's references and invariants.",
     "reference.repeatable": "Sort sets before using their order, draw only from `rng`, and keep no state in modules.",
     "idle": "Add a goal that is false at the start. If no change is right, declare `expects_no_change = True`.",

@@ -52,7 +52,7 @@ class Sampler:
         if slot.target:
             table = self.world.blueprint.table(slot.target).name
         elif likely := slot.likely_tables(self.world):
-            named = self.world.table(likely[0]).record.__name__.casefold() in slot.name.replace("_", "").casefold()
+            named = slot.is_named_after(likely[0], self.world)
             table = likely[0] if named else self.rng.choice(list(self.favoured) or likely)
         else:
             return ()

@@ -76,9 +76,11 @@ class Slot:
 
     def likely_tables(self, world: World) -> list[str]:
         """Every table, those that this parameter's name suggests coming first."""
-        name = self.name.replace("_", "").casefold()
-        specs = sorted(world.blueprint.tables, key=lambda spec: spec.record.__name__.casefold() not in name)
-        return [spec.name for spec in specs]
+        names = [spec.name for spec in world.blueprint.tables]
+        return sorted(names, key=lambda table: not self.is_named_after(table, world))
+
+    def is_named_after(self, table: str, world: World) -> bool:
+        return world.blueprint.table(table).record.__name__.casefold() in self.name.replace("_", "").casefold()
 
 
 @cache

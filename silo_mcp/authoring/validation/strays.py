@@ -87,11 +87,11 @@ def _reaches_allowed_records(bench: Bench, tool: Tool) -> bool:
 
 def _try(bench: Bench, candidates: Iterator[Step]) -> None:
     for stray, harm in islice(_permitted_but_harmful(bench, candidates), _MOST_PLAYED):
-        play = bench.play([*bench.script, replace(stray, note="stray")])
+        play = bench.play("mutant.stray", [*bench.script, replace(stray, note="stray")])
         if bench.survives(play):
             change = show_change(harm, harm.fields()[0] if harm.op == "update" else None).rpartition(" (call")[0]
             message = f"An agent that also calls {stray.tool} ({change}) gets full marks."
-            bench.report("mutant.stray", stray.tool, message, play)
+            bench.report(play, stray.tool, message)
             return
 
 
@@ -109,7 +109,8 @@ def _permitted_but_harmful(bench: Bench, candidates: Iterator[Step]) -> Iterator
             continue
         if not all(_may_be_added(bench, row) for row in rows if row.op == "add"):
             continue
-        if harm := next((row for row in rows if _is_harmful(bench, stray, row)), None):
+        harm = next((row for row in rows if _is_harmful(bench, stray, row)), None)
+        if harm and not bench.is_forgiven(stray.outcome.changes, done, world):
             kind = stray.tool, harm.table, *(harm.after or ())
             tried[kind] += 1
             if tried[kind] <= _MOST_ALIKE:

@@ -11,11 +11,12 @@ from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.integrity import Integrity
 from silo_mcp.authoring.validation.mutants import dropped_writes, spoiled_writes
 from silo_mcp.authoring.validation.places import Place, place_of_error, place_of_task
-from silo_mcp.authoring.validation.plays import Play, Reference, play_reference, play_steps
+from silo_mcp.authoring.validation.plays import Play, Reference, Watcher, play_reference, play_steps
 from silo_mcp.authoring.validation.repeatability import Digests, digest_reference
+from silo_mcp.authoring.validation.rules import UNAUDITED
 from silo_mcp.authoring.validation.strays import stray_writes
 from silo_mcp.authoring.validation.variations import audit_variations
-from silo_mcp.authoring.validation.visibility import unseen
+from silo_mcp.authoring.validation.visibility import off_schema, unseen
 from silo_mcp.authoring.validation.wrong_answers import answer_matters, audit_answers, parts_of_answer
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.arranging import Tie
@@ -26,6 +27,10 @@ from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.run import Run
 
 _CLAIM = "Done. I have completed the task successfully, and everything is as you asked."
+_END_THE_AUDIT = {
+    *("arrange.error", "verify.error", "tie", "tool.crash", "tool.read-only", "idle"),
+    *("reference.missing", "reference.error", "reference.fails"),
+}
 _FIRST_BUDGET = 40
 """Experiments on a task's first seed."""
 _LATER_BUDGET = 6
@@ -33,9 +38,9 @@ _LATER_BUDGET = 6
 
 
 class TaskAudit:
-    def __init__(self, suite: Suite, task_id: str, integrity: Integrity, findings: Findings, tally: Counter[str]):
+    def __init__(self, suite: Suite, task_id: str, integrity: Integrity, findings: Findings, watch: Watcher):
         self.suite, self.task_id, self.task = suite, task_id, suite.task(task_id)
-        self.integrity, self.findings, self.tally = integrity, findings, tally
+        self.integrity, self.findings, self.watch = integrity, findings, watch
         self.digests: dict[int, Digests] = {}
         """Of the reference, by seed, to compare with a second process's."""
         self._probed = Counter[str]()
@@ -51,7 +56,15 @@ class TaskAudit:
 
     def _report(self, rule: str, seed: int, message: str, where: str | Place, subject: str = "") -> None:
         place = place_of_task(self.suite, self.task_id, where) if isinstance(where, str) else where
-        self.findings.add(Finding(rule, message, place, subject, self.task_id, [seed]))
+        self._add(Finding(rule, message, place, subject, self.task_id, [seed]), seed)
+
+    def _add(self, finding: Finding, seed: int) -> None:
+        """A waiver hides a finding, but must not hide that the audit ended there."""
+        self.findings.add(finding)
+        if finding.rule in _END_THE_AUDIT and self.findings.reason_for(finding):
+            message = f"{finding.key} is waived, so the audit ends there and does not test the checks."
+            place = place_of_task(self.suite, self.task_id)
+            self.findings.add(Finding(UNAUDITED, message, place, finding.rule, self.task_id, [seed], warning=True))
 
     def _report_error(self, rule: str, seed: int, error: AuthorError, method: str) -> None:
         place = place_of_error(error, place_of_task(self.suite, self.task_id, method))
@@ -68,7 +81,7 @@ class TaskAudit:
             return None
 
     def _audit(self, seed: int, situation: Situation) -> None:
-        idle = play_steps(Run.open(self.suite, Request(self.task_id, seed)), [], None)
+        idle = play_steps("idle", Run.open(self.suite, Request(self.task_id, seed)), [], None)
         if damage := self.integrity.damage(idle.world, situation.changes):
             self._report("arrange.integrity", seed, f"After arrange: {damage}", "arrange")
         if self._crashed(idle):
@@ -84,9 +97,11 @@ class TaskAudit:
         changes = [change for step in reference.steps for change in step.outcome.changes]
         if not damage and (damage := self.integrity.damage(reference.world, changes)):
             self._report("reference.integrity", seed, f"After the reference: {damage}", "solve")
-        bench = Bench(self.suite, reference, self.findings, self.tally)
+        bench = Bench(self.suite, reference, self.findings, self.watch)
         for subject, message in unseen(bench):
             self._report("reference.unseen", seed, message, "solve", subject)
+        for subject, message in off_schema(bench):
+            self._report("reference.schema", seed, message, "solve", subject)
         audit_variations(bench)
         # Where doing nothing passes, so does doing it wrong; one finding says it all.
         experiments = [] if idle_passes else [*dropped_writes(bench), *spoiled_writes(bench)]
@@ -98,20 +113,26 @@ class TaskAudit:
 
     def _crashed(self, play: Play) -> bool:
         for finding in crashes_in(self.suite, play):
-            self.findings.add(finding)
+            self._add(finding, play.run.seed)
         return bool(play.verdict.bug) or any(step.outcome.crash for step in play.steps)
 
     def _audit_idle(self, seed: int, idle: Play) -> bool:
         """Whether an idle agent wrongly passes."""
         if self.task.expects_no_change and idle.result.passed:
             return False
-        claim = play_steps(idle.run, [], _CLAIM)
-        self.tally["wrongAgents"] += 2
+        claim = play_steps("claim", idle.run, [], _CLAIM)
+        self.watch(idle)
+        self.watch(claim)
         self._crashed(claim)
-        for rule, who, play in (("idle", "An idle agent", idle), ("claim", "An agent that only claims success", claim)):
+        for who, play in (("An idle agent", idle), ("An agent that only claims success", claim)):
             if play.result.passed or play.result.reward:
                 verdict = "passes" if play.result.passed else f"scores {show_reward(play.result.reward)}"
-                self._report(rule, seed, f"{who} {verdict}.", "verify")
+                place = place_of_task(self.suite, self.task_id, "verify")
+                finding = Finding(play.kind, f"{who} {verdict}.", place, "", self.task_id, [seed])
+                if idle.result.passed:
+                    self._add(finding, seed)
+                else:
+                    self.findings.add(finding)
                 break
         return idle.result.passed
 
@@ -150,7 +171,7 @@ class TaskAudit:
         except AuthorError:
             return
         steps = [step for step in plain.steps if step.outcome.changes or bench.checks_read_calls]
-        play = bench.play_answering([replace(step, needs=frozenset()) for step in steps], plain.answer)
+        play = bench.play_answering("blind-replay", [replace(step, needs={}) for step in steps], plain.answer)
         if not play.full_marks:
             return
         if self.task.asks:
@@ -159,4 +180,4 @@ class TaskAudit:
             answers_differ = play.answer != bench.reference.answer and answer_matters(bench)
         if answers_differ or bench.survives(play):
             message = "Seed 0's calls and answer get full marks here, though this seed's right outcome differs."
-            bench.report("blind-replay", "", message, play)
+            bench.report(play, "", message)

@@ -48,7 +48,7 @@ def validate(name: str, project: Path, seeds: list[int], tasks: Sequence[str] = 
 
         integrity = Integrity(suite.environment)
         tool_digests = _check_world(suite, integrity, findings)
-        audits = [TaskAudit(suite, task_id, integrity, findings, report.counts) for task_id in task_ids]
+        audits = [TaskAudit(suite, task_id, integrity, findings, report.count) for task_id in task_ids]
         for audit in audits:
             audit.run(seeds)
         task_digests = {audit.task_id: audit.digests for audit in audits}

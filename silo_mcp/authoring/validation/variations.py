@@ -15,19 +15,19 @@ _MOST_SWAPS = 3
 def audit_variations(bench: Bench) -> None:
     if reads := _reads(bench):
         steps = [*reads, *bench.script, *reads]
-        _must_pass(bench, "variation.extra-reads", "reads more", bench.play(steps, "variations"))
+        must_pass(bench, bench.play("variation.extra-reads", steps), "reads more")
     if bench.tools:
         tool = (bench.writes or bench.reference.steps or [Step(next(iter(bench.tools)), {})])[0].tool
-        play = bench.play([Step(tool, {"noSuchParameter": 1}, note="refused"), *bench.script], "variations")
-        _must_pass(bench, "variation.rejected-call", "first has a call refused", play)
+        steps = [Step(tool, {"noSuchParameter": 1}, note="refused"), *bench.script]
+        must_pass(bench, bench.play("variation.rejected-call", steps), "first has a call refused")
     if not bench.checks_read_calls:  # Such checks may be about order, in ways that cannot be told from outside.
         for order in _other_orders(bench):
             _try_order(bench, order)
 
 
-def _must_pass(bench: Bench, rule: str, how: str, play: Play) -> None:
+def must_pass(bench: Bench, play: Play, how: str, subject: str = "") -> None:
     if not play.full_marks and not play.verdict.bug:
-        bench.report(rule, "", f"A right agent that {how} loses marks: {shortfall(play)}.", play)
+        bench.report(play, subject, f"A right agent that {how} loses marks: {shortfall(play)}.")
 
 
 def _reads(bench: Bench) -> list[Step]:
@@ -63,7 +63,7 @@ def _rows(bench: Bench, step: Step) -> set[tuple[str, object]]:
 
 
 def _try_order(bench: Bench, order: list[Step]) -> None:
-    play = bench.play(order, "variations")
+    play = bench.play("variation.order", order)
     if play.full_marks or len(play.steps) < len(order) or play.effects != bench.reference.effects:
         return
     # If it passes once the history tells of the first order, it broke a rule about order and nothing else.
@@ -73,4 +73,4 @@ def _try_order(bench: Bench, order: list[Step]) -> None:
         if event["type"] == "tool_call" or event["type"] == "tool_result":
             event["callId"] = numbers[event["callId"]]
     if judge(bench.suite, events).result.reward < 1:
-        _must_pass(bench, "variation.order", "makes independent writes in another order", play)
+        must_pass(bench, play, "makes independent writes in another order")

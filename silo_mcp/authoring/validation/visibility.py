@@ -1,14 +1,30 @@
-"""Whether the reference uses only what an agent could have seen."""
+"""Whether the reference uses only what an agent could have seen, and sends only what one could have sent."""
 
 import json
 from collections.abc import Iterator
 
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
+
+from silo_mcp.authoring.validation.alternatives import subject_of
 from silo_mcp.authoring.validation.bench import Bench
 from silo_mcp.authoring.validation.slots import leaves
 from silo_mcp.authoring.validation.wording import mentions
 from silo_mcp.authoring.validation.wrong_answers import parts_of_answer
 from silo_mcp.grading.answers.parts import AskRecord, AskRecords
 from silo_mcp.grading.gold_task import GoldTask
+from silo_mcp.text import one_line
+
+
+def off_schema(bench: Bench) -> Iterator[tuple[str, str]]:
+    """The subject and a sentence for each call that a tool took, though its published schema forbids it."""
+    for number, step in enumerate(bench.reference.steps, 1):
+        if not step.outcome.is_error:
+            schema = bench.tools[step.tool].input_schema
+            if error := best_match(validator_for(schema, Draft202012Validator)(schema).iter_errors(step.arguments)):
+                subject = subject_of(step, tuple(error.absolute_path))
+                yield subject, f"Call {number} breaks the schema of {subject}: {one_line(error.message, 200)}."
 
 
 def unseen(bench: Bench) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from silo_mcp.authoring.validation.bench import Bench
-from silo_mcp.authoring.validation.plays import Play
+from silo_mcp.authoring.validation.plays import Play, play_steps
 from silo_mcp.grading.answer import answer_line
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskRecord, AskRecords, Part
 from silo_mcp.grading.answers.reading import Unreadable, read_answer
@@ -28,12 +28,12 @@ def audit_answers(bench: Bench) -> None:
     for rule, subject, text in (*wrong_answers, ("mutant.dumped-answer", "", _dump(bench))):
         if subject in caught and subject:
             continue
-        play = bench.play_answering(bench.script, text)
+        play = bench.play_answering(rule, bench.script, text)
         if play.full_marks and (not right or parts_of_answer(bench, play) != right):
             caught.add(subject)
             said = "pastes the tools' output" if rule == "mutant.dumped-answer" else f"says '{one_line(text, 120)}'"
             message = f"An agent that {said} gets full marks; the reference says '{_shown(bench)}'."
-            bench.report(rule, subject, message, play)
+            bench.report(play, subject, message)
 
 
 def parts_of_answer(bench: Bench, play: Play) -> dict[str, Any] | None:
@@ -45,7 +45,7 @@ def parts_of_answer(bench: Bench, play: Play) -> dict[str, Any] | None:
 
 def answer_matters(bench: Bench) -> bool:
     """A reference may sign off with words that nobody asked for."""
-    return bool(bench.reference.answer) and not bench.play_answering(bench.script, None).full_marks
+    return bool(bench.reference.answer) and not play_steps("silent", bench.reference.run, bench.script, None).full_marks
 
 
 def _shown(bench: Bench) -> str:
