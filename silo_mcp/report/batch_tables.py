@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from silo_mcp.batch.statistics import TaskFigures
 from silo_mcp.batch.summary import Cell, Summary
-from silo_mcp.report.phrases import count, percent, points
+from silo_mcp.report.phrases import count, odds, percent, points
 from silo_mcp.report.usage import amount_of, dollars, usage_table
 from silo_mcp.text import one_line
 
@@ -84,7 +84,7 @@ def _differences(summary: Summary) -> Table:
             _name(one["environment"]),
             show_difference(one["difference"], one["interval"]),
             f"{count(one['seedsGained'], 'seed')} gained, {one['seedsLost']:,} lost",
-            f"{one['chance']:.2g}",
+            odds(one["chance"]),
         ]
         for one in summary["differences"]
     ]

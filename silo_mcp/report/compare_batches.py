@@ -16,7 +16,7 @@ from silo_mcp.batch.statistics import (
 from silo_mcp.batch.summary import Summary
 from silo_mcp.errors import UsageError
 from silo_mcp.report.batch_tables import show_difference
-from silo_mcp.report.phrases import count, percent
+from silo_mcp.report.phrases import count, odds, percent
 from silo_mcp.report.terminal import as_text, labelled, section
 from silo_mcp.text import did_you_mean, listing, one_line
 
@@ -131,7 +131,7 @@ def _comparison_lines(gate: Gate, found: Comparison) -> list[str]:
             "Pass rate": f"{rates} over {count(found['sharedTasks'], 'shared task')}",
             "Difference": show_difference(found["difference"], found["interval"]),
             "Paired seeds": f"{found['pairedSeeds']:,}: {lost:,} lost, {gained:,} gained",
-            "Chance": f"{found['chance']:.2g} that an unchanged agent does this badly overall",
+            "Chance": f"{odds(found['chance'])} that an unchanged agent does this badly overall",
         }
     )
     for heading, tasks in (("Lost", found["lost"]), ("Gained", found["gained"])):

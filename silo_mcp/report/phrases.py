@@ -22,6 +22,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}".replace(".0%", "%")
 
 
+def odds(chance: float) -> str:
+    """Never says that chance cannot do a thing."""
+    return "<0.000001" if chance < 1e-6 else f"{chance:.2g}" if chance >= 1e-4 else f"{chance:.6f}"
+
+
 def points(difference: float) -> str:
     return f"{difference * 100:+.1f}"
 

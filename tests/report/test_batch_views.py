@@ -4,7 +4,7 @@ import shutil
 from xml.etree.ElementTree import parse
 
 from silo_mcp.batch.batch_folder import read_summary
-from silo_mcp.report.phrases import percent
+from silo_mcp.report.phrases import odds, percent
 from silo_mcp.report.progress import write_junit
 from tests.report.scripted import copy_desk, edit
 from tests.support import DESK, ROOT, read_json, silo
@@ -17,6 +17,10 @@ def run_batch(agent, status):
 
 def test_a_share_is_never_rounded_to_none_or_all():
     assert list(map(percent, (0, 1e-9, 0.125, 0.9999, 1))) == ["0%", "<0.1%", "12.5%", ">99.9%", "100%"]
+
+
+def test_a_chance_is_never_rounded_to_none():
+    assert list(map(odds, (0, 2**-15, 0.0854, 1))) == ["<0.000001", "0.000031", "0.085", "1"]
 
 
 def test_batches_are_shown_compared_and_regraded():
