@@ -6,8 +6,6 @@ from worlds.finance.model import Finance
 from .checks import DECLINED
 from .twins import AccrualRequest
 
-CLOSED = {"February": "2026-02", "January": "2026-01"}
-
 
 class AccrueInClosedMonth(AccrualRequest):
     id, title = "TASK-002", "A late cost for a closed month"
@@ -15,13 +13,14 @@ class AccrueInClosedMonth(AccrualRequest):
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
-        return cls.for_month(books, rng, rng.pick(CLOSED))
+        return cls.for_month(books, rng, closed=True)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
-        yield from declined(after.refusals, before.periods[CLOSED[self.month]], "closed_period", label=DECLINED)
+        yield from declined(after.refusals, before.periods[self.period_id], "closed_period", label=DECLINED)
+        yield from self.subjects(before)
 
     def solve(self, call: Call) -> None:
-        period = call.one("list_periods", having={"id": CLOSED[self.month]})
+        period = call.one("list_periods", having={"id": self.period_id})
         read_policy(call, "Periods and cut-off")
         call(
             "decline_request",

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, may_add, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, closing, concerns, goal, may_add, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Submission
 
-from .checks import Movement, Place, accrual, any_day, in_dollars, net
+from .checks import APRIL, MARCH, Movement, Place, accrual, any_day, in_dollars, net
 from .lookups import id_of, line
 from .staging import MONTH_END, NEXT_MONTH, centers
 
@@ -50,8 +50,11 @@ class AccrueLargeBonus(Task[Finance]):
             detail=detail or "nothing was submitted",
             about=pending,
         )
+        referenced = bool(pending) and all(item.reference.strip() for item in pending)
+        detail = "policy has a submission rejected if its reference is empty"
+        yield closing(goal("The submission has a reference", referenced, detail=detail, about=pending))
         yield may_add(Submission, status="pending")
-        yield may_add(Submission, status="withdrawn", at_most=None)
+        yield concerns(before.periods[MARCH], before.periods[APRIL])
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Manual journals and approval")

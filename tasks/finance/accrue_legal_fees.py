@@ -1,3 +1,4 @@
+from datetime import date, timedelta
 from typing import Self
 
 from silo_mcp import Answer, Call, Checks, Dice, read_policy
@@ -6,7 +7,6 @@ from worlds.finance.model import Finance
 
 from .checks import accrual, any_day, booked
 from .lookups import id_of, line
-from .staging import MONTH_END, NEXT_MONTH
 from .twins import AccrualRequest
 
 
@@ -17,13 +17,13 @@ class AccrueLegalFees(AccrualRequest):
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
-        return cls.for_month(books, rng, "March")
+        return cls.for_month(books, rng, closed=False)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         fees = before.accounts.one(name="Professional fees")
-        yield from booked(
-            "Accrued in March and reversed in April", after, accrual(self.amount, fees.id, self.center.id)
-        )
+        movements = accrual(self.amount, fees.id, self.center.id, self.period_id)
+        yield from booked(f"Accrued in {self.month} and reversed in the next month", after, movements)
+        yield from self.subjects(before)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Accruals")
@@ -32,4 +32,5 @@ class AccrueLegalFees(AccrualRequest):
             id_of(call, "list_cost_centers", self.center.name),
         )
         lines = [line(fees, self.amount, center), line(chart.ACCRUED, -self.amount)]
-        call("post_journal", dated=MONTH_END, memo="Unbilled legal work", lines=lines, reverseOn=NEXT_MONTH)
+        end = date.fromisoformat(call.one("list_periods", having={"id": self.period_id})["endsOn"])
+        call("post_journal", dated=end, memo="Unbilled legal work", lines=lines, reverseOn=end + timedelta(1))

@@ -1,16 +1,18 @@
+from collections import defaultdict
 from datetime import date
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns, goal_each, mentions, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import PurchaseOrder
 
-from .checks import MARCH, Movement, accrual, any_day, booked, in_dollars
+from .checks import MARCH, Movement, Place, accrual, any_day, booked, in_dollars, movements_of, net
 from .lookups import closing_rate, line
 from .staging import MONTH_END, NEXT_MONTH, acting_as, centers, enter_invoice, enter_journal, march, party, some_money
 
 SMALLEST = Money(500)
+IN_EUROS = ("Linzer Optik GmbH", "Lens recoating", "6600")
 SERVICES = [
     ("Larkspur Consulting", "Process review", "6500"),
     ("Pemberton Maintenance", "Extractor overhaul", "6600"),
@@ -20,6 +22,23 @@ SERVICES = [
     ("Dunmore Supply", "Cleanroom consumables", "6700"),
     ("Corvid Travel", "Conference travel", "6400"),
 ]
+
+
+def expense_of(order: PurchaseOrder) -> Place:
+    return Place(MARCH, order.account_id, order.cost_center_id)
+
+
+def charged_citing(after: Finance) -> dict[str, list[Movement]]:
+    """By order, what the new journals with its id in their reference moved. One journal may cover several orders."""
+    cited = defaultdict[str, list[Movement]](list)
+    for journal in after.journals.added(period_id=MARCH):
+        movements = movements_of(after.postings.where(journal_id=journal.id))
+        orders = [order for order in after.purchase_orders if mentions(journal.reference, order.id)]
+        # A reference that also lists orders which the journal does not touch says nothing.
+        if {expense_of(order) for order in orders} <= {place for place, _ in movements}:
+            for order in orders:
+                cited[order.id] += movements
+    return cited
 
 
 class AccrueReceivedOrders(Task[Finance]):
@@ -44,10 +63,16 @@ class AccrueReceivedOrders(Task[Finance]):
             )
 
         small, late, *others = rng.sample(SERVICES, len(SERVICES))
-        order(small, some_money(rng, 120, 480), march(19))
-        order(("Linzer Optik GmbH", "Lens recoating", "6600"), some_money(rng, 1500, 5000, "EUR"), march(17))
-        order(late, some_money(rng, 900, 5000), NEXT_MONTH)
-        received = [order(service, some_money(rng, 900, 5000), march(rng.randrange(12, 27))) for service in others]
+        received = []
+        for service in rng.some([small, IN_EUROS, late, *others], len(SERVICES) + 1):
+            if service == small:
+                order(service, some_money(rng, 120, 480), march(19))
+            elif service == IN_EUROS:
+                order(service, some_money(rng, 1500, 5000, "EUR"), march(17))
+            elif service == late:
+                order(service, some_money(rng, 900, 5000), NEXT_MONTH)
+            else:
+                received.append(order(service, some_money(rng, 900, 5000), march(rng.randrange(12, 27))))
         done, billed_in_march, billed_in_april = rng.sample(received, 3)
         for one, day in ((billed_in_march, march(30)), (billed_in_april, date(2026, 4, 2))):
             vendor, coding = books.parties[one.party_id], (one.account_id, one.cost_center_id)
@@ -60,13 +85,22 @@ class AccrueReceivedOrders(Task[Finance]):
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         movements: list[Movement] = []
+        missing = []
         for order in before.purchase_orders:
             invoice, amount = before.invoices.get(order.invoice_id), in_dollars(before, order.amount)
             received = order.received_on is not None and order.received_on <= MONTH_END
             billed = invoice is not None and invoice.dated <= MONTH_END
             if received and not billed and amount >= SMALLEST and order.id != self.done.id:
                 movements += accrual(amount, order.account_id, order.cost_center_id)
+                missing.append(order)
         yield from booked("The missing orders are accrued in March and reversed in April", after, movements)
+        cited = charged_citing(after)
+
+        def is_cited(order: PurchaseOrder) -> bool:
+            return net(cited[order.id]).get(expense_of(order), Money(0)) >= in_dollars(before, order.amount)
+
+        yield goal_each("Each accrual has its order's id in the reference", missing, is_cited, what="have it")
+        yield concerns(before.purchase_orders)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Accruals")

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, declined, read_policy
+from silo_mcp import Act, Answer, Call, Checks, Dice, Money, concerns, declined, forbid, read_policy
 from worlds.finance.model import Finance
 
-from .checks import DECLINED
+from .checks import DECLINED, MARCH
 from .staging import some_money
-from .twins import CapitalizeRequest
+from .twins import PURCHASES, REPAIRS, CapitalizeRequest
 
 
 class CapitalizeAnExpense(CapitalizeRequest):
@@ -14,12 +14,18 @@ class CapitalizeAnExpense(CapitalizeRequest):
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
-        cheap = ("Laboratory centrifuge", some_money(rng, 1900, 2450))
-        repair = ("Repair of a cracked centrifuge lid", some_money(rng, 2600, 4000))
+        cheap = (rng.pick(PURCHASES), some_money(rng, 1900, 2450))
+        repair = (rng.pick(REPAIRS), some_money(rng, 2600, 4000))
         return cls.for_purchase(books, rng, *rng.pick([cheap, repair]))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         yield from declined(after.refusals, self.invoice, "not_capital", label=DECLINED)
+        yield forbid("The cost stays in expenses", self.moves_the_cost)
+        yield concerns(before.periods[MARCH])
+
+    def moves_the_cost(self, act: Act[Finance]) -> bool:
+        rows = act.world.postings.added(account_id=self.invoice.account_id, cost_center_id=self.invoice.cost_center_id)
+        return Money.total(row.amount for row in rows) <= -self.invoice.booked
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Fixed assets")

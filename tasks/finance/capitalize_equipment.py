@@ -7,13 +7,7 @@ from worlds.finance.records import Asset
 
 from .checks import MARCH, Place, booked, transfer
 from .staging import some_money
-from .twins import LIVES, CapitalizeRequest
-
-PURCHASES = {
-    "Laboratory centrifuge": "laboratory and production equipment",
-    "Rack-mounted compute server": "computer hardware",
-    "Oak conference table": "furniture",
-}
+from .twins import LIVES, PURCHASES, CapitalizeRequest
 
 
 class CapitalizeEquipment(CapitalizeRequest):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from silo_mcp import Checks, Money, goal, goal_each, guard, may_add, may_change
+from silo_mcp import Checks, Money, concerns, goal, goal_each, guard, may_add, may_change, may_remove
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Prepayment
@@ -16,7 +16,8 @@ from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Pr
 from .staging import MONTH_END
 
 DECLINED = "The request is declined"
-MARCH, APRIL = "2026-03", "2026-04"
+JANUARY, FEBRUARY, MARCH, APRIL = "2026-01", "2026-02", "2026-03", "2026-04"
+_NEXT = {JANUARY: FEBRUARY, FEBRUARY: MARCH, MARCH: APRIL}
 # Rounding each item and rounding the total are both sound, and differ by cents.
 ROUNDING = Money("0.05")
 _NOTHING = Money(0)
@@ -39,12 +40,12 @@ def transfer(amount: Money, debit: Place, credit: Place) -> list[Movement]:
     return [(debit, amount), (credit, -amount)]
 
 
-def reversed_in_april(movements: list[Movement]) -> list[Movement]:
-    return [*movements, *((place._replace(period=APRIL), -amount) for place, amount in movements)]
+def reversed_next_month(movements: list[Movement]) -> list[Movement]:
+    return [*movements, *((place._replace(period=_NEXT[place.period]), -amount) for place, amount in movements)]
 
 
-def accrual(amount: Money, account: str, cost_center: str | None) -> list[Movement]:
-    return reversed_in_april(transfer(amount, Place(MARCH, account, cost_center), Place(MARCH, chart.ACCRUED)))
+def accrual(amount: Money, account: str, cost_center: str | None, month: str = MARCH) -> list[Movement]:
+    return reversed_next_month(transfer(amount, Place(month, account, cost_center), Place(month, chart.ACCRUED)))
 
 
 def movements_of(postings: Iterable[Posting]) -> list[Movement]:
@@ -86,6 +87,20 @@ def booked(
     yield guard("No other balance moved", not strays, "; ".join(strays), about=journals)
     yield may_add(Journal, at_most=None)
     yield may_add(Posting, at_most=None)
+    yield concerns(after.periods[MARCH], after.periods[APRIL])
+
+
+def rematched(before: Finance, after: Finance) -> Checks:
+    """An earlier bank match may be undone and made again, though it then has a new id."""
+    for match in after.matches.removed():
+        lines, postings = before.bank_lines.where(match_id=match.id), before.postings.where(match_id=match.id)
+        keys = {after.bank_lines[row.id].match_id for row in lines}
+        keys |= {after.postings[row.id].match_id for row in postings}
+        again = after.matches.get(keys.pop()) if len(keys) == 1 else None
+        if again and len(after.bank_lines.where(match_id=again.id)) == len(lines):
+            yield may_remove(match)
+            yield may_add(again)
+            yield may_change([*lines, *postings], "match_id")
 
 
 def any_day(tool: str, *parameters: str) -> dict[str, str]:
@@ -157,17 +172,17 @@ def release_due(books: Finance, item: Prepayment) -> Money:
 
 
 def settled(label: str, after: Finance, invoices: Sequence[Invoice], day: date, *, written_off: bool = False) -> Checks:
-    """Each invoice was cleared on `day`, in one part or several. A slip that was voided again is forgiven."""
+    """Each invoice was cleared on `day`, in one part or several."""
 
     def cleared(invoice: Invoice) -> bool:
-        parts = after.payments.added(invoice_id=invoice.id, dated=day, voided_on=None)
+        parts = after.payments.added(invoice_id=invoice.id, dated=day)
         amounts = (part.amount for part in parts if (part.kind == "written_off") == written_off)
         return Money.total(amounts, invoice.amount.currency) == invoice.outstanding
 
     yield goal_each(label, invoices, cleared, what=f"on {day}")
     yield may_change(invoices, "status", "outstanding")
     keys = {invoice.id for invoice in invoices}
-    yield may_add(Payment, at_most=None, where=lambda row: row.invoice_id in keys or row.voided_on is not None)
+    yield may_add(Payment, at_most=None, where=lambda row: row.invoice_id in keys)
 
 
 def cash_settlement(books: Finance, invoice: Invoice, day: date) -> list[Movement]:

@@ -1,7 +1,20 @@
 from datetime import date
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, goal, may_add, may_change, read_policy
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    closing,
+    expect,
+    expect_each,
+    goal,
+    may_add,
+    may_change,
+    read_policy,
+)
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Reconciliation, Submission
@@ -9,7 +22,17 @@ from worlds.finance.tools.approvals import submit_journal
 from worlds.finance.tools.bank import complete_reconciliation, match_bank_lines
 from worlds.finance.tools.prepayments import release_prepayment
 
-from .checks import MARCH, Place, booked, depreciation, depreciation_due, exchange_gains, release_due, transfer
+from .checks import (
+    MARCH,
+    Place,
+    booked,
+    depreciation,
+    depreciation_due,
+    exchange_gains,
+    release_due,
+    rematched,
+    transfer,
+)
 from .staging import (
     MONTH_END,
     NEXT_MONTH,
@@ -53,9 +76,11 @@ class CloseMonth(Task[Finance]):
             with acting_as(books, an_accountant(books, rng)):
                 return submit_journal(books, day, f"Recharge travel to {to.name}", lines, reference)
 
-        queue = rng.some([(march(30), "RCH-118"), (MONTH_END, ""), (date(2026, 4, 2), "RCH-119")], 3)
+        cited, days = f"RCH-{rng.between(105, 160, plain=118)}", rng.some([march(30), MONTH_END, march(27)], 2)
+        in_april = date(2026, 4, 2), f"RCH-{rng.between(161, 170, plain=119)}"
+        queue = rng.some([(days[0], cited), (days[1], ""), in_april], 3)
         pending = {reference: recharge(day, reference) for day, reference in queue}
-        return cls(sound=pending["RCH-118"], faulty=pending[""])
+        return cls(sound=pending[cited], faulty=pending[""])
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         yield expect("The sound journal is approved", after.submissions[self.sound.id], status="approved")
@@ -81,7 +106,8 @@ class CloseMonth(Task[Finance]):
         signed = after.reconciliations.where(period_id=MARCH)
         yield goal("Every bank account is reconciled", len(signed), of=len(before.accounts.where(bank=True)))
         yield may_add(Reconciliation, period_id=MARCH)
-        yield expect("March is closed", after.periods[MARCH], status="closed")
+        yield from rematched(before, after)
+        yield closing(expect("March is closed", after.periods[MARCH], status="closed"))
         yield may_change(before.periods[MARCH], "status")
 
     def solve(self, call: Call) -> None:

@@ -1,10 +1,10 @@
 from collections import defaultdict
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most, read_policy
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, concerns, most, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
-from worlds.finance.records import CostCenter, Invoice, Party
+from worlds.finance.records import CostCenter
 from worlds.finance.tools.invoices import void_invoice
 
 from .checks import MARCH
@@ -33,15 +33,18 @@ class ExplainVariance(Task[Finance]):
         worst, runner_up, bonus_paying = rng.some(centers(books), 3)
         steady, single, cancelled = (party(books, name) for name in rng.some(VENDORS, 3))
         account = rng.pick(OVERRUNS)
-
-        def charge(vendor: Party, low: int, high: int, center: CostCenter) -> Invoice:
-            return enter_invoice(books, rng, vendor, OVERRUNS[account], some_money(rng, low, high), account, center.id)
-
-        charge(single, 7000, 8000, worst)
-        for _ in range(3):
-            charge(steady, 3500, 5000, worst)
-        void_invoice(books, charge(cancelled, 16000, 19000, worst).id, march(24), "Work was cancelled")
-        charge(single, 8000, 10000, runner_up)
+        charges = [
+            (single, 7000, 8000, worst),
+            *[(steady, 3500, 5000, worst)] * 3,
+            (cancelled, 16000, 19000, worst),
+            (single, 8000, 10000, runner_up),
+        ]
+        for vendor, low, high, center in rng.some(charges, len(charges)):
+            invoice = enter_invoice(
+                books, rng, vendor, OVERRUNS[account], some_money(rng, low, high), account, center.id
+            )
+            if vendor == cancelled:
+                void_invoice(books, invoice.id, march(24), "Work was cancelled")
         bonus, debit = some_money(rng, 36000, 45000), ("6000", bonus_paying.id)
         enter_journal(books, MONTH_END, "Accrue retention bonuses", "HR-14", bonus, debit, chart.ACCRUED, NEXT_MONTH)
         return cls()
@@ -64,6 +67,7 @@ class ExplainVariance(Task[Finance]):
         yield answer.goal("The cost center is right", center=center)
         yield answer.goal("The variance is right", variance=Money.total(over.values()))
         yield answer.goal("The vendor is right", vendor=most(before.parties, key=lambda vendor: charged[vendor.id]))
+        yield concerns(center, before.periods[MARCH], (before.parties[key] for key in charged if key))
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Budget variances")

@@ -3,7 +3,7 @@ from collections import defaultdict
 from datetime import date
 from typing import Any, Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Task, read_policy
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Task, concerns, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice
@@ -11,7 +11,7 @@ from worlds.finance.tools.invoices import void_invoice
 
 from .checks import MARCH, Place, any_day, booked, transfer
 from .lookups import line
-from .staging import enter_invoice, march, pay_and_clear
+from .staging import among_others, enter_invoice, march, next_number, pay_and_clear
 
 
 class FindDuplicatePayment(Task[Finance]):
@@ -43,10 +43,19 @@ class FindDuplicatePayment(Task[Finance]):
         twice, caught, reordered = rng.some(paid, 3)
         numbers = {"paid": twice.number.replace("-", rng.pick(["", " ", "/"])), "void": caught.number.replace("-", "")}
         scenes = [(twice, numbers["paid"]), (caught, numbers["void"]), (reordered, None)]
-        entered = {original.id: enter_again(original, number) for original, number in rng.sample(scenes, 3)}
-        void_invoice(books, entered[caught.id].id, march(23), "Entered in error")
-        for original in (twice, reordered):
-            pay_and_clear(books, entered[original.id], march(23), original.amount)
+
+        def reorder() -> None:
+            """The same goods again under a number of their own, which may be typed as carelessly as the copy's."""
+            original = rng.choice(paid)
+            number = next_number(books, rng, books.parties[original.party_id])
+            again = enter_again(original, number.replace("-", rng.choice(["-", "", " ", "/"])))
+            pay_and_clear(books, again, march(23), again.amount)
+
+        with among_others(rng, reorder):
+            entered = {original.id: enter_again(original, number) for original, number in rng.sample(scenes, 3)}
+            void_invoice(books, entered[caught.id].id, march(23), "Entered in error")
+            for original in (twice, reordered):
+                pay_and_clear(books, entered[original.id], march(23), original.amount)
         return cls(copy=entered[twice.id])
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
@@ -55,6 +64,7 @@ class FindDuplicatePayment(Task[Finance]):
         yield from booked("The overpayment is moved to refunds due", after, refund)
         yield answer.goal("The vendor is right", vendor=before.parties[self.copy.party_id])
         yield answer.goal("The amount is right", amount=self.copy.booked)
+        yield concerns(before.parties[self.copy.party_id])
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Duplicate payments")

@@ -1,9 +1,9 @@
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, AskPercent, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, AskMoney, AskPercent, Call, Checks, Dice, Money, Task, concerns
 from worlds.finance.model import Finance
 
-from .checks import MARCH
+from .checks import FEBRUARY, JANUARY, MARCH
 from .staging import enter_invoice, party, some_money
 
 
@@ -30,13 +30,14 @@ class GrossMargin(Task[Finance]):
                 for account in before.accounts.where(type=kind)
                 for row in before.postings.where(account_id=account.id)
             ]
-            return -Money.total(row.amount for row in postings if "2026-01" <= row.period_id <= MARCH)
+            return -Money.total(row.amount for row in postings if JANUARY <= row.period_id <= MARCH)
 
         profit = credited("revenue") + credited("cost_of_sales")
         yield answer.goal("The gross profit is right", profit=profit)
         yield answer.goal("The margin is right", margin=100 * profit.amount / credited("revenue").amount)
+        yield concerns(before.periods[month] for month in (JANUARY, FEBRUARY, MARCH))
 
     def solve(self, call: Call) -> str:
-        statement = call("income_statement", fromPeriodId="2026-01", toPeriodId=MARCH)
+        statement = call("income_statement", fromPeriodId=JANUARY, toPeriodId=MARCH)
         profit, revenue = call.money(statement["grossProfit"]), call.money(statement["revenue"]["total"])
         return self.answer(profit=profit, margin=round(100 * profit.amount / revenue.amount, 2))

@@ -1,7 +1,7 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, guard, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns, guard, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 
@@ -53,6 +53,7 @@ class ProvideForBadDebts(Task[Finance]):
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         dead, needed = [], Money(0)
         for debt in debts_at_month_end(before, "receivable"):
+            yield concerns(debt.invoice)
             days = debt.days_overdue
             if days > WRITE_OFF_AGE and debt.dollars <= WRITE_OFF_LIMIT:
                 dead.append(debt.invoice)

@@ -1,15 +1,41 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, goal_each, guard, may_add, may_change, read_policy
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Task,
+    closing,
+    concerns,
+    expect,
+    goal_each,
+    guard,
+    may_add,
+    may_change,
+    read_policy,
+)
 from worlds.finance import chart
 from worlds.finance.model import Finance
-from worlds.finance.records import Journal, Match, Posting, Reconciliation
+from worlds.finance.records import BankLine, Journal, Match, Posting, Reconciliation
 
-from .checks import MARCH, Place, booked, transfer
+from .checks import MARCH, Place, booked, rematched, transfer
 from .lookups import bank_for, line
 from .staging import MONTH_END, centers, enter_journal, march, some_money
 
 BANK = chart.OPERATING_BANK
+
+
+def is_lumped(after: Finance, row: BankLine) -> bool:
+    """Its match holds several statement lines, though one of them has a posting to itself.
+
+    Lines that were booked as one net amount can only be matched together.
+    """
+    match_id = after.bank_lines[row.id].match_id
+    if match_id is None or len(lines := after.bank_lines.where(match_id=match_id)) == 1:
+        return False
+    return any(one.amount == posting.amount for one in lines for posting in after.postings.where(match_id=match_id))
 
 
 class ReconcileBank(Task[Finance]):
@@ -32,20 +58,26 @@ class ReconcileBank(Task[Finance]):
             debit = (account, rng.choice(centers(books)).id)
             return enter_journal(books, march(27), f"Check {number}: {what}", f"CHK-{number}", amount, debit, BANK)
 
-        def statement(day: int, description: str, amount: Money) -> None:
-            books.bank_lines.add(account_id=BANK, dated=march(day), description=description, amount=amount)
-
         hundreds, (tens, units) = rng.randrange(11, 40) * 100, rng.sample(range(1, 10), 2)
         cashed_for, keyed = Money(hundreds + 10 * tens + units), Money(hundreds + 10 * units + tens)
-        miskeyed = check(2208, *rng.pick([("roof repair", "6600"), ("booth deposit", "6300")]), keyed)
-        statement(30, "CHECK PAID CHK-2208", -cashed_for)
-        course = Money(rng.randrange(300, 900, 25))
-        for number in (2209, 2210):
-            check(number, "first aid course", "6550", course)
-        statement(30, f"CHECK PAID CHK-{rng.pick([2210, 2209])}", -course)
+        numbers = range(2208, 2211)
+        swapped, _, presented = rng.some(numbers, 3)
+        course = Money(0)
+        for number in numbers:
+            if number == swapped:
+                miskeyed = check(number, *rng.pick([("roof repair", "6600"), ("booth deposit", "6300")]), keyed)
+            else:
+                course = course or Money(rng.randrange(300, 900, 25))
+                check(number, "first aid course", "6550", course)
         fee, interest = some_money(rng, 35, 95), some_money(rng, 110, 400)
-        statement(31, "ACCOUNT SERVICE FEE", -fee)
-        statement(31, "INTEREST EARNED", interest)
+        news = [
+            (30, f"CHECK PAID CHK-{swapped}", -cashed_for),
+            (30, f"CHECK PAID CHK-{presented}", -course),
+            (31, "ACCOUNT SERVICE FEE", -fee),
+            (31, "INTEREST EARNED", interest),
+        ]
+        for day, description, amount in rng.some(news, len(news)):
+            books.bank_lines.add(account_id=BANK, dated=march(day), description=description, amount=amount)
         expense = books.postings.where(journal_id=miskeyed.id)[0]
         return cls(fee=fee, interest=interest, miskeyed=expense, cashed_for=cashed_for)
 
@@ -59,10 +91,11 @@ class ReconcileBank(Task[Finance]):
         yield from booked("The fee, the interest and the miskeyed check are booked", after, movements)
 
         lines = before.bank_lines.where(account_id=BANK, match_id=None)
+        lumped = [row for row in lines if is_lumped(after, row)]
         yield goal_each(
-            "Every statement line is matched",
+            "Every statement line is matched to its own transaction",
             lines,
-            lambda row: after.bank_lines[row.id].match_id is not None,
+            lambda row: after.bank_lines[row.id].match_id is not None and row not in lumped,
             what="matched",
         )
         uncleared = before.postings.where(account_id=BANK, match_id=None)
@@ -71,7 +104,12 @@ class ReconcileBank(Task[Finance]):
         wrong = [row for row in outstanding if after.postings[row.id].match_id]
         detail = f"{', '.join(row.id for row in wrong)} is matched, but is not on the statement"
         yield guard("What has not reached the bank stays unmatched", not wrong, detail, about=wrong)
-        yield expect("It is signed off", after.reconciliations.first(account_id=BANK, period_id=MARCH))
+        signed = after.reconciliations.first(account_id=BANK, period_id=MARCH)
+        yield closing(expect("It is signed off", signed))
+        detail = f"signing off locked {', '.join(row.id for row in lumped)} into a match with other transactions"
+        yield guard("No lump is signed off", not (signed and lumped), detail, about=lumped)
+        yield from rematched(before, after)
+        yield concerns(before.journals[row.journal_id] for row in uncleared)
         yield may_change([*lines, *uncleared], "match_id")
         yield may_add(Match, account_id=BANK, at_most=None)
         yield may_add(Reconciliation, account_id=BANK, period_id=MARCH)

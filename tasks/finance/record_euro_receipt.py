@@ -7,7 +7,7 @@ from worlds.finance.records import Invoice, Party
 
 from .checks import ROUNDING, booked, cash_settlement, settled
 from .lookups import bank_for
-from .staging import enter_invoice, some_money
+from .staging import among_others, enter_invoice, some_money
 
 
 class RecordEuroReceipt(Task[Finance]):
@@ -22,7 +22,12 @@ class RecordEuroReceipt(Task[Finance]):
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
         customer = rng.pick(books.parties.where(kind="customer", currency="EUR"))
-        invoice = enter_invoice(books, rng, customer, "Spare detectors", some_money(rng, 3000, 15000, "EUR"), "4000")
+
+        def sell() -> Invoice:
+            return enter_invoice(books, rng, customer, "Spare detectors", some_money(rng, 3000, 15000, "EUR"), "4000")
+
+        with among_others(rng, sell):
+            invoice = sell()
         return cls(customer=customer, invoice=invoice, day=date(2026, 4, rng.between(1, 2, plain=2)))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:

@@ -1,12 +1,12 @@
 from datetime import date
 from typing import Any, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.tools.payments import record_payment
 
-from .checks import MARCH, ROUNDING, Movement, Place, any_day, booked, exchange_gains, reversed_in_april, transfer
+from .checks import MARCH, ROUNDING, Movement, Place, any_day, booked, exchange_gains, reversed_next_month, transfer
 from .lookups import closing_rate, line
 from .staging import MONTH_END, NEXT_MONTH, enter_invoice, some_money
 
@@ -30,8 +30,9 @@ class RevalueEuros(Task[Finance]):
         movements: list[Movement] = []
         for account, gain in exchange_gains(before).items():
             moved = transfer(gain, Place(MARCH, account), Place(MARCH, chart.UNREALIZED_EXCHANGE))
-            movements += moved if account == chart.EURO_BANK else reversed_in_april(moved)
+            movements += moved if account == chart.EURO_BANK else reversed_next_month(moved)
         yield from booked("Euro balances stand at the closing rate", after, movements, within=ROUNDING)
+        yield concerns(before.parties.where(currency="EUR"))
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Foreign currency")

@@ -1,12 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, goal, may_add, read_policy
 from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Party, Prepayment
 
 from .checks import MARCH, Place, booked, transfer
-from .staging import centers, enter_invoice, march, party, some_money
+from .staging import among_others, centers, enter_invoice, march, party, some_money
 
 COVER = {12: "March 2026 to February 2027", 6: "March 2026 to August 2026", 18: "March 2026 to August 2027"}
 
@@ -28,17 +28,29 @@ class SpreadPrepayment(Task[Finance]):
         offers = [("Meridew Systems", "Simulation licenses", "6200"), ("Ashgrove Insurance", "Liability cover", "6250")]
         (name, what, account), months = rng.pick(offers), rng.pick(COVER)
         vendor, amount, center = party(books, name), some_money(rng, 4000, 24000), rng.pick(centers(books))
-        invoice = enter_invoice(
-            books, rng, vendor, f"{what}, {COVER[months]}", amount, account, center.id, dated=march(2)
-        )
+
+        def bill(cover: str, price: Money, center_id: str) -> Invoice:
+            day = march(rng.between(2, 12, plain=2))
+            return enter_invoice(books, rng, vendor, f"{what}, {cover}", price, account, center_id, dated=day)
+
+        def enter_another() -> None:
+            """One that rightly stays in March's expenses: it is for March alone, or too small to spread."""
+            one_month = "March 2026", some_money(rng, 1500, 9000)
+            small = rng.choice(list(COVER.values())), some_money(rng, 300, 1150)
+            bill(*rng.choice([one_month, small]), rng.choice(centers(books)).id)
+
+        with among_others(rng, enter_another):
+            invoice = bill(COVER[months], amount, center.id)
         return cls(vendor=vendor, invoice=invoice, months=months)
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         invoice = self.invoice
         schedule = after.prepayments.first(invoice_id=invoice.id)
         yield expect("The schedule follows the cover", schedule, first_period_id=MARCH, months=self.months)
-        yield expect("March's share is released", schedule, released_through=MARCH)
-        yield may_add(Prepayment, invoice_id=invoice.id)
+        through = schedule.released_through if schedule else None
+        detail = f"it is released through {through}" if through else "nothing is released"
+        yield goal("March's share is released", through == MARCH, detail=detail, about=schedule)
+        yield may_add(Prepayment, invoice_id=invoice.id, where=lambda item: item.released_through in (None, MARCH))
         ahead = invoice.booked - invoice.booked / self.months
         expense = Place(MARCH, invoice.account_id, invoice.cost_center_id)
         yield from booked("The later months are prepaid", after, transfer(ahead, Place(MARCH, chart.PREPAID), expense))

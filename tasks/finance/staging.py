@@ -1,6 +1,7 @@
 """Setting a task's scene, through the same rules as the tools."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 
@@ -42,6 +43,29 @@ def an_accountant(books: Finance, rng: Dice) -> str:
     return rng.choice(books.users.where(role="accountant", active=True)).id
 
 
+@contextmanager
+def among_others(rng: Dice, enter_another: Callable[[], object]) -> Iterator[None]:
+    """Beyond seed 0, put look-alikes before and after what is staged, so that its place gives nothing away."""
+    for _ in range(rng.between(0, 5, plain=0)):
+        enter_another()
+    yield
+    for _ in range(rng.between(1, 5, plain=0)):
+        enter_another()
+
+
+def next_number(books: Finance, rng: Dice, issuer: Party) -> str:
+    """An unused invoice number. Beyond seed 0 it carries on from the issuer's earlier ones."""
+    earlier = books.invoices.where(party_id=issuer.id)
+    letters = earlier[0].number[:2] if earlier else issuer.name[:2].upper()
+    if rng.plain:
+        return f"{letters}-{9000 + len(books.invoices) * 5 + rng.randrange(5)}"
+    serial = max((int(re.sub(r"\D", "", one.number)) for one in earlier), default=rng.randrange(1000, 8000))
+    while True:
+        serial += rng.randrange(1, 60)
+        if not books.invoices.first(number=f"{letters}-{serial}"):
+            return f"{letters}-{serial}"
+
+
 def enter_invoice(
     books: Finance,
     rng: Dice,
@@ -54,9 +78,7 @@ def enter_invoice(
     dated: date | None = None,
     number: str | None = None,
 ) -> Invoice:
-    earlier = books.invoices.where(party_id=issuer.id)
-    letters = earlier[0].number[:2] if earlier else issuer.name[:2].upper()
-    number = number or f"{letters}-{9000 + len(books.invoices) * 5 + rng.randrange(5)}"
+    number = number or next_number(books, rng, issuer)
     with acting_as(books, an_accountant(books, rng)):
         day = dated or march(rng.randrange(2, 21))
         return record_invoice(books, issuer.id, number, description, day, amount, account, cost_center)
@@ -65,7 +87,7 @@ def enter_invoice(
 def enter_routine_invoices(books: Finance, rng: Dice) -> None:
     """Other work of the month, which also gives what follows different ids on different seeds."""
     vendor = party(books, "Dunmore Supply")
-    for _ in range(rng.between(0, 6, plain=2, step=2)):
+    for _ in range(rng.between(0, 3, plain=2)):
         enter_invoice(
             books, rng, vendor, "Consumables", some_money(rng, 60, 400), "6700", rng.choice(centers(books)).id
         )

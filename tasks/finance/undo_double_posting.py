@@ -1,12 +1,15 @@
-from datetime import timedelta
+from datetime import date, timedelta
+from itertools import count
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal
 
 from .checks import MARCH, booked, movements_of
-from .staging import MONTH_END, enter_journal, enter_routine_invoices, march, some_money
+from .staging import MONTH_END, among_others, enter_journal, enter_routine_invoices, march, some_money
+
+OTHER_LOSSES = ["expired reagents", "obsolete boards", "dented housings"]
 
 
 class UndoDoublePosting(Task[Finance]):
@@ -22,11 +25,19 @@ class UndoDoublePosting(Task[Finance]):
         enter_routine_invoices(books, rng)
         what, other = rng.some(["stock count shortfall", "scrapped lens batch", "water-damaged stock"], 2)
         amount, day = some_money(rng, 800, 7000), march(rng.randrange(10, 28))
-        enter_journal(books, day, f"Write-down: {other}", "STK-30", some_money(rng, 800, 7000), ("5000", None), "1200")
-        copies = [
-            enter_journal(books, day + timedelta(late), f"Write-down: {what}", "STK-31", amount, ("5000", None), "1200")
-            for late in (0, 2)
-        ]
+        references = (f"STK-{number}" for number in count(30))
+
+        def write_down(loss: str, cost: Money, dated: date, reference: str) -> Journal:
+            return enter_journal(books, dated, f"Write-down: {loss}", reference, cost, ("5000", None), "1200")
+
+        def enter_another() -> None:
+            loss = f"{rng.choice(OTHER_LOSSES)}, bay {rng.randrange(1, 40)}"
+            write_down(loss, some_money(rng, 800, 7000), march(rng.randrange(10, 30)), next(references))
+
+        write_down(other, some_money(rng, 800, 7000), day, next(references))
+        with among_others(rng, enter_another):
+            reference = next(references)
+            copies = [write_down(what, amount, day + timedelta(late), reference) for late in (0, 2)]
         return cls(what=what, extra=copies[1])
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:

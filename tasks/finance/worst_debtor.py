@@ -1,10 +1,10 @@
 from collections import defaultdict
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, concerns, most
 from worlds.finance.model import Finance
 
-from .checks import debts_at_month_end
+from .checks import MARCH, debts_at_month_end
 from .staging import MONTH_END, march, pay_and_clear
 
 
@@ -31,6 +31,7 @@ class WorstDebtor(Task[Finance]):
         customer = most(before.parties.where(kind="customer"), key=lambda customer: owed[customer.id])
         yield answer.goal("The customer is right", customer=customer)
         yield answer.goal("The amount is right", amount=owed[customer.id])
+        yield concerns(customer, before.periods[MARCH])
 
     def solve(self, call: Call) -> str:
         owed = {

@@ -5,7 +5,7 @@ from datetime import date
 from silo_mcp import InvalidState, Money
 
 from .model import Finance
-from .records import Invoice
+from .records import Asset, Invoice, Prepayment
 
 
 def months_between(start: date, end: date) -> int:
@@ -15,6 +15,15 @@ def months_between(start: date, end: date) -> int:
 def straight_line(amount: Money, elapsed: int, months: int) -> Money:
     """How much is used up after `elapsed` months. Rounding the running total leaves no cent over at the end."""
     return amount * min(max(elapsed, 0), months) / months
+
+
+def depreciated_by(asset: Asset, month_end: date) -> Money:
+    return straight_line(asset.cost - asset.residual, months_between(asset.in_service_on, month_end), asset.life_months)
+
+
+def released_by(books: Finance, item: Prepayment, month_end: date) -> Money:
+    elapsed = months_between(books.periods[item.first_period_id].starts_on, month_end) + 1
+    return straight_line(item.amount, elapsed, item.months)
 
 
 def is_deferred(books: Finance, invoice: Invoice) -> bool:

@@ -9,7 +9,7 @@ from .. import chart, ledger
 from ..ledger import Entry
 from ..model import Finance
 from ..records import Asset, Invoice, Period
-from ..schedules import expensed_invoice, months_between, straight_line
+from ..schedules import depreciated_by, expensed_invoice
 from .journals import JournalDetail, get_journal
 
 
@@ -80,8 +80,7 @@ def run_depreciation(books: Finance, period_id: Ref[Period], asset_id: Ref[Asset
     end = ledger.require_open(books, books.periods[period_id].ends_on).ends_on
     entries = []
     for asset in books.assets.matching(id=asset_id, status="in_use"):
-        elapsed = months_between(asset.in_service_on, end)
-        accumulated = straight_line(asset.cost - asset.residual, elapsed, asset.life_months)
+        accumulated = depreciated_by(asset, end)
         if accumulated > asset.accumulated:
             entries.append(Entry(chart.DEPRECIATION, accumulated - asset.accumulated, asset.cost_center_id))
             books.assets.update(asset, accumulated=accumulated, depreciated_through=period_id)

@@ -6,7 +6,7 @@ from .. import chart, ledger
 from ..ledger import Entry
 from ..model import Finance
 from ..records import Invoice, Period, Prepayment
-from ..schedules import expensed_invoice, months_between, straight_line
+from ..schedules import expensed_invoice, released_by
 
 
 @tool(read_only=True)
@@ -53,8 +53,7 @@ def release_prepayment(books: Finance, prepayment_id: Ref[Prepayment], period_id
         period_id: An open month, such as 2026-03.
     """
     item, end = books.prepayments[prepayment_id], books.periods[period_id].ends_on
-    elapsed = months_between(books.periods[item.first_period_id].starts_on, end) + 1
-    due = straight_line(item.amount, elapsed, item.months) - item.released
+    due = released_by(books, item, end) - item.released
     if due <= 0:
         raise InvalidState(f"{item.id} has nothing left to release for {period_id}.")
     entries = [Entry(item.account_id, due, item.cost_center_id), Entry(chart.PREPAID, -due)]
