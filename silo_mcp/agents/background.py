@@ -1,7 +1,6 @@
 """What runs beside the agents in a worker: one event loop for all of them, and one thread that keeps watch."""
 
 import asyncio
-import math
 import os
 import threading
 import time
@@ -24,7 +23,7 @@ _watched: set[Callable[[], object]] = set()
 
 
 def time_left(run: "Run") -> float:
-    return run.started + (run.config.get("timeout") or math.inf) - time.monotonic()
+    return run.time_left()
 
 
 def _must_stop(run: "Run") -> bool:

@@ -25,7 +25,7 @@ from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentFailed, AgentSpec, A
 from silo_mcp.agents.trouble import Backoff, Trouble, provider_fault
 from silo_mcp.controller.pipes import Message, serve_parent
 from silo_mcp.errors import AuthorError, ProviderUnavailable, UsageError
-from silo_mcp.project.suite import Suite
+from silo_mcp.project.versions import load_whole
 from silo_mcp.runs.events import Event, Failure, Request, ToolResult, every
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.owners import Presence
@@ -33,6 +33,7 @@ from silo_mcp.runs.reference_calls import ReferenceCalls
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.usage import usage_of
 from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.watchdog import watch_native_loops
 from silo_mcp.text import one_line
 
 Reply = Callable[[Message], None]
@@ -77,11 +78,13 @@ class _Worker:
         self._reply, self._verbose, self._shared = reply, setup["verbose"], setup["shared"]
         self._runs_dir = Path(setup["runs_dir"])
         self._specs = {int(number): AgentSpec(**spec) for number, spec in setup["agents"].items()}
-        self.suites = {name: Suite.load(name, Path(setup["project"])) for name in setup["environments"]}
+        self.suites = {name: load_whole(name, Path(setup["project"])) for name in setup["environments"]}
         self.versions = versions.of_worlds(self.suites)
         self._reference_calls = {name: ReferenceCalls(suite) for name, suite in self.suites.items()}
         if self._shared:
             route_prints()
+        else:
+            watch_native_loops()
         self._agents: dict[int, Agent] = {}
         for number, spec in self._specs.items():
             os.chdir(spec.folder)

@@ -1,12 +1,11 @@
 """Keeping a server or a batch to one version of a world and its tasks, however late its processes start.
 
 Note the version with `read_version` before anything is loaded, and call `require_version` after each later load.
-Neither imports any of the author's code.
+Neither imports any of the author's code. `load_whole` does both round one load.
 """
 
 import hashlib
 import os
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,10 +19,10 @@ Version = dict[str, str]
 """A digest of each file by its place in the project. It is the same on any machine, and can be stored as JSON."""
 
 
-def read_version(location: Location, more: Iterable[Path] = ()) -> Version:
+def read_version(location: Location) -> Version:
     """The world's code and data, its tasks and the code that they borrow, as they are on disk now.
 
-    `more` adds files, such as an agent's, under their own names. A file that was read before costs only a `stat`.
+    A file that was read before costs only a `stat`.
     """
     files, root = dict[str, str](), len(str(location.root / "_")) - 1
     for folder, data in ((location.world_dir, ".json"), (location.tasks_dir, ".jsonl")):
@@ -36,12 +35,12 @@ def read_version(location: Location, more: Iterable[Path] = ()) -> Version:
         borrowed = {one.place.as_posix(): str(one.file) for one in _borrowed(location, tuple(own.items()))}
     except OSError:  # a file has just been removed, which shows among the others
         borrowed = {}
-    return own | _digests(borrowed | {file.name: str(file) for file in more})
+    return own | _digests(borrowed)
 
 
-def require_version(location: Location, version: Version, since: str, more: Iterable[Path] = ()) -> None:
-    """Raise `Edited`, naming the files, unless they are as in `version`. `since` is like "this batch began"."""
-    now = read_version(location, more)
+def require_version(location: Location, version: Version, since: str) -> None:
+    """Raise `Edited`, naming the files, unless they are as in `version`. `since` is like "this server started"."""
+    now = read_version(location)
     if now != version:
         changed = sorted(name for name in now.keys() | version.keys() if now.get(name) != version.get(name))
         raise Edited(f"{listing(changed, 5)} changed after {since}, and two versions must not be mixed.")

@@ -4,6 +4,7 @@ Every route is an adapter round this class: an MCP session, each kind of agent, 
 is in the trace before its caller sees the reply.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -47,7 +48,7 @@ from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace
 from silo_mcp.runs.verdict import judge
-from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled
+from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.records import Json
@@ -214,11 +215,14 @@ class Run:
                 if self.reason:
                     self.trace.close()
 
-    def overdue(self) -> bool:
-        """The time for which another run's hung tool held this process up does not count."""
+    def time_left(self) -> float:
+        """In seconds. The time for which a hung tool holds this process up does not count."""
         if self._timeout is None:
-            return False
-        return time.monotonic() - self.started - (stalled() - self._stalled_before) > self._timeout
+            return math.inf
+        return self.started + self._timeout + stalled() - self._stalled_before + stalling() - time.monotonic()
+
+    def overdue(self) -> bool:
+        return self._timeout is not None and self.time_left() < 0
 
     def end(
         self,

@@ -94,6 +94,7 @@ class Watch:
             with _dog.lock:
                 if self.hang:
                     raise ToolHung
+                _dog.weigh_doubt(time.monotonic())
 
     def _run_here(self, call: Callable[[], T]) -> T:
         try:
@@ -137,7 +138,7 @@ class Watch:
         if self.waited >= limit and not self.hang:
             self.hang = _placed(f"It did not return within {limit:g} seconds.", frames)
             _dog.stalled += now - max(self._first_seen - _TICK, _dog.stalled_until)
-            _dog.stalled_until = now
+            _dog.stalled_until, _dog.in_doubt = now, 0.0
         if self.waited >= self._report_at:
             self._report_at = self.waited + 1
             message = f"It had not returned after {self.waited:.1f} seconds, when the run was stopped."
@@ -161,6 +162,8 @@ class _Watchdog:
         """The calls in progress, and the thread of each."""
         self.lock = threading.RLock()
         self.awake = False
+        self.in_doubt = 0.0
+        """How long the slowest call has taken that may yet turn out to hang."""
         self.woken_by_signal: int | None = None
         """The main thread, once it has a handler for the signal."""
 
@@ -170,6 +173,10 @@ class _Watchdog:
             if not self.awake:
                 threading.Thread(target=self._watch, args=(limit,), daemon=True, name="silo-mcp watchdog").start()
                 self.awake = True
+
+    def weigh_doubt(self, now: float) -> None:
+        slow = (now - one._first_seen + _TICK for one in self.calls.copy() if one.waited and not one.hang)
+        self.in_doubt = max(slow, default=0.0)
 
     def _watch(self, limit: float) -> None:
         """It ends when it sees no calls for a while, so that an idle process has nothing running."""
@@ -186,6 +193,7 @@ class _Watchdog:
                     self.awake = True
                 for watch, thread in self.calls.copy().items():
                     watch._look(thread, now, min(now - before, _LONGEST_TICK), limit)
+                self.weigh_doubt(now)
                 before = now
 
 
@@ -197,6 +205,11 @@ if sys.platform != "win32":
 def stalled() -> float:
     """For how many seconds hung tools have held this process up. Other runs are not charged for them."""
     return _dog.stalled
+
+
+def stalling() -> float:
+    """How long a call that may be hung has taken so far. No run is stopped for that time until it is known."""
+    return _dog.in_doubt
 
 
 def stand_down() -> None:
@@ -211,6 +224,7 @@ def watch_native_loops() -> None:
     """
     if sys.platform != "win32":
         signal.signal(signal.SIGVTALRM, lambda *_: None)
+        signal.siginterrupt(signal.SIGVTALRM, False)
         signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
         atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
 

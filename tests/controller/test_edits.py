@@ -123,19 +123,18 @@ def test_the_python_api_records_the_fingerprint_of_the_code_that_it_loaded(proje
     assert open_run("stuck", "MARK", project=project, store=False).start["taskFingerprint"] == other
 
 
-def test_a_version_covers_what_is_loaded_and_nothing_else(project, task, tmp_path):
-    shared, agent = project / "worlds/shared.py", tmp_path / "agent.py"
-    for file in (shared, agent):
-        file.write_text("A = 1\n", encoding="utf-8")
+def test_a_version_covers_what_is_loaded_and_nothing_else(project, task):
+    shared = project / "worlds/shared.py"
+    shared.write_text("A = 1\n", encoding="utf-8")
     edit(task, "import time\n", "import time\nimport worlds.shared\n")
     location = locate("faulty", project)
-    version = read_version(location, [agent])
-    assert set(version) == {"worlds/faulty/model.py", "tasks/faulty/marks.py", "worlds/shared.py", "agent.py"}
+    version = read_version(location)
+    assert set(version) == {"worlds/faulty/model.py", "tasks/faulty/marks.py", "worlds/shared.py"}
     task.touch()
     for name in ("NOTES.md", "test_marks.py", ".marks.py"):
         task.with_name(name).write_text("", encoding="utf-8")
-    require_version(location, version, "it began", [agent])
+    require_version(location, version, "it began")
     shared.write_text("A = 22\n", encoding="utf-8")
-    agent.unlink()
-    with pytest.raises(Edited, match=r"agent\.py.*worlds/shared\.py changed after it began"):
-        require_version(location, version, "it began", [agent])
+    task.unlink()
+    with pytest.raises(Edited, match=r"marks\.py.*worlds/shared\.py changed after it began"):
+        require_version(location, version, "it began")

@@ -80,7 +80,10 @@ def test_a_client_that_gives_up_first_still_leaves_the_hang_in_the_trace(stop, r
     assert_hung(folder, "nap")
 
 
-@pytest.mark.parametrize(("tool", "limit", "timeout"), [("spin", 0.5, 600), ("nap", 0.5, 600), ("nap", 600, 2)])
+@pytest.mark.parametrize(
+    ("tool", "limit", "timeout"),
+    [("spin", 0.5, 600), ("nap", 600, 2), pytest.param("backtrack", 0.5, 600, marks=posix)],
+)
 def test_under_run_the_agent_is_not_blamed(tool, limit, timeout, runs_dir, tmp_path):
     agent = tmp_path / "agent.py"
     agent.write_text(f"def agent(call_tool):\n    while True:\n        call_tool({tool!r})\n", encoding="utf-8")
@@ -113,6 +116,69 @@ with ThreadPoolExecutor(5) as threads:
             assert graded_once(runs_dir, run_id) == ("pass", "completed")
         else:
             assert_hung(runs_dir / run_id, tool)
+
+
+def test_command_agents_that_share_a_worker_lose_only_the_run_whose_tool_hung(runs_dir, tmp_path):
+    program = """
+import json, os, sys, urllib.request
+try:
+    os.mkdir(sys.argv[1])
+    tool = "nap"
+except FileExistsError:
+    tool = "mark"
+call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool}}
+headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+request = urllib.request.Request(os.environ["SILO_MCP_URL"], json.dumps(call).encode(), headers)
+urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).read()
+"""
+    agent = (sys.executable, "-I", "-S", "-c", program, tmp_path / "first")
+    silo("run", *STUCK, "--runs", 6, "--jobs", 6, "--", *agent, status=None)
+    endings = {folder: graded_once(runs_dir, folder.name) for folder in runs_in(runs_dir)}
+    assert sorted(endings.values()) == [("error", "tool_hung")] + [("pass", "completed")] * 5
+    assert_hung(min(endings, key=endings.get), "nap")
+
+
+def test_no_run_is_overdue_for_a_stall_until_the_slow_call_has_returned():
+    program = """
+import os, sys, threading, time
+os.environ["SILO_TOOL_TIMEOUT"] = "600"
+from silo_mcp import open_run
+slow, neighbour = (open_run("stuck", "MARK", project=sys.argv[1], store=False, timeout=100) for _ in "ab")
+call = threading.Thread(target=slow.call_tool, args=("nap", {"seconds": 2.5}))
+call.start()
+most = 0
+while call.is_alive():
+    most = max(most, neighbour.time_left() + time.monotonic() - neighbour.started)
+    time.sleep(0.02)
+print(most > 100.5, neighbour.time_left() <= 97.5)
+"""
+    assert python(program) == "True True\n"
+
+
+def test_time_at_a_debuggers_prompt_does_not_count():
+    program = """
+import pdb, sys, time
+from silo_mcp import open_run
+
+class Pondering(pdb.Pdb):
+    def user_call(self, frame, arguments):
+        pass
+
+    def user_return(self, frame, value):
+        pass
+
+    def user_exception(self, frame, error):
+        pass
+
+    def user_line(self, frame):
+        if frame.f_code.co_name == "mark":
+            time.sleep(1.2)
+            print("pondered")
+
+run = open_run("stuck", "MARK", project=sys.argv[1], store=False)
+print(Pondering().runcall(run.call_tool, "mark").is_error)
+"""
+    assert python(program).splitlines() == ["pondered", "False"]
 
 
 @posix
