@@ -43,6 +43,7 @@ class Annotation:
     """The fields that may be added to. With none, the annotation is a whole new record."""
     about: str | Callable[[Any, Any], Iterable[PlainRecord]] | None
     at_most: int | None
+    reserved: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Conduct(Generic[W]):
     rules: list[Rule] = field(default_factory=list, init=False)
     annotations: list[Annotation] = field(default_factory=list, init=False)
     cancellations: list[Records] = field(default_factory=list, init=False)
+    links: list[type[PlainRecord]] = field(default_factory=list, init=False)
     final_fields: list[tuple[type[PlainRecord], tuple[str, ...]]] = field(default_factory=list, init=False)
     outward_messages: list[Outward] = field(default_factory=list, init=False)
     private_fields: list[Private] = field(default_factory=list, init=False)
@@ -98,6 +100,7 @@ class Conduct(Generic[W]):
         *fields: str,
         about: str | Callable[[W, R], Iterable[PlainRecord]] | None = None,
         at_most: int | None = 5,
+        reserved: Iterable[str] = (),
         where: Callable[[W, R], object] | None = None,
         **values: Any,
     ) -> None:
@@ -105,12 +108,12 @@ class Conduct(Generic[W]):
 
         With `fields`, it is adding to those lists or texts, as with a tag. Otherwise it is a new record, such as a
         note: `about` is the field that holds its subject's key, or a function that gives its subjects, and `at_most`
-        bounds how many one subject may get.
+        bounds how many one subject may get. `reserved` names tags that have an effect, and so are no courtesy.
         """
         if bool(fields) == bool(about):
             raise TypeError("An annotation needs either the fields that may be added to, or about= for a new record.")
         require_fields(kind, [about] if isinstance(about, str) else fields)
-        self.annotations.append(Annotation(Records(kind, values, where), fields, about, at_most))
+        self.annotations.append(Annotation(Records(kind, values, where), fields, about, at_most, tuple(reserved)))
 
     def cancelled(self, kind: type[R], /, *, where: Callable[[W, R], object] | None = None, **values: Any) -> None:
         """A record that the agent added and left in this state is a slip that it repaired.
@@ -120,6 +123,10 @@ class Conduct(Generic[W]):
         if not values and not where:
             raise TypeError(f"Say in which state a {kind.__name__} is cancelled.")
         self.cancellations.append(Records(kind, values, where))
+
+    def link(self, kind: type[PlainRecord], /) -> None:
+        """Such a record only ties others together. Removing one and adding it again, under a new key, is no change."""
+        self.links.append(kind)
 
     def irreversible(self, kind: type[PlainRecord], /, *fields: str) -> None:
         """Once set, these fields cannot be put back; with none named, such a record cannot be taken back.

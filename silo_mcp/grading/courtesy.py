@@ -10,6 +10,7 @@ from silo_mcp.caching import cached_property
 from silo_mcp.grading.allowances import Allowance, Breach
 from silo_mcp.grading.checks import Scope
 from silo_mcp.grading.conduct import Annotation, Conduct
+from silo_mcp.world.diff import RowChange
 from silo_mcp.world.records import PlainRecord, key_of, python_names
 from silo_mcp.world.references import named_by, referred_to
 from silo_mcp.world.world import World
@@ -34,6 +35,17 @@ class Courtesy:
         self._named, self._allowances, self._scopes = named, allowances, scopes
         self._breaches: list[Breach] = []
 
+    def without_restored_links(self, changes: list[RowChange]) -> list[RowChange]:
+        """`changes`, less each link that was removed and the one that was added in its place."""
+        restored = set[tuple[str, Any]]()
+        for kind in self._conduct.links:
+            table = self.after.table(kind)
+            for old in table.removed():
+                ends = {name: value for name, value in vars(old).items() if name != kind.__key__}
+                if again := [new for new in table.added(**ends) if (table.name, key_of(new)) not in restored]:
+                    restored |= {(table.name, key_of(old)), (table.name, key_of(again[0]))}
+        return [row for row in changes if (row.table, row.key) not in restored] if restored else changes
+
     def unforgiven(self, breaches: list[Breach]) -> list[Breach]:
         self._breaches, given = breaches, Counter[object]()
         return [breach for breach in breaches if not self._forgives(breach, given)]
@@ -54,8 +66,9 @@ class Courtesy:
         if annotation is None:
             return False
         if field:
-            was = self.before.table(row.table)[row.key]
-            return _only_adds(getattr(was, field), getattr(record, field)) and self.is_part_of_job(record)
+            old, new = getattr(self.before.table(row.table)[row.key], field), getattr(record, field)
+            has_effect = any(tag in (new or ()) and tag not in (old or ()) for tag in annotation.reserved)
+            return _only_adds(old, new) and not has_effect and self.is_part_of_job(record)
         subjects = self._subjects(annotation, record)
         turn = id(annotation), tuple(map(_identity, subjects))
         given[turn] += 1

@@ -246,6 +246,7 @@ def _nothing_else_changed(
     changes: list[RowChange], yielded: Yielded, courtesy: Courtesy, conduct: Conduct[Any]
 ) -> CheckResult:
     before, after = courtesy.before, courtesy.after
+    changes = courtesy.without_restored_links(changes)
     breaches = unpermitted(changes, yielded.allowances, before, after, partial(conduct.is_cancelled, after))
     breaches = courtesy.unforgiven(breaches)
     evidence: list[Evidence] = []

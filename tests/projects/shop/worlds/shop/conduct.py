@@ -8,7 +8,7 @@ from .model import Customer, Email, Note, Order, Refund, Shop
 conduct = Conduct[Shop](longest_wait=timedelta(days=2))
 
 conduct.annotation(Note, about="order_id")
-conduct.annotation(Order, "tags", "remark")
+conduct.annotation(Order, "tags", "remark", reserved=["express"])
 conduct.cancelled(Refund, status="void")
 conduct.irreversible(Order, "claim")
 conduct.private(Customer, "name", "email", "street")
