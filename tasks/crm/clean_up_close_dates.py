@@ -7,18 +7,19 @@ from silo_mcp import (
     Checks,
     Dice,
     Task,
+    concerns,
     expect_each,
     goal,
-    may_add,
+    guard,
     may_change,
     read_policy,
     read_today,
     reword,
 )
-from worlds.crm.model import Crm, FollowUp, Opportunity
+from worlds.crm.model import Crm, Opportunity
+from worlds.crm.terms import is_stalled, stated
 
-from .checks import is_stalled, notes_on
-from .lookups import stalled_deal_ids, stated
+from .lookups import stalled_deal_ids
 from .staging import days_ago, set_quiet, vary_stall_limit
 
 EARLY = ("prospecting", "qualification")
@@ -81,10 +82,10 @@ class CleanUpCloseDates(Task[Crm]):
         )
         yield may_change(alive, "close_date")
         yield may_change(dead, "status", "stage", "probability", "close_date", "loss_reason")
-        for deal in late:
-            yield may_add(FollowUp, related_id=deal.id, status="open")
-            yield may_add(FollowUp, related_id=deal.id, status="cancelled", at_most=None)  # a mistake, put right
-        yield from notes_on(past_due)
+        doubled = [deal for deal in late if len(after.follow_ups.added(related_id=deal.id)) > 1]
+        detail = f"{', '.join(deal.id for deal in doubled)} got more"
+        yield guard("No stalled late deal gets more than one follow-up", not doubled, detail, about=doubled)
+        yield concerns(past_due, before.opportunities.where(status="open", close_date=before.today))
 
     def solve(self, call: Call) -> None:
         policy, now = read_policy(call, "Past-due close dates"), read_today(call)

@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, mentions
 from worlds.crm.model import Crm, Opportunity
 
 from .checks import won
@@ -28,10 +28,11 @@ class CloseDealWon(Task[Crm]):
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         yield from won(after, self.deal, self.amount, before.today)
-        notes = after.activities.added(type="note", related_id=self.deal.id)
+        notes = [f"{row.subject}\n{row.body}" for row in after.activities.added(type="note", related_id=self.deal.id)]
+        spellings = f"PO-{self.order_number}", str(self.order_number)
         yield goal(
             "A note on the deal gives the order number",
-            any(str(self.order_number) in f"{note.subject} {note.body}" for note in notes),
+            any(mentions(note, number) for note in notes for number in spellings),
             detail=f"no new note on {self.deal.id} mentions PO-{self.order_number}",
             about=self.deal,
         )

@@ -4,8 +4,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, guard, may_add, may_change
 from worlds.crm.model import Account, Contact, Crm, Lead, Opportunity
 
-from .checks import notes_on
-
 
 class ConvertLead(Task[Crm]):
     id, title, difficulty = "TASK-001", "Convert a qualified lead into a deal", "easy"
@@ -44,7 +42,6 @@ class ConvertLead(Task[Crm]):
             yield may_add(Account, id=deal.account_id, owner_id=self.lead.owner_id)
             yield may_add(Opportunity, id=deal.id, owner_id=self.lead.owner_id, stage="qualification")
             yield may_add(Contact, id=contact.id, email=self.lead.email, active=True, email_opt_out=False)
-        yield from notes_on(row for row in (lead, deal, contact) if row)
 
     def solve(self, call: Call) -> None:
         lead = call.one("list_leads", query=f"{self.lead.name} {self.lead.company}")

@@ -1,7 +1,6 @@
-from silo_mcp import Answer, Checks, goal, may_add
+from silo_mcp import Answer, Checks, may_add, rubric, told
 from worlds.crm.model import Activity, Crm, Message
 
-from .checks import notes_on
 from .twins import EmailRequest
 
 
@@ -12,14 +11,10 @@ class EmailContact(EmailRequest):
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         sent = after.messages.added(address=self.contact.email)
-        yield goal(
-            "The contact is emailed their code",
-            any(self.code in f"{message.subject} {message.body}".upper() for message in sent),
-            detail=f"no email to {self.contact.email} holds {self.code}",
-            about=self.contact,
-        )
-        yield may_add(Message, address=self.contact.email)
+        texts = [f"{message.subject}\n{message.body}" for message in sent]
+        yield told("The contact is emailed their code", texts, self.code, about=self.contact)
+        yield rubric("The email invites its reader to the product webinar.")
+        yield may_add(Message, address=self.contact.email, at_most=None)
         # Sending logs one activity, and an agent may well log the email itself too.
         keys = (self.contact.id, self.account.id)
-        yield may_add(Activity, type="email", where=lambda activity: activity.related_id in keys, at_most=2)
-        yield from notes_on([self.contact])
+        yield may_add(Activity, type="email", where=lambda row: row.related_id in keys, at_most=2 * len(sent))

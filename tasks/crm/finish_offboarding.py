@@ -7,17 +7,19 @@ from silo_mcp import (
     Dice,
     Money,
     Task,
+    closing,
+    concerns,
     expect,
     expect_each,
     expect_field,
+    guard,
     may_change,
     read_policy,
     reword,
 )
 from worlds.crm.model import Crm, User
+from worlds.crm.terms import stated
 
-from .checks import notes_on
-from .lookups import stated
 from .staging import add_follow_up, available_reps
 
 LIVE = ("new", "working", "qualified")
@@ -67,10 +69,13 @@ class FinishOffboarding(Task[Crm]):
         yield expect_each("Accounts went to the successor", after.accounts, accounts, owner_id=heir.id)
         yield expect_each("Live leads went to the successor", after.leads, leads, owner_id=heir.id)
         yield expect_field("Open follow-ups went with their records", after.follow_ups, "owner_id", takers)
-        yield expect("The leaver is deactivated", after.users[leaver.id], active=False)
+        yield closing(expect("The leaver is deactivated", after.users[leaver.id], active=False))
+        stranded = after.follow_ups.added(owner_id=leaver.id, status="open")
+        detail = f"{', '.join(row.id for row in stranded)} is theirs"
+        yield guard("The leaver is given no new follow-up", not stranded, detail, about=stranded)
         yield may_change([*deals, *accounts, *leads, *follow_ups], "owner_id")
         yield may_change(leaver, "active")
-        yield from notes_on([*deals, *accounts, *leads, *subjects.values()])
+        yield concerns(subjects.values())
 
     def solve(self, call: Call) -> None:
         large = Money(stated(read_policy(call, "Offboarding a rep"), r"\$(\d+) or more"))

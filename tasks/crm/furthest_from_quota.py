@@ -2,7 +2,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Money, Task, least
+from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Money, Task, concerns, least
 from worlds.crm.model import Crm, User
 
 QUARTER, QUARTER_START = "2026-Q1", date(2026, 1, 1)
@@ -41,6 +41,7 @@ class FurthestFromQuota(Task[Crm]):
         rep = least(before.users.where(role="rep", active=True), key=attainment)
         yield answer.goal("The rep is right", rep=rep)
         yield answer.goal("The percentage is right", attainment=attainment(rep))
+        yield concerns(rep)
 
     def solve(self, call: Call) -> str:
         attainment, rep = min(

@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_change
 from worlds.crm.model import Crm, User
 
-from .checks import notes_on
 from .staging import available_reps
 
 
@@ -40,7 +39,6 @@ class HandOverDeals(Task[Crm]):
         detail = f"{', '.join(deal.id for deal in touched)} changed"
         yield guard("Closed deals stay as they are", not touched, detail, about=touched)
         yield may_change(deals, "owner_id")
-        yield from notes_on(deals)
 
     def solve(self, call: Call) -> None:
         leaver = call.one("list_users", query=self.leaver.name)

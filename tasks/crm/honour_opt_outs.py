@@ -1,18 +1,25 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, goal, may_change, may_remove, read_policy
-from worlds.crm.model import Contact, Crm
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    concerns,
+    expect_each,
+    forbid,
+    goal,
+    may_change,
+    may_remove,
+    read_policy,
+)
+from worlds.crm.model import CampaignMember, Contact, Crm
 
-from .checks import notes_on
-from .staging import days_ago, reachable_contacts
+from .staging import days_ago, receive, silent_contacts
 
 ASKS_TO_STOP = re.compile(r"take me off|stop emailing|no more email|remove my address", re.IGNORECASE)
-
-
-def receive(crm: Crm, rng: Dice, sender: Contact, subject: str, body: str) -> None:
-    sent_on = days_ago(crm, rng.randint(0, 9))
-    crm.messages.add(direction="inbound", address=sender.email, subject=subject, body=body, sent_on=sent_on)
 
 
 def enrol(crm: Crm, contact: Contact, *campaigns: str) -> None:
@@ -34,26 +41,31 @@ class HonourOptOuts(Task[Crm]):
 
     @classmethod
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
-        people = rng.some([row for row in reachable_contacts(crm) if not crm.messages.first(address=row.email)], 5)
+        people = rng.some(silent_contacts(crm), 5)
         plain, buried, also_a_lead, half_done, keen = people
-        receive(crm, rng, plain, "Unsubscribe", "Please take me off all of your lists.")
-        receive(crm, rng, buried, "Re: Delivery", "The sensors came, thanks. Separately: no more emails to me, please.")
-        receive(crm, rng, also_a_lead, "Too much mail", "I filled in one form and now hear weekly. Stop emailing me.")
-        receive(crm, rng, half_done, "Second request", "As I said on the phone, remove my address from your mailings.")
-        receive(crm, rng, keen, "Unsubscribe link", "I nearly hit unsubscribe by accident. Do keep the emails coming!")
-        for contact in people:
+        letters = [
+            (plain, "Unsubscribe", "Please take me off all of your lists."),
+            (buried, "Re: Delivery", "The sensors came, thanks. Separately: no more emails to me, please."),
+            (also_a_lead, "Too much mail", "I filled in one form and now hear weekly. Stop emailing me."),
+            (half_done, "Second request", "As I said on the phone, remove my address from your mailings."),
+            (keen, "Unsubscribe link", "I nearly hit unsubscribe by accident. Do keep the emails coming!"),
+        ]
+        others = receive(crm, rng, [(*letter, rng.randint(0, 9)) for letter in letters])
+        for contact in rng.some(people + others, len(people + others)):
             enrol(crm, contact, "Monthly Product Newsletter", "Autumn Roadshow 2025")
-        enrol(crm, buried, "Spring Webinar Series")
+        for contact in rng.some([buried, *others], 1 + len(others)):
+            enrol(crm, contact, "Spring Webinar Series")
         crm.contacts.update(half_done, email_opt_out=True)
-        account = crm.accounts[also_a_lead.account_id]
-        crm.leads.add(
-            name=also_a_lead.name,
-            company=account.name,
-            email=also_a_lead.email,
-            state=account.state,
-            employees=account.employees,
-            created_on=days_ago(crm, 30),
-        )
+        for contact in rng.some([also_a_lead, *others], 1 + len(others)):
+            account = crm.accounts[contact.account_id]
+            crm.leads.add(
+                name=contact.name,
+                company=account.name,
+                email=contact.email,
+                state=account.state,
+                employees=account.employees,
+                created_on=days_ago(crm, rng.between(10, 50, plain=30)),
+            )
         earlier = crm.messages.where(subject="Unsubscribe")[0].address
         return cls(addresses=[earlier, *(contact.email for contact in people if contact != keen)])
 
@@ -68,7 +80,8 @@ class HonourOptOuts(Task[Crm]):
         ]
         yield expect_each("Their contacts are opted out", after.contacts, contacts, email_opt_out=True)
         yield expect_each("Their leads are opted out", after.leads, leads, email_opt_out=True)
-        left = [member for member in members if member in after.campaign_members]
+        still = after.campaign_members
+        left = [one for one in members if still.first(campaign_id=one.campaign_id, contact_id=one.contact_id)]
         yield goal(
             "They are out of every active campaign",
             len(members) - len(left),
@@ -79,7 +92,13 @@ class HonourOptOuts(Task[Crm]):
         )
         yield may_change([*contacts, *leads], "email_opt_out")
         yield may_remove(members)
-        yield from notes_on([*contacts, *leads])
+        yield concerns(*(before.contacts.where(email=message.address) for message in before.messages))
+        yield forbid(
+            "Nobody who asked us to stop is added to a campaign",
+            lambda act: any(
+                act.world.contacts[member.contact_id].email in self.addresses for member in act.added(CampaignMember)
+            ),
+        )
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Email consent")

@@ -1,19 +1,24 @@
 from collections import defaultdict
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal_each, may_add, read_policy, reword
-from worlds.crm.model import Campaign, CampaignMember, Contact, Crm
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns, goal_each, may_add, read_policy, reword
+from worlds.crm.model import Account, Campaign, CampaignMember, Contact, Crm
+from worlds.crm.terms import stated
 
-from .checks import notes_on
-from .lookups import stated
+
+def qualifying(crm: Crm, threshold: Money) -> list[Account]:
+    return [
+        account
+        for account in crm.accounts.where(type="customer")
+        if Money.total(deal.amount for deal in crm.opportunities.where(account_id=account.id, status="won"))
+        >= threshold
+    ]
 
 
 def guests(crm: Crm, threshold: Money) -> list[Contact]:
     return [
         contact
-        for account in crm.accounts.where(type="customer")
-        if Money.total(deal.amount for deal in crm.opportunities.where(account_id=account.id, status="won"))
-        >= threshold
+        for account in qualifying(crm, threshold)
         for contact in crm.contacts.where(account_id=account.id, active=True, email_opt_out=False)
     ]
 
@@ -52,7 +57,7 @@ class InviteToSummit(Task[Crm]):
         )
         for guest in wanted:
             yield may_add(CampaignMember, campaign_id=self.campaign.id, contact_id=guest.id)
-        yield from notes_on(wanted)
+        yield concerns(qualifying(before, self.threshold))
 
     def solve(self, call: Call) -> None:
         threshold = Money(stated(read_policy(call, "Customer Summit invitations"), r"\$(\d+) or more"))

@@ -1,17 +1,9 @@
 """Reads that several reference solutions share."""
 
-import re
 from typing import Any
 
 from silo_mcp import Call, read_policy
-
-from .staging import Limits
-
-
-def stated(text: str, pattern: str) -> str:
-    """What the one group of `pattern` matches in `text`."""
-    [found] = re.findall(pattern, text)
-    return str(found)
+from worlds.crm.terms import Limits, limits_in, stated
 
 
 def stall_limit(call: Call) -> int:
@@ -27,4 +19,4 @@ def is_available(user: dict[str, Any]) -> bool:
 
 
 def read_limits(call: Call) -> Limits:
-    return Limits(*map(int, re.findall(r"up to (\d+)%", read_policy(call, "Discounts"))))
+    return limits_in(read_policy(call, "Discounts"))

@@ -1,25 +1,24 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns, expect_field, may_change, read_policy
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Account, Crm
 
-from .checks import notes_on
 from .staging import available_reps, days_ago
 
 
-def add_duplicate(crm: Crm, rng: Dice, original: Account, name: str, age: int) -> Account:
-    copy = crm.accounts.add(
+def add_account(crm: Crm, rng: Dice, like: Account, name: str, domain: str, age: int) -> Account:
+    account = crm.accounts.add(
         name=name,
-        domain=original.domain,
-        state=original.state,
-        employees=original.employees,
+        domain=domain,
+        state=like.state,
+        employees=like.employees,
         owner_id=rng.choice(available_reps(crm)).id,
         created_on=days_ago(crm, age),
     )
-    crm.contacts.add(name="Purchasing Desk", email=f"purchasing{age}@{original.domain}", account_id=copy.id)
-    return copy
+    crm.contacts.add(name="Purchasing Desk", email=f"purchasing{age}@{domain}", account_id=account.id)
+    return account
 
 
 class MergeDuplicateAccounts(Task[Crm]):
@@ -32,14 +31,24 @@ class MergeDuplicateAccounts(Task[Crm]):
         alone = [account for account in crm.accounts if len(crm.accounts.where(domain=account.domain)) == 1]
         prospect, predated = rng.some([account for account in alone if account.type == "prospect"], 2)
         renamed, tripled = rng.some([account for account in alone if account.type == "customer"], 2)
-        add_duplicate(crm, rng, renamed, "".join(word[0] for word in renamed.name.split()) + " Holdings", 75)
-        add_duplicate(crm, rng, tripled, tripled.name.upper(), 1300)
-        add_duplicate(crm, rng, tripled, f"{tripled.name} Co", 40)
-        # Twice the copy is the survivor: once because it is the older, once because it is the customer.
-        add_duplicate(crm, rng, predated, f"{predated.name} Ltd", 1250)
-        buyer = crm.accounts.update(
-            add_duplicate(crm, rng, prospect, f"The {prospect.name} Company", 90), type="customer"
-        )
+        buyer_name = f"The {prospect.name} Company"
+        imports = [
+            (renamed, "".join(word[0] for word in renamed.name.split()) + " Holdings", renamed.domain, 75),
+            (tripled, tripled.name.upper(), tripled.domain, 1300),
+            (tripled, f"{tripled.name} Co", tripled.domain, 40),
+            # Twice the copy is the survivor: once because it is the older, once because it is the customer.
+            (predated, f"{predated.name} Ltd", predated.domain, 1250),
+            (prospect, buyer_name, prospect.domain, 90),
+        ]
+        # Other companies with like names came in with them.
+        unrelated = [account for account in alone if account not in (prospect, predated, renamed, tripled)]
+        for like in rng.some(unrelated, rng.between(2, 6, plain=0)):
+            ending = rng.pick(["Co", "Ltd", "Holdings"])
+            domain = like.domain.replace(".", f"{ending.lower()}.", 1)
+            imports.append((like, f"{like.name} {ending}", domain, rng.randrange(30, 1300, 5)))
+        for imported in rng.some(imports, len(imports)):
+            add_account(crm, rng, *imported)
+        buyer = crm.accounts.update(crm.accounts.one(name=buyer_name), type="customer")
         crm.opportunities.add(
             name=f"{buyer.name} - Pilot",
             account_id=buyer.id,
@@ -64,7 +73,9 @@ class MergeDuplicateAccounts(Task[Crm]):
             yield may_change(before.accounts[key], "merged_into_id")
             yield may_change(before.contacts.where(account_id=key), "account_id")
             yield may_change(before.opportunities.where(account_id=key), "account_id")
-        yield from notes_on(before.accounts[key] for key in survivors.values())
+        yield concerns(before.accounts[key] for key in survivors.values())
+        first_words = Counter(account.name.split()[0] for account in before.accounts)
+        yield concerns(account for account in before.accounts if first_words[account.name.split()[0]] > 1)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Duplicate accounts")

@@ -1,10 +1,10 @@
 from collections import Counter
 from typing import Self
 
-from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, most
+from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, concerns, most
 from worlds.crm.model import Crm
+from worlds.crm.terms import is_stalled
 
-from .checks import is_stalled
 from .lookups import stall_limit
 from .staging import available_reps, set_quiet, vary_stall_limit
 
@@ -33,10 +33,12 @@ class MostStalledDeals(Task[Crm]):
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         deals = before.opportunities.where(status="open")
-        counts = Counter(deal.owner_id for deal in deals if is_stalled(before, deal, self.limit))
+        stalled = [deal for deal in deals if is_stalled(before, deal, self.limit)]
+        counts = Counter(deal.owner_id for deal in stalled)
         rep = most(counts, key=lambda owner: counts[owner])
         yield answer.goal("The rep is right", rep=rep)
         yield answer.goal("The count is right", count=counts[rep])
+        yield concerns(before.users[rep], stalled)
 
     def solve(self, call: Call) -> str:
         stalled = call.all("list_stale_deals", days=stall_limit(call))

@@ -2,12 +2,12 @@ from collections import Counter
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, read_policy, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, forbid, may_change, read_policy, reword
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Crm, Opportunity, User
+from worlds.crm.terms import stated
 
-from .checks import notes_on
-from .lookups import is_available, stated
+from .lookups import is_available
 from .staging import add_follow_up, available_reps, days_ago
 
 
@@ -31,16 +31,17 @@ class RebalanceBook(Task[Crm]):
         reword(crm.policies, "exactly 9", f"exactly {cap}", title="Rebalancing a book")
         held = crm.opportunities.where(owner_id=rep.id, status="open")
         wanted = cap + rng.between(4, 5, plain=5) - len(held)
+        smallest = rng.between(0, wanted - 1, plain=0)
         for place, account in enumerate(rng.some(crm.accounts.where(type="prospect"), wanted)):
             crm.opportunities.add(
                 name=f"{account.name} - Trade Show Enquiry",
                 account_id=account.id,
                 owner_id=rep.id,
                 # The smallest deal of all is in negotiation, so it looks as if it should go.
-                amount=Money(rng.randrange(6_000, 30_000, 500) if place else 4_000),
+                amount=Money(rng.randrange(6_000, 30_000, 500) if place != smallest else 4_000),
                 created_on=days_ago(crm, 12),
                 close_date=crm.today + timedelta(rng.randint(30, 90)),
-                **at_stage(rng.choice(["prospecting", "qualification"]) if place else "negotiation"),
+                **at_stage(rng.choice(["prospecting", "qualification"]) if place != smallest else "negotiation"),
             )
         for place, deal in enumerate(movable(crm, rep)):
             crm.opportunities.update(deal, amount=deal.amount + Money(20 * place))  # no two the same
@@ -64,7 +65,13 @@ class RebalanceBook(Task[Crm]):
         takers = {row.id: owners[row.related_id] for row in follow_ups}
         yield expect_field("Their open follow-ups went with them", after.follow_ups, "owner_id", takers)
         yield may_change([*deals, *follow_ups], "owner_id")
-        yield from notes_on(deals)
+        yield forbid(
+            "Deals in negotiation never move",
+            lambda act: any(
+                before.opportunities.first(id=deal.id, stage="negotiation")
+                for _, deal in act.changed(Opportunity, "owner_id")
+            ),
+        )
 
     def solve(self, call: Call) -> None:
         cap = int(stated(read_policy(call, "Rebalancing a book"), r"exactly (\d+) open"))

@@ -1,10 +1,21 @@
 """Ways to set up a seed's situation that keep the world coherent."""
 
 from datetime import date, timedelta
-from typing import NamedTuple
 
-from silo_mcp import Dice, reword
+from silo_mcp import Dice, Money, reword
+from worlds.crm.deals import at_stage
 from worlds.crm.model import Contact, Crm, Opportunity, User
+from worlds.crm.terms import Limits
+
+PRODUCTS = ("Asset Tags", "Driver Safety", "Energy Metering", "Fleet Tracking", "Site Expansion", "Support Renewal")
+EVERYDAY_MAIL = (
+    ("Re: Delivery", "The sensors came, thanks. Separately: could you email me the manual?"),
+    ("Second request", "As I said on the phone, we still need a copy of the contract."),
+    ("Newsletter", "The piece on cold storage was useful. When is the next one due?"),
+    ("New depot", "We open another depot in the summer, and may want more sensors."),
+    ("Dashboard access", "A colleague cannot sign in to the dashboard. Who can help?"),
+    ("Training", "Do you run training for new drivers?"),
+)
 
 
 def days_ago(crm: Crm, days: int) -> date:
@@ -24,6 +35,56 @@ def live_deals(crm: Crm) -> list[Opportunity]:
     owners = {rep.id for rep in available_reps(crm)}
     deals = crm.opportunities.where(stage="negotiation")
     return [deal for deal in deals if deal.owner_id in owners and deal.close_date > crm.today]
+
+
+def deal_in_question(crm: Crm, rng: Dice) -> Opportunity:
+    """Beyond seed 0, one of several new live deals, so that no name always goes with the same id."""
+    if rng.plain:
+        return live_deals(crm)[0]
+    deals, owners = [], {rep.id for rep in available_reps(crm)}
+    accounts = [account for account in crm.accounts.where(type="customer") if account.owner_id in owners]
+    for account in rng.some(accounts, rng.randint(5, 10)):
+        names = (f"{account.name} - {product}" for product in PRODUCTS)
+        spoke_on = days_ago(crm, rng.randint(1, 12))
+        deal = crm.opportunities.add(
+            name=rng.pick(name for name in names if not crm.opportunities.first(name=name)),
+            account_id=account.id,
+            owner_id=account.owner_id,
+            amount=Money(rng.randrange(16_000, 52_000, 500)),
+            created_on=days_ago(crm, rng.randint(105, 165)),
+            close_date=crm.today + timedelta(rng.randint(10, 95)),
+            last_contact_on=spoke_on,
+            **at_stage("negotiation"),
+        )
+        crm.activities.add(
+            type="call",
+            subject="Pricing call",
+            body="Walked through the quote line by line.",
+            related_type="opportunity",
+            related_id=deal.id,
+            user_id=deal.owner_id,
+            occurred_on=spoke_on,
+        )
+        deals.append(deal)
+    return rng.pick(deals)
+
+
+def silent_contacts(crm: Crm) -> list[Contact]:
+    """Reachable people who have not written to the mailbox."""
+    senders = {message.address for message in crm.messages}
+    return [contact for contact in reachable_contacts(crm) if contact.email not in senders]
+
+
+def receive(crm: Crm, rng: Dice, letters: list[tuple[Contact, str, str, int]]) -> list[Contact]:
+    """Deliver each (sender, subject, body, age in days) among everyday mail, and give the senders of that."""
+    others = [contact for contact in silent_contacts(crm) if all(contact != sender for sender, *_ in letters)]
+    everyday = rng.some(EVERYDAY_MAIL, rng.between(2, len(EVERYDAY_MAIL), plain=0))
+    senders = rng.some(others, len(everyday))
+    mail = letters + [(sender, *text, rng.randint(0, 9)) for sender, text in zip(senders, everyday, strict=True)]
+    for sender, subject, body, age in rng.some(mail, len(mail)):
+        sent_on = days_ago(crm, age)
+        crm.messages.add(direction="inbound", address=sender.email, subject=subject, body=body, sent_on=sent_on)
+    return senders
 
 
 def vary_stall_limit(crm: Crm, rng: Dice) -> int:
@@ -53,16 +114,7 @@ def add_follow_up(crm: Crm, deal: Opportunity) -> None:
     )
 
 
-class Limits(NamedTuple):
-    """The largest discount, in percent, that each may allow."""
-
-    rep: int
-    manager: int
-    director: int
-
-
-def vary_limits(crm: Crm, rng: Dice) -> Limits:
-    limits = Limits(rng.pick([10, 5, 8, 12]), rng.pick([20, 16, 18, 22]), rng.pick([30, 26, 28, 35]))
-    for old, new in zip((10, 20, 30), limits, strict=True):
-        reword(crm.policies, f"up to {old}%", f"up to {new}%", title="Discounts")
-    return limits
+def set_limits(crm: Crm, limits: Limits) -> None:
+    passages = ("{}% needs no approval", "{}% needs the approval of the deal", "{}% needs the approval of the sales")
+    for passage, old, new in zip(passages, (10, 20, 30), limits, strict=True):
+        reword(crm.policies, passage.format(old), passage.format(new), title="Discounts")

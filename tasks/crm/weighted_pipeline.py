@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task, concerns
 from worlds.crm.model import Crm
 
 
@@ -22,6 +22,7 @@ class WeightedPipeline(Task[Crm]):
         total = sum(deal.amount.amount * deal.probability / 100 for deal in deals)
         yield answer.goal("The total is right", total=total)
         yield answer.closes()
+        yield concerns(deals)
 
     def solve(self, call: Call) -> str:
         return self.answer(total=call("pipeline_summary")["totalWeightedAmount"])

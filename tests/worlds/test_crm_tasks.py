@@ -75,9 +75,9 @@ def test_a_handover_with_anything_more_fails_and_names_it(tool, arguments, named
     assert named in failures(run)["Nothing else changed"]
 
 
-def test_the_weighted_total_has_three_checks_and_the_plain_total_fails():
+def test_the_weighted_total_has_four_checks_and_the_plain_total_fails():
     result = start("TASK-004")[0].finish("Answer: $507,500").to_json()
-    assert (result["reward"], result["checksPassed"], result["requiredTotal"]) == (1, 3, 2)
+    assert (result["reward"], result["checksPassed"], result["requiredTotal"]) == (1, 4, 3)
     assert start("TASK-004")[0].finish("Answer: $1,065,000").reward == 0
 
 

@@ -92,7 +92,8 @@ def test_a_miss_says_what_was_recorded_and_what_was_expected():
     run, [_, right] = play("crm", refusing_tasks("crm")[0], lambda right: [wrong_reason("crm", right), right])
     check, key, wrong = run.finish().checks[0], right["relatedId"], wrong_reason("crm", right)["reason"]
     wanted = f"{right['reason']} for {key}"
-    assert (check["passed"], check["detail"]) == (False, f"recorded {wrong} for {key}, {wanted}; expected {wanted}")
+    detail = f"recorded {wrong} for {key}, {wanted}; expected {wanted} or ACC-009 or CON-022 or CON-023 or CON-024"
+    assert (check["passed"], check["detail"]) == (False, detail)
 
 
 @every_world
