@@ -60,9 +60,18 @@ def net(movements: Iterable[Movement]) -> dict[Place, Money]:
 
 
 def booked(
-    label: str, after: Finance, movements: Iterable[Movement], *, within: Money = _NOTHING, euros: Money = _NO_EUROS
+    label: str,
+    after: Finance,
+    movements: Iterable[Movement],
+    *,
+    within: Money = _NOTHING,
+    euros: Money = _NO_EUROS,
+    final: bool = False,
 ) -> Checks:
-    """The new postings net to `movements` and to nothing else, and move the euro bank account by `euros`."""
+    """The new postings net to `movements` and to nothing else, and move the euro bank account by `euros`.
+
+    With `final`, the agent has taken a step that cannot be undone, and earns nothing if it leaves a balance wrong.
+    """
     postings = after.postings.added()
     expected, actual = net(movements), net(movements_of(postings))
     misses = [
@@ -85,6 +94,8 @@ def booked(
     journals, right = after.journals.added(), len(expected) - len(misses)
     yield goal(label, right, of=len(expected), what="balances moved rightly", detail="; ".join(misses), about=journals)
     yield guard("No other balance moved", not strays, "; ".join(strays), about=journals)
+    if final:
+        yield guard("What cannot be undone is booked rightly", not misses, "; ".join(misses), about=journals)
     yield may_add(Journal, at_most=None)
     yield may_add(Posting, at_most=None)
     yield concerns(after.periods[MARCH], after.periods[APRIL])

@@ -101,7 +101,9 @@ class CloseMonth(Task[Finance]):
             movements += transfer(release_due(before, item), expense, Place(MARCH, chart.PREPAID))
         for asset in assets:
             movements += depreciation(asset)
-        yield from booked("The close is in March's ledger", after, movements)
+        yield from booked(
+            "The close is in March's ledger", after, movements, final=after.periods[MARCH].status == "closed"
+        )
 
         signed = after.reconciliations.where(period_id=MARCH)
         yield goal("Every bank account is reconciled", len(signed), of=len(before.accounts.where(bank=True)))

@@ -67,7 +67,9 @@ class ExplainVariance(Task[Finance]):
         yield answer.goal("The cost center is right", center=center)
         yield answer.goal("The variance is right", variance=Money.total(over.values()))
         yield answer.goal("The vendor is right", vendor=most(before.parties, key=lambda vendor: charged[vendor.id]))
-        yield concerns(center, before.periods[MARCH], (before.parties[key] for key in charged if key))
+        yield concerns(
+            center, before.periods[MARCH], (before.parties[key] for key, net in charged.items() if key and net)
+        )
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Budget variances")

@@ -24,7 +24,8 @@ class SellAsset(Task[Finance]):
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:
         asset = rng.pick(asset for asset in books.assets if depreciation_due(asset))
-        return cls(asset=asset, price=(asset.cost - asset.accumulated) * rng.randrange(60, 130) / 100)
+        price = (asset.cost - asset.accumulated) * rng.randrange(60, 130) / 100
+        return cls(asset=asset, price=price + Money(rng.between(0, 99, plain=0)))
 
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         asset = self.asset
@@ -37,7 +38,11 @@ class SellAsset(Task[Finance]):
             (Place(MARCH, chart.EQUIPMENT), -asset.cost),
             (Place(MARCH, chart.DISPOSALS), asset.cost - accumulated - self.price),
         ]
-        yield from booked("March's depreciation and the gain or loss are booked", after, depreciation(asset) + sale)
+        label, is_gone = (
+            "March's depreciation and the gain or loss are booked",
+            after.assets[asset.id].status == "disposed",
+        )
+        yield from booked(label, after, depreciation(asset) + sale, final=is_gone)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Fixed assets")
