@@ -7,7 +7,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from scripts.benchmarks import calls, capacity, commands, growth, rollouts
+from scripts.benchmarks import calls, capacity, commands, growth, models, rollouts
 from scripts.benchmarks.rows import HEADING
 
 USUAL = {
@@ -16,6 +16,7 @@ USUAL = {
     "start": calls.start_up,
     "open": capacity.open_runs,
     "batch": commands.batch,
+    "models": models.many_at_once,
 }
 SLOW = {"soak": capacity.soak, "tools": growth.tools, "commands": growth.commands}
 
@@ -27,7 +28,9 @@ def main() -> None:
     chosen = parser.parse_args().section or list(USUAL)
     if unknown := [name for name in chosen if name not in sections]:
         parser.error(f"there is no section {unknown[0]}; choose from {', '.join(sections)}")
-    versions = ", ".join(f"{name} {version(name)}" for name in ("silo-mcp", "mcp", "fastmcp", "agentdojo"))
+    versions = ", ".join(
+        f"{name} {version(name)}" for name in ("silo-mcp", "mcp", "fastmcp", "agentdojo", "inspect-ai")
+    )
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}; ", end="")
     print(f"Python {platform.python_version()}, {versions}\n\n{HEADING}", flush=True)
     # Removed only at the end: a file system is slow to make files just after it has deleted many.

@@ -20,6 +20,7 @@ from silo_mcp.agents.redaction import redact
 from silo_mcp.runs.folder import AGENT_LOG
 
 LONGEST_LOG = 4 << 20
+_LONGEST_GAP = 100
 _GAP = re.compile(r"\n… ([\d,]+) bytes left out …\n".encode())
 _current = ContextVar[Path | None]("log", default=None)
 _trimming = threading.Lock()
@@ -54,7 +55,7 @@ def keep_log(folder: Path) -> None:
     """Move an agent's log into its run. An empty one is dropped."""
     path = raw_log(folder)
     with suppress(OSError):  # a verdict matters more than a log
-        _trim(path, LONGEST_LOG + 100)
+        _trim(path, LONGEST_LOG + _LONGEST_GAP)
         if data := path.read_bytes():
             (folder / AGENT_LOG).write_bytes(redact(data.decode("utf-8", "replace")).encode())
     with suppress(OSError):
@@ -66,13 +67,17 @@ def _trim(path: Path, limit: int) -> None:
     if path.stat().st_size <= limit:
         return
     half = LONGEST_LOG // 2
-    with _trimming, path.open("r+b") as log:
+    with _trimming, path.open("r+b", buffering=0) as log:
         log.seek(half)
-        gap = _GAP.match(log.read(100))
-        cut = log.seek(-half, os.SEEK_END) - half + (int(gap[1].replace(b",", b"")) - gap.end() if gap else 0)
-        end = log.read(half)
-        log.seek(half)
-        log.write(f"\n… {cut:,} bytes left out …\n".encode() + end)
+        gap = _GAP.match(log.read(_LONGEST_GAP))
+        cut_before = int(gap[1].replace(b",", b"")) - gap.end() if gap else 0
+        for _ in range(3):  # again if more has been printed meanwhile, as that would be lost
+            start = log.seek(-half, os.SEEK_END)
+            end = log.read(half)
+            log.seek(half)
+            log.write(f"\n… {cut_before + start - half:,} bytes left out …\n".encode() + end)
+            if path.stat().st_size <= start + half:
+                break
         log.truncate()
 
 

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, app, print_json, say
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, app, print_json, refuse_options, say
 
 
 @app.command()
 def config(
+    context: typer.Context,
     client: Annotated[str, typer.Argument(help="claude-desktop, claude-code, cursor, vscode or codex.")],
     env: Env,
     task: Annotated[str | None, typer.Option(metavar="ID", help="Without it, the agent picks with get_task.")] = None,
@@ -27,6 +28,8 @@ def config(
     from silo_mcp.project.suite import Suite
     from silo_mcp.runs.store import writing_dir
 
+    if not write:
+        refuse_options(context, "would have no effect without --write.", "--file")
     usual_file = client_config.config_path(client, project.resolve())
     suite, runs = Suite.load(env, project), writing_dir(project, runs_dir)
     # Desktop apps start servers with no PATH and from any folder. Resolving the interpreter would leave its venv.

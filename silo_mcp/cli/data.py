@@ -7,7 +7,19 @@ from typing import Annotated, Literal
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, StartOf, data_app, print_json, print_table, say
+from silo_mcp.cli.app import (
+    HERE,
+    AsJson,
+    Env,
+    Project,
+    Seed,
+    StartOf,
+    data_app,
+    print_json,
+    print_table,
+    refuse_options,
+    say,
+)
 from silo_mcp.errors import UsageError
 from silo_mcp.text import listing, one_line
 
@@ -40,6 +52,7 @@ def list_tables(env: Env, project: Project = HERE, as_json: AsJson = False) -> N
 
 @data_app.command()
 def show(
+    context: typer.Context,
     table: TableName,
     env: Env,
     key: Annotated[str | None, typer.Argument(metavar="[KEY]", help="Show only this record, in full.")] = None,
@@ -57,6 +70,8 @@ def show(
     from silo_mcp.world.diff import show_value
     from silo_mcp.world.records import to_json, wire_names
 
+    if key is not None:
+        refuse_options(context, "would have no effect on one record.", "--limit")
     environment, world = starting_world(env, project, task, seed)
     records = world.table(find_table(environment, table).name)
     if key is not None:

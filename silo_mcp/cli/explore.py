@@ -75,6 +75,8 @@ def show_task(
     from silo_mcp.runs.events import Request
     from silo_mcp.runs.run import Run
 
+    if task_id and task and task_id != task:
+        raise UsageError("Name one task.")
     if not (task_id := task_id or task):
         raise UsageError(f"Name a task; `silo-mcp task list --env {env}` shows them.")
     suite = _suite(env, project)

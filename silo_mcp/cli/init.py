@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Project, app, print_json, say
+from silo_mcp.cli.app import HERE, AsJson, Project, app, print_json, refuse_options, say
 from silo_mcp.cli.data import Encoding
 from silo_mcp.errors import UsageError
 from silo_mcp.text import one_line
@@ -13,6 +13,7 @@ from silo_mcp.text import one_line
 
 @app.command()
 def init(
+    context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new world's name, such as my_shop.")],
     template: Annotated[
         str | None,
@@ -30,6 +31,8 @@ def init(
     from silo_mcp.authoring.data.world_code import from_data
     from silo_mcp.authoring.new_world import from_template, place_for
 
+    if not data:
+        refuse_options(context, "would have no effect without --from-data.", "--encoding")
     place = place_for(name, project)
     if data and template:
         raise UsageError("Pass --template or --from-data, not both.")

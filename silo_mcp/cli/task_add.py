@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, Env, Project, RunsDir, say, task_app
+from silo_mcp.cli.app import HERE, Env, Project, RunsDir, refuse_options, say, task_app
 from silo_mcp.errors import UsageError
 
 
 @task_app.command("add")
 def add(
+    context: typer.Context,
     env: Env,
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="Words that name its file: close_deals.")] = None,
     task_id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Default: the next number.")] = None,
@@ -26,6 +27,10 @@ def add(
     from silo_mcp.project.environment import Environment
     from silo_mcp.project.suite import Suite
 
+    if from_run:
+        refuse_options(context, "cannot go with --from-run.", "--question")
+    else:
+        refuse_options(context, "would have no effect without --from-run.", "--runs-dir")
     suite = Suite(Environment(editable(env, project)))
     if from_run:
         from silo_mcp.authoring.task_from_run import add_task_from_run

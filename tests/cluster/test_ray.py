@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 import subprocess
+import threading
 from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.model_server import Refusal, hand_over, model_server
 from tests.serving import runs_in
 from tests.support import DESK, SILO, eventually, read_json, silo
 
@@ -82,3 +84,29 @@ def test_a_cluster_gives_a_local_batchs_bytes_even_when_a_node_is_killed(cluster
         for name in ("result.json", "state-diff.json"):
             assert Path(here["dir"], name).read_bytes() == Path(there["dir"], name).read_bytes()
         assert read_json(Path(there["dir"], "run.json"))["project"] == str(project)
+
+
+def test_model_runs_share_a_worker_for_each_core_and_wait_out_trouble(cluster):
+    barrier, workers = threading.Barrier(40, timeout=200), []
+
+    def policy(results):
+        if not results and barrier.wait() == 0:
+            raylets = [node.all_processes["raylet"][0].process.pid for node in cluster.list_all_nodes()]
+            family = [one for pid in raylets for one in psutil.Process(pid).children(recursive=True)]
+            workers.extend(one for one in family if "silo_mcp.agents.worker" in one.cmdline())
+        return hand_over(results)
+
+    with model_server(Refusal(429), policy=policy) as server:
+        agents = ("--agent", "model:local:small", "--base-url", server.url)
+        batch = ("run", "--env", "crm", "--task", "TASK-002", "--runs", 40, "--jobs", 40, "--json")
+        summary = json.loads(silo(*batch, *agents, "--ray", cluster.address).stdout)
+    assert (summary["passed"], summary["attempts"], len(workers)) == (40, 40, 2)
+
+
+def test_worlds_and_agents_repeat_on_a_cluster(cluster, tmp_path):
+    (tmp_path / "idler.py").write_text("def agent(): pass", encoding="utf-8")
+    worlds = ("--env", "desk", "--env", "crm", "--project", DESK, "--task", "TASK-001")
+    agents = ("--agent", "reference", "--agent", tmp_path / "idler.py")
+    rows = json.loads(silo("run", *worlds, *agents, "--json", "--ray", cluster.address, status=1).stdout)["runs"]
+    wanted = [("desk", True), ("desk", False), ("crm", True), ("crm", False)]
+    assert [(row["environment"], row["passed"]) for row in rows] == wanted
