@@ -1,6 +1,7 @@
 import re
 import shlex
 
+from silo_mcp.report.diagnosis.outcome import _BROKEN
 from tests.support import ROOT, silo
 
 DOC = (ROOT / "docs" / "debugging.md").read_text(encoding="utf-8")
@@ -19,4 +20,5 @@ def test_the_example_prints_what_the_page_says(tmp_path):
 def test_every_diagnosis_is_listed():
     rules = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "silo_mcp/report/diagnosis").glob("*.py"))
     listed = re.findall(r"^\| (`[a-z_`, ]+`) \|", DOC, re.MULTILINE)
-    assert set(re.findall(r"\w+", " ".join(listed))) == set(re.findall(r'Diagnosis\(\s*"(\w+)"', rules))
+    codes = {*re.findall(r'Diagnosis\(\s*"(\w+)"', rules), *(code for code, _, _ in _BROKEN.values())}
+    assert set(re.findall(r"\w+", " ".join(listed))) == codes
