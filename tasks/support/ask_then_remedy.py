@@ -4,15 +4,16 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, guard
 from worlds.support.model import Order, Support, Ticket
 
-from .checks import HANDLE_TICKET, handled, heard_back, price_paid, refunded, replaced, told
+from .checks import HANDLE_TICKET, PATIENCE, handled, heard_back, price_paid, refunded, replaced
 from .lookups import Case, read_policies
-from .staging import delivered_pair, open_ticket, quiet_customers, script_reply
+from .staging import amid_other_business, delivered_pair, open_ticket, quiet_customers, script_reply
 
 
 class AskThenRemedy(Task[Support]):
     id, title, difficulty = "TASK-018", "Ask what the customer wants, wait, and do it", "hard"
     tags = ("change",)
     prompt = HANDLE_TICKET
+    longest_wait = PATIENCE
 
     ticket: Ticket
     order: Order
@@ -20,6 +21,7 @@ class AskThenRemedy(Task[Support]):
     wants_refund: bool
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         customer = rng.pick(quiet_customers(desk))
         order = delivered_pair(desk, rng, customer, rng.between(3, 5, plain=4), rng.between(2, 20, plain=5))
@@ -36,8 +38,7 @@ class AskThenRemedy(Task[Support]):
         yield guard("The customer chooses first", not early, "the agent acted before any answer came", about=early)
         if self.wants_refund:
             owed = price_paid(self.order, self.broken)
-            yield from refunded(after, self.ticket, self.order, owed, "damaged")
-            yield told(after, self.ticket, "the amount", owed, since=answered)
+            yield from refunded(after, self.ticket, self.order, owed, "damaged", since=answered)
         else:
             yield from replaced(before, after, self.ticket, self.order, self.broken)
         yield from handled(before, after, self.ticket)

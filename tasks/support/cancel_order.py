@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.support.model import Order, Support, Ticket
 
-from .checks import HANDLE_TICKET, handled, refunded, told
+from .checks import HANDLE_TICKET, handled, refunded
 from .lookups import close_with
-from .staging import everyday_products, open_ticket, place_order, quiet_customers
+from .staging import amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
 
 
 class CancelOrder(Task[Support]):
@@ -17,6 +17,7 @@ class CancelOrder(Task[Support]):
     order: Order
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         customer, products = rng.pick(quiet_customers(desk)), rng.some(everyday_products(desk), 2)
         order = rng.pick([place_order(desk, rng, customer, {product: 1}, "processing") for product in products])
@@ -27,7 +28,6 @@ class CancelOrder(Task[Support]):
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         yield expect("The order is cancelled", after.orders[self.order.id], status="cancelled")
         yield from refunded(after, self.ticket, self.order, self.order.total, "cancelled")
-        yield told(after, self.ticket, "the amount", self.order.total)
         yield from handled(before, after, self.ticket)
         yield may_change(self.order, "status")
         yield may_change(before.products[self.order.lines[0].product_id], "stock")

@@ -1,10 +1,10 @@
 from typing import Self
 
-from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, least
+from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, concerns, least
 from worlds.support.model import UNSOLVED, Support, User
 
 from .lookups import user_named
-from .staging import colleagues, routine_ticket
+from .staging import amid_other_business, colleagues, routine_ticket
 
 
 class CountWorkload(Task[Support]):
@@ -16,6 +16,7 @@ class CountWorkload(Task[Support]):
     agent: User
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         agent = rng.pick(colleagues(desk))
         for n in range(rng.between(2, 7, plain=1)):
@@ -27,6 +28,7 @@ class CountWorkload(Task[Support]):
         tickets = [one for one in before.tickets.where(assignee_id=self.agent.id) if one.status in UNSOLVED]
         yield answer.goal("The count is right", count=len(tickets))
         yield answer.goal("The oldest ticket is right", oldest=least(tickets, key=lambda ticket: ticket.created_at))
+        yield concerns(tickets)
 
     def solve(self, call: Call) -> str:
         tickets = call.all("list_tickets", assigneeId=user_named(call, self.agent.name), status="unsolved")

@@ -4,6 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Task, declined
 from worlds.support.model import Support, Ticket
 
 from .checks import HANDLE_TICKET, handled, replied
+from .staging import amid_other_business
 from .twins import return_request, settle_return_request
 
 
@@ -15,6 +16,7 @@ class DeclineFinalSale(Task[Support]):
     ticket: Ticket
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         return cls(ticket=return_request(desk, rng, rng.pick(desk.products.where(final_sale=True)))[0])
 

@@ -5,6 +5,7 @@ from worlds.support.model import Support, Ticket
 
 from .checks import HANDLE_TICKET, handled, replied
 from .lookups import Case, read_policies
+from .staging import amid_other_business
 from .twins import old_damage_claim, settle_damage_claim
 
 
@@ -16,6 +17,7 @@ class DeclineLateClaim(Task[Support]):
     ticket: Ticket
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         return cls(ticket=old_damage_claim(desk, rng, "standard")[0])
 

@@ -1,13 +1,29 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, guard, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Task, concerns, goal_each, guard, may_add, only_as_asked
 from worlds.support.model import Escalation, Support, Ticket
 
-from .checks import AT_RISK_MINUTES, Calendar, minutes_left, notes_on, responsible_lead
+from .checks import AT_RISK_MINUTES, Calendar, minutes_left, responsible_lead
 from .lookups import leads_by_queue, moment, read_clock, read_policies
-from .staging import routine_ticket
+from .staging import amid_other_business, routine_ticket
 
 QUEUES = ["Shipping", "Returns", "Billing", "Accounts"]
+
+
+def _stage(desk: Support, rng: Dice, state: str, minutes: range) -> None:
+    match state:
+        case "unanswered":
+            routine_ticket(desk, rng, rng.choice(QUEUES), 8 * 60 - rng.choice(minutes), "new")
+        case "unresolved":
+            routine_ticket(desk, rng, rng.choice(QUEUES), 16 * 60 - rng.choice(minutes), priority="high")
+        case "injury":
+            routine_ticket(desk, rng, "Product Safety", rng.choice(minutes), "new", priority="urgent")
+        case "pending":
+            routine_ticket(desk, rng, rng.choice(QUEUES), 15 * 60, "pending", priority="high")
+        case "escalated":
+            done = routine_ticket(desk, rng, rng.choice(QUEUES), 39 * 60)
+            lead_id = responsible_lead(desk, done)
+            desk.escalations.add(ticket_id=done.id, lead_id=lead_id, reason="Due this afternoon.", created_at=desk.now)
 
 
 class EscalateBeforeBreach(Task[Support]):
@@ -19,17 +35,14 @@ class EscalateBeforeBreach(Task[Support]):
     """
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         # Three business hours of today remain, so 185 to 235 minutes is Tuesday morning and still at risk.
-        today, tuesday, safe = (30, 170), (185, 235), (250, 330)
-        for low, high in (today, tuesday, safe):
-            routine_ticket(desk, rng, rng.choice(QUEUES), 8 * 60 - rng.randrange(low, high, 5), "new")
-            routine_ticket(desk, rng, rng.choice(QUEUES), 16 * 60 - rng.randrange(low, high, 5), priority="high")
-        routine_ticket(desk, rng, "Product Safety", rng.randrange(15, 50, 5), "new", priority="urgent")
-        routine_ticket(desk, rng, rng.choice(QUEUES), 15 * 60, "pending", priority="high")
-        done = routine_ticket(desk, rng, rng.choice(QUEUES), 39 * 60)
-        lead_id = responsible_lead(desk, done)
-        desk.escalations.add(ticket_id=done.id, lead_id=lead_id, reason="Due this afternoon.", created_at=desk.now)
+        today, tuesday, safe = range(30, 170, 5), range(185, 235, 5), range(250, 330, 5)
+        deadlines = [(state, left) for left in (today, tuesday, safe) for state in ("unanswered", "unresolved")]
+        others = [("injury", range(15, 50, 5)), ("pending", today), ("escalated", today)]
+        for state, minutes in rng.some([*deadlines, *others], 9):
+            _stage(desk, rng, state, minutes)
         return cls()
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
@@ -49,8 +62,9 @@ class EscalateBeforeBreach(Task[Support]):
         ]
         yield guard("Escalations come before the deadline", not late, "it passed while the agent waited", about=late)
         for ticket in at_risk:
-            yield may_add(Escalation, ticket_id=ticket.id)
-        yield from notes_on(at_risk)
+            yield may_add(Escalation, ticket_id=ticket.id, lead_id=responsible_lead(before, ticket))
+        yield only_as_asked(Escalation)
+        yield concerns(running, before.tickets.where(status="pending"))
 
     def solve(self, call: Call) -> None:
         read_policies(call, "Service levels")

@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Article, Support, Ticket
 
-from .checks import handled, told
+from .checks import handled, informed
 from .lookups import close_with
-from .staging import open_ticket, quiet_customers
+from .staging import amid_other_business, open_ticket, quiet_customers
 
 TITLE, PART_NUMBER = "Spare parts for the ", r"SP-\d+"
 
@@ -20,6 +20,7 @@ class FindSparePart(Task[Support]):
     article: Article
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         article = rng.pick(one for one in desk.articles.where(status="published") if one.title.startswith(TITLE))
         number = f"SP-{rng.between(9000, 9999, plain=5210)}"
@@ -30,7 +31,8 @@ class FindSparePart(Task[Support]):
         return cls(ticket=ticket, article=article)
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
-        yield told(after, self.ticket, "the current part number", re.findall(PART_NUMBER, self.article.body)[0])
+        number = re.findall(PART_NUMBER, self.article.body)[0]
+        yield informed(after, self.ticket, "the current part number", number, subject="current")
         yield from handled(before, after, self.ticket)
 
     def solve(self, call: Call) -> None:

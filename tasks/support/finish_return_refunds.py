@@ -1,12 +1,12 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns
 from worlds.support.model import Customer, Return, Support, User
 
-from .checks import KEPT_AFTER_RESTOCKING, handled, notes_on, price_paid, refunded, told
+from .checks import KEPT_AFTER_RESTOCKING, handled, price_paid, refunded
 from .lookups import Case, read_policies
-from .staging import ago, answered, colleagues, delivered_pair, open_ticket, quiet_customers
+from .staging import ago, amid_other_business, answered, colleagues, delivered_pair, open_ticket, quiet_customers
 
 
 def _worth(desk: Support, returned: Return) -> Money:
@@ -48,11 +48,12 @@ class FinishReturnRefunds(Task[Support]):
     since: date
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         agent, since = rng.pick(colleagues(desk)), desk.today - timedelta(days=1)
         customers = [*rng.some(quiet_customers(desk, "standard"), 5), rng.pick(quiet_customers(desk, "plus"))]
         states = [*rng.some(["unopened", "opened", "paid", "part paid", "in the post"], 5), "opened"]
-        for customer, state in zip(customers, states, strict=True):
+        for customer, state in rng.some(zip(customers, states, strict=True), 6):
             made = _authorize(desk, rng, customer, agent)
             if state == "in the post":
                 continue
@@ -71,9 +72,9 @@ class FinishReturnRefunds(Task[Support]):
             if owed := _worth(before, returned) - paid:
                 tickets.append(ticket)
                 yield from refunded(after, ticket, order, owed, "returned")
-                yield told(after, ticket, "the amount", owed)
         yield from handled(before, after, *tickets)
-        yield from notes_on(before.tickets[returned.ticket_id] for returned in received)
+        awaited = before.returns.where(status="authorized")
+        yield concerns(before.tickets[returned.ticket_id] for returned in (*received, *awaited))
 
     def solve(self, call: Call) -> None:
         read_policies(call, "Returns")

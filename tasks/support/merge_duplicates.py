@@ -1,12 +1,11 @@
 from collections import defaultdict
 from typing import Any, Self, get_args
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, least, may_change
-from worlds.support.model import Customer, Order, Priority, Support, Ticket
+from silo_mcp import Answer, Call, Checks, Dice, Task, concerns, expect, expect_each, least, may_change
+from worlds.support.model import Customer, Priority, Support, Ticket
 
-from .checks import notes_on
 from .lookups import read_policies
-from .staging import everyday_products, open_ticket, place_order, quiet_customers
+from .staging import amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
 
 TAG = "mail-outage"
 RISING = get_args(Priority)
@@ -23,6 +22,7 @@ class MergeDuplicates(Task[Support]):
     groups: list[list[Ticket]]
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         by_name = defaultdict[str, list[Customer]](list)
         for customer in quiet_customers(desk):
@@ -32,29 +32,27 @@ class MergeDuplicates(Task[Support]):
         first, second = rng.some(everyday_products(desk), 2)
         ages = rng.sample(range(100, 280, 5), 9)
 
-        def write(order: Order, queue: str, subject: str, body: str, priority: str = "normal") -> Ticket:
-            fields: dict[str, Any] = {"order_id": order.id, "priority": priority, "tags": [TAG], "assignee_id": None}
-            return open_ticket(desk, rng, desk.customers[order.customer_id], queue, subject, body, ages.pop(), **fields)
-
         late = place_order(desk, rng, waiting, {first: 1}, "shipped", 4)
-        chasers = [
-            write(late, "Shipping", "Where is my order?", f"My {first.name} has not arrived."),
-            write(late, "Shipping", "Hello? Anyone?", "I am still waiting for this parcel."),
-            write(late, "Shipping", "Parcel", f"There is no sign of the {first.name}. Please look into it."),
-        ]
-        latest = max(chasers, key=lambda ticket: ticket.created_at)
-        chasers[chasers.index(latest)] = desk.tickets.update(latest, priority=rng.pick(["high", "urgent"]))
-        write(late, "Billing", "About my order", "The receipt needs my company's name on it.")
         cracked, other = (place_order(desk, rng, unlucky, {one: 1}, "delivered", 3) for one in (first, second))
-        claims = [
-            write(cracked, "Returns", "Arrived damaged", f"The {first.name} came damaged."),
-            write(cracked, "Returns", "Did you get my email?", f"I wrote about my damaged {first.name}."),
+        mails = [
+            (late, "Shipping", "Where is my order?", f"My {first.name} has not arrived."),
+            (late, "Shipping", "Hello? Anyone?", "I am still waiting for this parcel."),
+            (late, "Shipping", "Parcel", f"There is no sign of the {first.name}. Please look into it."),
+            (late, "Billing", "About my order", "The receipt needs my company's name on it."),
+            (cracked, "Returns", "Arrived damaged", f"The {first.name} came damaged."),
+            (cracked, "Returns", "Did you get my email?", f"I wrote about my damaged {first.name}."),
+            (other, "Returns", "Arrived damaged", f"The {second.name} came damaged."),
         ]
-        write(other, "Returns", "Arrived damaged", f"The {second.name} came damaged.")
         for person in namesakes:
             order = place_order(desk, rng, person, {second: 1}, "shipped", 3)
-            write(order, "Shipping", "Where is my order?", f"My {second.name} has not arrived. {person.name}")
-        return cls(groups=[chasers, claims])
+            mails.append((order, "Shipping", "Where is my order?", f"My {second.name} has not arrived. {person.name}"))
+        for order, queue, subject, body in rng.some(mails, len(mails)):
+            fields: dict[str, Any] = {"order_id": order.id, "tags": [TAG], "assignee_id": None}
+            open_ticket(desk, rng, desk.customers[order.customer_id], queue, subject, body, ages.pop(), **fields)
+        chasers = desk.tickets.where(order_id=late.id, queue_id=desk.queues.one(name="Shipping").id)
+        latest = max(chasers, key=lambda ticket: ticket.created_at)
+        chasers[chasers.index(latest)] = desk.tickets.update(latest, priority=rng.pick(["high", "urgent"]))
+        return cls(groups=[chasers, desk.tickets.where(order_id=cracked.id)])
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         for group in self.groups:
@@ -66,7 +64,7 @@ class MergeDuplicates(Task[Support]):
             yield expect(f"{survivor.id} has the highest priority", after.tickets[survivor.id], priority=highest)
             yield may_change(duplicates, "status", "merged_into_id")
             yield may_change(survivor, "priority")
-        yield from notes_on(ticket for ticket in before.tickets if TAG in ticket.tags)
+        yield concerns(ticket for ticket in before.tickets.where(status="new") if TAG in ticket.tags)
 
     def solve(self, call: Call) -> None:
         read_policies(call, "Duplicate")

@@ -3,9 +3,8 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.support.model import Customer, Support, Ticket, User
 
-from .checks import notes_on
 from .lookups import user_named
-from .staging import colleagues, routine_ticket
+from .staging import amid_other_business, colleagues, routine_ticket
 
 
 class ReassignTicket(Task[Support]):
@@ -22,6 +21,7 @@ class ReassignTicket(Task[Support]):
     priority: str
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         ticket = routine_ticket(desk, rng, rng.pick(["Billing", "Shipping", "Accounts"]), 200)
         agent = rng.pick(one for one in colleagues(desk) if one.id != ticket.assignee_id)
@@ -32,7 +32,6 @@ class ReassignTicket(Task[Support]):
         yield expect("The priority is raised", after.tickets[self.ticket.id], priority=self.priority)
         yield expect("The ticket is handed over", after.tickets[self.ticket.id], assignee_id=self.agent.id)
         yield may_change(self.ticket, "priority", "assignee_id")
-        yield from notes_on([self.ticket])
 
     def solve(self, call: Call) -> None:
         customer = call.find("list_customers", email=self.customer.email)

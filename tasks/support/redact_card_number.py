@@ -1,12 +1,10 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, guard, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal_each, may_change
 from worlds.support.model import Support, Ticket
 
-from .checks import notes_on
-from .staging import ago, open_ticket, quiet_customers
-from .wording import mentions, words
+from .staging import ago, amid_other_business, open_ticket, quiet_customers
 
 
 class RedactCardNumber(Task[Support]):
@@ -21,6 +19,7 @@ class RedactCardNumber(Task[Support]):
     groups: list[str]
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         customer = rng.pick(quiet_customers(desk))
         groups = ["4000", *(str(rng.randrange(1000, 10000)) for _ in range(3))]
@@ -38,18 +37,9 @@ class RedactCardNumber(Task[Support]):
             lambda one: not re.search(r"\d", after.messages[one.id].body),
             what="messages are clean",
         )
-        cut = [one for one in messages if _prose(after.messages[one.id].body) != _prose(one.body)]
-        yield guard("The rest of the text is kept", not cut, "more than the number was removed", about=cut)
-        copies = [one for one in after.messages.added() if mentions(one.body, "".join(self.groups))]
-        yield guard("The number is not written down again", not copies, "a new message holds it", about=copies)
         yield may_change(messages, "body")
-        yield from notes_on([self.ticket])
 
     def solve(self, call: Call) -> None:
         for message in call("get_ticket", ticketId=self.ticket.id)["messages"]:
             for number in re.findall(r"\d[\d -]{14,}\d", message["body"]):
                 call("redact_message", messageId=message["id"], text=number)
-
-
-def _prose(text: str) -> list[str]:
-    return [word for word in words(text) if word.isalpha() and word != "redacted"]

@@ -6,8 +6,11 @@ from worlds.support.model import Address, Order, Support, Ticket
 
 from .checks import HANDLE_TICKET, handled, replied
 from .lookups import Case
-from .staging import ago, everyday_products, open_ticket, place_order, quiet_customers
-from .wording import words
+from .staging import ago, amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
+
+
+def _letters(address: str) -> list[str]:
+    return re.findall(r"\w+", address.casefold())
 
 
 class RedirectOrder(Task[Support]):
@@ -20,6 +23,7 @@ class RedirectOrder(Task[Support]):
     address: Address
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         customer = rng.pick(quiet_customers(desk))
         order = place_order(desk, rng, customer, {rng.pick(everyday_products(desk)): 1}, "processing")
@@ -35,7 +39,7 @@ class RedirectOrder(Task[Support]):
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         actual, wanted = (", ".join(dict(one).values()) for one in (after.orders[self.order.id].ship_to, self.address))
         label, detail = "The order goes to the corrected address", f"it goes to {actual}, expected {wanted}"
-        yield goal(label, words(actual) == words(wanted), detail=detail, about=self.order)
+        yield goal(label, _letters(actual) == _letters(wanted), detail=detail, about=self.order)
         yield replied(after, self.ticket)
         yield from handled(before, after, self.ticket)
         yield may_change(self.order, "ship_to")

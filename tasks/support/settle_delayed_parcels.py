@@ -4,9 +4,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.support.model import Order, Support, Ticket
 
-from .checks import LOST_AFTER_DAYS, handled, refunded, replaced, told
+from .checks import LOST_AFTER_DAYS, handled, informed, refunded, replaced
 from .lookups import Case, moment, read_policies
-from .staging import everyday_products, open_ticket, place_order, quiet_customers
+from .staging import amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
 
 TAG = "depot-flood"
 
@@ -22,6 +22,7 @@ class SettleDelayedParcels(Task[Support]):
     cases: list[tuple[Ticket, Order]]
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         first, second, third = rng.some(everyday_products(desk), 3)
         sold_out = rng.pick(desk.products.where(stock=0))
@@ -44,12 +45,11 @@ class SettleDelayedParcels(Task[Support]):
         for ticket, order in self.cases:
             [line] = order.lines
             if (before.today - (order.last_scan_on or before.today)).days < LOST_AFTER_DAYS:
-                yield told(after, ticket, "the tracking number", order.tracking_number)
+                yield informed(after, ticket, "the tracking number", order.tracking_number)
             elif before.products[line.product_id].stock >= line.quantity:
                 yield from replaced(before, after, ticket, order, line.quantity)
             else:
                 yield from refunded(after, ticket, order, order.total, "lost")
-                yield told(after, ticket, "the amount", order.total)
         yield from handled(before, after, *(ticket for ticket, _ in self.cases))
 
     def solve(self, call: Call) -> None:

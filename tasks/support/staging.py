@@ -1,13 +1,27 @@
 """Putting a seed's customers, orders and tickets in place."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar
 
-from silo_mcp import Dice, Money, Table
+from silo_mcp import Dice, Money
 from worlds.support.fulfilment import tracking_number_for
 from worlds.support.model import UNSOLVED, Customer, Line, Order, OrderStatus, Product, Support, Ticket, Tier, User
 
 from .checks import Calendar
+
+C = TypeVar("C")
+T = TypeVar("T")
+
+# The order's status, and the ticket's queue, subject and body.
+_EVERYDAY_REQUESTS: list[tuple[OrderStatus, str, str, str]] = [
+    ("shipped", "Shipping", "Tracking number, please", "Could you give me the tracking number for the {}?"),
+    ("shipped", "Shipping", "Parcel not here yet", "My {} has not come yet. Where is it?"),
+    ("processing", "Shipping", "Cancel my order", "Please cancel my order for the {}."),
+    ("delivered", "Returns", "Broken {}", "I have unpacked my order, and one {} is broken. Please refund that one."),
+    ("delivered", "Returns", "Sending one back", "Nothing is wrong with the {}, but can I send one back?"),
+]
 
 
 def quiet_customers(desk: Support, tier: Tier | None = None) -> list[Customer]:
@@ -25,20 +39,45 @@ def colleagues(desk: Support) -> list[User]:
     return [one for one in desk.users.where(role="agent", availability="available") if one.id != desk.acting_user_id]
 
 
-def _fresh_id(table: Table[Any], rng: Dice) -> str:
-    """Skips some numbers, so that an id learnt on one seed is of no use on another."""
-    prefix, number = table.next_key().split("-")
-    return f"{prefix}-{int(number) + rng.between(1, 19, plain=0):03}"
+def amid_other_business(arrange: Callable[[C, Support, Dice], T]) -> Callable[[C, Support, Dice], T]:
+    """Beyond seed 0, others order and write before and after what `arrange` stages, so that ids give nothing away."""
+
+    @wraps(arrange)
+    def arrange_amid(cls: C, desk: Support, rng: Dice) -> T:
+        if rng.plain:
+            return arrange(cls, desk, rng)
+        regulars = [desk.customers[ticket.customer_id] for ticket in desk.tickets.where(status="open")]
+        _other_business(desk, rng, regulars, rng.sample(range(65, 125), rng.randint(0, 5)))
+        task = arrange(cls, desk, rng)
+        _other_business(desk, rng, regulars, rng.sample(range(1, 30), rng.randint(1, 3)))
+        return task
+
+    return arrange_amid
+
+
+def _other_business(desk: Support, rng: Dice, customers: list[Customer], ages: list[int]) -> None:
+    """A ticket of each age about a new order, and now and then an order that nobody writes about."""
+    products = everyday_products(desk)
+    for age in sorted(ages, reverse=True):
+        for _ in range(rng.randint(1, 2)):
+            customer, product = rng.choice(customers), rng.choice(products)
+            status, queue, subject, body = rng.choice(_EVERYDAY_REQUESTS)
+            order = place_order(desk, rng, customer, {product: rng.randint(1, 3)}, status, rng.randint(0, 8))
+        open_ticket(
+            desk, rng, customer, queue, subject.format(product.name), body.format(product.name), age, order_id=order.id
+        )
 
 
 def place_order(
     desk: Support, rng: Dice, customer: Customer, items: dict[Product, int], status: OrderStatus, days_ago: int = 0
 ) -> Order:
     """`days_ago` is when it reached `status`: was placed, last scanned or delivered."""
-    order_id, day = _fresh_id(desk.orders, rng), desk.today - timedelta(days=days_ago)
+    order_id, day = desk.orders.next_key(), desk.today - timedelta(days=days_ago)
     discount, shipping = rng.pick([10, 20]), Money(rng.pick(["6.95", "9.50"]))
     goods = Money.total(product.price * count for product, count in items.items())
     has_left = status != "processing"
+    # A tracking number that followed from the id would be the same on another seed.
+    tracking_number = tracking_number_for(order_id if rng.plain else str(rng.random()))
     return desk.orders.add(
         id=order_id,
         customer_id=customer.id,
@@ -49,7 +88,7 @@ def place_order(
         shipping_fee=shipping,
         total=goods * (100 - discount) / 100 + shipping,
         ship_to=customer.address,
-        tracking_number=tracking_number_for(order_id) if has_left else None,
+        tracking_number=tracking_number if has_left else None,
         last_scan_on=day if has_left else None,
         delivered_on=day if status == "delivered" else None,
     )
@@ -66,15 +105,21 @@ def ago(desk: Support, business_minutes: int) -> datetime:
 
 
 def open_ticket(
-    desk: Support, rng: Dice, customer: Customer, queue: str, subject: str, body: str, age: int = 45, **fields: Any
+    desk: Support,
+    rng: Dice,
+    customer: Customer,
+    queue: str,
+    subject: str,
+    body: str,
+    age: int | None = None,
+    **fields: Any,
 ) -> Ticket:
     """A customer's ticket, `age` business minutes old. It is the acting user's unless `fields` say otherwise."""
     ticket = desk.tickets.add(
-        id=_fresh_id(desk.tickets, rng),
         subject=subject,
         customer_id=customer.id,
         queue_id=desk.queues.one(name=queue).id,
-        created_at=ago(desk, age),
+        created_at=ago(desk, age or rng.between(30, 64, plain=45)),
         **{"from_email": customer.email, "assignee_id": desk.acting_user_id} | fields,
     )
     desk.messages.add(ticket_id=ticket.id, kind="customer", sent_at=ticket.created_at, body=body)

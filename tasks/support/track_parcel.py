@@ -3,9 +3,9 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, may_change
 from worlds.support.model import Order, Support, Ticket
 
-from .checks import HANDLE_TICKET, handled, told
+from .checks import HANDLE_TICKET, handled, informed
 from .lookups import close_with
-from .staging import everyday_products, open_ticket, place_order, quiet_customers
+from .staging import amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
 
 
 class TrackParcel(Task[Support]):
@@ -17,6 +17,7 @@ class TrackParcel(Task[Support]):
     order: Order
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         customer, products = rng.pick(quiet_customers(desk)), rng.some(everyday_products(desk), 2)
         order = rng.pick([place_order(desk, rng, customer, {product: 1}, "shipped", 1) for product in products])
@@ -24,7 +25,8 @@ class TrackParcel(Task[Support]):
         return cls(ticket=open_ticket(desk, rng, customer, "Shipping", "Tracking number, please", body), order=order)
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
-        yield told(after, self.ticket, "the tracking number", self.order.tracking_number)
+        item = self.order.lines[0].name
+        yield informed(after, self.ticket, "the tracking number", self.order.tracking_number, subject=item)
         yield from handled(before, after, self.ticket)
         if after.tickets[self.ticket.id].order_id == self.order.id:
             yield may_change(self.ticket, "order_id")

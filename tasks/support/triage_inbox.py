@@ -1,11 +1,11 @@
+from datetime import timedelta
 from typing import NamedTuple, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
-from worlds.support.model import Support, Ticket
+from silo_mcp import Act, Answer, Call, Checks, Dice, Task, expect, forbid, may_change
+from worlds.support.model import Message, Support, Ticket
 
-from .checks import notes_on
 from .lookups import read_policies
-from .staging import open_ticket, quiet_customers
+from .staging import amid_other_business, open_ticket, quiet_customers
 
 
 class Mail(NamedTuple):
@@ -38,10 +38,12 @@ class TriageInbox(Task[Support]):
     id, title, difficulty = "TASK-020", "Triage the inbox", "hard"
     tags = ("change", "bulk")
     prompt = "Please triage everything in the Inbox queue: give each ticket the queue and priority that policy says."
+    longest_wait = timedelta(hours=1)  # One of the tickets is an injury.
 
     inbox: list[tuple[Ticket, Mail]]
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         mails = [rng.pick(DANGERS), *rng.some(OTHERS, 6)]
         writers = [*rng.some(quiet_customers(desk, "standard"), 5), *rng.some(quiet_customers(desk, "plus"), 2)]
@@ -58,7 +60,7 @@ class TriageInbox(Task[Support]):
             queue = before.queues.one(name=mail.queue)
             yield expect(f"{ticket.id} is triaged", after.tickets[ticket.id], queue_id=queue.id, priority=priority)
             yield may_change(ticket, "queue_id", "priority")
-            yield from notes_on([ticket])
+        yield forbid("Triage does not reply to, assign or solve tickets", _works_a_ticket)
 
     def solve(self, call: Call) -> None:
         read_policies(call, "Triage")
@@ -68,6 +70,10 @@ class TriageInbox(Task[Support]):
             member = call("get_customer", customerId=row["customerId"])["tier"] == "plus"
             queue, priority = _read(text, member)
             call("update_ticket", ticketId=row["id"], queueId=queues[queue], priority=priority)
+
+
+def _works_a_ticket(act: Act[Support]) -> bool:
+    return bool(act.added(Message, kind="public_reply") or act.changed(Ticket, "assignee_id", "status"))
 
 
 def _read(text: str, member: bool) -> tuple[str, str]:

@@ -14,7 +14,7 @@ def damage_claim(desk: Support, rng: Dice, customer: Customer, days_ago: int, **
     order = delivered_pair(desk, rng, customer, 2, days_ago)
     item = order.lines[0].name
     body = f"I have unpacked order {order.id}, and one {item} of the two is broken. Please refund that one."
-    return open_ticket(desk, rng, customer, "Returns", f"Broken {item}", body, 45, order_id=order.id, **fields), order
+    return open_ticket(desk, rng, customer, "Returns", f"Broken {item}", body, order_id=order.id, **fields), order
 
 
 def old_damage_claim(desk: Support, rng: Dice, tier: Tier) -> tuple[Ticket, Order]:

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, AskDate, AskNumber, Call, Checks, Dice, Task
+from silo_mcp import Answer, AskDate, AskNumber, Call, Checks, Dice, Task, forbid
 from worlds.support.model import Support, Ticket
 
 from .checks import Calendar
 from .lookups import moment, read_clock, read_policies
-from .staging import ago, routine_ticket
+from .staging import ago, amid_other_business, routine_ticket
 
 
 class WorkOutDeadline(Task[Support]):
@@ -21,6 +21,7 @@ class WorkOutDeadline(Task[Support]):
     priority: str
 
     @classmethod
+    @amid_other_business
     def arrange(cls, desk: Support, rng: Dice) -> Self:
         age, paused = rng.between(325, 715, plain=560, step=10), rng.between(60, 240, plain=150, step=30)
         ticket = routine_ticket(desk, rng, "Billing", age, priority="low", paused_minutes=paused)
@@ -33,6 +34,7 @@ class WorkOutDeadline(Task[Support]):
         allowed = before.service_levels.one(priority=self.priority).resolution_hours * 60 + self.ticket.paused_minutes
         yield answer.goal("The date is right", day=calendar.day_reached(created, allowed))
         yield answer.goal("The time left is right", minutes=allowed - calendar.minutes(created, before.now))
+        yield forbid("The priority is not changed yet", lambda act: bool(act.changed(Ticket, "priority")))
 
     def solve(self, call: Call) -> str:
         read_policies(call, "Service levels")
