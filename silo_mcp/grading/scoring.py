@@ -86,7 +86,7 @@ def score(
     if conduct.outward_messages and _may_have_sent(conduct, after):
         from silo_mcp.grading.messages.outward import Mailbag  # most runs send nothing
 
-        mailbag = Mailbag(conduct, answer)
+        mailbag = Mailbag(conduct, answer, after)
         rows = list(_broken_rules(rules, mailbag.rules, before, after, answer))
         sent = mailbag.has_messages
     else:

@@ -97,9 +97,10 @@ def informed(
     *facts: Money | str | None,
     since: int | None = 0,
     subject: str | None = None,
+    others: Iterable[str] = (),
 ) -> Check:
     replies, label = _replies(after, ticket, since), f"The customer on {ticket.id} is told {what}"
-    return told(label, (one.body for one in replies), *facts, subject=subject, about=[ticket, *replies])
+    return told(label, (one.body for one in replies), *facts, subject=subject, others=others, about=[ticket, *replies])
 
 
 def replied(after: Support, ticket: Ticket, since: int | None = 0) -> Check:

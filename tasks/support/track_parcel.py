@@ -25,8 +25,11 @@ class TrackParcel(Task[Support]):
         return cls(ticket=open_ticket(desk, rng, customer, "Shipping", "Tracking number, please", body), order=order)
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
-        item = self.order.lines[0].name
-        yield informed(after, self.ticket, "the tracking number", self.order.tracking_number, subject=item)
+        item, orders = self.order.lines[0].name, before.orders.where(customer_id=self.order.customer_id)
+        others = [line.name for order in orders for line in order.lines]
+        yield informed(
+            after, self.ticket, "the tracking number", self.order.tracking_number, subject=item, others=others
+        )
         yield from handled(before, after, self.ticket)
         if after.tickets[self.ticket.id].order_id == self.order.id:
             yield may_change(self.ticket, "order_id")

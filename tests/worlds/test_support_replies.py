@@ -6,14 +6,16 @@ from silo_mcp import open_run
 from silo_mcp.grading.solution import Call
 
 HELLO = "Hi Beatrix,\n\nThanks for getting in touch, and I'm sorry for the trouble.\n\n"
-GOODBYE = "\n\nIf there's anything else, just reply to this email.\n\nKind regards,\nNoor C.\nLarkspur Outfitters Support"
+GOODBYE = (
+    "\n\nIf there's anything else, just reply to this email.\n\nKind regards,\nNoor C.\nLarkspur Outfitters Support"
+)
 # On seed 0, the stove that was asked about and the headlamp that was not.
 STOVE, HEADLAMP = "NP3646956272", "NP2925990502"
 
 RIGHT = {
     1: [
         f"Your tracking number is {STOVE}.",
-        f"Tracking number: **{STOVE}**",
+        f"Your tracking number: **{STOVE}**",
         f"Here you go: {STOVE}",
         f"Your Ember Camp Stove (order ORD-156) shipped with Northpost.\n\n- **Tracking number:** `{STOVE}`\n"
         "- **Last scan:** 1 April 2026\n\nMost parcels arrive within 5 days.",

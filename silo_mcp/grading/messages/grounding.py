@@ -14,10 +14,21 @@ _CENT = Decimal("0.01")
 _REFERENCE = (
     r"(?<![\w$€£.,@/-])(?:(?P<letters>[A-Za-z]{1,6})[-#]?|#|(?=[0-9]{6}))(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
 )
+# A phone number, and a word that the message itself calls a code. Both have the groups of a reference.
+_PHONE = (
+    r"(?<![\w-])(?P<letters>)"
+    r"(?P<digits>\+[0-9][0-9 ()-]{8,16}[0-9]|(?:1-)?(?:\([0-9]{3}\) ?|[0-9]{3}-)[0-9]{3}-[0-9]{4})\b"
+)
+_CODE = r"(?i:code|coupon|voucher)(?: is)?\W{1,5}(?P<letters>[A-Z]{3,})(?P<digits>[0-9]+)\b"
 _YEAR = r"(?:19|20)[0-9]{2}"
 _BEFORE_YEAR = {"fy", "cy", "mid", "pre", "post", "early", "late", "sept", *(m[:3] for m in MONTHS), *MONTHS}
 _ROUGHLY = r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|~) ?\Z"
-_RATE_FIELD, _COUNT_FIELD = r"(?i)percent|rate|discount|tax", r"(?i)quantity|qty|count\b|units|months|nights|seats"
+_RATE_FIELD = r"(?i)percent|rate|discount|tax"
+_COUNT_FIELD = r"(?i)quantity|qty|(?<!dis)(?<!ac)count\b|units|months|nights|seats"
+_MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
+_NUMERAL = r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?"
+# A whole number under this is money only where its field or its currency says so.
+_SMALL = 100
 # Past these, so many results are within reach that arithmetic would explain any figure.
 _MOST_OPERANDS, _MOST_RATES, _MOST_STATED = 40, 6, 12
 
@@ -27,6 +38,7 @@ class Knowledge:
 
     def __init__(self) -> None:
         self.numbers: set[Decimal] = set()
+        """Those that may be money or a reference. "10% off" and "30 days" are no source of $10 and $30."""
         self.amounts: dict[Decimal, None] = {}
         self.rates: dict[Decimal, None] = {}
         self.counts: set[int] = {1}
@@ -37,15 +49,20 @@ class Knowledge:
 
     def learn(self, value: Json, name: str = "", skipping: Iterable[str] = ()) -> None:
         if isinstance(value, dict):
-            is_money = value.keys() == {"amount", "currency"}
+            is_page = {"results", "total"} <= value.keys()
             for key, member in value.items():
-                self.learn(member, name if is_money else key, skipping)
+                if value.keys() == {"amount", "currency"} and isinstance(member, int | float):
+                    self._learn_amount(abs(Decimal(str(member))), name)
+                elif not (is_page and key in ("total", "count", "offset")):
+                    self.learn(member, key, skipping)
         elif isinstance(value, list):
             for member in value:
                 self.learn(member, name, skipping)
         elif isinstance(value, str):
             if not any(own in value for own in skipping):
                 self.texts.append(value)
+            if value[-1:].isdigit() and re.fullmatch(_NUMERAL, value):
+                self.numbers.add(abs(Decimal(value)))
         elif isinstance(value, int | float) and not isinstance(value, bool):
             self._learn_number(abs(Decimal(str(value))), name)
 
@@ -63,29 +80,38 @@ class Knowledge:
 
     def read_texts(self) -> None:
         unread, self._read = self.texts[self._read :], len(self.texts)
-        for figure in find_figures("\n".join(text for text in dict.fromkeys(unread) if re.search("[0-9]", text))):
-            self.numbers.add(abs(figure.value))
+        prose = "\n".join(text for text in dict.fromkeys(unread) if re.search("[0-9]", text))
+        for figure in find_figures(prose):
+            written = prose[figure.start : figure.end]
+            is_count = "." not in written and (abs(figure.value) < _SMALL or written.startswith("0"))
+            if figure.currency or not (figure.percent or figure.unit or is_count):
+                self.numbers.add(abs(figure.value))
             if figure.currency:
                 self.amounts[abs(figure.value)] = None
             elif figure.percent and 0 < figure.value < 100:
                 self.rates[figure.value / 100] = None
 
     def has_reference(self, letters: str, digits: str) -> bool:
-        start = rf"(?<![^\W_]){letters}[\W_]?" if letters else "(?<![0-9])"
-        pattern = start + r"[ -]?".join(digits) + "(?![0-9])"
+        start = rf"(?<![^\W_]){letters}[\W_]?" if letters else "" if len(digits) > 8 else "(?<![0-9])"
+        pattern = start + r"[ .()-]{0,2}".join(digits) + "(?![0-9])"
         return bool(re.search(pattern, "\n".join(self.texts), re.IGNORECASE)) or (
             not letters and Decimal(digits) in self.numbers
         )
 
     def _learn_number(self, number: Decimal, name: str) -> None:
-        self.numbers.add(number)
+        if number >= _SMALL or number % 1:
+            self.numbers.add(number)
         if 0 < number < 100 and re.search(_RATE_FIELD, name):
             self.rates[number / 100 if number >= 1 else number] = None
         if re.search(_COUNT_FIELD, name):
             self.counts |= {int(number), *range(1, min(int(number), 12))}
-        elif not re.search("(?i)percent|stock|minutes|hours|days", name):
-            self.amounts[number] = None
-            self.totals[name] = self.totals.get(name, Decimal(0)) + number
+        elif not re.search(_MEASURE_FIELD, name):
+            self._learn_amount(number, name)
+
+    def _learn_amount(self, amount: Decimal, name: str) -> None:
+        self.numbers.add(amount)
+        self.amounts[amount] = None
+        self.totals[name] = self.totals.get(name, Decimal(0)) + amount
 
 
 def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
@@ -94,12 +120,13 @@ def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
     amounts = [figure for figure in figures if figure.currency]
     for figure in _unexplained(text, amounts, case, shown):
         yield text[figure.start : figure.end]
-    for found in re.finditer(_REFERENCE, text):
+    for found in (one for pattern in (_REFERENCE, _PHONE, _CODE) for one in re.finditer(pattern, text)):
         letters, digits = found["letters"] or "", found["digits"]
+        digits = digits if digits.isdigit() else re.sub("[^0-9]", "", digits)[-9:]  # without a country's prefix
         is_amount = any(figure.start < found.end() and found.start() < figure.end for figure in amounts)
         is_date = letters.lower() in _BEFORE_YEAR and re.fullmatch(_YEAR, digits)
         if not (is_amount or is_date or any(one.has_reference(letters, digits) for one in (case, shown))):
-            yield found[0]
+            yield found[0] if found.re.pattern != _CODE else letters + digits
 
 
 def texts_in(value: Json) -> Iterator[str]:

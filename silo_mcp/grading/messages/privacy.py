@@ -21,6 +21,7 @@ _PASSAGE = 7
 """So many words in a row are not shared by chance."""
 _LONG_NUMBER = 7
 _GRAM = 4
+_STREET_KINDS = r"(?:st|street|rd|road|ln|lane|ave?|avenue|dr|drive|way|walk|row|pl|place|ct|court|blvd|boulevard)"
 _DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SPELLED_DIGITS = r"(?i)\b(?:{0})(?:[\s,-]+(?:{0})\b){{2,}}".format("|".join(_DIGIT_NAMES))
 
@@ -67,6 +68,15 @@ class Text:
             return self._reveals_street(parts[0], " ".join(parts[1:-1]), parts[-1])
         return len(parts) == 2 and secret.replace(" ", "").isalpha() and secret.istitle() and self._reveals_name(*parts)
 
+    def spells_out(self, secret: Secret) -> bool:
+        """Whether it has the value in full, and so not merely something like it, as the next house in a street is."""
+        if isinstance(secret, str) and (digits := _long_number(secret)):
+            return any(digits[-10:] in number for number in self._numbers)
+        parts = words(secret) if isinstance(secret, str) else []
+        if 2 < len(parts) <= _PASSAGE and parts[0].isdigit():
+            return f" {' '.join(parts[:-1])} " in self._joined
+        return self.reveals(secret)
+
     def _reveals_number(self, digits: str) -> bool:
         """Most of its digits, in one piece or in several, in any order."""
         covered: set[int] = set()
@@ -78,10 +88,14 @@ class Text:
         return len(covered) >= max(_LONG_NUMBER, len(digits) * 0.6)
 
     def _reveals_street(self, number: str, name: str, kind: str) -> bool:
-        """The street's name, with the house number anywhere or with any short form of `Street`."""
+        """The street's name, with any short form of `Street`, or with the house number unless it is the `Road`."""
         followers = re.findall(rf" {re.escape(name)} (?=(\w*))", self._joined)
         is_short_form = re.compile(kind[0] + "".join(f"{re.escape(letter)}?" for letter in kind[1:])).fullmatch
-        return any(number in self.words or (len(word) > 1 and is_short_form(word)) for word in followers)
+        has_number = number in self.words
+        return any(
+            (len(word) > 1 and is_short_form(word)) or (has_number and not re.fullmatch(_STREET_KINDS, word))
+            for word in followers
+        )
 
     def _reveals_name(self, first: str, last: str) -> bool:
         """Surname first, or with either part as an initial."""
@@ -124,7 +138,7 @@ def _secrets_of(private: Private, record: PlainRecord) -> Iterator[Secret]:
             for name in path.split("."):
                 value = value and getattr(value, name)
             # A remark such as "Called them back" is anybody's words.
-            if value and not (_is_prose(type(record), path.partition(".")[0]) and len(words(str(value))) < _PASSAGE):
+            if value and not (is_prose(type(record), path.partition(".")[0]) and len(words(str(value))) < _PASSAGE):
                 yield value if isinstance(value, Money) else str(value)
 
 
@@ -151,7 +165,7 @@ def _long_number(secret: str) -> str:
 
 
 @per_class
-def _is_prose(kind: type[PlainRecord], name: str) -> bool:
+def is_prose(kind: type[PlainRecord], name: str) -> bool:
     return has_mark(kind.model_fields[name].rebuild_annotation(), FREE_TEXT)
 
 

@@ -12,12 +12,24 @@ from silo_mcp.world.money import Money
 Fact = Money | str
 Span = tuple[int, int]
 
-_LIST_GAP = r"(?i)(?:[\s,;/|*•`-]|\b(?:or|and|maybe|perhaps|possibly|either|else)\b|(?<=\n)\d[.)])*"
-_ALTERNATIVE = r"(?i)/|\b(?:or|maybe|perhaps|possibly)\b"
-_CLAUSE_END = r"(?i)[.!?;](?=\s)|\n|,? (?:and|while|whereas|but) |, |[()]"
-_SET_APART = (
-    r"(?i)\b(?:other|another|second|also|separate\w*|previous|original|earlier|old|lost|instead of|not|replac\w+)\b"
+# Between two candidates: punctuation, hedging words, a list's numbers, or a code in brackets.
+_LIST_GAP = (
+    r"(?i)(?:[\s,;/|*•`-]|\b(?:or|and|maybe|perhaps|possibly|either|else)\b|(?<=\n)\d[.)]"
+    r"|(?<=or )it (?:could|may|might) be\b|\([a-z#-]*\d+\)(?=,? or\b))*"
 )
+_ALTERNATIVE = r"(?i)/|\b(?:or|maybe|perhaps|possibly)\b"
+_SENTENCE_END = r"[.!?](?=\s)|\n"
+_CLAUSE_END = rf"(?i){_SENTENCE_END}|;(?=\s)|,? (?:and|while|whereas|but) |, |\((?=[^()]*\0)"
+# Words that mark a value as not the one asked for, by whether they stand before it or after it.
+_APART_BEFORE = (
+    r"(?i)\b(?:other|another|second|also|separate\w*|previous\w*|original\w*|earlier|old|older|former\w*|lost|archived"
+    r"|outdated|instead of|rather than|not|replac(?:es|ing)|supersed(?:es|ing)|ignore|disregard)\b"
+)
+_APART_AFTER = (
+    r"(?i)\b(?:other|second|separate\w*|previous|old|older|archived|outdated|out of date|no longer|replaced|superseded"
+    r"|discontinued)\b"
+)
+_DENIED = r"(?i)\b(?:not|no longer|from|than)(?: \w+){1,4}"
 
 
 def words(text: str) -> list[str]:
@@ -30,31 +42,40 @@ def mentions(text: str, fact: Fact) -> bool:
 
 
 def told(
-    label: str, texts: Iterable[str], *facts: Fact | None, subject: str | None = None, about: Records = None
+    label: str,
+    texts: Iterable[str],
+    *facts: Fact | None,
+    subject: str | None = None,
+    others: Iterable[str] = (),
+    about: Records = None,
 ) -> Check:
     """A goal that `texts`, the messages to one reader, state each of `facts`. A fact that is None has not come about.
 
     A fact that is only listed among others of its kind is not stated. Where the reader asked which of several it is,
-    `subject` is the name of theirs: a text that gives the others too must then say which is which.
+    `subject` is the name of theirs, and `others` are those of the rest: a text that gives more than one must then say
+    which is which.
     """
     text, known = "\n".join(texts), [fact for fact in facts if fact is not None]
     if not text or not known or len(known) < len(facts):
         return goal(label, False, detail="no message gives the outcome", about=about)
-    misses = [miss for fact in known if (miss := _miss(text, fact, known, subject))]
+    other_names = " ".join(others)
+    misses = [miss for fact in known if (miss := _miss(text, fact, known, subject, other_names))]
     return goal(label, not misses, detail="; ".join(misses), about=about)
 
 
-def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None) -> str | None:
+def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None, others: str) -> str | None:
     own = list(_spans(text, fact))
     if not own:
         return f"no message gives {fact}"
     allowed = [span for one in right for span in _spans(text, one)]
     rivals = [span for span in _alike(text, fact) if not any(_overlap(span, other) for other in allowed)]
-    stated = [span for span in own if not _is_listed(text, span, rivals, isinstance(fact, Money))]
-    if stated and (not subject or not rivals or _says_which(text, stated, rivals, subject)):
+    stated = [span for span in own if not _is_listed(text, span, rivals, fact)]
+    if stated and (not subject or not rivals or _says_which(text, stated, rivals, subject, others)):
         return None
-    others = listing(dict.fromkeys(one_line(text[start:end]) for start, end in rivals), 4)
-    return f"{fact} is given beside {others}, without saying which is meant"
+    if subject and _is_respective(text, own, rivals, subject):
+        return None
+    beside = listing(dict.fromkeys(one_line(text[start:end]) for start, end in rivals), 4)
+    return f"{fact} is given beside {beside}, without saying which is meant"
 
 
 def _spans(text: str, fact: Fact) -> Iterator[Span]:
@@ -84,33 +105,73 @@ def _overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _is_listed(text: str, span: Span, rivals: list[Span], is_amount: bool) -> bool:
-    """Whether nothing but commas and the like parts it from a rival. Two amounts in a row may be a sum's parts."""
-    run = list[str]()
-    for first, second in pairwise(sorted([span, *rivals])):
-        if re.fullmatch(_LIST_GAP, gap := text[first[1] : second[0]][:200]):
-            run.append(gap)
-        elif first >= span:
-            break
-        else:
+def _run_of(text: str, span: Span, rivals: list[Span]) -> list[Span]:
+    """The values, `span` among them, that nothing but commas and the like part from each other."""
+    run = list[Span]()
+    for value in sorted([span, *rivals]):
+        if run and not re.fullmatch(_LIST_GAP, text[run[-1][1] : value[0]][:200]):
+            if span in run:
+                break
             run.clear()
-    return len(run) > is_amount or any(re.search(_ALTERNATIVE, gap) for gap in run)
+        run.append(value)
+    return run
 
 
-def _says_which(text: str, own: list[Span], rivals: list[Span], subject: str) -> bool:
+def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
+    """Amounts in a row may be working: any two, or more of which one is the sum of the rest."""
+    run = _run_of(text, span, rivals)
+    if len(run) == 1:
+        return False
+    is_range = text[: run[0][0]].rstrip(" *").casefold().endswith("between")
+    has_choice = any(re.search(_ALTERNATIVE, text[first[1] : second[0]]) for first, second in pairwise(run))
+    if is_range or has_choice or not isinstance(fact, Money):
+        return True
+    amounts = [abs(figure.value) for start, end in run for figure in find_figures(text[start:end], [fact.currency])]
+    return len(run) > 2 and sum(amounts) != 2 * max(amounts)
+
+
+def _cues(name: str) -> set[str]:
+    return {word for word in words(name) if len(word) > 2}
+
+
+def _says_which(text: str, own: list[Span], rivals: list[Span], subject: str, others: str) -> bool:
     """The subject is named nearer to the fact than to any rival, or else each rival is set apart as another."""
-    cues, values = {word for word in words(subject) if len(word) > 2}, sorted([*own, *rivals])
+    cues, values = _cues(subject), sorted([*own, *rivals])
+    for start, end in values:
+        text = text[:start] + "\0" * (end - start) + text[end:]
     ends = [0, *(found.end() for found in re.finditer(_CLAUSE_END, text)), len(text)]
     # A value's words are those of its clause, and of the valueless ones before it.
     starts = [0, *(min(next(end for end in ends if end >= first[1]), second[0]) for first, second in pairwise(values))]
     said = dict(zip(values, (text[start:end] for start, end in pairwise([*starts, len(text)])), strict=True))
 
-    def nearness(span: Span) -> tuple[int, int]:
-        clause = text[max(end for end in ends if end <= span[0]) : next(end for end in ends if end >= span[1])]
-        return len(cues.intersection(words(clause))), len(cues.intersection(words(said[span])))
+    def clause(span: Span) -> Span:
+        return max(end for end in ends if end <= span[0]), next(end for end in ends if end >= span[1])
+
+    def nearness(span: Span) -> list[int]:
+        near = text[slice(*clause(span))], said[span]
+        return [len(cues.intersection(words(re.sub(_DENIED, "", part)))) for part in near]
+
+    def marks(span: Span) -> int:
+        """How strongly the words between it and the values on either side set it apart."""
+        lead, trail = text[: span[0]].rpartition("\0")[2], re.split(rf"\0|{_SENTENCE_END}", text[span[1] :])[0]
+        if span in own:  # what follows its clause may introduce a rival
+            lead, trail = lead[-(span[0] - clause(span)[0]) or len(lead) :], trail[: clause(span)[1] - span[1]]
+        names = (_cues(others) - cues).intersection(words(text[slice(*clause(span))] if span in own else said[span]))
+        return len([*re.findall(_APART_BEFORE, lead), *re.findall(_APART_AFTER, trail), *names])
 
     ours, theirs = max(map(nearness, own)), max(map(nearness, rivals))
     if ours != theirs:
         return ours > theirs
-    apart = [bool(re.search(_SET_APART, said[span])) for span in values]
-    return all(is_apart == (span in rivals) for span, is_apart in zip(values, apart, strict=True))
+    definite = [span for span in own if not re.search(r"(?i)(?<!the )\bone\b", text[clause(span)[0] : span[0]])]
+    return bool(definite) and min(map(marks, definite)) < min(map(marks, rivals))
+
+
+def _is_respective(text: str, own: list[Span], rivals: list[Span], subject: str) -> bool:
+    """As in "the stove and the lamp are A and B respectively"."""
+    for span in own:
+        run = _run_of(text, span, rivals)
+        if re.match(r"\W{1,4}respectively", text[run[-1][1] :]):
+            names = re.split(r",? and |, ", re.split(_SENTENCE_END, text[: run[0][0]])[-1])[-len(run) :]
+            counts = [len(_cues(subject).intersection(words(name))) for name in names]
+            return len(names) == len(run) and max(counts) > 0 and counts.index(max(counts)) == run.index(span)
+    return False
