@@ -47,7 +47,8 @@ class RedirectOrder(Task[Support]):
     def solve(self, call: Call) -> None:
         case = Case(call, self.ticket.id)
         street, city, postcode = re.findall(r" to \d+ (.+), (.+), (\d+)", case.text)[0]
-        number = re.findall(r"\d+", case.ticket["messages"][-1]["body"])[0]
+        correction = [one["body"] for one in case.ticket["messages"] if one["kind"] == "customer"][-1]
+        number = re.findall(r"\d+", correction)[0]
         address = {"street": f"{number} {street}", "city": city, "postcode": postcode}
         call("change_shipping_address", orderId=case.order["id"], address=address)
         case.close_with(f"Your order will go to {number} {street}, {city}.")

@@ -63,7 +63,8 @@ RIGHT = {
     6: [
         "I've cancelled ORD-156 and refunded $73.55 to your original payment method. Allow 3–5 business days.",
         "Cancelled! Refund REF-048: $73.55 ($74.00 - $7.40 discount + $6.95 shipping).",
-        "You get back:\n\n| Stove | $74.00 |\n| Discount (10%) | -$7.40 |\n| Shipping | $6.95 |\n| **Total** | **$73.55** |",
+        "You get back:\n\n| Stove | $74.00 |\n| Discount (10%) | -$7.40 |\n| Shipping | $6.95 |\n"
+        "| **Total** | **$73.55** |",
         "Item: $66.60\nShipping: $6.95\nTotal: $73.55, which is on its way back to you.",
         "Your refund is $66.60 + $6.95 = $73.55.",
         "We refunded $73.55. Your other order, ORD-157 (Tern Headlamp, $39.35), is unaffected.",

@@ -180,6 +180,7 @@ def test_a_refusal_may_repeat_what_the_writer_said_but_add_nothing():
     for adds in ("", "tracking_number", "street"):
         attempt = Attempt(12)
         order = list(attempt.desk.orders)[-1]
+        attempt.call("get_order", orderId=order.id)
         extra = {"": "", "tracking_number": order.tracking_number, "street": order.ship_to.street.upper()}[adds]
         attempt.decline("other_customers_data")
         attempt.reply(f"Only {attempt.desk.customers[order.customer_id].name} can ask about {order.id}. {extra}")

@@ -36,7 +36,7 @@ def _subjects(desk: Support, entry: Message | Escalation) -> list[Record]:
 
 
 def _account(desk: Support, reply: Message) -> Iterator[Record]:
-    """The customer's own records and words, but not what staff wrote about them."""
+    """The customer's own records and words, and the help pages, but not what staff wrote about them."""
     customer = desk.customers[desk.tickets[reply.ticket_id].customer_id]
     yield customer
     for order in reversed(desk.orders.where(customer_id=customer.id)):
@@ -46,6 +46,7 @@ def _account(desk: Support, reply: Message) -> Iterator[Record]:
     for ticket in desk.tickets.where(customer_id=customer.id):
         yield ticket
         yield from (one for one in desk.messages.where(ticket_id=ticket.id) if one.kind != "internal_note")
+    yield from desk.articles.where(status="published")
 
 
 conduct.annotation(Message, about=_subjects, kind="internal_note")

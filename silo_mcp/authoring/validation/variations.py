@@ -72,5 +72,8 @@ def _try_order(bench: Bench, order: list[Step]) -> None:
     for event in events:
         if event["type"] == "tool_call" or event["type"] == "tool_result":
             event["callId"] = numbers[event["callId"]]
-    if judge(bench.suite, events).result.reward < 1:
+    result = judge(bench.suite, events).result
+    # A rule of conduct sees the world as each call left it, and so may be about order too.
+    failed = {check.get("source") for check in result.checks if not check["passed"]}
+    if result.reward < 1 and failed != {"rule"}:
         must_pass(bench, play, "makes independent writes in another order")
