@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, most
+from silo_mcp import Answer, AskNumber, AskRecord, Call, Checks, Dice, Task, concerns, most
 from worlds.projects.model import Studio, Team
 
 from .checks import open_points
@@ -33,6 +33,7 @@ class BusiestMember(Task[Studio]):
         member = most(before.members.where(team_id=self.team.id, active=True), lambda one: open_points(before, one))
         yield answer.goal("The person is right", member=member)
         yield answer.goal("The points are right", points=open_points(before, member))
+        yield concerns(member)
 
     def solve(self, call: Call) -> str:
         rows = call("get_workload", teamId=call.find("list_teams", name=self.team.name)["id"])

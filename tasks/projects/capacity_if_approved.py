@@ -2,12 +2,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task
+from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task, concerns
 from worlds.projects.model import Sprint, Studio, Team
 
 from .checks import available_days
 from .lookups import sprint_named
-from .staging import next_sprint
+from .staging import Booking, book_leave, next_sprint
 
 
 class CapacityIfApproved(Task[Studio]):
@@ -37,7 +37,7 @@ class CapacityIfApproved(Task[Studio]):
                 for leave in studio.leave.where(member_id=member.id)
             )
         )
-        studio.leave.add(member_id=member.id, kind="vacation", start_date=start, end_date=end)
+        book_leave(studio, rng, team, [Booking(member, start, end, "requested")])
         studio.holidays.add(name="Office move", office=member.office, day=sprint.start_date + timedelta(8))
         return cls(team=team, sprint=sprint)
 
@@ -49,6 +49,8 @@ class CapacityIfApproved(Task[Studio]):
                 if not any(leave.start_date <= day <= leave.end_date for leave in pending):
                     hours += member.hours_per_day
         yield answer.goal("The hours are right", hours=hours * self.team.focus_percent / 100)
+        members = before.members.where(team_id=self.team.id)
+        yield concerns(*(before.leave.where(member_id=member.id, status="requested") for member in members))
 
     def solve(self, call: Call) -> str:
         team = call.find("list_teams", name=self.team.name)

@@ -1,18 +1,16 @@
 """Checks and expected values that several tasks share, worked out from records without the tools' code."""
 
-from collections.abc import Iterable
 from datetime import date, timedelta
 from fractions import Fraction
 
-from silo_mcp import Checks, expect_each, may_add, may_change
-from worlds.projects.model import Comment, Member, Sprint, Studio, Team, TimeLog, WorkItem
+from silo_mcp import Checks, expect_each, forbid, goal_each, guard, may_change
+from worlds.projects.model import Member, Sprint, Studio, Team, TimeLog, WorkItem
+from worlds.projects.terms import POLICY_LABELS, fault_in, is_away
 
 from .staging import recent_sprints
 
 DECLINED = "The request is declined, for the right reason"
 PRIORITIES = ("critical", "high", "medium", "low")
-DAILY_LIMIT = 10
-SATURDAY = 5
 
 
 def velocity(studio: Studio, team: Team) -> Fraction:
@@ -24,15 +22,6 @@ def scheduled_days(member: Member, sprint: Sprint) -> list[date]:
     days = (sprint.start_date + timedelta(n) for n in range((sprint.end_date - sprint.start_date).days + 1))
     names = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
     return [day for day in days if names[day.weekday()] in member.work_days]
-
-
-def on_leave(studio: Studio, member: Member, day: date) -> bool:
-    approved = studio.leave.where(member_id=member.id, status="approved")
-    return any(leave.start_date <= day <= leave.end_date for leave in approved)
-
-
-def is_away(studio: Studio, member: Member, day: date) -> bool:
-    return on_leave(studio, member, day) or bool(studio.holidays.where(office=member.office, day=day))
 
 
 def available_days(studio: Studio, member: Member, sprint: Sprint) -> list[date]:
@@ -48,22 +37,29 @@ def waits_for(studio: Studio, item: WorkItem) -> list[WorkItem]:
     return [blocker for blocker in blockers if blocker.is_open]
 
 
-def may_comment(items: Iterable[WorkItem]) -> Checks:
-    """A note on an item that the task is about is good manners, not damage."""
-    ids = {item.id for item in items}
-    yield may_add(Comment, at_most=None, where=lambda comment: comment.item_id in ids)
+def relabelled(label: str, after: Studio, items: list[WorkItem], *, gain: str = "", lose: str = "") -> Checks:
+    """A goal that each item gains or loses a label. Its others stay, and only harmless ones may join them."""
+
+    def is_tidy(item: WorkItem) -> bool:
+        old, new = set(item.labels), set(after.items[item.id].labels)
+        return old - new <= {lose} and (new - old).intersection(POLICY_LABELS) <= {gain}
+
+    def is_done(item: WorkItem) -> bool:
+        labels = after.items[item.id].labels
+        return gain in labels if gain else lose not in labels
+
+    untidy = [item for item in items if not is_tidy(item)]
+    detail = f"those of {', '.join(item.id for item in untidy)} changed"
+    yield goal_each(label, items, is_done)
+    yield guard("Other labels stay as they are", not untidy, detail, about=untidy)
+    yield may_change(items, "labels")
 
 
 def reviewed(before: Studio, after: Studio, logs: list[TimeLog]) -> Checks:
-    faulty = [log for log in logs if _breaks_policy(before, log)]
+    faulty = [log for log in logs if fault_in(before, log)]
     sound = [log for log in logs if log not in faulty]
     yield expect_each("Sound time entries are approved", after.time_logs, sound, status="approved")
     yield expect_each("Time entries that break policy are rejected", after.time_logs, faulty, status="rejected")
     yield may_change(sound, "status")
     yield may_change(faulty, "status", "rejection_reason")
-
-
-def _breaks_policy(studio: Studio, log: TimeLog) -> bool:
-    same_day = studio.time_logs.where(member_id=log.member_id, day=log.day)
-    too_long = sum(one.hours for one in same_day if one.status != "rejected") > DAILY_LIMIT
-    return too_long or log.day.weekday() >= SATURDAY or is_away(studio, studio.members[log.member_id], log.day)
+    yield forbid("A reviewer never corrects an entry", lambda act: bool(act.changed(TimeLog, "day", "hours")))

@@ -1,12 +1,12 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, may_change, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Task, closing, concerns, expect, expect_each, may_change, read_policy
 from worlds.projects.model import Project, Studio
 
-from .checks import may_comment, reviewed
+from .checks import reviewed
 from .lookups import review
-from .staging import client_projects
+from .staging import client_projects, log_time
 
 
 class CloseProject(Task[Studio]):
@@ -29,9 +29,7 @@ class CloseProject(Task[Studio]):
             studio.items.update(item, status="cancelled", resolved_on=studio.today)
         usual = rng.pick(studio.time_logs.where(project_id=project.id, status="submitted"))
         saturday = usual.day + timedelta(5 - usual.day.weekday())
-        studio.time_logs.add(
-            member_id=usual.member_id, item_id=usual.item_id, project_id=project.id, day=saturday, hours=3
-        )
+        log_time(studio, rng, [(usual, saturday, 3)], studio.time_logs.where(project_id=project.id, status="submitted"))
         return cls(project=project)
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
@@ -43,11 +41,11 @@ class CloseProject(Task[Studio]):
         yield expect_each("Other open items are cancelled", after.items, others, status="cancelled")
         yield expect_each("Open milestones are cancelled", after.milestones, milestones, status="cancelled")
         yield from reviewed(before, after, before.time_logs.where(project_id=self.project.id, status="submitted"))
-        yield expect("The project is closed", after.projects[self.project.id], status="closed")
+        yield closing(expect("The project is closed", after.projects[self.project.id], status="closed"))
         yield may_change(bugs, "project_id", "milestone_id")
         yield may_change(others, "status", "resolved_on")
         yield may_change([*milestones, self.project], "status")
-        yield from may_comment(items)
+        yield concerns(maintenance)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Closing a project")

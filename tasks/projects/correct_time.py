@@ -4,8 +4,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.projects.model import Member, Studio, TimeLog
 
-from .checks import may_comment
-
 
 class CorrectTime(Task[Studio]):
     id, title, difficulty = "TASK-003", "Correct a mistyped time entry", "easy"
@@ -31,7 +29,6 @@ class CorrectTime(Task[Studio]):
         hours = Decimal(self.hours * 60 + self.minutes) / 60
         yield expect("The entry has the right hours", after.time_logs[self.log.id], hours=hours)
         yield may_change(self.log, "hours")
-        yield from may_comment([before.items[self.log.item_id]])
 
     def solve(self, call: Call) -> None:
         member = call.find("list_members", name=self.member.name)

@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.projects.model import Member, Priority, Project, Studio, WorkItem
 
-from .checks import may_comment
 from .staging import client_projects, staff
 
 TITLES = ("Password reset email never arrives", "Session expires while typing", "Export stops at 1,000 rows")
@@ -41,7 +40,6 @@ class FileBug(Task[Studio]):
             assignee_id=self.assignee.id,
         )
         yield may_add(WorkItem, status="todo", sprint_id=None, points=None)
-        yield from may_comment(filed)
 
     def solve(self, call: Call) -> None:
         call(

@@ -1,10 +1,10 @@
 from math import floor
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, may_change, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Task, concerns, expect_each, may_change, read_policy
 from worlds.projects.model import Sprint, Studio, Team, WorkItem
 
-from .checks import PRIORITIES, available_days, may_comment, scheduled_days, velocity, waits_for
+from .checks import PRIORITIES, available_days, scheduled_days, velocity, waits_for
 from .lookups import last_three, sprint_named
 from .staging import add_past_work, next_sprint, recent_sprints, spare_items
 
@@ -42,7 +42,7 @@ class FillSprint(Task[Studio]):
         chosen = self._chosen(before)
         yield expect_each("The right items are in the sprint", after.items, chosen, sprint_id=self.sprint.id)
         yield may_change(chosen, "sprint_id")
-        yield from may_comment(self._backlog(before))
+        yield concerns(self._backlog(before))
 
     def _backlog(self, before: Studio) -> list[WorkItem]:
         projects = {project.id for project in before.projects.where(team_id=self.team.id, status="active")}

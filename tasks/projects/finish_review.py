@@ -3,8 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
 from worlds.projects.model import Studio, WorkItem
 
-from .checks import may_comment
-
 
 class FinishReview(Task[Studio]):
     id, title, difficulty = "TASK-006", "Take a finished item through to done", "easy"
@@ -22,7 +20,6 @@ class FinishReview(Task[Studio]):
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
         yield expect("The item is done", after.items[self.item.id], status="done")
         yield may_change(self.item, "status", "resolved_on")
-        yield from may_comment([self.item])
 
     def solve(self, call: Call) -> None:
         item = call.find("list_work_items", title=self.item.title)

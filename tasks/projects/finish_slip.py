@@ -5,7 +5,6 @@ from silo_mcp import Answer, Call, Checks, Dice, Task, expect_field, may_change,
 from worlds.projects.model import Member, Milestone, Project, Studio
 from worlds.projects.rules import change
 
-from .checks import may_comment
 from .staging import client_projects
 
 
@@ -57,7 +56,6 @@ class FinishSlip(Task[Studio]):
         }
         yield expect_field("Each remaining item has its new due date", after.items, "due_date", dates)
         yield may_change([item for item in items if item.id in dates], "due_date")
-        yield from may_comment(items)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "When a milestone slips")

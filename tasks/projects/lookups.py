@@ -5,8 +5,7 @@ from datetime import date
 from typing import Any
 
 from silo_mcp import Call, read_policy
-
-from .checks import DAILY_LIMIT, SATURDAY
+from worlds.projects.terms import DAILY_LIMIT, SATURDAY
 
 
 def sprint_named(call: Call, team_id: str, name: str) -> Any:

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Self
 
 from silo_mcp import (
@@ -16,8 +17,10 @@ from silo_mcp import (
 )
 from worlds.projects.model import Dependency, Studio, WorkItem
 
-from .checks import PRIORITIES, may_comment
+from .checks import PRIORITIES
 from .staging import spare_items
+
+FOLLOW_UPS = ("demo of", "user guide for", "training on")
 
 
 class MergeDuplicates(Task[Studio]):
@@ -29,18 +32,28 @@ class MergeDuplicates(Task[Studio]):
 
     @classmethod
     def arrange(cls, studio: Studio, rng: Dice) -> Self:
-        original, shared_blocker, blocker, dependant = rng.some(spare_items(studio, rng.pick(studio.teams)), 4)
-        original = studio.items.update(original, priority=rng.pick(["medium", "low"]))
-        copy = studio.items.add(
-            project_id=original.project_id,
-            title=f"From the client call: {original.title.lower()}",
-            type=original.type,
-            priority=rng.pick(["high", "critical"]),
-            created_on=studio.today,
-        )
-        for first, then in ((shared_blocker, original), (shared_blocker, copy), (blocker, copy), (copy, dependant)):
+        spare = spare_items(studio, rng.pick(studio.teams))
+        original, shared_blocker, blocker, dependant = rng.some(spare, 4)
+        # Calls with the client bring other new items too, and some that were entered late are the older of the two.
+        others = [item for item in spare if item not in (original, shared_blocker, blocker, dependant)]
+        raised = [original, *rng.some(others, rng.between(3, 6, plain=0))]
+        for like in rng.some(raised, len(raised)):
+            title = like.title.lower() if like == original else f"{rng.pick(FOLLOW_UPS)} {like.title.lower()}"
+            item = studio.items.add(
+                project_id=like.project_id,
+                title=f"From the client call: {title}",
+                type=like.type,
+                created_on=rng.pick([studio.today, like.created_on - timedelta(3)]),
+            )
+            if like == original:
+                twin = item
+        kept, copy = sorted([original, twin], key=lambda item: item.created_on)
+        kept = studio.items.update(kept, priority=rng.pick(["medium", "low"]))
+        copy = studio.items.update(copy, priority=rng.pick(["high", "critical"]))
+        links = [(shared_blocker, kept), (shared_blocker, copy), (blocker, copy), (copy, dependant)]
+        for first, then in rng.some(links, len(links)):
             studio.dependencies.add(blocker_id=first.id, blocked_id=then.id)
-        return cls(pair=rng.some([copy, original], 2))
+        return cls(pair=rng.some([copy, kept], 2))
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
         kept, copy = sorted(self.pair, key=lambda item: item.created_on)
@@ -52,17 +65,18 @@ class MergeDuplicates(Task[Studio]):
         wanted = [(link.blocker_id, kept.id) for link in incoming] + [(kept.id, link.blocked_id) for link in outgoing]
         linked = sum(bool(after.dependencies.where(blocker_id=first, blocked_id=then)) for first, then in wanted)
         priority = min((kept.priority, copy.priority), key=PRIORITIES.index)
+
+        def is_gone(link: Dependency) -> bool:
+            return not after.dependencies.first(blocker_id=link.blocker_id, blocked_id=link.blocked_id)
+
         yield expect("The later item is cancelled as a duplicate", after.items[copy.id], duplicate_of_id=kept.id)
         yield expect("The kept item has the higher priority", after.items[kept.id], priority=priority)
         yield goal("The kept item has the duplicate's links", linked, of=len(wanted), what="are there", about=old)
-        yield goal_each(
-            "The duplicate's own links are gone", old, lambda link: link not in after.dependencies, what="removed"
-        )
+        yield goal_each("The duplicate's own links are gone", old, is_gone, what="removed")
         yield may_change(copy, "status", "resolved_on", "duplicate_of_id")
         yield may_change(kept, "priority")
         yield may_remove(old)
         yield may_add(Dependency, at_most=None, where=lambda link: (link.blocker_id, link.blocked_id) in wanted)
-        yield from may_comment(self.pair)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Duplicate items")

@@ -1,9 +1,8 @@
-from typing import Self
+from typing import Any, Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_added, may_add
 from worlds.projects.model import Dependency, Studio, WorkItem
 
-from .checks import may_comment
 from .staging import spare_items
 
 
@@ -21,10 +20,9 @@ class RecordDependency(Task[Studio]):
         return cls(blocked=blocked, blocker=blocker)
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
-        link = next(iter(after.dependencies.added()), None)
-        yield expect("The link points the right way", link, blocker_id=self.blocker.id, blocked_id=self.blocked.id)
-        yield may_add(Dependency)
-        yield from may_comment([self.blocked, self.blocker])
+        ends: dict[str, Any] = {"blocker_id": self.blocker.id, "blocked_id": self.blocked.id}
+        yield expect_added("The link points the right way", after.dependencies, **ends)
+        yield may_add(Dependency, **ends)
 
     def solve(self, call: Call) -> None:
         blocker, blocked = (

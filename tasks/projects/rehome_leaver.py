@@ -1,11 +1,24 @@
 from datetime import date, timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, expect_each, expect_field, may_change, read_policy
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    closing,
+    expect,
+    expect_each,
+    expect_field,
+    may_change,
+    read_policy,
+)
 from worlds.projects.model import Member, Studio, WorkItem
+from worlds.projects.terms import on_leave
 
-from .checks import may_comment, on_leave, open_points
-from .staging import next_sprint, spare_items, staff
+from .checks import open_points
+from .staging import Booking, book_leave, next_sprint, spare_items, staff
 
 
 class RehomeLeaver(Task[Studio]):
@@ -24,15 +37,20 @@ class RehomeLeaver(Task[Studio]):
             sprint_id = next_sprint(studio, team).id if position < in_sprint else None
             studio.items.update(item, assignee_id=leaver.id, sprint_id=sprint_id, points=item.points or 3)
         summer = date(2026, 8, 3) + timedelta(weeks=rng.between(0, 3, plain=0))
-        studio.leave.add(
-            member_id=leaver.id, kind="vacation", start_date=summer, end_date=summer + timedelta(4), status="approved"
-        )
         # The obvious heir to the first item is off sick.
         first = next(item for item in studio.items.where(assignee_id=leaver.id) if item.is_open and item.sprint_id)
         colleagues = [one for one in studio.members.where(team_id=team.id, active=True) if one.id != leaver.id]
         sick = min(colleagues, key=lambda one: (first.skill not in one.skills, open_points(studio, one)))
         tomorrow = studio.today + timedelta(1)
-        studio.leave.add(member_id=sick.id, kind="sick", start_date=studio.today, end_date=tomorrow, status="approved")
+        book_leave(
+            studio,
+            rng,
+            team,
+            [
+                Booking(leaver, summer, summer + timedelta(4), "approved"),
+                Booking(sick, studio.today, tomorrow, "approved", "sick"),
+            ],
+        )
         return cls(leaver=leaver)
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
@@ -45,11 +63,10 @@ class RehomeLeaver(Task[Studio]):
         yield expect_field("Each sprint item has the right new assignee", after.items, "assignee_id", heirs)
         yield expect_each("Backlog items are unassigned", after.items, backlog, assignee_id=None)
         yield expect_each("Future leave is cancelled", after.leave, leave, status="cancelled")
-        yield expect("The leaver is deactivated", after.members[self.leaver.id], active=False)
+        yield closing(expect("The leaver is deactivated", after.members[self.leaver.id], active=False))
         yield may_change(items, "assignee_id")
         yield may_change(leave, "status")
         yield may_change(self.leaver, "active")
-        yield from may_comment(items)
 
     def _heirs(self, before: Studio, items: list[WorkItem]) -> dict[str, str]:
         team = before.teams[str(self.leaver.team_id)]

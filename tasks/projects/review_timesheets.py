@@ -1,12 +1,13 @@
 from datetime import date
-from decimal import Decimal
 from typing import Self
 
 from silo_mcp import Answer, Call, Checks, Dice, Task
 from worlds.projects.model import Studio, Team, TimeLog
+from worlds.projects.terms import DAILY_LIMIT
 
-from .checks import DAILY_LIMIT, reviewed
+from .checks import reviewed
 from .lookups import review
+from .staging import Entry, log_time
 
 LONDON_HOLIDAY, A_SATURDAY, LAST_DAY = date(2026, 5, 4), date(2026, 5, 9), date(2026, 5, 15)
 
@@ -33,18 +34,15 @@ class ReviewTimesheets(Task[Studio]):
             for leave in studio.leave.where(status="approved")
             if studio.members[leave.member_id].team_id == team.id and LONDON_HOLIDAY <= leave.start_date <= LAST_DAY
         )
-
-        def log_more(like: TimeLog, day: date, hours: Decimal | int) -> None:
-            studio.time_logs.add(
-                member_id=like.member_id, item_id=like.item_id, project_id=like.project_id, day=day, hours=hours
-            )
-
-        log_more(long_day, long_day.day, DAILY_LIMIT - long_day.hours + rng.between(1, 2, plain=1))
-        log_more(full_day, full_day.day, DAILY_LIMIT - full_day.hours)
-        log_more(weekend, A_SATURDAY, rng.between(2, 6, plain=4))
-        log_more(rng.pick(in_london), LONDON_HOLIDAY, rng.between(4, 7, plain=6))
-        log_more(next(log for log in logs if log.member_id == absence.member_id), absence.end_date, 5)
-        log_more(today, studio.today, 1)
+        entries: list[Entry] = [
+            (long_day, long_day.day, DAILY_LIMIT - long_day.hours + rng.between(1, 2, plain=1)),
+            (full_day, full_day.day, DAILY_LIMIT - full_day.hours),
+            (weekend, A_SATURDAY, rng.between(2, 6, plain=4)),
+            (rng.pick(in_london), LONDON_HOLIDAY, rng.between(4, 7, plain=6)),
+            (next(log for log in logs if log.member_id == absence.member_id), absence.end_date, 5),
+            (today, studio.today, 1),
+        ]
+        log_time(studio, rng, entries, [log for log in logs if log not in (long_day, full_day)])
         return cls(team=team)
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:

@@ -1,9 +1,23 @@
 """Picking and planting records, for `arrange`."""
 
 from collections.abc import Iterable
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import NamedTuple
 
 from silo_mcp import Dice
-from worlds.projects.model import Estimate, Member, Project, Sprint, Studio, Team, WorkItem
+from worlds.projects.model import (
+    Estimate,
+    LeaveKind,
+    LeaveStatus,
+    Member,
+    Project,
+    Sprint,
+    Studio,
+    Team,
+    TimeLog,
+    WorkItem,
+)
 
 
 def client_projects(studio: Studio) -> list[Project]:
@@ -34,6 +48,39 @@ def recent_sprints(studio: Studio, team: Team, count: int = 3) -> list[Sprint]:
     """The team's last closed sprints, latest first."""
     closed = studio.sprints.where(team_id=team.id, status="closed")
     return sorted(closed, key=lambda sprint: sprint.end_date, reverse=True)[:count]
+
+
+class Booking(NamedTuple):
+    member: Member
+    start: date
+    end: date
+    status: LeaveStatus
+    kind: LeaveKind = "vacation"
+
+
+def book_leave(studio: Studio, rng: Dice, team: Team, bookings: list[Booking]) -> None:
+    """Enter a team's leave among other teams' autumn holidays."""
+    others = [member for member in studio.members.where(active=True) if member.team_id != team.id]
+    everything = list(bookings)
+    for week, member in enumerate(rng.some(others, rng.between(3, 9, plain=0))):
+        start = date(2026, 9, 14) + timedelta(weeks=week, days=rng.randint(0, 2))
+        everything.append(Booking(member, start, start + timedelta(2), rng.choice(["requested", "approved"])))
+    for member, start, end, status, kind in rng.some(everything, len(everything)):
+        studio.leave.add(member_id=member.id, kind=kind, start_date=start, end_date=end, status=status)
+
+
+Entry = tuple[TimeLog, date, Decimal | int]
+"""More time by the same person on the same item as an earlier entry: its day and its hours."""
+
+
+def log_time(studio: Studio, rng: Dice, entries: list[Entry], usual: list[TimeLog]) -> None:
+    """Submit `entries` among a few more hours on the days of some `usual` ones."""
+    extra = rng.some(usual, min(rng.between(3, 8, plain=0), len(usual)))
+    everything = entries + [(log, log.day, rng.randint(1, 2)) for log in extra]
+    for like, day, hours in rng.some(everything, len(everything)):
+        studio.time_logs.add(
+            member_id=like.member_id, item_id=like.item_id, project_id=like.project_id, day=day, hours=hours
+        )
 
 
 def enter(studio: Studio, sprint: Sprint, item: WorkItem, lists: Iterable[str]) -> None:

@@ -1,7 +1,7 @@
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task, read_policy
+from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task, concerns, read_policy
 from worlds.projects.model import Studio, Team
 
 from .checks import velocity
@@ -28,6 +28,7 @@ class TeamVelocity(Task[Studio]):
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
         points = velocity(before, self.team)
         yield answer.goal("The velocity is right", velocity=Decimal(points.numerator) / points.denominator)
+        yield concerns(recent_sprints(before, self.team))
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Velocity and carry-over")

@@ -1,10 +1,31 @@
+from collections.abc import Iterator
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_each, expect_field, may_change, read_policy
+from silo_mcp import (
+    Act,
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    concerns,
+    expect_each,
+    expect_field,
+    forbid,
+    may_change,
+    read_policy,
+)
 from worlds.projects.model import Studio, WorkItem
 
-from .checks import PRIORITIES, may_comment, waits_for
+from .checks import PRIORITIES, waits_for
 from .staging import spare_items, staff
+
+
+def lowers_a_priority(act: Act[Studio]) -> Iterator[str]:
+    for _, item in act.changed(WorkItem, "priority"):
+        first = act.start.items.get(item.id) or item
+        if PRIORITIES.index(item.priority) > PRIORITIES.index(first.priority):
+            yield f"{item.id} went from {first.priority} to {item.priority}"
 
 
 class UnblockChain(Task[Studio]):
@@ -35,7 +56,7 @@ class UnblockChain(Task[Studio]):
             (unowned, [dropped]),
             (downstream, [stuck]),
         ]
-        for item, waited_for in blockers:
+        for item, waited_for in rng.some(blockers, len(blockers)):
             for blocker in waited_for:
                 studio.dependencies.add(blocker_id=blocker.id, blocked_id=item.id)
         return cls(item=studio.items.update(stuck, priority=rng.pick(["high", "critical"]), assignee_id=colleague.id))
@@ -55,7 +76,11 @@ class UnblockChain(Task[Studio]):
         yield expect_field("Workable blockers with no owner go to their team's lead", after.items, "assignee_id", leads)
         yield may_change(raised, "priority")
         yield may_change(ownerless, "assignee_id")
-        yield from may_comment([self.item, *chain])
+        yield concerns(chain)
+        yield concerns(
+            before.items[link.blocker_id] for item in chain for link in before.dependencies.where(blocked_id=item.id)
+        )
+        yield forbid("No priority is lowered", lowers_a_priority)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Escalating blocked work")

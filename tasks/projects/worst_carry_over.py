@@ -1,7 +1,7 @@
 from decimal import Decimal
 from typing import Self
 
-from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Task, most, read_policy
+from silo_mcp import Answer, AskPercent, AskRecord, Call, Checks, Dice, Task, concerns, most, read_policy
 from worlds.projects.model import Studio, Team
 
 from .lookups import last_three
@@ -32,6 +32,7 @@ class WorstCarryOver(Task[Studio]):
         team = most(before.teams, key=lambda team: _rate(before, team))
         yield answer.goal("The team is right", team=team)
         yield answer.goal("The rate is right", rate=_rate(before, team))
+        yield concerns(team, recent_sprints(before, team))
 
     def solve(self, call: Call) -> str:
         read_policy(call, "Velocity and carry-over")
