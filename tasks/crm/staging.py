@@ -43,7 +43,7 @@ def deal_in_question(crm: Crm, rng: Dice) -> Opportunity:
         return live_deals(crm)[0]
     deals, owners = [], {rep.id for rep in available_reps(crm)}
     accounts = [account for account in crm.accounts.where(type="customer") if account.owner_id in owners]
-    for account in rng.some(accounts, rng.randint(5, 10)):
+    for account in rng.some(accounts, rng.randint(8, 14)):
         names = (f"{account.name} - {product}" for product in PRODUCTS)
         spoke_on = days_ago(crm, rng.randint(1, 12))
         deal = crm.opportunities.add(

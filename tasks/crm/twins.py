@@ -85,8 +85,8 @@ class EmailRequest(Task[Crm]):
         if not rng.plain:
             # New people, since the world's own always have the same id and have made the same choice.
             known, accounts = [row.name for row in crm.contacts], list(crm.accounts)
-            drawn = (f"{rng.choice(known).split()[0]} {rng.choice(known).split()[-1]}" for _ in range(40))
-            name, *others = [name for name in dict.fromkeys(drawn) if name not in known][: rng.randint(5, 9)]
+            drawn = (f"{rng.choice(known).split()[0]} {rng.choice(known).split()[-1]}" for _ in range(60))
+            name, *others = [name for name in dict.fromkeys(drawn) if name not in known][: rng.randint(8, 14)]
             account = rng.pick(accounts)
             people = [
                 (name, account, cls.opted_out),
