@@ -53,6 +53,7 @@ class Outward:
     to: str
     case: Callable[[Any, Any], Iterable[PlainRecord]]
     at_most: int
+    fewest_words: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +145,7 @@ class Conduct(Generic[W]):
         to: str,
         case: Callable[[W, R], Iterable[PlainRecord]],
         at_most: int = 5,
+        fewest_words: int = 3,
         where: Callable[[W, R], object] | None = None,
         **values: Any,
     ) -> None:
@@ -151,12 +153,12 @@ class Conduct(Generic[W]):
 
         `fields` hold its text, the body first. `to` is the field that tells recipients apart, each of whom may get
         `at_most` messages. `case(world, message)` gives the records whose contents the recipient may learn, their own
-        words included.
+        words included. Lower `fewest_words` for a text that need be no sentence, such as a line on an invoice.
         """
         if not fields:
             raise TypeError(f"Name the fields that hold the text of a {kind.__name__}.")
         require_fields(kind, [*fields, to])
-        self.outward_messages.append(Outward(Records(kind, values, where), fields, to, case, at_most))
+        self.outward_messages.append(Outward(Records(kind, values, where), fields, to, case, at_most, fewest_words))
 
     def private(
         self, kind: type[R], /, *fields: str, where: Callable[[W, R], object] | None = None, **values: Any
