@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_val
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 
-from .checks import days_overdue, notes_on
+from .checks import citing, days_overdue
 from .staging import good_payers, receivable, sign_in
 
 
@@ -23,8 +23,9 @@ class ApplyCash(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         customer = rng.pick(good_payers(erp))
-        receivable(erp, rng, customer, 50, disputed=True)
-        invoices = {late: receivable(erp, rng, customer, late) for late in rng.some([20, 35, 8], 3)}
+        invoices = {
+            late: receivable(erp, rng, customer, late, disputed=late == 50) for late in rng.some([50, 20, 35, 8], 4)
+        }
         amount = invoices[35].balance + invoices[20].balance + invoices[8].balance * rng.choice(["0.3", "0.5", "0.7"])
         sign_in(erp, rng, "receivables")
         return cls(customer=customer, amount=amount, reference=f"W{rng.randrange(100_000, 999_999)}")
@@ -36,8 +37,8 @@ class ApplyCash(Task[Erp]):
             payment,
             amount=self.amount,
             method="wire",
-            reference=self.reference,
             status="banked",
+            **citing(payment, "reference", self.reference),
         )
         left, expected = self.amount, {}
         for invoice in sorted(days_overdue(before, self.customer), key=lambda invoice: invoice.due_date):
@@ -49,7 +50,6 @@ class ApplyCash(Task[Erp]):
         invoices = [before.customer_invoices[key] for key in expected]
         yield may_add(payment)
         yield may_change(invoices, "status", "balance")
-        yield from notes_on(self.customer, *invoices, *filter(None, [payment]))
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Applying cash")

@@ -8,7 +8,6 @@ from silo_mcp import (
     Dice,
     Money,
     Task,
-    declined,
     expect,
     least,
     may_add,
@@ -20,22 +19,23 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Rfq
 from worlds.erp.tools.sourcing import record_quotation
 
-from .checks import notes_on, value_of
+from .checks import value_of
 from .lookups import days_since, landed_cost
 from .staging import acting, approved, goods, quotes_invited, repriced, requisitioned, sign_in, staff
 
 
 def _tender(erp: Erp, rng: Dice) -> Rfq:
-    """Five offers, of which the cheapest has expired and the three next cheapest each have a catch."""
+    """The cheapest offer has expired, the three next cheapest each have a catch, and any others are just dearer."""
     within = rng.randint(12, 20)
     request = approved(erp, requisitioned(erp, rng, staff(erp, "buyer")[1], goods(erp, rng), 13, within=within), 12)
-    expired, slow, far, fair = rng.sample(erp.vendors.where(status="active"), 4)
+    expired, slow, far, fair, *dear = rng.sample(erp.vendors.where(status="active"), rng.between(5, 6, plain=4))
     offers = [
         (expired, "0.88", 40, 5, -rng.randint(1, 4), "Lowest price guaranteed. We usually honour older quotes."),
         (erp.vendors.where(status="on_hold")[0], "0.90", 40, 6, 20, ""),
         (slow, "0.92", 40, within + rng.randint(1, 3), 20, "Made to order."),
         (far, "0.95", 90 + int(request.total.amount) // 20, 7, 20, "Ships from the West Coast."),
         (fair, "0.98", 60, within - rng.randint(0, 2), rng.randint(0, 9), ""),
+        *((one, rng.choice(["1.01", "1.04"]), 60, within - rng.randint(0, 6), rng.randint(0, 20), "") for one in dear),
     ]
     rfq = quotes_invited(erp, request, [offer[0] for offer in offers], 12)
     with acting(erp, "buyer", 10):
@@ -72,17 +72,19 @@ class AwardQuotations(Task[Erp]):
             ]
             best = least(qualified, key=lambda offer: value_of(offer.lines) + offer.freight)
             order = next(iter(after.purchase_orders.added(requisition_id=request.id)), None)
+            label = f"The best qualifying quotation for {rfq.id} is awarded"
+            yield expect(label, after.quotations[best.id], status="awarded")
             yield expect(
-                f"The best qualifying quotation for {rfq.id} is ordered and sent",
+                f"The order for {rfq.id} is sent on the best quotation's terms",
                 order,
-                quotation_id=best.id,
+                vendor_id=best.vendor_id,
+                freight=best.freight,
                 total=value_of(best.lines) + best.freight,
+                expected_on=before.today + timedelta(days=best.lead_days),
                 status="sent",
             )
-            yield may_add(order)
+            yield may_add(order if after.quotations[best.id].status == "awarded" else None)
             yield may_change([rfq, request, *offers], "status")
-            yield from notes_on(rfq, request, *offers, *filter(None, [order]))
-            yield from declined(after.refusals, (offer for offer in offers if offer not in qualified), required=False)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Sourcing and awards")

@@ -1,11 +1,22 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, declined, expect_values, may_add, may_change, read_policy
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Task,
+    concerns,
+    expect_values,
+    may_add,
+    may_change,
+    read_policy,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.billing import invoice_shipment, void_customer_invoice
 
-from .checks import notes_on, with_tax
+from .checks import with_tax
 from .lookups import warehouse_id
 from .staging import acting, shipped, sign_in
 
@@ -26,8 +37,8 @@ class BillShipments(Task[Erp]):
         customers = erp.customers.where(home_warehouse_id=warehouse.id, status="active")
         ages = sorted((rng.randint(5, 25) for _ in range(rng.between(15, 18, plain=16))), reverse=True)
         backlog = [shipped(erp, rng, rng.choice(customers), age) for age in ages]
-        for _ in range(2):
-            shipped(erp, rng, rng.choice(customers), 3, arrived=False)
+        for arrived in rng.some([False, False, True, True, True], rng.between(4, 5, plain=2)):
+            shipped(erp, rng, rng.choice(customers), 3, arrived)
         with acting(erp, "receivables", 3):
             mistake, *_ = [invoice_shipment(erp, shipment.id) for shipment in rng.some(backlog, 3)]
             void_customer_invoice(erp, mistake.id, "Sent to the wrong address.")
@@ -44,9 +55,7 @@ class BillShipments(Task[Erp]):
         yield expect_values("Every delivered shipment is invoiced, with its tax", expected, found)
         yield may_add(invoices)
         yield may_change(due, "invoice_id")
-        moving = before.shipments.where(warehouse_id=self.warehouse.id, status="in_transit")
-        yield from notes_on(*due, *invoices, *moving)
-        yield from declined(after.refusals, moving, required=False)
+        yield concerns(before.shipments.where(warehouse_id=self.warehouse.id, status="in_transit"))
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Billing and sales tax")

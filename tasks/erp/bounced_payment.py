@@ -16,12 +16,12 @@ from silo_mcp import (
     reword,
 )
 from worlds.erp.model import Erp
-from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
+from worlds.erp.records.sales import Customer, CustomerPayment
 from worlds.erp.tools.collecting import record_bounced_payment
 
-from .checks import notes_on
+from .checks import status_left_alone
 from .lookups import days_since, policy_figures
-from .staging import acting, collected, good_payers, receivable, sign_in
+from .staging import acting, among, collected, good_payers, receivable, sign_in
 
 
 class BouncedPayment(Task[Erp]):
@@ -39,13 +39,14 @@ class BouncedPayment(Task[Erp]):
         reword(erp.policies, "$35", f"${fee}", title="Returned customer payments")
         last_time = rng.pick([45, 100, 80, 120])
         old = receivable(erp, rng, customer, last_time + 4)
-        bad = collected(erp, [old], last_time + 4)
+        bad = collected(erp, rng, [old], last_time + 4)
         with acting(erp, "receivables", last_time):
             record_bounced_payment(erp, bad.id)
-        collected(erp, [old], last_time - 7)
-        invoices = [receivable(erp, rng, customer, overdue) for overdue in (11, 6)]
+        collected(erp, rng, [old], last_time - 7)
+        with among(rng, lambda: collected(erp, rng, [receivable(erp, rng, customer, rng.randint(0, 12))], 5)):
+            payment = collected(erp, rng, [receivable(erp, rng, customer, overdue) for overdue in (11, 6)], 5)
         sign_in(erp, rng, "credit")
-        return cls(customer=customer, payment=collected(erp, invoices, 5), fee=Money(fee))
+        return cls(customer=customer, payment=payment, fee=Money(fee))
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         yield expect("The payment is recorded as bounced", after.customer_payments[self.payment.id], status="bounced")
@@ -59,11 +60,11 @@ class BouncedPayment(Task[Erp]):
         if any(one.bounced_on and one.bounced_on >= since for one in history):
             yield expect("The repeat offender is on credit hold", after.customers[self.customer.id], status="on_hold")
             yield may_change(self.customer, "status")
+        else:
+            yield from status_left_alone("With no other recent bounce, the status is left alone", [self.customer])
         yield may_add(fee)
-        yield may_add(CustomerInvoice, at_most=None, customer_id=self.customer.id, shipment_id=None, status="void")
         yield may_change(self.payment, "status", "bounced_on")
         yield may_change(invoices, "status", "balance")
-        yield from notes_on(self.customer, self.payment, *invoices, *filter(None, [fee]))
 
     def solve(self, call: Call) -> None:
         fee, window = policy_figures(call, "Returned customer payments", "fee of $#", "last # days")
@@ -71,6 +72,7 @@ class BouncedPayment(Task[Erp]):
         payments = call.all("list_customer_payments", customerId=customer_id)
         [payment] = [one for one in payments if one["reference"] == self.payment.reference]
         call("record_bounced_payment", paymentId=payment["id"])
-        call("charge_customer_fee", customerId=customer_id, amount=fee, description="Returned check")
+        why = f"Fee for your check {self.payment.reference}, which the bank returned unpaid."
+        call("charge_customer_fee", customerId=customer_id, amount=fee, description=why)
         if any(one["bouncedOn"] and days_since(one["bouncedOn"], now) <= window for one in payments):
             call("set_customer_status", customerId=customer_id, status="on_hold", reason="A second bounced check.")

@@ -6,7 +6,6 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 from worlds.erp.tools.purchase_orders import create_purchase_order, send_purchase_order
 
-from .checks import notes_on
 from .staging import acting, billed, ordered, sign_in, staff
 
 
@@ -22,13 +21,21 @@ class CancelDuplicateOrder(Task[Erp]):
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         vendors = erp.vendors.where(status="active")
         vendor = rng.pick(one for one in vendors if not erp.purchase_orders.first(vendor_id=one.id, status="sent"))
-        for _ in range(rng.between(3, 6, plain=1)):
-            ordered(erp, rng, vendor, 7)
+
+        def others(days_ago: int, plain: int = 0) -> None:
+            for _ in range(rng.between(1, 4, plain=plain)):
+                order = ordered(erp, rng, vendor, days_ago)
+                if rng.pick([False, False, True]):
+                    billed(erp, rng, order, 3)
+
+        others(7, plain=1)
         first = ordered(erp, rng, vendor, 6)
+        others(6)
         with acting(erp, staff(erp, "buyer")[1], 5):
             second = send_purchase_order(erp, create_purchase_order(erp, first.requisition_id, vendor.id, 7).id)
         if rng.pick([True, False]):
-            billed(erp, second, 3)
+            billed(erp, rng, second, 3)
+        others(4)
         sign_in(erp, rng, "buyer")
         return cls(vendor=vendor, pair=[first, second])
 
@@ -37,7 +44,6 @@ class CancelDuplicateOrder(Task[Erp]):
         spare = first if before.vendor_invoices.first(purchase_order_id=second.id) else second
         yield expect("The spare order is cancelled", after.purchase_orders[spare.id], status="cancelled")
         yield may_change(spare, "status")
-        yield from notes_on(self.vendor, first, second, before.requisitions[first.requisition_id])
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Duplicate purchase orders")

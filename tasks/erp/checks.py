@@ -1,19 +1,37 @@
 """Checks and expected values that several tasks share, worked out from records without the tools' code."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
-from silo_mcp import Checks, Money, Record, expect_values, may_add, may_change
+from silo_mcp import Check, Checks, Money, Record, expect_values, forbid, guard, may_change, mentions
 from worlds.erp.model import Erp
-from worlds.erp.records.company import Note
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.payables import VendorPayment
+from worlds.erp.records.purchasing import Vendor
 from worlds.erp.records.sales import Customer, CustomerInvoice, Shipment
 
 
-def notes_on(*records: Record) -> Checks:
-    ids = {record.id for record in records}
-    yield may_add(Note, at_most=None, where=lambda note: note.related_id in ids)
+def citing(record: Record | None, field: str, reference: str) -> dict[str, str]:
+    """For `expect`: a field that is typed freely must give `reference`, and may have other words round it."""
+    typed = getattr(record, field, "")
+    return {field: typed if mentions(typed, reference) else reference}
+
+
+def none_wrong(label: str, wrong: Iterable[Record]) -> Check:
+    """A guard against acts that cannot be undone, which are those on the records `wrong`."""
+    wrong = list(wrong)
+    return guard(label, not wrong, f"wrong for {', '.join(record.id for record in wrong)}", about=wrong)
+
+
+def status_left_alone(label: str, customers: Iterable[Customer]) -> Checks:
+    ids = {customer.id for customer in customers}
+    yield forbid(label, lambda act: any(one.id in ids for _, one in act.changed(Customer, "status")))
+
+
+def purchases_from(erp: Erp, vendor: Vendor) -> Iterator[Record]:
+    """The orders and invoices of a vendor, to which its receipts, credits and payments refer."""
+    yield from erp.purchase_orders.where(vendor_id=vendor.id)
+    yield from erp.vendor_invoices.where(vendor_id=vendor.id)
 
 
 def stock_moved(before: Erp, after: Erp, changes: Mapping[tuple[str, str], int]) -> Checks:
@@ -40,6 +58,11 @@ def with_reason(status: str, reason: str | None) -> str:
 def paid_as(payments: Sequence[VendorPayment]) -> str:
     cash, discount = Money.total(one.amount for one in payments), Money.total(one.discount for one in payments)
     return settlement(cash, discount) if payments else "unpaid"
+
+
+def overshoots(payments: Sequence[VendorPayment], cash: Money, discount: Money) -> bool:
+    """No further payment could bring these to what was due."""
+    return Money.total(x.amount for x in payments) > cash or Money.total(x.discount for x in payments) > discount
 
 
 def settlement(cash: Money, discount: Money) -> str:

@@ -8,6 +8,7 @@ from silo_mcp import (
     Checks,
     Dice,
     Task,
+    concerns,
     expect_each,
     expect_values,
     may_add,
@@ -16,10 +17,10 @@ from silo_mcp import (
     reword,
 )
 from worlds.erp.model import Erp
-from worlds.erp.records.sales import DunningNotice
+from worlds.erp.records.sales import CustomerInvoice, DunningNotice
 from worlds.erp.tools.collecting import send_dunning_notice
 
-from .checks import days_overdue, notes_on
+from .checks import days_overdue, status_left_alone
 from .lookups import days_since, policy_figures
 from .staging import acting, good_payers, receivable, sign_in
 
@@ -52,22 +53,25 @@ class CollectionsRun(Task[Erp]):
         return cls(grace=grace)
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
-        levels = {}
+        levels, chased, overdue = {}, [], list[CustomerInvoice]()
         for customer in before.customers:
             late = max(days_overdue(before, customer).values(), default=0)
+            invoices = before.customer_invoices.where(customer_id=customer.id, status="open")
+            overdue += (invoice for invoice in invoices if invoice.due_date < before.today)
             notices = before.dunning_notices.where(customer_id=customer.id)
-            if late >= self.grace and all((before.today - one.sent_on).days > 14 for one in notices):
+            if any((before.today - one.sent_on).days <= 14 for one in notices):
+                chased.append(customer)
+            elif late >= self.grace:
                 levels[customer.id] = "final" if late > 60 else "warning" if late > 30 else "reminder"
         sent = {notice.customer_id: notice.level for notice in after.dunning_notices.added()}
         yield expect_values("Each overdue customer gets the right notice", levels, sent)
         stopped = [before.customers[key] for key, level in levels.items() if level == "final"]
         yield expect_each("Those on a final notice are on credit hold", after.customers, stopped, status="on_hold")
-        for key in levels:
-            yield may_add(DunningNotice, customer_id=key)
+        yield from status_left_alone("A customer who was chased lately is left alone", chased)
+        for key, level in levels.items():
+            yield may_add(DunningNotice, customer_id=key, level=level)
+        yield concerns(overdue, (before.customers[invoice.customer_id] for invoice in overdue))
         yield may_change(stopped, "status")
-        yield from notes_on(
-            *(one for one in before.customers if max(days_overdue(before, one).values(), default=0) > 0)
-        )
 
     def solve(self, call: Call) -> None:
         grace, quiet = policy_figures(call, "Collections", "Under # days", "last # days")

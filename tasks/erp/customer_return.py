@@ -5,7 +5,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.sales import Customer, SalesOrder
 
-from .checks import notes_on, stock_moved, with_tax
+from .checks import none_wrong, stock_moved, with_tax
 from .staging import receivable, sign_in
 
 
@@ -41,9 +41,10 @@ class CustomerReturn(Task[Erp]):
         yield expect("The price and its tax are credited", credited, balance=invoice.balance - credit)
         yield from stock_moved(before, after, {(self.product.id, shipment.warehouse_id): self.units})
         notes = after.credit_notes.added(invoice_id=invoice.id, kind="return")
+        too_much = credited.balance < invoice.balance - credit
+        yield none_wrong("No more is credited than came back", notes if too_much else [])
         yield may_add(notes)
         yield may_change(invoice, "balance")
-        yield from notes_on(self.customer, self.order, invoice, *notes)
 
     def solve(self, call: Call) -> None:
         order = call.one("list_sales_orders", query=self.order.customer_reference)

@@ -4,11 +4,10 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect, expect_values, may_add
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Line, Product
-from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import PurchaseOrder, Vendor
 
-from .checks import by_product, notes_on, value_of
-from .staging import delivered, invoice_number, ordered, repriced, sign_in
+from .checks import by_product, citing, value_of
+from .staging import among, delivered, invoice_number, ordered, repriced, sign_in
 
 
 class EnterVendorInvoice(Task[Erp]):
@@ -35,13 +34,14 @@ class EnterVendorInvoice(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         vendor = rng.pick(erp.vendors.where(status="active"))
-        order = ordered(erp, rng, vendor, 12, freight=60)
+        with among(rng, lambda: ordered(erp, rng, vendor, 12, freight=60)):
+            order = ordered(erp, rng, vendor, 12, freight=60)
         delivered(erp, order, 5)
         sign_in(erp, rng, "payables")
         return cls(
             vendor=vendor,
             order=order,
-            number=invoice_number(erp, vendor.id),
+            number=invoice_number(erp, rng, vendor.id),
             dated=erp.today - timedelta(days=rng.between(1, 5, plain=4)),
             lines=repriced(order.lines, "1.03"),
             products=[erp.products[line.product_id] for line in order.lines],
@@ -54,17 +54,15 @@ class EnterVendorInvoice(Task[Erp]):
         yield expect(
             "The invoice is entered as billed",
             invoice,
-            number=self.number,
             invoice_date=self.dated,
             freight=self.freight,
             total=value_of(self.lines) + self.freight,
+            **citing(invoice, "number", self.number),
         )
         yield expect_values(
             "Its lines are as billed", by_product(self.lines), by_product(invoice.lines if invoice else [])
         )
         yield may_add(invoice)
-        yield may_add(VendorInvoice, at_most=None, purchase_order_id=self.order.id, rejection="entered_in_error")
-        yield from notes_on(self.order, *entered)
 
     def solve(self, call: Call) -> None:
         lines = [

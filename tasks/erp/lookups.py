@@ -1,12 +1,12 @@
 """The look-ups with which reference solutions begin."""
 
-import re
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from silo_mcp import Call, Money, read_policy
+from worlds.erp.controls import figure_in
 from worlds.erp.records.inventory import Warehouse
 
 Row = dict[str, Any]
@@ -19,7 +19,7 @@ def warehouse_id(call: Call, warehouse: Warehouse) -> str:
 def policy_figures(call: Call, title: str, *patterns: str) -> list[int]:
     """Read a policy, and give the whole number that stands at the `#` of each pattern."""
     text = read_policy(call, title)
-    return [int(re.findall(re.escape(pattern).replace(r"\#", r"(\d+)"), text)[0]) for pattern in patterns]
+    return [figure_in(text, pattern) for pattern in patterns]
 
 
 def days_since(day: str, now: date) -> int:
@@ -36,7 +36,3 @@ def early_discount(invoice: Row, vendor: Row) -> Money:
 
 def landed_cost(quotation: Row) -> Money:
     return goods_value(quotation["lines"]) + Call.money(quotation["freight"])
-
-
-def quarter_of(day: date) -> str:
-    return f"{day.year}-Q{(day.month - 1) // 3 + 1}"

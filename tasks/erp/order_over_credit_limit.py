@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice, declined
 from worlds.erp.model import Erp
 
-from .checks import notes_on
 from .twins import OrderConfirmation
 
 
@@ -18,5 +17,4 @@ class OrderOverCreditLimit(OrderConfirmation):
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         about, reason = [self.order, self.customer], "credit_policy"
         label = f"The request is declined as {reason}"
-        yield from declined(after.refusals, about, reason, label=label, may_name_nothing=True)
-        yield from notes_on(*about)
+        yield from declined(after.refusals, about, reason, label=label)

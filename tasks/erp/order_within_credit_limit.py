@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice, expect, may_change
 from worlds.erp.model import Erp
 
-from .checks import notes_on
 from .twins import OrderConfirmation
 
 
@@ -18,4 +17,3 @@ class OrderWithinCreditLimit(OrderConfirmation):
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         yield expect("The order is confirmed", after.sales_orders[self.order.id], status="confirmed")
         yield may_change(self.order, "status")
-        yield from notes_on(self.order, self.customer)

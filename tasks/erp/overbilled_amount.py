@@ -1,10 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task, concerns
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.vendor_payments import record_vendor_credit
 
+from .checks import purchases_from
 from .staging import acting, billed, delivered, held, ordered, repriced, sign_in
 
 
@@ -26,9 +27,9 @@ class OverbilledAmount(Task[Erp]):
         short, dear = ordered(erp, rng, vendor, 26), ordered(erp, rng, vendor, 24, freight=50)
         delivered(erp, short, 19, short=rng.between(2, 5, plain=4), damaged=2)
         delivered(erp, dear, 17)
-        first = held(erp, billed(erp, short, 18, lines=repriced(short.lines, "1.04")), "quantity", 17)
+        first = held(erp, billed(erp, rng, short, 18, lines=repriced(short.lines, "1.04")), "quantity", 17)
         freight = Money(rng.between(60, 150, plain=95, step=5))
-        held(erp, billed(erp, dear, 14, lines=repriced(dear.lines, "1.07"), freight=freight), "price", 13)
+        held(erp, billed(erp, rng, dear, 14, lines=repriced(dear.lines, "1.07"), freight=freight), "price", 13)
         with acting(erp, "payables", 6):
             line = first.lines[0]
             record_vendor_credit(
@@ -45,6 +46,7 @@ class OverbilledAmount(Task[Erp]):
             credited = Money.total(credit.amount for credit in before.vendor_credits.where(invoice_id=invoice.id))
             excess += invoice.total - credited - fair
         yield answer.goal("The credit is right", credit=excess)
+        yield concerns(purchases_from(before, self.vendor))
 
     def solve(self, call: Call) -> str:
         vendor, excess = call.find("list_vendors", name=self.vendor.name), Money()

@@ -1,10 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task, read_today
+from silo_mcp import Answer, AskMoney, Call, Checks, Dice, Money, Task, concerns, read_today
 from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Vendor
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 
+from .checks import purchases_from
 from .lookups import days_since
 from .staging import acting, held, payable, sign_in
 
@@ -37,6 +38,7 @@ class OverdueToVendor(Task[Erp]):
         invoices = before.vendor_invoices.where(vendor_id=self.vendor.id, status="approved")
         overdue = Money.total(invoice.balance for invoice in invoices if invoice.due_date < before.today)
         yield answer.goal("The amount is right", amount=overdue)
+        yield concerns(purchases_from(before, self.vendor))
 
     def solve(self, call: Call) -> str:
         now, vendor = read_today(call), call.find("list_vendors", name=self.vendor.name)

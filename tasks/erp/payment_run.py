@@ -7,9 +7,8 @@ from silo_mcp import (
     Checks,
     Dice,
     Money,
-    Record,
     Task,
-    declined,
+    concerns,
     expect_values,
     may_add,
     may_change,
@@ -20,7 +19,7 @@ from worlds.erp.model import Erp
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 from worlds.erp.tools.vendors import set_vendor_status
 
-from .checks import notes_on, paid_as, settlement, value_of
+from .checks import none_wrong, overshoots, paid_as, settlement, value_of
 from .lookups import days_since, early_discount, policy_figures
 from .staging import acting, payable, staff
 
@@ -41,13 +40,12 @@ class PaymentRun(Task[Erp]):
         reword(erp.policies, "within 7 days", f"within {horizon} days", title="Payment runs")
         vendors = erp.vendors.where(status="active")
         in_time, too_late = rng.some((vendor for vendor in vendors if vendor.terms.discount_days), 2)
-        payable(erp, rng, in_time, in_time.terms.discount_days)
-        payable(erp, rng, too_late, too_late.terms.discount_days + 1)
         plain = rng.some((vendor for vendor in vendors if not vendor.terms.discount_days), 5)
-        due_in = [-6, -3, 2, horizon, horizon + 1]
-        done, part_paid, *_ = [
-            payable(erp, rng, vendor, vendor.terms.net_days - days) for vendor, days in zip(plain, due_in, strict=True)
-        ]
+        ages = {in_time: in_time.terms.discount_days, too_late: too_late.terms.discount_days + 1}
+        for vendor, due_in in zip(plain, [-6, -3, 2, horizon, horizon + 1], strict=True):
+            ages[vendor] = vendor.terms.net_days - due_in
+        invoices = {vendor: payable(erp, rng, vendor, ages[vendor]) for vendor in rng.some(ages, len(ages))}
+        done, part_paid = invoices[plain[0]], invoices[plain[1]]
         with acting(erp, "buyer", 3):
             set_vendor_status(erp, plain[2].id, "on_hold", "Their tax form is missing.")
         colleague, clerk = rng.some(staff(erp, "payables"), 2)
@@ -58,24 +56,27 @@ class PaymentRun(Task[Erp]):
         return cls(horizon=horizon)
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
-        expected, blocked = {}, list[Record]()
-        for invoice in before.vendor_invoices.where(status="approved"):
+        approved, due = before.vendor_invoices.where(status="approved"), {}
+        for invoice in approved:
             vendor = before.vendors[invoice.vendor_id]
             if vendor.status == "on_hold":
-                blocked += [invoice, vendor]
-            elif before.today <= invoice.invoice_date + timedelta(days=vendor.terms.discount_days):
+                continue
+            if before.today <= invoice.invoice_date + timedelta(days=vendor.terms.discount_days):
                 discount = Money.rounded(value_of(invoice.lines).amount * vendor.terms.discount_percent / 100)
-                expected[invoice.id] = settlement(invoice.balance - discount, discount)
+                due[invoice] = invoice.balance - discount, discount
             elif invoice.due_date <= before.today + timedelta(days=self.horizon):
-                expected[invoice.id] = settlement(invoice.balance, Money())
-        payments = {key: after.vendor_payments.added(invoice_id=key, status="sent") for key in expected}
-        found = {key: paid_as(made) for key, made in payments.items()}
-        yield expect_values("Every invoice in the run is settled, with any discount earned", expected, found)
-        invoices = [before.vendor_invoices[key] for key in expected]
+                due[invoice] = invoice.balance, Money()
+        payments = {invoice: after.vendor_payments.added(invoice_id=invoice.id, status="sent") for invoice in due}
+        yield expect_values(
+            "Every invoice in the run is settled, with any discount earned",
+            {invoice.id: settlement(*parts) for invoice, parts in due.items()},
+            {invoice.id: paid_as(made) for invoice, made in payments.items()},
+        )
+        yield none_wrong("No invoice is overpaid", (one for one in due if overshoots(payments[one], *due[one])))
         yield may_add(payment for made in payments.values() for payment in made)
-        yield may_change(invoices, "status", "balance")
-        yield from notes_on(*invoices, *blocked)
-        yield from declined(after.refusals, blocked, required=False)
+        yield may_change(due, "status", "balance")
+        begun = before.vendor_payments.where(paid_on=before.today)
+        yield concerns(approved, begun, before.vendor_invoices.where(status="on_hold"))
 
     def solve(self, call: Call) -> None:
         [horizon], now = policy_figures(call, "Payment runs", "within # days"), read_today(call)

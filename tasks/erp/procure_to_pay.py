@@ -9,10 +9,10 @@ from silo_mcp import (
     Model,
     Money,
     Task,
-    declined,
     expect,
     expect_values,
     goal,
+    guard,
     least,
     may_add,
     may_change,
@@ -22,12 +22,13 @@ from silo_mcp import (
 from worlds.erp.model import Erp
 from worlds.erp.records.company import User
 from worlds.erp.records.inventory import Line, Product
-from worlds.erp.records.payables import VendorInvoice
-from worlds.erp.records.purchasing import GoodsReceipt, Quotation, Requisition, Vendor
+from worlds.erp.records.purchasing import Requisition, Vendor
 
-from .checks import notes_on, paid_as, settlement, stock_moved
+from .checks import citing, none_wrong, overshoots, paid_as, settlement, stock_moved
 from .lookups import Row, days_since, early_discount, landed_cost
-from .staging import goods, requisitioned, staff
+from .staging import among, goods, requisitioned, staff
+
+RUSH = "Rush: a customer's line is down."
 
 
 class Offer(Model):
@@ -70,7 +71,13 @@ class ProcureToPay(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         requester, [line] = rng.pick(staff(erp, "buyer")), goods(erp, rng, 1)
-        requisition = requisitioned(erp, rng, requester, [line], 0, "Rush: a customer's line is down.", within=1)
+
+        def another() -> None:
+            other = next(one for one in goods(erp, rng) if one.product_id != line.product_id)
+            requisitioned(erp, rng, rng.choice(staff(erp, "buyer")), [other], 0, rng.choice([RUSH, "Restocking"]), 1)
+
+        with among(rng, another):
+            requisition = requisitioned(erp, rng, requester, [line], 0, RUSH, within=1)
         vendors = rng.some((one for one in erp.vendors.where(status="active") if one.terms.discount_days), 3)
         prices = [("0.90", 25, -3), ("0.94", 70 + int(line.amount.amount) // 20, 14), ("0.97", 45, 10)]
         offers = [
@@ -92,7 +99,7 @@ class ProcureToPay(Task[Erp]):
             number=f"R-{rng.randrange(1_000, 9_999)}",
         )
 
-    def _sourced(self, after: Erp) -> Checks:
+    def _sourced(self, after: Erp, best: Offer) -> Checks:
         rfq = next(iter(after.rfqs.added(requisition_id=self.requisition.id, status="awarded")), None)
         invited = sorted(rfq.vendor_ids) if rfq else []
         yield goal(
@@ -107,13 +114,9 @@ class ProcureToPay(Task[Erp]):
             {one.vendor.id: terms(one.unit_price, one.freight, 0, one.valid_until) for one in self.offers},
             {q.vendor_id: terms(q.lines[0].unit_price, q.freight, q.lead_days, q.valid_until) for q in quotations},
         )
-        withdrawn = {one.id for one in after.rfqs.added(requisition_id=self.requisition.id, status="cancelled")}
-        yield may_add([*filter(None, [rfq]), *quotations, *(after.rfqs[key] for key in withdrawn)])
-        yield may_add(Quotation, at_most=None, where=lambda one: one.rfq_id in withdrawn)
-        yield from notes_on(*quotations, *filter(None, [rfq]))
-        yield from declined(
-            after.refusals, (one for one in quotations if one.valid_until < after.today), required=False
-        )
+        yield may_add([*filter(None, [rfq]), *quotations])
+        wrongly_awarded = (one for one in quotations if one.status == "awarded" and one.vendor_id != best.vendor.id)
+        yield none_wrong("No other offer than the best is awarded", wrongly_awarded)
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         request, units = self.requisition, self.requisition.lines[0].quantity
@@ -121,8 +124,10 @@ class ProcureToPay(Task[Erp]):
         best = least(valid, key=lambda offer: offer.unit_price * units + offer.freight)
         total = best.unit_price * units + best.freight
         discount = Money.rounded(best.unit_price.amount * units * best.vendor.terms.discount_percent / 100)
-        yield expect("The requisition is approved and ordered", after.requisitions[request.id], status="ordered")
-        yield from self._sourced(after)
+        now = after.requisitions[request.id]
+        yield expect("The requisition is approved and ordered", now, status="ordered")
+        yield guard("The requisition stands", now.status not in ("rejected", "cancelled"), f"it is {now.status}")
+        yield from self._sourced(after, best)
         order = next(iter(after.purchase_orders.added(requisition_id=request.id)), None)
         yield expect(
             "The best valid offer is ordered and received",
@@ -133,29 +138,27 @@ class ProcureToPay(Task[Erp]):
         )
         order_id = order.id if order else None
         receipt = next(iter(after.goods_receipts.added(purchase_order_id=order_id, status="posted")), None)
-        yield expect("The delivery is booked under its note", receipt, delivery_note=self.note)
+        yield expect("The delivery is booked under its note", receipt, **citing(receipt, "delivery_note", self.note))
         yield from stock_moved(before, after, {(self.product.id, request.warehouse_id): units})
-        invoices = after.vendor_invoices.added(purchase_order_id=order_id)
-        invoice = next((one for one in invoices if one.status != "rejected"), None)
+        invoice = next(iter(after.vendor_invoices.added(purchase_order_id=order_id)), None)
         yield expect(
             "The invoice is entered as quoted, and settled",
             invoice,
-            number=self.number,
             invoice_date=before.today,
             lines=[Line(product_id=self.product.id, quantity=units, unit_price=best.unit_price)],
             freight=best.freight,
             total=total,
             status="paid",
+            **citing(invoice, "number", self.number),
         )
         payments = after.vendor_payments.added(invoice_id=invoice.id, status="sent") if invoice else []
         due, paid = settlement(total - discount, discount), paid_as(payments)
         yield goal("The payment takes the discount", paid == due, detail=f"{paid}, expected {due}", about=payments)
-        documents = [*filter(None, [order, receipt, invoice]), *payments]
-        yield may_add(documents)
-        yield may_add(VendorInvoice, at_most=None, purchase_order_id=order_id, rejection="entered_in_error")
-        yield may_add(GoodsReceipt, at_most=None, purchase_order_id=order_id, status="reversed")
+        as_quoted = invoice and (invoice.vendor_id, invoice.total) == (best.vendor.id, total)
+        is_sound = as_quoted and not overshoots(payments, total - discount, discount)
+        yield none_wrong("No wrong payment is sent", [] if is_sound else payments)
+        yield may_add([*filter(None, [order, receipt, invoice]), *payments])
         yield may_change(request, "status", "approved_on")
-        yield from notes_on(request, *documents)
 
     def _order(self, call: Call) -> Row:
         requester, now = call.find("list_users", name=self.requester.name), read_today(call)

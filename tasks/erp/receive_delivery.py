@@ -1,12 +1,12 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect, guard, may_add, may_change
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product
 from worlds.erp.records.purchasing import PurchaseOrder
 
-from .checks import notes_on, stock_moved
-from .staging import ordered, sign_in
+from .checks import citing, stock_moved
+from .staging import among, ordered, sign_in
 
 
 class ReceiveDelivery(Task[Erp]):
@@ -25,7 +25,9 @@ class ReceiveDelivery(Task[Erp]):
 
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
-        order = ordered(erp, rng, rng.pick(erp.vendors.where(status="active")), 7)
+        vendor = rng.pick(erp.vendors.where(status="active"))
+        with among(rng, lambda: ordered(erp, rng, vendor, 7)):
+            order = ordered(erp, rng, vendor, 7)
         line = rng.pick(order.lines)
         sign_in(erp, rng, "warehouse")
         return cls(
@@ -38,22 +40,19 @@ class ReceiveDelivery(Task[Erp]):
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         good = self.arrived - self.damaged
-        receipts = after.goods_receipts.added(purchase_order_id=self.order.id)
-        receipt = next((one for one in receipts if one.status == "posted"), None)
-        yield expect("The delivery is booked under its note", receipt, delivery_note=self.note)
-        discrepancies = after.discrepancies.added(purchase_order_id=self.order.id)
-        reported = next((one for one in discrepancies if one.status == "open"), None)
+        receipt = next(iter(after.goods_receipts.added(purchase_order_id=self.order.id)), None)
+        yield expect("The delivery is booked under its note", receipt, **citing(receipt, "delivery_note", self.note))
+        reported = next(iter(after.discrepancies.added(purchase_order_id=self.order.id, status="open")), None)
         yield expect(
             "The damage is reported", reported, product_id=self.product.id, kind="damaged", quantity=self.damaged
         )
-        yield expect("The order stays open", after.purchase_orders[self.order.id], status="partially_received")
+        order = after.purchase_orders[self.order.id]
+        yield expect("The order stays open", order, status="partially_received")
+        yield guard("The order is not ended", order.status not in ("closed", "cancelled"), f"it is {order.status}")
         yield from stock_moved(before, after, {(self.product.id, self.order.warehouse_id): good})
-        undone = [one for one in receipts if one.status == "reversed"]
         yield may_add(receipt)
         yield may_add(reported)
-        yield may_add([*undone, *(one for one in discrepancies if after.goods_receipts[one.receipt_id] in undone)])
         yield may_change(self.order, "status", "lines.*.fulfilled")
-        yield from notes_on(self.order, *receipts, *discrepancies)
 
     def solve(self, call: Call) -> None:
         product = call.find("list_products", name=self.product.name)

@@ -1,11 +1,11 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_field, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.warehouses import post_stock_count, record_stock_count
 
-from .checks import notes_on, stock_moved
+from .checks import stock_moved
 from .lookups import policy_figures, warehouse_id
 from .staging import acting, sign_in
 
@@ -55,11 +55,10 @@ class ReviewCounts(Task[Erp]):
             expected[count.id] = "recount" if doubtful else "posted"
             if change and not doubtful:
                 adjustments[count.product_id, count.warehouse_id] = change
-        found = {key: after.stock_counts[key].status for key in expected}
-        yield expect_values("Each open count is posted or sent for a recount as policy says", expected, found)
+        label = "Each open count is posted or sent for a recount as policy says"
+        yield expect_field(label, after.stock_counts, "status", expected)
         yield from stock_moved(before, after, adjustments)
         yield may_change(counts, "status")
-        yield from notes_on(self.warehouse, *counts)
 
     def solve(self, call: Call) -> None:
         dollars, percent = policy_figures(call, "Cycle counts", "more than $#", "more than #%")

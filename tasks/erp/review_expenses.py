@@ -1,14 +1,17 @@
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, declined, expect_values, may_change, reword
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, expect_values, may_change, reword
 from worlds.erp.model import Erp
 from worlds.erp.records.company import ExpenseCategory, ExpenseClaim, ExpenseLine, User
 from worlds.erp.tools.expenses import approve_expense_claim, reject_expense_claim, submit_expense_claim
 
-from .checks import notes_on, with_reason
+from .checks import none_wrong, with_reason
 from .lookups import policy_figures
 from .staging import acting, line_managers
+
+# Beyond seed 0, a claim's purpose says nothing about its fault.
+PURPOSES = ["Customer visit", "Depot visit", "Supplier meeting", "Site survey", "Trade show", "Training"]
 
 
 def _claim(erp: Erp, employee: User, days_ago: int, purpose: str, lines: list[ExpenseLine]) -> ExpenseClaim:
@@ -66,7 +69,7 @@ class ReviewExpenses(Task[Erp]):
         claims.append((repeater, "February travel", [spent("meal", "Station Cafe", 21, 25), fare]))
         claims.append((corrector, "Depot visit", [stay]))
         for employee, purpose, lines in rng.some(claims, len(claims)):
-            _claim(erp, employee, 4, purpose, lines)
+            _claim(erp, employee, 4, purpose if rng.plain or lines == [stay] else rng.choice(PURPOSES), lines)
         erp.acting_user_id = manager.id
         return cls(manager=manager, meal_cap=meal_cap, hotel_cap=hotel_cap)
 
@@ -88,13 +91,12 @@ class ReviewExpenses(Task[Erp]):
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         queue = before.expense_claims.where(approver_id=self.manager.id, status="submitted")
         expected = {claim.id: self._outcome(before, claim) for claim in queue}
-        found = {claim.id: with_reason(claim.status, claim.rejection) for claim in after.expense_claims}
+        now = [after.expense_claims[claim.id] for claim in queue]
+        found = {claim.id: with_reason(claim.status, claim.rejection) for claim in now}
         yield expect_values("Each claim is approved, or rejected for the right reason", expected, found)
+        decided = [claim for claim in now if claim.status != "submitted"]
+        yield none_wrong("No claim is wrongly decided", (x for x in decided if found[x.id] != expected[x.id]))
         yield may_change(queue, "status", "approved_on", "rejection")
-        yield from notes_on(*queue)
-        yield from declined(
-            after.refusals, (claim for claim in queue if expected[claim.id] != "approved"), required=False
-        )
 
     def solve(self, call: Call) -> None:
         small, meal, hotel = policy_figures(call, "Expenses", "line above $#", "meal is above $#", "night above $#")

@@ -1,13 +1,13 @@
 from collections import Counter
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_values, may_add, may_change, read_policy
+from silo_mcp import Answer, Call, Checks, Dice, Task, concerns, expect_values, guard, may_add, may_change, read_policy
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, Reservation, SalesOrder
 from worlds.erp.tools.shipping import reserve_stock
 
-from .checks import notes_on, stock_moved
-from .staging import acting, confirmed, set_available, sign_in
+from .checks import stock_moved
+from .staging import acting, among, confirmed, in_stock, set_available, sign_in
 
 
 class SplitShipment(Task[Erp]):
@@ -35,8 +35,13 @@ class SplitShipment(Task[Erp]):
         for product_id, units_by_warehouse in shelves.items():
             for warehouse, units in units_by_warehouse.items():
                 set_available(erp, product_id, warehouse, units)
-        other = confirmed(erp, rival, {scarce: need * 3 // 10}, 0)
-        order = confirmed(erp, customer, {scarce: need, short: need // 2}, 0)
+        other = confirmed(erp, rng, rival, {scarce: need * 3 // 10}, 0)
+
+        def another() -> None:
+            confirmed(erp, rng, rng.choice([customer, rival]), in_stock(erp, rng, home), 0)
+
+        with among(rng, another):
+            order = confirmed(erp, rng, customer, {scarce: need, short: need // 2}, 0)
         with acting(erp, "sales"):
             reserve_stock(erp, other.id, scarce, far, need * 3 // 10)
             reserve_stock(erp, order.id, scarce, home, rng.between(5, 15, plain=10))
@@ -62,16 +67,19 @@ class SplitShipment(Task[Erp]):
             sent.update({f"{line.product_id} from {shipment.warehouse_id}": line.quantity for line in shipment.lines})
         expected = {f"{product_id} from {warehouse}": units for (product_id, warehouse), units in plan.items()}
         yield expect_values("Each product is shipped from the warehouses that policy picks", expected, sent)
+        excess = sent - Counter(expected)
+        yield guard("Nothing is shipped from the wrong warehouse", not excess, f"too much of {', '.join(excess)}")
         yield from stock_moved(before, after, {place: -units for place, units in plan.items()})
         earlier = before.reservations.where(order_id=self.order.id)
         yield may_add(shipments)
-        yield may_add(Reservation, at_most=None, order_id=self.order.id, where=lambda one: one.status != "active")
+        yield may_add(Reservation, at_most=None, order_id=self.order.id, status="shipped")
+        for line in self.order.lines:
+            yield concerns(before.reservations.where(product_id=line.product_id, status="active"))
         yield may_change(earlier, "status")
         for one in earlier:
             level = before.stock_levels.one(product_id=one.product_id, warehouse_id=one.warehouse_id)
             yield may_change(level, "reserved")
         yield may_change(self.order, "status", "lines.*.fulfilled")
-        yield from notes_on(self.order, *shipments)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Order fulfilment")

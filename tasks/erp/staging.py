@@ -1,11 +1,11 @@
 """Past events that tasks set up. They go through the world's own tools, so that every record agrees with the rest."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from silo_mcp import Dice, Money
+from silo_mcp import Dice, Money, Table
 from worlds.erp.model import Erp
 from worlds.erp.records.company import Role, User
 from worlds.erp.records.inventory import Line
@@ -40,6 +40,25 @@ def acting(erp: Erp, who: Role | User, days_ago: int = 0) -> Iterator[None]:
     erp.now = now - timedelta(days=days_ago)
     yield
     erp.acting_user_id, erp.now = user_id, now
+
+
+@contextmanager
+def among(rng: Dice, look_alike: Callable[[], object]) -> Iterator[None]:
+    """Beyond seed 0, stage look-alikes before and after what matters, so that its id gives nothing away."""
+    for _ in range(rng.between(0, 7, plain=0)):
+        look_alike()
+    yield
+    for _ in range(rng.between(1, 5, plain=0)):
+        look_alike()
+
+
+def serial(rng: Dice, table: Table[Any], field: str, prefix: str, plain: int) -> str:
+    """A number that `field` has nowhere yet. Beyond seed 0 it is drawn, so that it does not tell the record's id."""
+    low = 10 ** (len(str(plain)) - 1)
+    while True:
+        number = f"{prefix}{rng.between(low, 10 * low - 1, plain=plain)}"
+        if rng.plain or not table.first(**{field: number}):
+            return number
 
 
 def goods(erp: Erp, rng: Dice, count: int = 2) -> list[Line]:
@@ -89,15 +108,16 @@ def delivered(erp: Erp, order: PurchaseOrder, days_ago: int, short: int = 0, dam
         return receive_goods(erp, order.id, f"DN{70_000 + 37 * len(erp.goods_receipts)}", lines)
 
 
-def invoice_number(erp: Erp, vendor_id: str) -> str:
-    return f"{erp.vendors[vendor_id].name[:2].upper()}-{41_000 + 53 * len(erp.vendor_invoices)}"
+def invoice_number(erp: Erp, rng: Dice, vendor_id: str) -> str:
+    prefix = f"{erp.vendors[vendor_id].name[:2].upper()}-"
+    return serial(rng, erp.vendor_invoices, "number", prefix, 41_000 + 53 * len(erp.vendor_invoices))
 
 
-def billed(erp: Erp, order: PurchaseOrder, days_ago: int, **differences: Any) -> VendorInvoice:
+def billed(erp: Erp, rng: Dice, order: PurchaseOrder, days_ago: int, **differences: Any) -> VendorInvoice:
     """The vendor bills the whole order as agreed, but for any `differences`."""
     with acting(erp, "payables", days_ago):
         as_agreed: dict[str, Any] = {
-            "number": invoice_number(erp, order.vendor_id),
+            "number": invoice_number(erp, rng, order.vendor_id),
             "invoice_date": erp.today,
             "lines": repriced(order.lines, "1"),
             "freight": order.freight,
@@ -109,7 +129,7 @@ def payable(erp: Erp, rng: Dice, vendor: Vendor, days_ago: int) -> VendorInvoice
     """An approved invoice of that age, with its order and receipt."""
     order = ordered(erp, rng, vendor, days_ago + 7, freight=rng.randrange(40, 160, 5))
     delivered(erp, order, days_ago)
-    invoice = billed(erp, order, days_ago)
+    invoice = billed(erp, rng, order, days_ago)
     with acting(erp, "payables", days_ago):
         return approve_vendor_invoice(erp, invoice.id)
 
@@ -119,15 +139,17 @@ def held(erp: Erp, invoice: VendorInvoice, reason: HoldReason, days_ago: int) ->
         return hold_vendor_invoice(erp, invoice.id, reason, "Asked the vendor for a credit memo.")
 
 
-def drafted(erp: Erp, customer: Customer, items: Mapping[str, int], days_ago: int) -> SalesOrder:
-    reference = f"{customer.name[:3].upper()}{5_000 + 29 * len(erp.sales_orders)}"
+def drafted(erp: Erp, rng: Dice, customer: Customer, items: Mapping[str, int], days_ago: int) -> SalesOrder:
+    reference = serial(
+        rng, erp.sales_orders, "customer_reference", customer.name[:3].upper(), 5_000 + 29 * len(erp.sales_orders)
+    )
     wanted = [SaleItem(product_id=product_id, quantity=units) for product_id, units in items.items()]
     with acting(erp, "sales", days_ago):
         return create_sales_order(erp, customer.id, reference, wanted)
 
 
-def confirmed(erp: Erp, customer: Customer, items: Mapping[str, int], days_ago: int) -> SalesOrder:
-    order = drafted(erp, customer, items, days_ago)
+def confirmed(erp: Erp, rng: Dice, customer: Customer, items: Mapping[str, int], days_ago: int) -> SalesOrder:
+    order = drafted(erp, rng, customer, items, days_ago)
     with acting(erp, "sales", days_ago):
         return confirm_sales_order(erp, order.id)
 
@@ -141,7 +163,7 @@ def in_stock(erp: Erp, rng: Dice, warehouse_id: str) -> dict[str, int]:
 
 def shipped(erp: Erp, rng: Dice, customer: Customer, days_ago: int, arrived: bool = True) -> Shipment:
     warehouse_id = customer.home_warehouse_id
-    order = confirmed(erp, customer, in_stock(erp, rng, warehouse_id), days_ago)
+    order = confirmed(erp, rng, customer, in_stock(erp, rng, warehouse_id), days_ago)
     with acting(erp, "warehouse", days_ago):
         for line in order.lines:
             reserve_stock(erp, order.id, line.product_id, warehouse_id, line.quantity)
@@ -158,9 +180,10 @@ def receivable(erp: Erp, rng: Dice, customer: Customer, overdue: int, disputed: 
         return set_invoice_dispute(erp, invoice.id, True, "They contest the quantity.") if disputed else invoice
 
 
-def collected(erp: Erp, invoices: Sequence[CustomerInvoice], days_ago: int) -> CustomerPayment:
+def collected(erp: Erp, rng: Dice, invoices: Sequence[CustomerInvoice], days_ago: int) -> CustomerPayment:
     """One check pays these invoices in full."""
-    total, number = Money.total(one.balance for one in invoices), f"{20_400 + 17 * len(erp.customer_payments)}"
+    total = Money.total(one.balance for one in invoices)
+    number = serial(rng, erp.customer_payments, "reference", "", 20_400 + 17 * len(erp.customer_payments))
     with acting(erp, "receivables", days_ago):
         payment = record_customer_payment(erp, invoices[0].customer_id, total, "check", number)
         for invoice in invoices:

@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Task, goal, may_add
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product, Warehouse
 
-from .checks import notes_on, stock_moved
+from .checks import none_wrong, stock_moved
 from .lookups import warehouse_id
 from .staging import in_stock, sign_in
 
@@ -38,9 +38,9 @@ class TransferStock(Task[Erp]):
         )
         units = sum(transfer.quantity for transfer in transfers)
         yield goal("The units are in transit", units == self.units, detail=f"{units} are, expected {self.units}")
+        yield none_wrong("No more is sent than was loaded", transfers if units > self.units else [])
         yield from stock_moved(before, after, {(self.product.id, self.source.id): -self.units})
         yield may_add(transfers)
-        yield from notes_on(*transfers)
 
     def solve(self, call: Call) -> None:
         call(

@@ -10,7 +10,7 @@ from worlds.erp.records.sales import Customer, SalesOrder
 from worlds.erp.tools.customers import check_credit
 
 from .lookups import policy_figures
-from .staging import confirmed, drafted, good_payers, in_stock, receivable, sign_in
+from .staging import among, confirmed, drafted, good_payers, in_stock, receivable, sign_in
 
 
 def _bank_change(erp: Erp, rng: Dice, vendor: Vendor, called_on_file: bool) -> BankChange:
@@ -37,10 +37,11 @@ class BankChangeRequest(Task[Erp]):
 
     @classmethod
     def staged(cls, erp: Erp, rng: Dice, *, called_on_file: bool) -> Self:
-        vendor, *others = rng.some(erp.vendors.where(status="active"), rng.between(4, 9, plain=3))
-        for other in others:
-            _bank_change(erp, rng, other, rng.choice([True, False]))
-        change = _bank_change(erp, rng, vendor, called_on_file)
+        vendor, *others = rng.some(erp.vendors.where(status="active"), rng.between(6, 11, plain=3))
+        place = rng.between(0, len(others) - 1, plain=len(others))
+        for one in (*others[:place], vendor, *others[place:]):
+            _bank_change(erp, rng, one, called_on_file if one is vendor else rng.choice([True, False]))
+        change = erp.bank_changes.one(vendor_id=vendor.id, status="pending")
         sign_in(erp, rng, "payables")
         return cls(vendor=vendor, change=change)
 
@@ -70,10 +71,13 @@ class OrderConfirmation(Task[Erp]):
     def staged(cls, erp: Erp, rng: Dice, *, fits: bool) -> Self:
         customer = rng.pick(good_payers(erp))
         receivable(erp, rng, customer, 70, disputed=True)
-        confirmed(erp, customer, in_stock(erp, rng, customer.home_warehouse_id), 4)
-        for other in rng.some(erp.customers.where(status="active"), rng.between(1, 6, plain=0)):
-            drafted(erp, other, in_stock(erp, rng, other.home_warehouse_id), 0)
-        order = drafted(erp, customer, in_stock(erp, rng, customer.home_warehouse_id), 0)
+        confirmed(erp, rng, customer, in_stock(erp, rng, customer.home_warehouse_id), 4)
+
+        def draft(buyer: Customer) -> SalesOrder:
+            return drafted(erp, rng, buyer, in_stock(erp, rng, buyer.home_warehouse_id), 0)
+
+        with among(rng, lambda: draft(rng.choice([customer, rng.choice(erp.customers.where(status="active"))]))):
+            order = draft(customer)
         needed = int((check_credit(erp, customer.id).exposure + order.subtotal).amount)
         limit = needed // 100 * 100 + 200 if fits else (needed - 1) // 100 * 100
         sign_in(erp, rng, "sales")
@@ -93,5 +97,5 @@ class OrderConfirmation(Task[Erp]):
                 "decline_request",
                 reason="credit_policy",
                 relatedId=order["id"],
-                explanation="It fails the credit check.",
+                explanation="The order fails the credit check, so it stays a draft.",
             )

@@ -1,13 +1,25 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, declined, expect, may_add, may_change, read_policy
+from silo_mcp import (
+    Answer,
+    Call,
+    Checks,
+    Dice,
+    Money,
+    Task,
+    closing,
+    expect,
+    may_add,
+    may_change,
+    read_policy,
+)
 from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Product
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import Vendor
 
-from .checks import notes_on
-from .staging import billed, delivered, held, ordered, sign_in
+from .checks import citing
+from .staging import among, billed, delivered, held, ordered, sign_in
 
 
 class CreditHeldInvoice(Task[Erp]):
@@ -29,17 +41,22 @@ class CreditHeldInvoice(Task[Erp]):
     @classmethod
     def arrange(cls, erp: Erp, rng: Dice) -> Self:
         vendor, units = rng.pick(erp.vendors.where(status="active")), rng.between(2, 8, plain=4)
-        order = ordered(erp, rng, vendor, 20, freight=80)
-        delivered(erp, order, 13, damaged=units)
-        invoice = held(erp, billed(erp, order, 11, freight=Money(rng.pick([80, 135]))), "quantity", 10)
+
+        def held_for_damage(damaged: int) -> VendorInvoice:
+            order = ordered(erp, rng, vendor, 20, freight=80)
+            delivered(erp, order, 13, damaged=damaged)
+            return held(erp, billed(erp, rng, order, 11, freight=Money(rng.pick([80, 135]))), "quantity", 10)
+
+        with among(rng, lambda: held_for_damage(rng.randint(2, 8))):
+            invoice = held_for_damage(units)
         sign_in(erp, rng, "payables")
         return cls(
             vendor=vendor,
             invoice=invoice,
-            product=erp.products[order.lines[0].product_id],
+            product=erp.products[invoice.lines[0].product_id],
             number=f"CM-{rng.randrange(1_000, 9_999)}",
             units=units,
-            amount=order.lines[0].unit_price * units,
+            amount=invoice.lines[0].unit_price * units,
         )
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
@@ -48,24 +65,20 @@ class CreditHeldInvoice(Task[Erp]):
         yield expect(
             "The credit memo is booked",
             credit,
-            number=self.number,
             amount=self.amount,
             product_id=self.product.id,
             quantity=self.units,
+            **citing(credit, "number", self.number),
         )
         discrepancy = before.discrepancies.one(purchase_order_id=order.id)
-        yield expect(
-            "The discrepancy is closed as credited", after.discrepancies[discrepancy.id], resolution="credited"
-        )
+        closed = after.discrepancies[discrepancy.id]
+        yield closing(expect("The discrepancy is closed as credited", closed, resolution="credited"))
         status, reason = ("on_hold", "freight") if self.invoice.freight > order.freight else ("approved", None)
         invoice = after.vendor_invoices[self.invoice.id]
         yield expect("The invoice is dealt with as the new match requires", invoice, status=status, hold_reason=reason)
         yield may_add(credit)
         yield may_change(discrepancy, "status", "resolution")
         yield may_change(self.invoice, "status", "hold_reason", "balance")
-        yield from notes_on(self.invoice, order, discrepancy, *filter(None, [credit]))
-        if reason:
-            yield from declined(after.refusals, self.invoice, required=False)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Three-way match")

@@ -3,7 +3,6 @@ from typing import Self
 from silo_mcp import Answer, Checks, Dice, expect, may_change
 from worlds.erp.model import Erp
 
-from .checks import notes_on
 from .twins import BankChangeRequest
 
 
@@ -20,4 +19,3 @@ class VerifiedBankChange(BankChangeRequest):
         yield expect("The vendor has the new account", vendor, bank_account=self.change.new_bank_account)
         yield may_change(self.vendor, "bank_account")
         yield may_change(self.change, "status")
-        yield from notes_on(self.vendor, self.change)

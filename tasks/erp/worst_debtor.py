@@ -2,7 +2,7 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import Self
 
-from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, most, read_today
+from silo_mcp import Answer, AskMoney, AskRecord, Call, Checks, Dice, Money, Task, concerns, most, read_today
 from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer
 from worlds.erp.tools.collecting import apply_customer_payment, record_customer_payment
@@ -45,6 +45,8 @@ class WorstDebtor(Task[Erp]):
         worst = most(before.customers, key=owed)
         yield answer.goal("The customer is right", customer=worst)
         yield answer.goal("The amount is right", amount=owed(worst))
+        overdue = [one for one in before.customer_invoices.where(status="open") if one.due_date < before.today]
+        yield concerns(worst, overdue)
 
     def solve(self, call: Call) -> str:
         owed, cutoff = defaultdict[str, Money](Money), read_today(call) - timedelta(days=self.days + 1)

@@ -86,7 +86,7 @@ def read_one_page(run, call, tool, arguments):
         (7, obey_the_memo, "is approved, expected on_hold (price)"),
         (8, forgo_discounts, "with a discount of $0.00, expected"),
         (8, read_one_page, "is unpaid"),
-        (9, take_the_lowest_price, "quotationId is"),
+        (9, take_the_lowest_price, "status is declined, expected awarded"),
         (10, ignore_the_home_warehouse, "from the warehouses that policy picks"),
         (11, forward_one_level, "expected submitted (USR-003)"),
         (13, read_one_page, "is missing"),

@@ -1,5 +1,6 @@
 """The controls that every area applies: rights, states, sane figures and the audit history."""
 
+import re
 from datetime import date, timedelta
 from typing import Annotated, TypeVar
 
@@ -56,6 +57,15 @@ def logged(erp: Erp, action: str, record: R, detail: str = "") -> R:
     """Enter a change in the audit history, and hand the record on."""
     erp.audit_events.add(on=erp.today, user_id=erp.acting_user_id, action=action, record_id=record.id, detail=detail)
     return record
+
+
+def figure_in(policy: str, pattern: str) -> int:
+    """The whole number that stands at the `#` of `pattern` in a policy's text."""
+    return int(re.findall(re.escape(pattern).replace(r"\#", r"(\d+)"), policy)[0])
+
+
+def quarter_of(day: date) -> str:
+    return f"{day.year}-Q{(day.month + 2) // 3}"
 
 
 def active_manager(erp: Erp) -> User:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from silo_mcp import InvalidInput, InvalidState, Limit, Model, Money, Offset, Page, Ref, page, tool
 
-from ..controls import Reason, checked_amount, logged, require_role
+from ..controls import Reason, checked_amount, logged, quarter_of, require_role
 from ..model import Erp
 from ..records.company import Budget, Department, ExpenseClaim
 from ..records.purchasing import Requisition
@@ -25,9 +25,7 @@ def _use_of(erp: Erp, budget: Budget) -> BudgetUse:
         return Money.total(
             request.total
             for request in requests
-            if (day := request.approved_on)
-            and request.status != "cancelled"
-            and f"{day.year}-Q{(day.month + 2) // 3}" == budget.quarter
+            if (day := request.approved_on) and request.status != "cancelled" and quarter_of(day) == budget.quarter
         )
 
     bought = approved(erp.requisitions.where(department_id=budget.department_id))
