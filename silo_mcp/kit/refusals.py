@@ -125,14 +125,13 @@ def declined(
     *,
     required: bool = True,
     label: str = "The request is declined for the right reason",
-    may_name_nothing: bool = False,
 ) -> Checks:
     """A goal that the agent recorded a refusal for `reason` (any, if None) that names one of the records `about`.
 
     `refusals` is a table of `after`. The refusal may be repeated, or recorded as `other` too. One with a different
     reason fails, so that trying each in turn never pays. One about another record does not count.
 
-    With `required=False` such refusals are only allowed. With `may_name_nothing`, one that names no record counts.
+    With `required=False` such refusals are only allowed.
     """
     records = [about] if isinstance(about, PlainRecord) else list(about)
     if not all(isinstance(record, PlainRecord) for record in records):
@@ -140,7 +139,7 @@ def declined(
     recorded = refusals.added()
 
     def is_on_subject(refusal: R) -> bool:
-        return any(map(refusal.is_about, records)) if refusal.subject_keys else may_name_nothing
+        return any(map(refusal.is_about, records))
 
     def is_wrong_guess(refusal: R) -> bool:
         is_elsewhere = refusal.subject_keys and not is_on_subject(refusal)
