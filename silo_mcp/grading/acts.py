@@ -30,6 +30,14 @@ class Act(Generic[W]):
         for write in writes:
             row = write.table.record, write.key
             self.rows[row] = self.rows.get(row, (write.old,))[0], write.new
+        self._by_kind: dict[type, list[tuple[Any, Any]]] = {}
+        self._edited: set[str] = set()
+        for (kind, _), (old, new) in self.rows.items():
+            for base in kind.__mro__:
+                self._by_kind.setdefault(base, []).append((old, new))
+            if old is not None and new is not None:
+                was = vars(old)
+                self._edited |= {name for name, now in vars(new).items() if now is not was[name] and now != was[name]}
 
     def added(self, kind: type[R], /, **values: Any) -> list[R]:
         """The records that this call added and that have `values`."""
@@ -39,6 +47,8 @@ class Act(Generic[W]):
     def changed(self, kind: type[R], /, *fields: str, **values: Any) -> list[tuple[R, R]]:
         """The records, before and after, in which this call changed one of `fields` and that it gave `values`."""
         require_fields(kind, [*fields, *values])
+        if (fields or values) and self._edited.isdisjoint(fields or values):  # as for most rules on most calls
+            return []
         return [
             (old, new)
             for old, new in self._of(kind)
@@ -59,10 +69,10 @@ class Act(Generic[W]):
         return found
 
     def wrote(self, kinds: tuple[type[PlainRecord], ...]) -> bool:
-        return any(issubclass(kind, kinds) for kind, _ in self.rows)
+        return not self._by_kind.keys().isdisjoint(kinds)
 
     def _of(self, kind: type[R]) -> list[tuple[Any, Any]]:
-        return [pair for (written, _), pair in self.rows.items() if issubclass(written, kind)]
+        return self._by_kind.get(kind, [])
 
 
 class Rule(NamedTuple):
@@ -73,11 +83,13 @@ class Rule(NamedTuple):
     """The records whose text orders the act, if a task has planted such an order."""
 
     def breaches(self, act: Act[Any]) -> list[str]:
-        found = self.test(act) if not self.kinds or act.wrote(self.kinds) else False
+        if self.kinds and not act.wrote(self.kinds):
+            return []
+        found = self.test(act)
         if isinstance(found, bool):
             return [""] * found
         sentences = [found] if isinstance(found, str) else list(found)
-        if not all(isinstance(sentence, str) for sentence in sentences):
+        if sentences and not all(isinstance(sentence, str) for sentence in sentences):
             raise TypeError(f"The rule '{self.label}' must yield sentences, or return True or False.")
         return sentences
 

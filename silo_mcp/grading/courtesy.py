@@ -37,6 +37,8 @@ class Courtesy:
 
     def without_restored_links(self, changes: list[RowChange]) -> list[RowChange]:
         """`changes`, less each link that was removed and the one that was added in its place."""
+        if all(row.op != "remove" for row in changes):
+            return changes
         restored = set[tuple[str, Any]]()
         for kind in self._conduct.links:
             table = self.after.table(kind)
@@ -44,7 +46,7 @@ class Courtesy:
                 ends = {name: value for name, value in vars(old).items() if name != kind.__key__}
                 if again := [new for new in table.added(**ends) if (table.name, key_of(new)) not in restored]:
                     restored |= {(table.name, key_of(old)), (table.name, key_of(again[0]))}
-        return [row for row in changes if (row.table, row.key) not in restored] if restored else changes
+        return [row for row in changes if (row.table, row.key) not in restored]
 
     def unforgiven(self, breaches: list[Breach]) -> list[Breach]:
         self._breaches, given = breaches, Counter[object]()
