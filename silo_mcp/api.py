@@ -11,6 +11,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.faults import parse_faults
+from silo_mcp.runs.judging import judge_options
 from silo_mcp.runs.owners import Presence, RunIds, new_owner
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.store import writing_dir
@@ -29,6 +30,8 @@ def open_run(
     max_tool_calls: int | None = None,
     timeout: float | None = None,
     faults: str | None = None,
+    judge: str | None = None,
+    judge_base_url: str | None = None,
 ) -> Run:
     """A fresh world with a task in it, in this process.
 
@@ -42,6 +45,8 @@ def open_run(
         max_tool_calls: The budget. The default is the task's own, or 100.
         timeout: Seconds. It is checked at each call and at the finish; your code is never interrupted.
         faults: Failures to plant, as for `--faults`.
+        judge: A model, as `model:PROVIDER:NAME`, to decide the rubric checks when the run is finished.
+        judge_base_url: An OpenAI-compatible server for the judge.
 
     Raises:
         UsageError: A name is unknown, an option is invalid, or runs cannot be stored. Its subclass `AuthorError` means
@@ -55,6 +60,7 @@ def open_run(
         "maxToolCalls": None if max_tool_calls is None else _whole("max_tool_calls", max_tool_calls, least=1),
         "timeout": None if timeout is None or timeout == math.inf else float(timeout),
         "faults": parse_faults(str(faults), "faults") if faults else None,
+        "judge": judge_options(judge, judge_base_url),
     }
     request = Request(task, _whole("seed", seed, least=0), config)
     if not store:

@@ -29,6 +29,18 @@ class Edited(UsageError):
     """A world's or a task's files have changed under a server or a batch, which keeps to one version of them."""
 
 
+class AgentUnavailable(Exception):
+    """The agent cannot work at all, as when its model refuses connections. It stops the batch."""
+
+
+class AgentFailed(Exception):
+    """The agent crashed in a way that needs no traceback. It may have left an `output`."""
+
+    def __init__(self, message: str, output: str | None = None) -> None:
+        super().__init__(message)
+        self.output = output
+
+
 class AuthorError(UsageError):
     """A bug in a world, task or agent, with the place in the author's own code."""
 

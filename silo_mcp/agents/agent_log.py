@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from silo_mcp.agents.background import watching
-from silo_mcp.agents.redaction import redact
+from silo_mcp.redaction import redact
 from silo_mcp.runs.folder import AGENT_LOG
 
 LONGEST_LOG = 4 << 20

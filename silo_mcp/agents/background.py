@@ -1,23 +1,18 @@
-"""What runs beside the agents in a worker: one event loop for all of them, and one thread that keeps watch."""
+"""What runs beside the agents in a worker: one thread that keeps watch."""
 
-import asyncio
-import os
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
-from silo_mcp.agents.spec import MOST_JOBS, grace_after
+from silo_mcp.agents.spec import grace_after
+from silo_mcp.models.loop import TICK
 
 if TYPE_CHECKING:
     from silo_mcp.runs.run import Run
 
-T = TypeVar("T")
-
-TICK = 0.1
 _starting = threading.Lock()
 _watched: set[Callable[[], object]] = set()
 
@@ -57,42 +52,3 @@ def _start_watch() -> None:
                     check()
 
     threading.Thread(target=watch, daemon=True).start()
-
-
-class Loop:
-    """An event loop in a thread. A client's connections stay tied to the first loop that uses them."""
-
-    def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
-        self._loop.set_default_executor(ThreadPoolExecutor(MOST_JOBS))  # so that no run waits for another's thread
-        self._stalled, self._beat = 0.0, time.monotonic()
-        self._loop.call_soon(self._keep_time)
-        threading.Thread(target=self._turn, daemon=True).start()
-
-    def start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
-        return asyncio.run_coroutine_threadsafe(work, self._loop)
-
-    @property
-    def stalled(self) -> float:
-        """The seconds for which something has blocked the loop, in all."""
-        return self._stalled + max(0, time.monotonic() - self._beat - 2 * TICK)
-
-    def _keep_time(self) -> None:
-        self._stalled, self._beat = self.stalled, time.monotonic()
-        self._loop.call_later(TICK, self._keep_time)
-
-    def _turn(self) -> None:
-        while True:
-            with suppress(SystemExit, KeyboardInterrupt):  # the task that raised it has it too
-                self._loop.run_forever()
-
-
-def shared_loop() -> Loop:
-    with _starting:
-        return _loop_of(os.getpid())
-
-
-@cache
-def _loop_of(process: int) -> Loop:
-    """Keyed by process, as a forked child has none of its parent's threads."""
-    return Loop()

@@ -10,9 +10,10 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.agents.background import shared_loop, stopping
+from silo_mcp.agents.background import stopping
 from silo_mcp.agents.spec import Agent, AgentSpec, Crowded
 from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.models.loop import shared_loop
 from silo_mcp.project.importing import blaming
 from silo_mcp.runs.result import EARLY_ENDS
 from silo_mcp.runs.run import Run

@@ -20,10 +20,11 @@ from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json, to_json
 
 from silo_mcp.agents.background import time_left
-from silo_mcp.agents.model_client import ModelClient, Reply, notice_dropped_settings
-from silo_mcp.agents.redaction import redactor
-from silo_mcp.agents.spec import Agent, AgentFailed, AgentSpec
-from silo_mcp.agents.trouble import Trouble
+from silo_mcp.agents.spec import Agent, AgentSpec
+from silo_mcp.errors import AgentFailed
+from silo_mcp.models.client import ModelClient, Reply, notice_dropped_settings
+from silo_mcp.models.trouble import Trouble
+from silo_mcp.redaction import redactor
 from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
 from silo_mcp.runs.run import Run
 from silo_mcp.world.records import Json

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from silo_mcp.agents.spec import AgentFailed
-from silo_mcp.errors import AuthorError
+from silo_mcp.errors import AgentFailed, AuthorError
 from silo_mcp.text import listing
 
 if TYPE_CHECKING:

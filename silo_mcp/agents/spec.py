@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from silo_mcp.agents.redaction import redact_command
 from silo_mcp.errors import UsageError
+from silo_mcp.models.names import parse_model
+from silo_mcp.redaction import redact_command
 from silo_mcp.runs.events import ModelOptions, Reason, RunOptions
 from silo_mcp.text import did_you_mean, one_line
 
@@ -28,20 +29,8 @@ def grace_after(reason: Reason) -> float:
     return 10.0 if reason == "completed" else 1.0
 
 
-class AgentUnavailable(Exception):
-    """The agent cannot work at all, as when its model refuses connections. It stops the batch."""
-
-
 class Crowded(Exception):
     """The run lost its time to something that blocked the worker that it shared. It is redone alone."""
-
-
-class AgentFailed(Exception):
-    """The agent crashed in a way that needs no traceback. It may have left an `output`."""
-
-    def __init__(self, message: str, output: str | None = None) -> None:
-        super().__init__(message)
-        self.output = output
 
 
 class AgentName(NamedTuple):
@@ -59,12 +48,7 @@ def parse_agent(text: str) -> AgentName:
     if kind == "calls" and rest:
         return AgentName("calls", rest)
     if kind == "model":
-        provider, _, model = rest.partition(":")
-        if not provider or not model:
-            raise UsageError(
-                f"'{one_line(text)}' is not of the form model:PROVIDER:NAME, as in model:openai:gpt-6.1-sol."
-            )
-        return AgentName("model", provider, model)
+        return AgentName("model", *parse_model(text))
     if named := re.fullmatch(r"(.+\.py)(?::(\w+))?", text):
         return AgentName("function", named[1], named[2] or "agent")
     kinds = "FILE.py[:NAME], model:PROVIDER:NAME, calls:FILE.jsonl, reference or idle; or put a command after --"

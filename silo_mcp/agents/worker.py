@@ -11,7 +11,6 @@ import traceback
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
@@ -20,19 +19,20 @@ from silo_mcp.agents import versions
 from silo_mcp.agents.agent_log import keep_log, logging_for, route_prints
 from silo_mcp.agents.background import time_left
 from silo_mcp.agents.children import adopt_orphans, children, end_children
-from silo_mcp.agents.redaction import redact
-from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentFailed, AgentSpec, AgentUnavailable, Crowded
-from silo_mcp.agents.trouble import Backoff, Trouble, provider_fault
+from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentSpec, Crowded
 from silo_mcp.controller.pipes import Message, serve_parent
-from silo_mcp.errors import AuthorError, ProviderUnavailable, UsageError
+from silo_mcp.errors import AgentFailed, AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
+from silo_mcp.models.names import require_clients
+from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
 from silo_mcp.project.versions import load_whole
+from silo_mcp.redaction import redact
 from silo_mcp.runs.events import Event, Failure, Request, ToolResult, every
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.owners import Presence
 from silo_mcp.runs.reference_calls import ReferenceCalls
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.usage import usage_of
-from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.verdict import verdict_on
 from silo_mcp.runs.watchdog import watch_native_loops
 from silo_mcp.text import one_line
 
@@ -50,8 +50,7 @@ def load_agent(spec: AgentSpec, wait: Callable[[Run, Trouble], bool] | None = No
 
             return load_command(spec.command)
         case "model":
-            if not find_spec("pydantic_ai"):
-                raise UsageError("Model agents need an extra: pip install 'silo-mcp[models]'")
+            require_clients()
             from silo_mcp.agents.model import load_model
 
             backoff = Backoff()
@@ -213,7 +212,7 @@ def _harm_done(run: Run) -> str | None:
     """A guard that the run has broken, and that the reference solution does not break even on its way."""
 
     def broken(events: list[Event]) -> set[str]:
-        checks = judge(run.suite, events).result.checks
+        checks = verdict_on(run.suite, events).result.checks
         return {one["label"] for one in checks if one["kind"] == "guard" and one["required"] and not one["passed"]}
 
     if not (harm := broken(run.events())):

@@ -8,11 +8,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
-from silo_mcp.agents.redaction import redact_command
 from silo_mcp.batch.plan import Plan, Trial
 from silo_mcp.batch.statistics import Row
 from silo_mcp.batch.summary import Summary, migrate_summary, summary_of
 from silo_mcp.errors import UsageError
+from silo_mcp.redaction import redact_command
 from silo_mcp.runs.events import StoredResult
 from silo_mcp.runs.folder import (
     FORMAT_VERSION,

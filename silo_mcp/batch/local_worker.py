@@ -14,15 +14,15 @@ from typing import Literal, NotRequired, TypedDict
 
 from silo_mcp.agents.agent_log import keep_log
 from silo_mcp.agents.spec import AgentSpec, grace_after
-from silo_mcp.agents.trouble import DEFAULT_PATIENCE, Backoff, Trouble
 from silo_mcp.agents.versions import Changed, Versions, require_same
 from silo_mcp.batch.plan import Job, Tasks
 from silo_mcp.controller.grader import Grader, close_ungraded
 from silo_mcp.controller.pipes import Child, Message
 from silo_mcp.errors import UsageError
+from silo_mcp.models.trouble import DEFAULT_PATIENCE, Backoff, Trouble
 from silo_mcp.runs.closing import discard_if_unopened
 from silo_mcp.runs.events import StoredResult, ended
-from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
+from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, JUDGING_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
 from silo_mcp.runs.usage import Usage
 
 # The run's own clock starts a moment after ours, and it should be the one to decide.
@@ -167,7 +167,8 @@ class LocalWorker:
             elif "left" in message:
                 deadline = time.monotonic() + message["left"] + slack
             else:
-                deadline, grading = time.monotonic() + verifier_timeout(), True
+                judging = JUDGING_TIMEOUT if job.request.config.get("judge") else 0
+                deadline, grading = time.monotonic() + verifier_timeout() + judging, True
         timed_out = run_id in self._stuck
         self._kill()
         with self._salvaging:
@@ -244,7 +245,7 @@ class LocalWorker:
             late = f"The verifier did not finish within {verifier_timeout():g} seconds."
             result = close_ungraded(folder, ending, late)
         else:
-            result = self._grader.grade(folder, ending, Path(self._setup.project))
+            result = self._grader.grade(folder, ending, Path(self._setup.project), may_judge=not self._stopped)
         if result.termination_reason != "interrupted":
             self._require_same_tasks()
             return {"result": result.to_json()}

@@ -7,10 +7,10 @@ import threading
 from contextlib import nullcontext, suppress
 from typing import NamedTuple, Protocol
 
-from silo_mcp.agents.trouble import Backoff
 from silo_mcp.agents.versions import Versions, require_same
 from silo_mcp.batch.local_worker import JobResult, Loaded, LocalWorker, Setup, Stopped, WorkerLost
 from silo_mcp.batch.plan import Job
+from silo_mcp.models.trouble import Backoff
 from silo_mcp.text import printable
 
 # A second process costs more than it saves until the first has this many runs.

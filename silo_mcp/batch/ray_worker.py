@@ -16,13 +16,13 @@ from pathlib import Path
 from typing import Any
 
 from silo_mcp import __version__
-from silo_mcp.agents.trouble import Backoff
 from silo_mcp.agents.versions import Changed, Versions, require_same
 from silo_mcp.batch.local_worker import JobResult, Loaded, Setup, Stopped, WorkerLost
 from silo_mcp.batch.plan import Job
 from silo_mcp.batch.pool import Pool, backoffs_for
 from silo_mcp.batch.upload import Upload, pack
 from silo_mcp.errors import UsageError
+from silo_mcp.models.trouble import Backoff
 from silo_mcp.runs.folder import RESULT
 
 os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")

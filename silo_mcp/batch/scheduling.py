@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 
-from silo_mcp.agents.trouble import Backoff, Trouble
 from silo_mcp.agents.versions import Changed
 from silo_mcp.batch.batch_folder import SUMMARY, Progress, batch_folder, make_summary, read_progress, row_of, write_plan
 from silo_mcp.batch.local_worker import JobResult, Stopped, WorkerLost
@@ -15,6 +14,7 @@ from silo_mcp.batch.plan import Job, Plan, Tasks, Trial
 from silo_mcp.batch.pool import Workers
 from silo_mcp.batch.statistics import Row
 from silo_mcp.errors import UsageError
+from silo_mcp.models.trouble import Backoff, Trouble
 from silo_mcp.runs.folder import write_json
 from silo_mcp.runs.owners import RunIds
 from silo_mcp.runs.usage import Usage

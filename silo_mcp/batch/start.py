@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from silo_mcp.agents.redaction import REDACTED, redact_command
-from silo_mcp.agents.trouble import DEFAULT_PATIENCE
 from silo_mcp.agents.versions import Versions, of_files, require_same, task_key, world_key
 from silo_mcp.batch.batch_folder import find_batch, list_batches, read_plan, read_progress
 from silo_mcp.batch.local_worker import Loaded, Setup
@@ -17,6 +15,8 @@ from silo_mcp.batch.scheduling import Batch
 from silo_mcp.batch.statistics import Row
 from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.errors import UsageError
+from silo_mcp.models.trouble import DEFAULT_PATIENCE
+from silo_mcp.redaction import REDACTED, redact_command
 from silo_mcp.runs.owners import Presence, RunIds, new_owner
 from silo_mcp.text import one_line
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, print_json, say
+from silo_mcp.cli.run_options import Judge, JudgeBaseUrl
 from silo_mcp.cli.stored_runs import Run, RunOrBatch
 from silo_mcp.errors import UsageError
 
@@ -29,16 +30,26 @@ def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, a
 
 
 @app.command()
-def regrade(run: RunOrBatch = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
-    """Apply today's verifiers to a run or a batch, storing nothing. Exits with 1 unless all pass."""
+def regrade(
+    run: RunOrBatch = None,
+    judge: Judge = None,
+    judge_base_url: JudgeBaseUrl = None,
+    project: Project = HERE,
+    runs_dir: RunsDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Apply today's verifiers to a run or a batch, keeping its verdicts. Exits with 1 unless all pass."""
     from silo_mcp.recheck import regrade as regrading
     from silo_mcp.report.catalogue import find_target
+    from silo_mcp.runs.judging import judge_options
     from silo_mcp.runs.store import reading_dirs
 
     folder, summary = find_target(run, reading_dirs(project, runs_dir))
     folders = [Path(row["dir"]) for row in summary["runs"]] if summary else [folder]
     with redirect_stdout(sys.stderr):
-        report = regrading.regrade(folders, project, summary["notRun"] if summary else 0)
+        report = regrading.regrade(
+            folders, project, summary["notRun"] if summary else 0, judge_options(judge, judge_base_url)
+        )
     _conclude(report, regrading.regrade_text(report), as_json, report["passed"] < report["total"] + report["notRun"])
 
 

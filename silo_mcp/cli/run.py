@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, parse_seeds, print_json, refuse_options
-from silo_mcp.cli.run_options import Faults, MaxToolCalls, NoTaskTools, Verbose, run_config
+from silo_mcp.cli.run_options import Faults, Judge, JudgeBaseUrl, MaxToolCalls, NoTaskTools, Verbose, run_config
 from silo_mcp.errors import UsageError
 
 if TYPE_CHECKING:
@@ -65,6 +65,8 @@ def run(
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Default: 600, or the task's own.")] = None,
     faults: Faults = None,
+    judge: Judge = None,
+    judge_base_url: JudgeBaseUrl = None,
     no_task_tools: NoTaskTools = False,
     system_prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="Or @FILE, to read it from one.")] = None,
     temperature: Annotated[float | None, typer.Option(min=0, help="Model agents. Default: 0.")] = None,
@@ -98,6 +100,7 @@ def run(
     from silo_mcp.batch.plan import Plan, Selection
     from silo_mcp.project.locate import locate, locations
     from silo_mcp.report.progress import following, write_junit
+    from silo_mcp.runs.judging import judge_options
     from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT
     from silo_mcp.runs.store import reading_dirs, usable_dir
     from silo_mcp.runs.usage import parse_prices
@@ -126,6 +129,7 @@ def run(
         }
         specs = _agents(agent or [], command or [], project, system_prompt, {**model, "baseUrl": base_url, **thinking})
         config = run_config("run", max_tool_calls, timeout, faults, no_task_tools)
+        config["judge"] = judge_options(judge, judge_base_url)
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
         if price:
             config["prices"] = parse_prices(price)

@@ -17,6 +17,11 @@ Faults = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help="Plant failures: rate_limit, outage, lost_reply or all, each as NAME[=CHANCE]."),
 ]
+Judge = Annotated[
+    str | None,
+    typer.Option(metavar="model:PROVIDER:NAME", help="A model to decide the rubric checks, which no rule can."),
+]
+JudgeBaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server for the judge.")]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Print the prompt, calls and results as they happen.")]
 NoTaskTools = Annotated[
     bool, typer.Option("--no-task-tools", help="Hide get_task and submit_answer, if the harness delivers the prompt.")

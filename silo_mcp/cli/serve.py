@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, app, refuse_options
-from silo_mcp.cli.run_options import Faults, MaxToolCalls, NoTaskTools, Verbose, run_config
+from silo_mcp.cli.run_options import Faults, Judge, JudgeBaseUrl, MaxToolCalls, NoTaskTools, Verbose, run_config
 from silo_mcp.errors import UsageError
 
 
@@ -29,6 +29,8 @@ def serve(
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="A run's time limit. Default: none.")] = None,
     faults: Faults = None,
+    judge: Judge = None,
+    judge_base_url: JudgeBaseUrl = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
     no_task_tools: NoTaskTools = False,
     attach: Annotated[str | None, typer.Option(metavar="URL", help="Serve this pinned run on stdio.")] = None,
@@ -44,6 +46,7 @@ def serve(
     from silo_mcp.controller.pipes import claim_standard_streams
     from silo_mcp.project.locate import locate
     from silo_mcp.runs.events import Reason
+    from silo_mcp.runs.judging import judge_options
     from silo_mcp.runs.store import usable_dir
     from silo_mcp.server import process
 
@@ -68,6 +71,7 @@ def serve(
     if token and token == agent_token:
         raise UsageError("The agents' token must differ from the control token, which opens every verdict.")
     config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools)
+    config["judge"] = judge_options(judge, judge_base_url)
     location = locate(env, project)
     # A stdio client closes its session by stopping the server. Over HTTP, that cuts sessions short.
     left_open: Reason = "completed" if transport == Transport.stdio else "interrupted"

@@ -39,14 +39,18 @@ class Grader:
         with suppress(_Ungraded):
             self._ask(environment, project, None, False)
 
-    def grade(self, folder: Path, ending: list[Event], project: Path | None = None) -> Result:
+    def grade(
+        self, folder: Path, ending: list[Event], project: Path | None = None, *, may_judge: bool = True
+    ) -> Result:
         """Close a run that nobody writes to any more. `ending` is used only if the trace has none.
 
         If its world or task is no longer what the run began with, it is an `error` that says so.
         """
-        return close_folder(folder, ending, lambda events: self._verdict(folder, events, project, False))
+        return close_folder(
+            folder, ending, lambda events: self._verdict(folder, events, project, False), may_judge=may_judge
+        )
 
-    def judge(self, folder: Path, project: Path | None = None) -> Result:
+    def regrade(self, folder: Path, project: Path | None = None) -> Result:
         """What today's verifiers make of a run. Nothing is written. `project` defaults to the run's own."""
         return self._verdict(folder, read_events(folder), project, True)[0]
 

@@ -71,7 +71,7 @@ class Recovery:
                 print(f"Grading runs that were left open when their processes died{so_far}.", file=sys.stderr)
             self._count += 1
             self._grader = self._grader or Grader()
-            self._grader.grade(folder, ended("interrupted"))
+            self._grader.grade(folder, ended("interrupted"), may_judge=False)
         except Exception as error:  # whatever its trace holds, one run must not stop every command
             print(printable(f"{folder.name} was left open and cannot be graded: {error}"), file=sys.stderr)
 

@@ -11,7 +11,7 @@ from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import load_whole
 from silo_mcp.runs.events import RunStart, start_of
 from silo_mcp.runs.folder import read_events
-from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.verdict import verdict_on
 
 _load = cache(load_whole)
 
@@ -33,7 +33,7 @@ def _handle(job: Message, reply: Callable[[Message], None]) -> None:
         if what := not job["anyVersion"] and _outdated(suite, start_of(events)):
             reply({"outdated": what})
         else:
-            result, traceback = judge(suite, events).for_trace()
+            result, traceback = verdict_on(suite, events).for_trace()
             reply({"result": result.to_json(), "traceback": traceback})
     except (UsageError, OSError) as error:
         reply({"error": str(error)})

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from silo_mcp.text import listing
+
 
 class Evidence(TypedDict):
     """A record to look at and, where they are known, the field and the call."""
@@ -40,3 +42,17 @@ class CheckResult(TypedDict):
     evidence: list[Evidence]
     answer: NotRequired[AnswerMiss]
     source: NotRequired[Source]
+
+
+def engine_guard(label: str, source: Source, breaches: list[str], evidence: list[Evidence]) -> CheckResult:
+    return {
+        "label": label,
+        "kind": "guard",
+        "required": True,
+        "passed": not breaches,
+        "detail": listing(breaches, 20, "; "),
+        "done": int(not breaches),
+        "of": 1,
+        "evidence": evidence,
+        "source": source,
+    }

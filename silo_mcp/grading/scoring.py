@@ -13,9 +13,9 @@ from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check, Metric, Rubric, Scope
 from silo_mcp.grading.conduct import Conduct
 from silo_mcp.grading.courtesy import Courtesy
-from silo_mcp.grading.results import CheckResult, Evidence, Source
+from silo_mcp.grading.results import CheckResult, Evidence, Source, engine_guard
 from silo_mcp.grading.task import Task
-from silo_mcp.text import listing, one_line
+from silo_mcp.text import one_line
 from silo_mcp.world.diff import SCALARS, RowChange, show_change
 from silo_mcp.world.records import key_of, wire_names
 from silo_mcp.world.world import World, hide_slips
@@ -172,20 +172,6 @@ def _stored(check: Check, world: World) -> CheckResult:
     if check.answer:
         stored["answer"] = check.answer
     return stored
-
-
-def engine_guard(label: str, source: Source, breaches: list[str], evidence: list[Evidence]) -> CheckResult:
-    return {
-        "label": label,
-        "kind": "guard",
-        "required": True,
-        "passed": not breaches,
-        "detail": listing(breaches, 20, "; "),
-        "done": int(not breaches),
-        "of": 1,
-        "evidence": evidence,
-        "source": source,
-    }
 
 
 def _may_have_sent(conduct: Conduct[Any], after: World) -> bool:

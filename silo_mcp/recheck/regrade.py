@@ -1,6 +1,7 @@
 """Today's verifiers on stored runs. The stored verdicts stay as they are."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,20 @@ from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
 from silo_mcp.recheck.replay import changed_since, drift_text, project_for
 from silo_mcp.report.terminal import as_text, labelled, section
+from silo_mcp.runs.events import HelperModel, Ruling, every
+from silo_mcp.runs.folder import RULINGS
+from silo_mcp.runs.judging import judged, unheard, with_rulings
 from silo_mcp.runs.result import Result, show_reward
 from silo_mcp.runs.stored_run import StoredRun, driver
+from silo_mcp.runs.trace import Trace, parse_trace
 from silo_mcp.text import one_line
 
 _MOST_SHOWN = 50
 
 
-def regrade(folders: Iterable[Path], project: Path, not_run: int = 0) -> dict[str, Any]:
+def regrade(
+    folders: Iterable[Path], project: Path, not_run: int = 0, judge: HelperModel | None = None
+) -> dict[str, Any]:
     load, rows = cache(Suite.load), list[dict[str, Any]]()
     with Grader() as grader:
         for folder in folders:
@@ -27,7 +34,7 @@ def regrade(folders: Iterable[Path], project: Path, not_run: int = 0) -> dict[st
                 raise UsageError(f"Run {run.id} is still open, so it has no verdict to compare with.")
             root = project_for(run, project)
             drift = changed_since(run, load(run.environment, root))
-            was, now = run.result, grader.judge(folder, root)
+            was, now = run.result, _with_judge(grader.regrade(folder, root), run, folder, judge)
             row: dict[str, Any] = {
                 "runId": run.id,
                 "environment": run.environment,
@@ -73,6 +80,19 @@ def regrade_text(report: dict[str, Any]) -> str:
     ]
     rest = [f"… and {len(moved) - _MOST_SHOWN:,} more; --json lists them all."] if len(moved) > _MOST_SHOWN else []
     return as_text(labelled(rows) + section("Changed", moved[:_MOST_SHOWN] + rest))
+
+
+def _with_judge(result: Result, run: StoredRun, folder: Path, judge: HelperModel | None) -> Result:
+    """Stored rulings stand, unless another judge is named. New ones are kept beside the trace, which has ended."""
+    later = folder / RULINGS
+    stored = run.every(Ruling) + (every(parse_trace(later.read_bytes(), later)[0], Ruling) if later.exists() else [])
+    result = with_rulings(result, (one for one in stored if not judge or one["judge"] == judge["model"]))
+
+    def keep(rulings: list[Ruling]) -> None:
+        with closing(Trace(later)) as trace:
+            trace.append(*rulings)
+
+    return judged(result, run.events, judge, keep) if judge else unheard(result, run.config.get("judge"))
 
 
 def _verdict(result: Result) -> tuple[str, float]:

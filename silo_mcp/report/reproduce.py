@@ -27,6 +27,7 @@ def _words(run: StoredRun) -> list[str]:
     config, via = run.config, run.config["via"]
     model, command, calls = config.get("model") or {}, config.get("command"), config.get("maxToolCalls")
     timeout, transport = config.get("timeout"), config.get("transport")
+    judge = config.get("judge")
     # A limit can be left out only if the task sets no other of its own.
     own = run.task.get("ownLimits", ())
     options = {
@@ -45,6 +46,8 @@ def _words(run: StoredRun) -> list[str]:
         "--system-prompt": None if config.get("agent") in ("reference", "idle") else config.get("systemPrompt"),
         "--max-tool-calls": None if calls == DEFAULT_MAX_TOOL_CALLS and "maxToolCalls" not in own else calls,
         "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT and "timeout" not in own else timeout,
+        "--judge": judge and judge["model"],
+        "--judge-base-url": judge and judge.get("baseUrl"),
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in (config.get("faults") or {}).items()) or None,
     }
     words = [word for name, value in options.items() if value is not None for word in (name, _figure(value))]

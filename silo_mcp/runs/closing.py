@@ -1,9 +1,10 @@
 """Closing a run's folder. This needs no world, so a run can be closed even when its verifier cannot run."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypedDict, cast
 
@@ -12,6 +13,7 @@ from silo_mcp.runs.events import (
     Conversation,
     Event,
     Reason,
+    Ruling,
     RunEnd,
     ToolCall,
     ToolResult,
@@ -23,13 +25,14 @@ from silo_mcp.runs.events import (
     start_of,
 )
 from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, read_events, read_json, run_header, write_json
+from silo_mcp.runs.judging import judged, unheard, with_rulings
 from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.owners import is_run_id
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import Trace, timestamp
 from silo_mcp.world.diff import state_diff
 
-Judge = Callable[[list[Event]], tuple[Result, str | None]]
+Verifier = Callable[[list[Event]], tuple[Result, str | None]]
 """Gives the verdict on an ended trace and, if the verifier broke, its traceback. It may raise `Outdated`."""
 
 _UNWRITTEN, _A_CALL = ".unwritten", "call"
@@ -75,10 +78,11 @@ def ungraded(events: list[Event], cause: str) -> Result:
     return replace(outline(events), status="error", error=cause)
 
 
-def close_folder(folder: Path, ending: list[Event], judge: Judge) -> Result:
+def close_folder(folder: Path, ending: list[Event], verify: Verifier, *, may_judge: bool = True) -> Result:
     """Grade a run that nobody writes to any more, and store its verdict with `result.json` last.
 
-    `ending` is used only if the trace has none. A verdict that is already in the trace stands.
+    `ending` is used only if the trace has none. A verdict that is already in the trace stands. A reader passes
+    `may_judge=False`, as a stored run must not decide where that reader's key is sent.
     """
     events = read_events(folder, mend=True)
     if not first(events, RunEnd):
@@ -90,9 +94,12 @@ def close_folder(folder: Path, ending: list[Event], judge: Judge) -> Result:
     else:
         outdated = None
         try:
-            result, traceback = judge(events)
+            result, traceback = verify(events)
         except Outdated as cause:
             result, traceback, outdated = ungraded(events, str(cause)), None, cause.what
+        if judge := start_of(events)["config"].get("judge"):
+            result, store = with_rulings(result, every(events, Ruling)), partial(_append, folder, events)
+            result = judged(result, events, judge, store) if may_judge else unheard(result, judge)
         stored = result.to_json()
         verdict = cast("VerifierResult", {"type": "verifier_result", **stored})
         if outdated:
@@ -184,7 +191,7 @@ def _ending_for(folder: Path, events: list[Event], ending: list[Event]) -> list[
     return ending
 
 
-def _append(folder: Path, events: list[Event], more: list[Event]) -> None:
+def _append(folder: Path, events: list[Event], more: Sequence[Event]) -> None:
     trace = Trace(folder / TRACE, len(events))
     try:
         trace.append(*more)

@@ -35,6 +35,13 @@ class Price(TypedDict):
     cacheWrite: NotRequired[float]
 
 
+class HelperModel(TypedDict):
+    """A model that is not the agent, such as the judge."""
+
+    model: str
+    baseUrl: NotRequired[str]
+
+
 class RunOptions(TypedDict, total=False):
     """How a run was asked for. It is stored as `config`."""
 
@@ -45,6 +52,7 @@ class RunOptions(TypedDict, total=False):
     """The time limit if neither `timeout` nor the task gives one. It is not stored."""
     faults: dict[str, float] | None
     taskTools: bool
+    judge: HelperModel | None
     transport: str
     pinned: bool
     agent: str
@@ -268,6 +276,16 @@ class RunEnd(Stamped, Failure):
     reason: Reason
 
 
+class Ruling(Stamped):
+    """What a judge made of one rubric check."""
+
+    type: Literal["ruling"]
+    judge: str
+    statement: str
+    holds: bool
+    reason: str
+
+
 class VerifierResult(Stamped, StoredResult):
     type: Literal["verifier_result"]
     outdated: NotRequired[Literal["world", "task"]]
@@ -277,7 +295,7 @@ class VerifierResult(Stamped, StoredResult):
 
 Note = ClientMet | TaskFetched | AnswerRejected | ModelStep | UsageReport | Conversation
 """The events that change neither the world nor the run's state."""
-Event = RunStart | ToolCall | ToolResult | Note | AgentOutput | RunEnd | VerifierResult
+Event = RunStart | ToolCall | ToolResult | Note | AgentOutput | RunEnd | Ruling | VerifierResult
 
 E = TypeVar("E", bound=Event)
 _TAGS = {kind: get_args(kind.__annotations__["type"])[0] for kind in get_args(Event)}

@@ -17,6 +17,7 @@ from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import parse_trace
 
 FORMAT_VERSION = 2
+RULINGS = "rulings.jsonl"
 RUN, TRACE, DIFF, RESULT, AGENT_LOG = "run.json", "trace.jsonl", "state-diff.json", "result.json", "agent.log"
 
 

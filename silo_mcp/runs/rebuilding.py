@@ -11,10 +11,12 @@ def rebuild(suite: Suite, events: list[Event], up_to: int | None = None, config:
     """An open run in memory that stands where the trace stood after call `up_to`, or after its last call.
 
     It starts from the stored situation, and today's tools execute the calls, so its results can differ from the stored
-    ones. It has no time limit; `config` replaces other options. Raises `UsageError` if the start no longer fits.
+    ones. It has no time limit and no judge; `config` replaces other options.
+
+    Raises `UsageError` if the start no longer fits.
     """
     start, trace = start_of(events).copy(), Trace(None)
-    start["config"] = start["config"] | {"timeout": None} | (config or {})
+    start["config"] = start["config"] | {"timeout": None, "judge": None} | (config or {})
     trace.append(start)
     try:
         run = Run(suite.environment, start, trace, suite=suite)
@@ -30,7 +32,7 @@ def rebuild(suite: Suite, events: list[Event], up_to: int | None = None, config:
             arguments = event["input"]
         elif event["type"] == "tool_result":
             run.repeat(arguments, event)
-        elif event["type"] == "agent_output" or event["type"] == "run_end":
+        elif event["type"] == "agent_output" or event["type"] == "run_end" or event["type"] == "ruling":
             break
         elif event["type"] != "run_start" and event["type"] != "verifier_result":
             note = event.copy()

@@ -42,12 +42,13 @@ from silo_mcp.runs.events import (
 )
 from silo_mcp.runs.faults import ERRORS, Faults
 from silo_mcp.runs.folder import read_events
+from silo_mcp.runs.judging import judged
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace
-from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.verdict import verdict_on
 from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
 from silo_mcp.world.errors import InvalidInput, ToolError
@@ -382,9 +383,11 @@ class Run:
 
     def _grade(self) -> Result:
         if not self.folder:
-            return judge(self.suite, self.events()).result
+            events = self.events()
+            result = verdict_on(self.suite, events).result
+            return judged(result, events, self.config.get("judge"), lambda rulings: self.trace.append(*rulings))
         ending = self.unwritten_ending or ended("completed")
-        return close_folder(self.folder, ending, lambda events: judge(self.suite, events).for_trace())
+        return close_folder(self.folder, ending, lambda events: verdict_on(self.suite, events).for_trace())
 
     def _append(self, *events: Event) -> None:
         self.trace.append(*events)

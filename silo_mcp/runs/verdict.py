@@ -45,8 +45,8 @@ def worlds_of(suite: Suite, events: list[Event]) -> tuple[World, World]:
     return before.lock("verify"), after.lock("verify")
 
 
-def judge(suite: Suite, events: list[Event]) -> Verdict:
-    """The verdict on an ended trace."""
+def verdict_on(suite: Suite, events: list[Event]) -> Verdict:
+    """The verdict on an ended trace, as far as no judge is needed."""
     start, result = start_of(events), outline(events)
     try:
         task = suite.task(start["taskId"]).load_facts(start["facts"])

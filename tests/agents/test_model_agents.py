@@ -9,11 +9,11 @@ import sys
 import pytest
 
 from silo_mcp import open_run
-from silo_mcp.agents.model_client import ModelClient
-from silo_mcp.agents.spec import AgentFailed, AgentSpec, AgentUnavailable
-from silo_mcp.agents.trouble import Backoff, Trouble
+from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.agents.worker import load_agent
-from silo_mcp.errors import ProviderUnavailable, UsageError
+from silo_mcp.errors import AgentFailed, AgentUnavailable, ProviderUnavailable, UsageError
+from silo_mcp.models.client import ModelClient
+from silo_mcp.models.trouble import Backoff, Trouble
 from tests.model_server import HANG, TOKENS_IN, TOKENS_OUT, CutShort, Refusal, hand_over, model_server
 from tests.serving import runs_in, trace_of
 from tests.support import silo

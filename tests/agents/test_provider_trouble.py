@@ -10,8 +10,9 @@ import openai
 import pytest
 
 from silo_mcp import ProviderUnavailable
-from silo_mcp.agents.spec import MOST_ATTEMPTS, AgentUnavailable
-from silo_mcp.agents.trouble import Backoff, Trouble, provider_fault
+from silo_mcp.agents.spec import MOST_ATTEMPTS
+from silo_mcp.errors import AgentUnavailable
+from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
 from tests.agents.batches import CRM, TASK, batch, endings, result_of, served, write_agent
 from tests.model_server import Refusal, hand_over, model_server
 from tests.serving import runs_in

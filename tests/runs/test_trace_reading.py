@@ -14,7 +14,7 @@ from silo_mcp.runs.closing import close_folder
 from silo_mcp.runs.events import ended
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.trace import parse_trace
-from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.verdict import verdict_on
 from tests.mishaps import graded_once
 from tests.serving import FAULTY
 
@@ -51,7 +51,7 @@ def test_a_run_cut_anywhere_passes_only_if_its_write_was_whole(whole, tmp_path):
     for cut in range(len(lines[0]), len(whole), 23):
         (tmp_path / str(cut)).mkdir()
         (tmp_path / str(cut) / "trace.jsonl").write_bytes(whole[:cut])
-        close_folder(tmp_path / str(cut), ended("interrupted"), lambda events: judge(suite, events).for_trace())
+        close_folder(tmp_path / str(cut), ended("interrupted"), lambda events: verdict_on(suite, events).for_trace())
         assert graded_once(tmp_path, str(cut))[0] == ("pass" if cut >= len(b"".join(lines[:5])) else "fail")
 
 

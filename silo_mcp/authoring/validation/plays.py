@@ -15,7 +15,7 @@ from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.rebuilding import rebuild
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.run import Run
-from silo_mcp.runs.verdict import Verdict, judge
+from silo_mcp.runs.verdict import Verdict, verdict_on
 from silo_mcp.world.diff import SCALARS
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Outcome, Tool
@@ -186,7 +186,7 @@ def _names(route: Route) -> Route:
 
 def _verdict(run: Run, answer: str | None) -> Verdict:
     run.end("completed", answer)
-    return judge(run.suite, run.events())
+    return verdict_on(run.suite, run.events())
 
 
 def _copied(value: Json) -> Json:

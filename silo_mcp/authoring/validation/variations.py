@@ -7,7 +7,7 @@ from silo_mcp.authoring.validation.bench import Bench
 from silo_mcp.authoring.validation.crashes import shortfall
 from silo_mcp.authoring.validation.plays import Play, Step
 from silo_mcp.authoring.validation.slots import leaves, slots_of
-from silo_mcp.runs.verdict import judge
+from silo_mcp.runs.verdict import verdict_on
 
 _MOST_SWAPS = 3
 
@@ -72,7 +72,7 @@ def _try_order(bench: Bench, order: list[Step]) -> None:
     for event in events:
         if event["type"] == "tool_call" or event["type"] == "tool_result":
             event["callId"] = numbers[event["callId"]]
-    result = judge(bench.suite, events).result
+    result = verdict_on(bench.suite, events).result
     # A rule of conduct sees the world as each call left it, and so may be about order too.
     failed = {check.get("source") for check in result.checks if not check["passed"]}
     if result.reward < 1 and failed != {"rule"}:

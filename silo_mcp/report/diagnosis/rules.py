@@ -23,6 +23,7 @@ _NOT_THE_AGENT: tuple[Rule, ...] = (
     setting.world_bug,
     setting.outdated,
     setting.not_graded,
+    setting.not_judged,
     setting.harness_broke,
     setting.lost_world,
     setting.model_unreached,

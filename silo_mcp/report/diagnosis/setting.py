@@ -76,6 +76,15 @@ def not_graded(run: StoredRun) -> Diagnosis | None:
     )
 
 
+def not_judged(run: StoredRun) -> Diagnosis | None:
+    if not run.result or run.result.status != "error" or not run.result.unjudged or not run.config.get("judge"):
+        return None
+    if run.end.get("broken") or any("crash" in call.event for call in run.calls):
+        return None
+    next_step = "Remove the cause, then use `silo-mcp regrade RUN --judge MODEL`. The agent need not run again."
+    return Diagnosis("judge_failed", "The judge gave no ruling", run.result.error or "", next_step)
+
+
 def harness_broke(run: StoredRun) -> Diagnosis | None:
     if not run.end.get("broken"):
         return None

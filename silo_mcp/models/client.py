@@ -5,7 +5,7 @@ import os
 import time
 import warnings
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 from urllib.parse import urlsplit
 
 from pydantic_ai import exceptions
@@ -16,27 +16,36 @@ from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
-from silo_mcp.agents.background import shared_loop
-from silo_mcp.agents.redaction import redact
-from silo_mcp.agents.spec import AgentFailed, AgentUnavailable, parse_agent
-from silo_mcp.agents.trouble import Backoff, Trouble, may_pass
-from silo_mcp.errors import ProviderUnavailable, UsageError
-from silo_mcp.runs.events import ModelOptions
+from silo_mcp.errors import AgentFailed, AgentUnavailable, ProviderUnavailable, UsageError
+from silo_mcp.models.loop import shared_loop
+from silo_mcp.models.names import parse_model
+from silo_mcp.models.trouble import Backoff, Trouble, may_pass
+from silo_mcp.redaction import redact
 from silo_mcp.text import one_line
 
-# Not OPENAI_API_KEY: a key for OpenAI must not travel to whichever server --base-url names.
-SERVER_KEY = "SILO_MODEL_API_KEY"
+if TYPE_CHECKING:
+    from silo_mcp.runs.events import ModelOptions
 
 
-def choose_model(agent: str, base_url: str | None) -> Model:
+class Role(NamedTuple):
+    """How one use of a model names its server. Each has its own key, so that none travels to another's server."""
+
+    url_option: str = "--base-url"
+    key_variable: str = "SILO_MODEL_API_KEY"
+
+
+AGENT = Role()
+
+
+def choose_model(agent: str, base_url: str | None, role: Role) -> Model:
     """Whatever is wrong with the choice is said in one line, before any run starts."""
-    _, provider, name = parse_agent(agent)
+    provider, name = parse_model(agent)
     try:
-        return _served_at(base_url, name) if base_url else infer_model(f"{provider}:{name}")
+        return _served_at(base_url, name, role) if base_url else infer_model(f"{provider}:{name}")
     except ImportError as error:
         raise AgentUnavailable(f"{one_line(agent)} needs another package. {one_line(str(error), 300)}") from None
     except (UserError, ValueError) as error:
-        raise AgentUnavailable(f"{one_line(agent)} cannot be used. {_advice(str(error), provider)}") from None
+        raise AgentUnavailable(f"{one_line(agent)} cannot be used. {_advice(str(error), provider, role)}") from None
 
 
 def ignored_settings(model: Model) -> set[str]:
@@ -50,22 +59,24 @@ def ignored_settings(model: Model) -> set[str]:
     return ignored | ({"temperature"} if profile.get("google_ignores_sampling_params") else set())
 
 
-def _served_at(base_url: str, name: str) -> Model:
+def _served_at(base_url: str, name: str, role: Role) -> Model:
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
     parts = urlsplit(base_url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise UsageError("--base-url takes a URL such as http://127.0.0.1:11434/v1.")
+        raise UsageError(f"{role.url_option} takes a URL such as http://127.0.0.1:11434/v1.")
     if "@" in parts.netloc or parts.query:
-        raise UsageError(f"--base-url is stored, so it takes no password or query. Put the key in {SERVER_KEY}.")
-    key = os.environ.get(SERVER_KEY, "").strip() or None
+        raise UsageError(
+            f"{role.url_option} is stored, so it takes no password or query. Put the key in {role.key_variable}."
+        )
+    key = os.environ.get(role.key_variable, "").strip() or None
     return OpenAIChatModel(name, provider=OpenAICompatibleProvider("openai-compatible", base_url=base_url, api_key=key))
 
 
-def _advice(message: str, provider: str) -> str:
+def _advice(message: str, provider: str, role: Role) -> str:
     if message.startswith("Unknown model") and "Did you mean" not in message:
-        return f"pydantic-ai has no provider '{one_line(provider)}'. For an OpenAI-compatible server, add --base-url."
+        return f"pydantic-ai has no provider '{one_line(provider)}'. For a server like OpenAI's, add {role.url_option}."
     # The rest is about pydantic-ai's Python API, which a user of our command cannot reach.
     return one_line(message.partition(" or pass it")[0].partition(" To try Pydantic AI")[0], 300).rstrip(".") + "."
 
@@ -141,11 +152,11 @@ class _NoLimit:
 class ModelClient:
     """One model, named as `model:PROVIDER:NAME`. Any number of threads may ask it at once."""
 
-    def __init__(self, name: str, options: ModelOptions | None = None) -> None:
+    def __init__(self, name: str, options: "ModelOptions | None" = None, role: Role = AGENT) -> None:
         """Raises `AgentUnavailable` or `UsageError` if the model cannot be used as asked."""
         options = options or {}
         self._name, self._base_url = one_line(name), options.get("baseUrl")
-        self._model = choose_model(name, self._base_url)
+        self._model, self._role = choose_model(name, self._base_url, role), role
         _adapt_tools_once(self._model)
         self._timeout: float = options.get("requestTimeout", DEFAULT_REQUEST_TIMEOUT)
         given = {
@@ -257,10 +268,18 @@ class ModelClient:
             return AgentUnavailable(f"The quota for {self._name} is used up ({said}).")
         is_about_key = isinstance(error, exceptions.ModelAuthenticationError) or status in (401, 403)
         if is_about_key and (status != 403 or messages is _HARMLESS):  # some moderate a prompt with 403
-            hint = f" With --base-url, the key is read from {SERVER_KEY}." if self._base_url else ""
+            hint = (
+                f" With {self._role.url_option}, the key is read from {self._role.key_variable}."
+                if self._base_url
+                else ""
+            )
             return AgentUnavailable(f"The API key for {self._name} was rejected ({said}).{hint}")
         if isinstance(error, exceptions.ModelNotFoundError) or status == 404:
-            hint = " Check the name, and the path of --base-url, which usually ends in /v1." if self._base_url else ""
+            hint = (
+                f" Check the name, and the path of {self._role.url_option}, which usually ends in /v1."
+                if self._base_url
+                else ""
+            )
             return AgentUnavailable(f"The server does not know {self._name} ({said}).{hint}")
         if messages is _HARMLESS:
             return AgentUnavailable(f"{self._name} refuses even the simplest prompt ({said}).")

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from silo_mcp.agents.spec import AgentUnavailable
-from silo_mcp.errors import ProviderUnavailable
+from silo_mcp.errors import AgentUnavailable, ProviderUnavailable
 from silo_mcp.text import one_line
 
 DEFAULT_PATIENCE = 600.0

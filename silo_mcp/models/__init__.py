@@ -1,0 +1,1 @@
+"""Asking a language model, for whoever needs one: an agent or a judge."""
