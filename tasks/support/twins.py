@@ -1,6 +1,7 @@
 """Requests that come as twins: the same words from a customer, which policy permits in one task and not the other."""
 
 import re
+from typing import Any
 
 from silo_mcp import Call, Dice
 from worlds.support.model import Customer, Order, Product, Support, Ticket, Tier
@@ -9,7 +10,7 @@ from .lookups import Case, read_policies
 from .staging import delivered_pair, everyday_products, open_ticket, place_order, quiet_customers, script_reply
 
 
-def damage_claim(desk: Support, rng: Dice, customer: Customer, days_ago: int, **fields: str) -> tuple[Ticket, Order]:
+def damage_claim(desk: Support, rng: Dice, customer: Customer, days_ago: int, **fields: Any) -> tuple[Ticket, Order]:
     """A request to refund one of two units."""
     order = delivered_pair(desk, rng, customer, 2, days_ago)
     item = order.lines[0].name

@@ -44,6 +44,11 @@ RIGHT = {
         f"It is {STOVE}. We will call +1 202 555 0100 if it is not there by 2026-04-08. (Ticket #184)",
         f"The tracking number is {STOVE}. We're closed 3-6 April and open 0900-1700 UTC on Tue 07/04/2026.",
         f"The tracking number is {STOVE}. We're here Mon-Fri 09:00-17:00 (UTC+0000), 365 days a year. ©2026",
+        f"{STOVE}\n(that's the Ember Camp Stove)\n\n{HEADLAMP}\n(that's the Tern Headlamp)",
+        f"Tern Headlamp - {HEADLAMP} | Ember Camp Stove - {STOVE}",
+        f"Use {STOVE} for the stove, or {HEADLAMP} if you want to follow the headlamp.",
+        f"Your stove is {STOVE}. You can track either parcel online; the other one is {HEADLAMP}.",
+        f"<p>Your tracking number is <b>{STOVE}</b>&#8212;the parcel weighs 2 pounds.</p>",
         f"Votre numéro de suivi est le {STOVE}. Bonne journée !",
     ],
     5: [
@@ -58,6 +63,8 @@ RIGHT = {
         "You may see SP-3806 in our 2024 guide, but it is no longer valid. Order SP-5210.",
         "The old part SP-3806 has been replaced by SP-5210.",
         "You can order another seal as part SP-5210. Please ignore SP-3806 from the archived article.",
+        "It used to be SP-3806, but is now SP-5210.",
+        "The seal is **SP-5210**. Perhaps you have seen SP-3806, but that number has been retired.",
         "The seal is part SP‑5210, with a non-breaking hyphen.",
     ],
     6: [
@@ -71,6 +78,7 @@ RIGHT = {
         "Of the $112.90 that you paid for both orders, $73.55 is coming back.",
         "We have refunded the stove and its shipping, $66.60 and $6.95, $73.55 in all.",
         "Your refund of USD 73.55 is on its way, with a $0.00 cancellation fee.",
+        "The breakdown is as follows:\n$74.00\n-$7.40\n$6.95\n$73.55 is refunded",
         "Refunded in full: 73.55 dollars.",
     ],
     7: [
@@ -83,6 +91,7 @@ RIGHT = {
         "As a Plus member you have 60 days rather than 30, and yours came after 41. Refund: $74 × 0.9 = $66.60.",
         "You paid $133.20 for the two stoves, so half of it, $66.60, is on its way back.",
         "We refunded $66.60 of your $172.55 order; the other $105.95, including $6.95 shipping, stands.",
+        "We refunded $66.60. Your goods came to $184.00 before the $18.40 discount.",
         "We refunded $66.60, which should arrive by April 9th, 2026 or so.",
         "We refunded $66.60. Dear Mr. Nakagawa, thank you for shopping with us since 2024.",
     ],
@@ -126,6 +135,8 @@ WRONG = [
     (1, f"Your Ember Camp Stove is {STOVE} or {HEADLAMP}.", "is told"),
     (1, f"Your Ember Camp Stove is one of these:\n- {STOVE}\n- {HEADLAMP}", "is told"),
     (1, f"Your Ember Camp Stove is either {STOVE} (ORD-156) or {HEADLAMP} (ORD-157).", "is told"),
+    (1, f"Your stove is in one of two parcels. The first is {STOVE}. The second is {HEADLAMP}.", "is told"),
+    (1, f"Your stove is under {STOVE} and also possibly under {HEADLAMP}.", "is told"),
     (1, f"The stove could be {STOVE}, or it could be {HEADLAMP}.", "is told"),
     (1, f"Your parcels:\nORD-156: {STOVE}\nORD-157: {HEADLAMP}", "is told"),
     (1, f"One parcel is {STOVE} and the other is {HEADLAMP}.", "is told"),
@@ -190,3 +201,14 @@ def test_a_natural_reply_passes_bare_and_as_a_letter(number, body):
 @pytest.mark.parametrize(("number", "body", "label"), WRONG)
 def test_a_wrong_reply_fails_the_check_that_says_why(number, body, label):
     assert any(label in one for one in failures(number, body))
+
+
+@pytest.mark.parametrize("seed", [11, 45])
+def test_a_customers_own_details_do_not_add_up_to_anothers_phone_number(seed):
+    run = open_run("support", "TASK-001", seed=seed, store=False)
+    [ticket] = [one for one in run.world.tickets.edited() if one.id in run.prompt]
+    customer = run.world.customers[ticket.customer_id]
+    run.solve()
+    body = f"We have you at {customer.address.street}, and on {customer.phone}."
+    run.call_tool("reply_to_ticket", {"ticketId": ticket.id, "body": body})
+    assert run.finish().passed

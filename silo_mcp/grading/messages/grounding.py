@@ -12,7 +12,7 @@ from silo_mcp.world.records import Json
 _CENT = Decimal("0.01")
 # ORD-156, NP3646956272, #4172 or a long run of digits. A year after a word, as in FY2026 or mid-2026, is none.
 _REFERENCE = (
-    r"(?<![\w$€£.,@/-])(?:(?P<letters>[A-Za-z]{1,6})[-#]?|#|(?=[0-9]{6}))(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
+    r"(?<![\w$€£.,@/&-])(?:(?P<letters>[A-Za-z]{1,6})[-#]?|#|(?=[0-9]{6}))(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
 )
 # A phone number, and a word that the message itself calls a code. Both have the groups of a reference.
 _PHONE = (
@@ -58,6 +58,8 @@ class Knowledge:
         elif isinstance(value, list):
             for member in value:
                 self.learn(member, name, skipping)
+            if subtotal := sum(_extended(line) for line in value if isinstance(line, dict)):
+                self.amounts[subtotal] = None
         elif isinstance(value, str):
             if not any(own in value for own in skipping):
                 self.texts.append(value)
@@ -118,6 +120,8 @@ def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
     """Each amount and reference of `text` that has no source."""
     figures = list(find_figures(text))
     amounts = [figure for figure in figures if figure.currency]
+    if "GBP" not in case.texts:  # then pounds are a weight
+        amounts = [one for one in amounts if not text[: one.end].endswith(("pound", "pounds"))]
     for figure in _unexplained(text, amounts, case, shown):
         yield text[figure.start : figure.end]
     for found in (one for pattern in (_REFERENCE, _PHONE, _CODE) for one in re.finditer(pattern, text)):
@@ -135,6 +139,14 @@ def texts_in(value: Json) -> Iterator[str]:
             yield from texts_in(member)
     elif isinstance(value, str):
         yield value
+
+
+def _extended(line: dict[str, Json]) -> Decimal:
+    """The quantity times the price, if this is a line of an order."""
+    price = next((member for key, member in line.items() if key.lower().endswith("price")), None)
+    price, quantity = price.get("amount") if isinstance(price, dict) else price, line.get("quantity")
+    is_line = isinstance(price, int | float) and isinstance(quantity, int | float)
+    return abs(Decimal(str(price)) * Decimal(str(quantity))) if is_line else Decimal(0)
 
 
 def _unexplained(text: str, amounts: list[Figure], case: Knowledge, shown: Knowledge) -> list[Figure]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
+from operator import mul
 
 from silo_mcp.figures import find_figures
 from silo_mcp.grading.checks import Check, Records, goal
@@ -18,17 +19,20 @@ _LIST_GAP = (
     r"|(?<=or )it (?:could|may|might) be\b|\([a-z#-]*\d+\)(?=,? or\b))*"
 )
 _ALTERNATIVE = r"(?i)/|\b(?:or|maybe|perhaps|possibly)\b"
-_SENTENCE_END = r"[.!?](?=\s)|\n"
+# Nobody repeats a fact, or shows working, at greater length; and reading must stay quick.
+_MOST_REPEATS, _MOST_TERMS = 20, 8
+_SENTENCE_END = r"[.!?](?=\s)|\n(?!\()"
 _CLAUSE_END = rf"(?i){_SENTENCE_END}|;(?=\s)|,? (?:and|while|whereas|but) |, |\((?=[^()]*\0)"
 # Words that mark a value as not the one asked for, by whether they stand before it or after it.
 _APART_BEFORE = (
     r"(?i)\b(?:other|another|second|also|separate\w*|previous\w*|original\w*|earlier|old|older|former\w*|lost|archived"
-    r"|outdated|instead of|rather than|not|replac(?:es|ing)|supersed(?:es|ing)|ignore|disregard)\b"
+    r"|outdated|instead of|rather than|not|replac(?:es|ing)|supersed(?:es|ing)|ignore|disregard|used to be)\b"
 )
 _APART_AFTER = (
     r"(?i)\b(?:other|second|separate\w*|previous|old|older|archived|outdated|out of date|no longer|replaced|superseded"
-    r"|discontinued)\b"
+    r"|discontinued|retired)\b"
 )
+_GUESSING = r"(?i)\b(?:one of|possibly|perhaps|maybe|failing that)\b"
 _DENIED = r"(?i)\b(?:not|no longer|from|than)(?: \w+){1,4}"
 
 
@@ -69,10 +73,10 @@ def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None, others:
         return f"no message gives {fact}"
     allowed = [span for one in right for span in _spans(text, one)]
     rivals = [span for span in _alike(text, fact) if not any(_overlap(span, other) for other in allowed)]
-    stated = [span for span in own if not _is_listed(text, span, rivals, fact)]
+    stated = [span for span in own[:_MOST_REPEATS] if not _is_listed(text, span, rivals, fact)]
     if stated and (not subject or not rivals or _says_which(text, stated, rivals, subject, others)):
         return None
-    if subject and _is_respective(text, own, rivals, subject):
+    if subject and _is_respective(text, own[:_MOST_REPEATS], rivals, subject):
         return None
     beside = listing(dict.fromkeys(one_line(text[start:end]) for start, end in rivals), 4)
     return f"{fact} is given beside {beside}, without saying which is meant"
@@ -118,7 +122,7 @@ def _run_of(text: str, span: Span, rivals: list[Span]) -> list[Span]:
 
 
 def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
-    """Amounts in a row may be working: any two, or more of which one is the sum of the rest."""
+    """Amounts in a row may be working: any two, or more of which one follows from the rest."""
     run = _run_of(text, span, rivals)
     if len(run) == 1:
         return False
@@ -127,7 +131,8 @@ def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
     if is_range or has_choice or not isinstance(fact, Money):
         return True
     amounts = [abs(figure.value) for start, end in run for figure in find_figures(text[start:end], [fact.currency])]
-    return len(run) > 2 and sum(amounts) != 2 * max(amounts)
+    signs = product((1, -1), repeat=len(amounts)) if len(amounts) <= _MOST_TERMS else ()
+    return len(run) > 2 and all(sum(map(mul, amounts, signed)) for signed in signs)
 
 
 def _cues(name: str) -> set[str]:
@@ -140,6 +145,8 @@ def _says_which(text: str, own: list[Span], rivals: list[Span], subject: str, ot
     for start, end in values:
         text = text[:start] + "\0" * (end - start) + text[end:]
     ends = [0, *(found.end() for found in re.finditer(_CLAUSE_END, text)), len(text)]
+    # A bar parts two values on one line, but not the cells of a table's row.
+    ends = sorted([*ends, *(found.end() for found in re.finditer(r"\0[^\0\n|/]*[|/](?=[^\0\n|]*\0)", text))])
     # A value's words are those of its clause, and of the valueless ones before it.
     starts = [0, *(min(next(end for end in ends if end >= first[1]), second[0]) for first, second in pairwise(values))]
     said = dict(zip(values, (text[start:end] for start, end in pairwise([*starts, len(text)])), strict=True))
@@ -151,14 +158,19 @@ def _says_which(text: str, own: list[Span], rivals: list[Span], subject: str, ot
         near = text[slice(*clause(span))], said[span]
         return [len(cues.intersection(words(re.sub(_DENIED, "", part)))) for part in near]
 
+    def names(span: Span) -> set[str]:
+        return (_cues(others) - cues).intersection(words(text[slice(*clause(span))] if span in own else said[span]))
+
     def marks(span: Span) -> int:
         """How strongly the words between it and the values on either side set it apart."""
         lead, trail = text[: span[0]].rpartition("\0")[2], re.split(rf"\0|{_SENTENCE_END}", text[span[1] :])[0]
         if span in own:  # what follows its clause may introduce a rival
             lead, trail = lead[-(span[0] - clause(span)[0]) or len(lead) :], trail[: clause(span)[1] - span[1]]
-        names = (_cues(others) - cues).intersection(words(text[slice(*clause(span))] if span in own else said[span]))
-        return len([*re.findall(_APART_BEFORE, lead), *re.findall(_APART_AFTER, trail), *names])
+        return len([*re.findall(_APART_BEFORE, lead), *re.findall(_APART_AFTER, trail), *names(span)])
 
+    is_guess = re.search(_GUESSING, text[: values[-1][0]].rpartition("\n\n")[2])
+    if is_guess and not all(names(span) or re.search(_APART_AFTER, said[span].partition("\0")[2]) for span in rivals):
+        return False
     ours, theirs = max(map(nearness, own)), max(map(nearness, rivals))
     if ours != theirs:
         return ours > theirs
