@@ -42,6 +42,7 @@ from silo_mcp.world.fields import Bookkeeping, FreeText, Number, Ref, Timestamp
 from silo_mcp.world.money import Money
 from silo_mcp.world.queries import Limit, Offset, Page, given, page, require_status, search, within
 from silo_mcp.world.records import Model, PlainModel, PlainRecord, Record
+from silo_mcp.world.servers import Server
 from silo_mcp.world.table import Table
 from silo_mcp.world.tools import Outcome, tool
 from silo_mcp.world.world import World, invariant
@@ -89,6 +90,7 @@ __all__ = [
     "Refusal",
     "Result",
     "Run",
+    "Server",
     "Table",
     "Task",
     "Timestamp",

@@ -10,9 +10,10 @@ import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, StartOf, print_json, say, tool_app
 from silo_mcp.errors import UsageError
-from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.text import listing, one_line
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The tool's name.")]
+OnServer = Annotated[str | None, typer.Option(metavar="NAME", help="A named server of the world, new or not.")]
 
 
 @tool_app.command("add")
@@ -20,14 +21,17 @@ def add(
     name: Name,
     env: Env,
     read_only: Annotated[bool, typer.Option("--read-only", help="It changes nothing.")] = False,
+    server: OnServer = None,
     project: Project = HERE,
 ) -> None:
     """Start a new tool in one of your worlds."""
     from silo_mcp.authoring.editing import editable
     from silo_mcp.authoring.new_tool import add_tool
     from silo_mcp.project.environment import Environment
+    from silo_mcp.world.servers import prefixed
 
-    say(f"Created {add_tool(Environment(editable(env, project)), name, read_only)}")
+    say(f"Created {add_tool(Environment(editable(env, project)), name, read_only, server)}")
+    name = prefixed(server, name) if server else name
     say(f"Write its body, then try it: silo-mcp tool call {name} example=text --env {env}")
 
 
@@ -35,24 +39,26 @@ def add(
 def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A saved tools/list reply.")],
     env: Env,
+    server: OnServer = None,
     project: Project = HERE,
 ) -> None:
     """Start a typed tool for each tool of another server, published exactly as that server does."""
     from silo_mcp.authoring.editing import editable
-    from silo_mcp.authoring.new_tool import TASK_TOOLS
     from silo_mcp.authoring.tool_import import import_tools
-    from silo_mcp.project.environment import Environment
+    from silo_mcp.project.environment import TASK_TOOLS, Environment
 
     if not file.is_file():
         raise UsageError(f"There is no file {file}.")
-    done = import_tools(Environment(editable(env, project)), file)
+    done = import_tools(Environment(editable(env, project)), file, server)
     for path in done.created.values():
         say(f"Created {path}")
     say(f"Saved the reply as {done.listing}; `env validate` reports drift from it.")
     notes = {
-        "Already in the world, and left as they are": done.kept,
-        "In the world, but not in the reply": done.unlisted,
-        "Named like our own task tools, so serve with --no-task-tools": [n for n in done.created if n in TASK_TOOLS],
+        f"Already in {server or 'the world'}, and left as they are": done.kept,
+        f"In {server or 'the world'}, but not in the reply": done.unlisted,
+        "Named like our own task tools, so serve with --no-task-tools": [
+            n for n in done.created if n in TASK_TOOLS and not server
+        ],
     }
     for note, names in notes.items():
         if names:
@@ -78,9 +84,7 @@ def call(
     from silo_mcp.world.diff import net_changes, show_change, state_diff
 
     environment, world = starting_world(env, project, task, seed)
-    if name not in environment.tools:
-        hint = did_you_mean(name, environment.tools) or f" `silo-mcp tool list --env {env}` shows them."
-        raise UsageError(f"{env} has no tool '{one_line(name)}'.{hint}")
+    name = environment.tool(name).name
     with redirect_stdout(sys.stderr):
         outcome = world.call(name, read_arguments(arguments or [], environment.tools[name].input_schema))
     if outcome.crash:

@@ -37,6 +37,8 @@ class Task(Generic[W]):
     asks: ClassVar[Mapping[str, Part]] = {}
     """The parts of a question's answer, by name."""
 
+    offers: ClassVar[Sequence[str] | None] = None
+    """The servers and single tools that the agent gets, by name. The default is all of the world's."""
     max_tool_calls: ClassVar[int | None] = None
     timeout: ClassVar[float | None] = None
     longest_wait: ClassVar[timedelta | None] = None

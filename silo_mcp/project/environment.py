@@ -1,6 +1,7 @@
 """A loaded world: its class, tools and seed. It knows nothing of tasks, so the server can hold one."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from silo_mcp.caching import cached_property
-from silo_mcp.errors import AuthorError
+from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.conduct import Conduct
 from silo_mcp.kit.refusals import BaseRefusal
 from silo_mcp.project.dependencies import fingerprint, imported_by
@@ -19,8 +20,11 @@ from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.blueprint import TableSpec
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import PlainRecord, key_of
-from silo_mcp.world.tools import Declaration, Tool
+from silo_mcp.world.servers import combine, find_servers, prefixed
+from silo_mcp.world.tools import Tool
 from silo_mcp.world.world import World
+
+TASK_TOOLS = ("get_task", "submit_answer")
 
 
 class MisfitRecords(AuthorError):
@@ -42,21 +46,59 @@ class Environment:
         self.world_class = self._find_world_class()
         self.blueprint = self.world_class.blueprint
         self.options = self.blueprint.options
-        self.tools = self._find_tools()
+        self.servers = find_servers(self.modules.values(), self.blueprint, self.name)
+        self.names_servers = list(self.servers) != [self.name]
+        """Whether clients are given its servers by name. Otherwise it is one server, with the task tools on it."""
+        self.tools = combine(self.servers.values(), TASK_TOOLS if self.names_servers else ())
+        """Every server's tools, by the names that a plain connection, a task and a trace use."""
         self.conduct = self._find_conduct()
         self._refuse_stray_data()
         loaders = {spec.attribute: partial(self.read_table, spec) for spec in self.blueprint.tables}
         self._seed = self.world_class.seeded(loaders, self.tools)
+        self.described_tools = lru_cache(maxsize=64)(self._describe)
+        """As JSON, from which each run reads a copy of its own."""
+        self._offers = lru_cache(maxsize=64)(self._offer)
         self._arranged = lru_cache(maxsize=16)(self._arrange)
 
     @property
     def description(self) -> str:
         return (self.world_class.__doc__ or "").strip().partition("\n")[0]
 
-    @cached_property
-    def described_tools(self) -> bytes:
-        """As JSON, from which each run reads a copy of its own."""
-        return to_json([tool.describe() for tool in self.tools.values()])
+    def listing_file(self, server: str) -> Path:
+        """Where the `tools/list` reply of the real server is kept, if this one mirrors it."""
+        return self.location.world_dir / ("tools.json" if server == self.name else f"tools.{server}.json")
+
+    def select(self, servers: Iterable[str] = (), tools: Iterable[str] = ()) -> set[str]:
+        """The names of all the tools of `servers`, and of `tools`. Any tool may be given as `SERVER__NAME`."""
+        chosen: set[str] = set()
+        for name in servers:
+            if name not in self.servers:
+                hint = did_you_mean(name, self.servers) or f" Its servers: {listing(self.servers)}."
+                raise UsageError(f"{self.name} has no server '{one_line(name)}'.{hint}")
+            chosen.update(tool.name for tool in self.servers[name].tools.values())
+        return chosen | {self.tool(name).name for name in tools}
+
+    def tool(self, name: str) -> Tool:
+        """Raises `UsageError` unless `name`, with or without its server, is that of exactly one tool."""
+        if name in self.tools:
+            return self.tools[name]
+        found = [one for one in self.tools.values() if name in (one.own_name, prefixed(one.server, one.own_name))]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise UsageError(f"Several servers have a {name}. Name one of {listing(one.name for one in found)}.")
+        hint = did_you_mean(name, self.tools) or f" `silo-mcp tool list --env {self.name}` shows them."
+        raise UsageError(f"{self.name} has no tool '{one_line(name)}'.{hint}")
+
+    def offer(self, names: Iterable[str] | None) -> dict[str, Tool]:
+        """Those of the world's tools that a run offers, which is all for None. Do not edit it."""
+        return self.tools if names is None else self._offers(frozenset(names))
+
+    def _offer(self, names: frozenset[str]) -> dict[str, Tool]:
+        return {name: tool for name, tool in self.tools.items() if name in names}
+
+    def _describe(self, names: tuple[str, ...]) -> bytes:
+        return to_json([self.tools[name].describe() for name in names])
 
     def world(self) -> World:
         """A fresh world as the data files describe it."""
@@ -113,18 +155,6 @@ class Environment:
                 f"Define one subclass of World here, not {len(leaves)}.", self.location.world_dir / "model.py"
             )
         return leaves.pop()
-
-    def _find_tools(self) -> dict[str, Tool]:
-        tools: dict[str, Tool] = {}
-        for module in self.modules.values():
-            for member in vars(module).values():
-                if not isinstance(getattr(member, "declaration", None), Declaration):
-                    continue
-                tool = Tool(member, self.blueprint)
-                if tools.setdefault(tool.name, tool).function is not member:
-                    code = member.__code__
-                    raise AuthorError(f"Two tools are called {tool.name}.", code.co_filename, code.co_firstlineno)
-        return tools
 
     def _find_conduct(self) -> Conduct[Any]:
         members = (member for module in self.modules.values() for member in vars(module).values())

@@ -1,6 +1,7 @@
 """A world's tasks. Only the controller and the workers load them; the server never does."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -45,6 +46,7 @@ class Suite:
         self.files: dict[str, Path] = {}
         """Where each task is written, by id."""
         self.tasks: dict[str, TaskClass] = {}
+        self._offers: dict[str, set[str]] = {}
         self.modules = import_tasks(environment.location)
         self._load()
         self.tasks = dict(sorted(self.tasks.items()))
@@ -80,6 +82,16 @@ class Suite:
     def describe(self, task_id: str) -> dict[str, Any]:
         task = self.task(task_id)
         return {"id": task.id, "title": task.title, "difficulty": task.difficulty, "tags": list(task.tags)}
+
+    def offered(
+        self, task_id: str, servers: Sequence[str] | None = None, tools: Sequence[str] | None = None
+    ) -> list[str] | None:
+        """The tools that the task offers and a run's `servers` and `tools` keep. None stands for all of the world's."""
+        names = self._offers.get(task_id)
+        if servers or tools:
+            kept = self.environment.select(servers or (), tools or ())
+            names = kept if names is None else names & kept
+        return None if names is None else list(self.environment.offer(names))
 
     def _arrange(self, task_id: str, seed: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()
@@ -147,3 +159,14 @@ class Suite:
         if self.tasks.setdefault(task.id, task) is not task:
             raise AuthorError(f"{task.id} is also the id of a task in {self.files[task.id].name}.", file, line)
         self.files[task.id] = file
+        if isinstance(task.offers, str):
+            raise AuthorError(f"{task.id}: offers must be a list of names.", file, line)
+        if task.offers is not None:
+            servers = self.environment.servers.keys() & task.offers
+            try:
+                self._offers[task.id] = self.environment.select(servers, sorted({*task.offers} - servers))
+            except UsageError as error:
+                hint = did_you_mean(min({*task.offers} - servers - {*self.environment.tools}), self.environment.servers)
+                raise AuthorError(
+                    f"{task.id} offers what is no server or tool.{hint or f' {error}'}", file, line
+                ) from None

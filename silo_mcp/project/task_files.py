@@ -35,6 +35,7 @@ class _Row(Model):
     private_notes: str | None = None
     expects_no_change: bool | None = None
     waivers: dict[str, str] | None = None
+    offers: list[str] | None = None
     max_tool_calls: int | None = Field(None, ge=1)
     timeout: float | None = Field(None, gt=0)
 

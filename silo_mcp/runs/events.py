@@ -53,6 +53,9 @@ class RunOptions(TypedDict, total=False):
     faults: dict[str, float] | None
     taskTools: bool
     judge: HelperModel | None
+    servers: list[str] | None
+    tools: list[str] | None
+    """With either, the run keeps of the task's tools only these, and those of `servers`."""
     transport: str
     pinned: bool
     agent: str
@@ -148,6 +151,8 @@ class RunStart(Stamped, RunIdentity):
     """What the task's checks need. A server is never told them."""
     changes: list[Change]
     """What turns the world's data into this run's starting situation."""
+    offered: NotRequired[list[str]]
+    """The tools that the agent was given, if the task or the run chose among the world's."""
 
 
 class ToolCall(Stamped):
@@ -156,6 +161,8 @@ class ToolCall(Stamped):
     tool: str
     input: Json
     """None if the arguments could not be stored."""
+    server: NotRequired[str]
+    """The tool's server, in a world that names its servers."""
 
 
 class Crash(TypedDict):

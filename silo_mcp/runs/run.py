@@ -53,8 +53,9 @@ from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.records import Json
+from silo_mcp.world.servers import TASK_SERVER, prefixed
 from silo_mcp.world.tools import Outcome
-from silo_mcp.world.world import crashed, refusal
+from silo_mcp.world.world import crashed, no_such_tool, offer_only, refusal
 
 _HUNG = "The tool did not return, and the run is over. This is a fault in the system. Stop now."
 
@@ -78,6 +79,9 @@ class Run:
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
         self.folder = trace.path.parent if trace.path else None
         self.world = environment.world_after(start["changes"])
+        self.offered = environment.offer(start.get("offered"))
+        """The world's tools that this run has, by name."""
+        offer_only(self.world, self.offered)
         self.calls = 0
         self.reason: Reason | None = None
         """Why the run ended; None while it is open."""
@@ -111,8 +115,8 @@ class Run:
 
     @property
     def tools(self) -> list[dict[str, Any]]:
-        """Each of the world's tools as `{name, description, inputSchema}`. The caller may edit them."""
-        return list(from_json(self.environment.described_tools))
+        """Each tool that the run offers, as `{name, description, inputSchema}`. The caller may edit them."""
+        return list(from_json(self.environment.described_tools(tuple(self.offered))))
 
     @property
     def task_tools(self) -> list[dict[str, Any]]:
@@ -133,8 +137,16 @@ class Run:
         """Whether the run has ended, by an answer or a limit."""
         return self.reason is not None
 
-    def call_tool(self, name: str, arguments: Json = None) -> Outcome:
-        """Call one of the world's tools or a task tool. A refusal is a result, not an exception."""
+    def call_tool(self, name: str, arguments: Json = None, *, server: str | None = None) -> Outcome:
+        """Call one of the world's tools or a task tool. A refusal is a result, not an exception.
+
+        With a `server`, the name is the one that it lists.
+        """
+        missing = None
+        if server and not (server == TASK_SERVER and self._is_task_tool(name)):
+            known = {tool.own_name: tool.name for tool in self.offered.values() if tool.server == server}
+            missing = None if name in known else no_such_tool(printable(name), known)
+            name = known.get(name) or prefixed(server, name)
         with self._lock:
             if not self.reason and self.overdue():
                 self.end("timeout")
@@ -152,7 +164,7 @@ class Run:
             try:
                 if self._is_task_tool(name):
                     return self._submit(arguments)
-                return self._call(shorten(printable(name), 200), {} if arguments is None else arguments)
+                return self._call(shorten(printable(name), 200), {} if arguments is None else arguments, missing)
             except OSError as error:
                 cause = self._fault_of_ours["broken"] = f"The trace could not be written: {error.strerror}."
                 mark_unwritten(self.trace)
@@ -171,7 +183,10 @@ class Run:
     def repeat(self, arguments: Json, recorded: ToolResult) -> None:
         """Make a stored call again, under the fault that was planted in it then."""
         # Arguments that could not be stored were refused before they reached the world.
-        failure = Outcome(recorded["output"], True, code=recorded.get("code")) if arguments is None else None
+        # So was a call to a tool that one server lacks, in that server's words.
+        lacking = self.environment.names_servers and recorded.get("code") == "tool_not_found"
+        refused = arguments is None or (lacking and recorded["tool"] not in self.offered)
+        failure = Outcome(recorded["output"], True, code=recorded.get("code")) if refused else None
         with self._lock:
             if self.reason != "tool_hung":
                 self._execute(recorded["tool"], arguments, recorded.get("fault"), failure)
@@ -290,11 +305,11 @@ class Run:
             name in task_tools.PARAMETERS and self.config.get("taskTools", True) and name not in self.environment.tools
         )
 
-    def _call(self, tool: str, arguments: Json) -> Outcome:
-        arguments, problem = storable_arguments(arguments)
-        if problem:
+    def _call(self, tool: str, arguments: Json, missing: ToolError | None) -> Outcome:
+        arguments, unstorable = storable_arguments(arguments)
+        if problem := unstorable or missing:
             return self._execute(tool, arguments, None, refusal(self.world, problem))
-        known = self._faults and self.environment.tools.get(tool)
+        known = self._faults and self.offered.get(tool)
         fault = self._faults.draw(self.calls + 1, not known.read_only) if self._faults and known else None
         return self._execute(tool, arguments, fault, None)
 
@@ -319,7 +334,10 @@ class Run:
                 result["fault"] = fault
             if bug := outcome.crash:
                 result["crash"] = Crash(message=printable(str(bug)), traceback=printable(bug.traceback))
-            return {"type": "tool_call", "callId": call, "tool": tool, "input": arguments}, result
+            asked: ToolCall = {"type": "tool_call", "callId": call, "tool": tool, "input": arguments}
+            if self.environment.names_servers and tool in self.offered:
+                asked["server"] = self.offered[tool].server
+            return asked, result
 
         def as_hung(bug: AuthorError) -> tuple[ToolCall, ToolResult]:
             # Not in the world's own shape of error: the watchdog's thread must run none of the world's code.

@@ -25,6 +25,7 @@ class Declaration:
     name: str | None = None
     description: str | None = None
     input_schema: Schema | None = None
+    server: str | None = None
 
 
 @overload
@@ -36,12 +37,13 @@ def tool(
     name: str | None = None,
     description: str | None = None,
     input_schema: Schema | None = None,
+    server: str | None = None,
 ) -> Callable[[F], F]: ...
 def tool(function: Any = None, /, **declared: Any) -> Any:
     """Publish a function as a tool; it stays a plain function.
 
     Its docstring is the description, and its `Args:` section describes the parameters. `name`, `description` and
-    `input_schema` are published exactly as given, to mirror another server.
+    `input_schema` are published exactly as given, to mirror another server. `server` puts it on a named server.
     """
 
     def mark(function: F) -> F:
@@ -54,10 +56,13 @@ def tool(function: Any = None, /, **declared: Any) -> Any:
 
 
 class Tool:
-    def __init__(self, function: Any, blueprint: Blueprint) -> None:
-        self.function, self._blueprint = function, blueprint
+    def __init__(self, function: Any, blueprint: Blueprint, server: str = "") -> None:
+        self.function, self._blueprint, self.server = function, blueprint, server
         self.declaration: Declaration = function.declaration
-        self.name: str = self.declaration.name or function.__name__
+        self.own_name: str = self.declaration.name or function.__name__
+        """What its own server calls it."""
+        self.name = self.own_name
+        """What all else calls it: `SERVER__NAME` if another server has a tool of the same name."""
         self.read_only = self.declaration.read_only
 
     @cached_property

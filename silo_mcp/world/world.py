@@ -172,6 +172,15 @@ def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:
     world._journal.is_slip = partial(is_cancelled, proxy(world))  # weakly, so that a world is freed at once
 
 
+def offer_only(world: World, tools: Mapping[str, Tool]) -> None:
+    """From now on this world and its forks know no other tools."""
+    vars(world)["_tools"] = tools
+
+
+def no_such_tool(name: str, known: Iterable[str]) -> ToolError:
+    return ToolError(f"There is no tool called '{one_line(name)}'.{did_you_mean(name, known)}", code="tool_not_found")
+
+
 def repeat_writes(world: World, writes: Iterable[Write], call: int) -> None:
     """Make another world's writes here too, even if it is locked. Their records need no second validation."""
     journal = world._journal
@@ -198,8 +207,7 @@ def _call_tool(world: World, name: str, arguments: Json) -> Outcome:
     try:
         tool = world._tools.get(name)
         if tool is None:
-            hint = did_you_mean(name, world._tools)
-            raise ToolError(f"There is no tool called '{one_line(name)}'.{hint}", code="tool_not_found")
+            raise no_such_tool(name, world._tools)
         journal.locked_by = name if tool.read_only else locked_by
         result = tool.function(world, **tool.parameters.read({} if arguments is None else arguments, world))
         return Outcome(to_json(result), changes=world.pending_changes())

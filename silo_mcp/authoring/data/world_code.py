@@ -5,9 +5,9 @@ from pathlib import Path
 
 from silo_mcp.authoring.data.inferred_tables import InferredField, InferredTable, infer_tables
 from silo_mcp.authoring.editing import module_file, table_text
-from silo_mcp.authoring.new_tool import TASK_TOOLS
 from silo_mcp.authoring.new_world import create_world
 from silo_mcp.authoring.source import INDENT, annotated, bracketed, class_name, identifier, literal, module
+from silo_mcp.project.environment import TASK_TOOLS
 from silo_mcp.project.locate import Location
 
 # Model providers refuse a parameter with any other name.

@@ -1,6 +1,7 @@
 """Whether a world that mirrors a real server still looks like it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from silo_mcp.authoring.tool_listing import read_tool_listing
@@ -17,7 +18,11 @@ def drift_findings(environment: Environment) -> Iterator[Finding]:
     for tool in environment.tools.values():
         if problems := listing(_mismatches(tool), separator="; "):
             yield Finding("mirror.parameters", f"In {tool.name}, {problems}.", place_of(tool.function), tool.name)
-    file = environment.location.world_dir / "tools.json"
+    for server in environment.servers.values():
+        yield from _listing_findings(server.tools, environment.listing_file(server.name))
+
+
+def _listing_findings(tools: dict[str, Tool], file: Path) -> Iterator[Finding]:
     if not file.exists():
         return
     try:
@@ -27,21 +32,21 @@ def drift_findings(environment: Environment) -> Iterator[Finding]:
         return
     lines = list(enumerate(file.read_text(encoding="utf-8-sig").splitlines(), 1))
     for name in saved:
-        if name not in environment.tools:
+        if name not in tools:
             place = Place(file, next((number for number, line in lines if f'"{name}"' in line), None))
-            yield Finding("mirror.drift", f"{name} is in tools.json, but the world lacks it.", place, name)
-    for name, tool in environment.tools.items():
+            yield Finding("mirror.drift", f"{name} is in {file.name}, but the world lacks it.", place, name)
+    for name, tool in tools.items():
         if name not in saved:
-            yield Finding("mirror.drift", f"{name} is not in tools.json.", place_of(tool.function), name)
-        elif drift := listing(_drift(tool, saved[name]), 4, "; "):
-            yield Finding("mirror.drift", f"{name} has drifted: {drift}.", place_of(tool.function), name)
+            yield Finding("mirror.drift", f"{name} is not in {file.name}.", place_of(tool.function), tool.name)
+        elif drift := listing(_drift(tool, saved[name], file), 4, "; "):
+            yield Finding("mirror.drift", f"{name} has drifted: {drift}.", place_of(tool.function), tool.name)
 
 
-def _drift(tool: Tool, saved: dict[str, Any]) -> Iterator[str]:
+def _drift(tool: Tool, saved: dict[str, Any], file: Path) -> Iterator[str]:
     theirs = {"description": saved.get("description") or "", "inputSchema": _comparable(saved["inputSchema"])}
     ours = {"description": tool.description, "inputSchema": _comparable(tool.input_schema)}
     for path, old, new in differences(theirs, ours):
-        yield f"{'.'.join(path)} is {show_value(new, 100)}, but {show_value(old, 100)} in tools.json"
+        yield f"{'.'.join(path)} is {show_value(new, 100)}, but {show_value(old, 100)} in {file.name}"
 
 
 def _comparable(schema: Any) -> Any:
