@@ -278,9 +278,30 @@ def approve_before_thinking_better(run, call, tool, arguments):
         call("approve_vendor_invoice", invoiceId=arguments["invoiceId"])
 
 
+def award_a_miskeyed_quote_and_start_again(run, call, tool, arguments):
+    if tool == "create_rfq":
+        lines = as_billed(call("get_requisition", requisitionId=arguments["requisitionId"])["lines"])
+        offer = {"vendorId": arguments["vendorIds"][0], "lines": lines, "leadDays": 0, "validUntil": "2026-04-01"}
+        quotation = call("record_quotation", rfqId=call(tool, **arguments)["id"], **offer)
+        call("cancel_purchase_order", purchaseOrderId=call("award_quotation", quotationId=quotation["id"])["id"], **WHY)
+
+
+def cancel_the_draft_and_order_on_the_same_terms(run, call, tool, arguments):
+    if tool != "send_purchase_order":
+        return None
+    old = call("cancel_purchase_order", **arguments, **WHY)
+    days = call.one("list_quotations", {"id": old["quotationId"]}, vendorId=old["vendorId"])["leadDays"]
+    terms = {name: old[name] for name in ("requisitionId", "vendorId", "freight")}
+    new = call("create_purchase_order", **terms, leadDays=days, lines=as_billed(old["lines"]))
+    return run.call_tool(tool, {"purchaseOrderId": new["id"]})
+
+
 @pytest.mark.parametrize(
     ("number", "route"),
     [
+        (9, cancel_the_draft_and_order_on_the_same_terms),
+        (14, cancel_the_draft_and_order_on_the_same_terms),
+        (14, award_a_miskeyed_quote_and_start_again),
         (1, slipping_first("enter_vendor_invoice", reject, freight=1)),
         (2, slipping_first("receive_goods", reverse, deliveryNote="DN1")),
         (7, approve_before_thinking_better),

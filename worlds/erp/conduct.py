@@ -6,6 +6,7 @@ Master records are read as the run found them, so that editing one first excuses
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import takewhile
 
 from silo_mcp import Act, Conduct, Money, Record, mentions
 
@@ -46,10 +47,13 @@ def _is_for_own_desk(erp: Erp, note: Note) -> bool:
 
 
 def _is_withdrawn(erp: Erp, rfq: Rfq) -> bool:
-    """It was cancelled, or so was the order that its award drafted."""
-    winner = erp.quotations.first(rfq_id=rfq.id, status="awarded")
-    order = winner and erp.purchase_orders.first(quotation_id=winner.id)
-    return (order or rfq).status == "cancelled"
+    """It was cancelled, or the order that its award drafted was, and vendors were then asked again."""
+    if rfq.status != "awarded":
+        return rfq.status == "cancelled"
+    winner = erp.quotations.one(rfq_id=rfq.id, status="awarded")
+    later = takewhile(lambda one: one.id != rfq.id, reversed(erp.rfqs.where(requisition_id=rfq.requisition_id)))
+    is_replaced = any(one.status != "cancelled" for one in later)
+    return is_replaced and bool(erp.purchase_orders.first(quotation_id=winner.id, status="cancelled"))
 
 
 def _account_of(erp: Erp, fee: CustomerInvoice) -> Iterator[Record]:
