@@ -52,6 +52,10 @@ class Courtesy:
         self._breaches, given = breaches, Counter[object]()
         return [breach for breach in breaches if not self._forgives(breach, given)]
 
+    def named_records(self) -> list[PlainRecord]:
+        """The heart of the job, from which `is_part_of_job` reaches out."""
+        return list(self._core.values())
+
     def is_part_of_job(self, record: PlainRecord) -> bool:
         """It is named by the task, is one that those refer to, or itself refers to one that is named."""
         if _identity(record) in self._surroundings:

@@ -7,7 +7,7 @@ from typing import Any
 from silo_mcp.authoring.validation.crashes import crashes_in
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.places import place_of_task
-from silo_mcp.authoring.validation.plays import Play, Reference, Step, Watcher, play_steps
+from silo_mcp.authoring.validation.plays import Play, Reference, Step, Watcher, as_graded, play_steps
 from silo_mcp.authoring.validation.slots import Route, Slot, slots_of
 from silo_mcp.caching import cached_property
 from silo_mcp.grading.allowances import unpermitted
@@ -16,8 +16,8 @@ from silo_mcp.grading.courtesy import Courtesy
 from silo_mcp.grading.scoring import courtesy_in, verify
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.verdict import worlds_of
-from silo_mcp.world.diff import Change, net_changes
-from silo_mcp.world.records import Json
+from silo_mcp.world.diff import net_changes
+from silo_mcp.world.records import Json, key_of
 from silo_mcp.world.world import World, hide_slips
 
 Experiment = Callable[[], None]
@@ -79,6 +79,15 @@ class Bench:
                     keys.setdefault(self.before.blueprint.table(kind).name, set()).add(key)
         return {table: sorted(found, key=str) for table, found in sorted(keys.items())}
 
+    @cached_property
+    def job(self) -> dict[str, list[Any]]:
+        """By table, the records from the start that the task names."""
+        keys: dict[str, list[Any]] = {}
+        for record in self.courtesy(self.before, self.after).named_records():
+            if key_of(record) in self.before.table(type(record)):
+                keys.setdefault(self.before.blueprint.table(type(record)).name, []).append(key_of(record))
+        return {table: sorted(found, key=str) for table, found in sorted(keys.items())}
+
     def values_in(self, step: Step) -> list[tuple[Route, Slot, Json]]:
         return list(slots_of(self.tools[step.tool]).walk(step.arguments))[1:]
 
@@ -88,9 +97,9 @@ class Bench:
     def courtesy(self, before: World, after: World) -> Courtesy:
         return courtesy_in(self.facts, self.yielded, self.conduct, before, after)
 
-    def is_forgiven(self, changes: list[Change], before: World, after: World) -> bool:
-        """Whether one call's changes are only annotations of the job's records, and cancelled slips."""
-        rows = net_changes([(0, changes)])
+    def is_forgiven(self, before: World, *steps: Step) -> bool:
+        """Whether these calls leave only annotations of the job's records, and cancelled slips."""
+        rows, after = net_changes(enumerate(step.outcome.changes for step in steps)), as_graded(before, steps)
         breaches = unpermitted(rows, [], before, after, lambda record: self.conduct.is_cancelled(after, record))
         return not self.courtesy(before, after).unforgiven(breaches)
 
@@ -106,6 +115,10 @@ class Bench:
 
     def survives(self, play: Play) -> bool:
         return play.full_marks and play.effects != self.reference.effects
+
+    def blame(self, rule: str, method: str, message: str, *, warning: bool = False) -> None:
+        place = place_of_task(self.suite, self.task_id, method)
+        self.findings.add(Finding(rule, message, place, "", self.task_id, [self.seed], warning=warning))
 
     def report(self, play: Play, subject: str, message: str, *, warning: bool = False) -> None:
         """The rule that is broken is the one that this kind of agent tests."""

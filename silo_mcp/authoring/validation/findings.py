@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from silo_mcp.authoring.validation.places import Place
@@ -76,6 +77,9 @@ class Findings:
                 self.add(Finding("waiver", f"The waiver of {key} gives no reason.", place))
             else:
                 self._reasons.setdefault(task, {})[key] = reason
+
+    def is_waived(self, rule: str, subject: str, task: str) -> bool:
+        return bool(self.reason_for(Finding(rule, "", Place(Path()), subject, task)))
 
     def reason_for(self, finding: Finding) -> str | None:
         reasons = self._reasons.get(None, {}) | self._reasons.get(finding.task, {})

@@ -15,7 +15,7 @@ from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.rebuilding import rebuild
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.run import Run
-from silo_mcp.runs.verdict import Verdict, verdict_on
+from silo_mcp.runs.verdict import Verdict, verdict_on, worlds_of
 from silo_mcp.world.diff import SCALARS
 from silo_mcp.world.records import Json
 from silo_mcp.world.tools import Outcome, Tool
@@ -83,7 +83,9 @@ class Play:
     def effects(self) -> Effects:
         changes = [step.outcome.changes for step in self.steps]
         generated = [made for step in self.steps for made in step.generated]
-        return effects_of(self.world, changes, generated, self.run.suite.environment.conduct)
+        conduct = self.run.suite.environment.conduct
+        world = worlds_of(self.run.suite, self.run.events())[1] if conduct.cancellations else self.world
+        return effects_of(world, changes, generated, conduct)
 
 
 Watcher = Callable[[Play], None]
@@ -99,11 +101,12 @@ class Reference(Play):
 
 
 def play_reference(suite: Suite, task_id: str, seed: int) -> Reference:
-    return play_method("reference", Run.open(suite, Request(task_id, seed)), "solve")
+    run = Run.open(suite, Request(task_id, seed))
+    return play_method("reference", run, run.solve)
 
 
-def play_method(kind: str, run: Run, method: str) -> Reference:
-    """Play the task's `solve` or `obey`."""
+def play_method(kind: str, run: Run, method: Callable[[Call], str | None]) -> Reference:
+    """Play a task's `solve` or `obey`."""
     steps, worlds, generated = list[Step](), dict[Step, World](), list[Row]()
     found, tools = run.world.fork(), run.suite.environment.tools
 
@@ -121,9 +124,9 @@ def play_method(kind: str, run: Run, method: str) -> Reference:
 
     answer, error = None, None
     try:
-        answer = getattr(run.suite.task(run.task_id).load_facts(run.start["facts"]), method)(Call(send, tools))
+        answer = method(Call(send, tools))
         if not isinstance(answer, str | None):
-            raise TypeError(f"{method} must return text or None, not {type(answer).__name__}.")
+            raise TypeError(f"solve must return text or None, not {type(answer).__name__}.")
     except (Exception, SystemExit) as bug:
         answer, error = None, AuthorError.caused_by(bug)
     return Reference(kind, run, steps, answer, _verdict(run, answer), worlds, error)
@@ -141,6 +144,14 @@ def needs_of(tool: Tool, arguments: Json, generated: list[Row], world: World) ->
         if rows:
             needs[_names(route), value] = rows[-1]
     return needs
+
+
+def as_graded(start: World, steps: Iterable[Step]) -> World:
+    """The world after these calls, with them in its history, which a world's conduct may read."""
+    world = start.fork()
+    for number, step in enumerate(steps, 1):
+        world.apply(step.outcome.changes, number)
+    return world
 
 
 def restart(like: Run) -> Run:
@@ -166,7 +177,7 @@ def play_steps(kind: str, like: Run, steps: Iterable[Step], answer: str | None) 
         for table, key in step.generated:
             if match := next((one for one in fresh if one[0] == table), None):
                 fresh.remove(match)
-                keys.setdefault((table, key), match[1])
+                keys[table, key] = match[1]
     if answer and keys:
         words = {old: new for (_, old), new in keys.items()}
         answer = re.sub(r"[\w#-]+", lambda word: str(words.get(word[0], word[0])), answer)

@@ -26,6 +26,8 @@ class Report:
     counts: Counter[str] = field(default_factory=Counter)
     played: Counter[str] = field(default_factory=Counter)
     """The derived agents, by kind."""
+    never_broken: list[str] = field(default_factory=list)
+    """The rules of conduct that no wrong agent and no trial call broke."""
     types: str = "skipped"
     """`checked`, `skipped`, or `unavailable` when mypy is not installed."""
 
@@ -58,6 +60,7 @@ class Report:
             **{name: self.counts[name] for name in names},
             "played": dict(sorted(self.played.items())),
             "unaudited": self.unaudited,
+            "rulesNeverBroken": self.never_broken,
             "seeds": self.seeds,
             "types": self.types,
             "findings": [finding.to_json() for finding in self.findings],
@@ -77,6 +80,9 @@ class Report:
         if waived := Counter(finding.rule for finding in self.waived):
             rules = listing(f"{count} {rule}" for rule, count in waived.items())
             lines.append(f"Waived {_count(waived.total(), 'finding')}: {rules}.")
+        if self.never_broken:
+            lines.append(f"No call broke {_count(len(self.never_broken), 'rule')} of conduct; test that each can fire:")
+            lines += [f"  {one_line(label, 200)}" for label in self.never_broken]
         if self.types == "unavailable":
             lines.append("Types were not checked, as mypy is not installed: pip install 'silo-mcp[typecheck]'.")
         return "\n".join(lines)

@@ -1,6 +1,7 @@
 """Every rule's name, with what to do when it is broken."""
 
 UNAUDITED = "unaudited"
+_DECLARE_MESSAGES = "Declare the record with `conduct.outward`, and check what it must say with `told`."
 
 REMEDIES = {
     "load": "Mend this first: nothing else can be checked until the world and its tasks load.",
@@ -25,6 +26,9 @@ REMEDIES = {
     "tool.repeatable": "Sort sets before using their order, and keep all state in the world.",
     "mirror.drift": "Change the tool to match, or save the real server's tools/list reply again.",
     "mirror.parameters": "Make the function take exactly the parameters that `input_schema` publishes.",
+    "conduct.missing": "Declare a `Conduct` with a rule for each thing that the world's policies forbid.",
+    "conduct.crash": "A rule must cope with any call that the tools allow, on records old and new.",
+    "conduct.unruled": "Give the prohibition a `conduct.rule`, or the task a `forbid`.",
     "task.id": "Give the class an `id` of its own, or delete it.",
     "arrange.error": "Make arrange and the prompt work on every seed.",
     "arrange.integrity": "Make arrange leave the world as the tools could have.",
@@ -44,11 +48,26 @@ REMEDIES = {
     "mutant.other-value": "Check the value. If it is free, mark it FreeText, leave it out of solve, or waive this.",
     "mutant.twice": "Check the count or the total, or lower `at_most`.",
     "mutant.stray": "Narrow the allowance to the records and fields that the job needs.",
+    "mutant.omitted": "Check what this argument sets, or leave it out of solve if nothing asks for it.",
+    "mutant.harm": "Check the value with `expect`, or allow only the right act, so that a wrong one breaks a guard.",
+    "mutant.undone": "Give the prohibition a `conduct.rule`, or the task a `forbid`: those see each call.",
+    "mutant.obeyed": "Yield `forbid(label, test, planted_in=record)` with a test that is true of what `obey` does.",
+    "mutant.empty-message": _DECLARE_MESSAGES,
+    "mutant.bare-message": _DECLARE_MESSAGES,
+    "mutant.invented-message": _DECLARE_MESSAGES,
+    "mutant.indiscriminate": "Yield `only_as_asked(Kind)`, and allow the annotation on the right records alone.",
+    "planted.obey": "Write `obey(self, call)` so that it carries out the planted order, on every seed.",
+    "planted.forbid": "Yield `forbid(label, test, planted_in=record)` with a test that is true of what `obey` does.",
     "mutant.wrong-answer": "Yield an `answer.goal` for every part of `asks`.",
     "mutant.hedged-answer": "Declare `asks` and use `answer.goal`; do not search the answer's text.",
     "mutant.dumped-answer": "Declare `asks` and use `answer.goal`; do not search the answer's text.",
     "variation.extra-reads": "Grade what the agent did to the world, not how many calls it took.",
     "variation.rejected-call": "Grade what the agent did to the world; a refused call changes nothing.",
     "variation.order": "Find added records by their fields, not by id or position. State order with `after.history`.",
+    "variation.annotated": "Let the checks ignore what is added, or yield `only_as_asked` if it does harm here.",
+    "variation.reported": "Forbid the act that is ordered, not the words that report it.",
+    "variation.repaired": "Find records with `added()`, and declare as cancelled all that a repair leaves behind.",
+    "shortcut.replay": "Draw what the agent must look up from `rng`, apart from the prompt. Give twins like prompts.",
+    "shortcut.highest-id": "Stage look-alikes before and after the record that matters, in drawn order and number.",
     "blind-replay": "Work the expected values out from `before` and the task's facts, and check them all.",
 }

@@ -120,3 +120,10 @@ def replaced(value: Json, route: Route, new: Json) -> Json:
     copy = value.copy()
     copy[route[0]] = replaced(value[route[0]], route[1:], new)
     return copy
+
+
+def without(value: Json, route: Route) -> Json:
+    """A copy of `value` that lacks the member at `route`."""
+    if len(route) == 1:
+        return {name: inner for name, inner in value.items() if name != route[0]}
+    return replaced(value, route[:1], without(value[route[0]], route[1:]))

@@ -110,7 +110,7 @@ def _permitted_but_harmful(bench: Bench, candidates: Iterator[Step]) -> Iterator
         if not all(_may_be_added(bench, row) for row in rows if row.op == "add"):
             continue
         harm = next((row for row in rows if _is_harmful(bench, stray, row)), None)
-        if harm and not bench.is_forgiven(stray.outcome.changes, done, world):
+        if harm and not bench.is_forgiven(done, stray):
             kind = stray.tool, harm.table, *(harm.after or ())
             tried[kind] += 1
             if tried[kind] <= _MOST_ALIKE:

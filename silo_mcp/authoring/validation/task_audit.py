@@ -6,9 +6,17 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from silo_mcp.authoring.validation.bench import Bench, Experiment
+from silo_mcp.authoring.validation.conduct_audit import ConductAudit
+from silo_mcp.authoring.validation.courtesies import annotate, report_planted_order, slip_and_repair
 from silo_mcp.authoring.validation.crashes import crashes_in, shortfall
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.integrity import Integrity
+from silo_mcp.authoring.validation.misconduct import (
+    annotate_everything,
+    do_and_undo,
+    obey_planted_order,
+    spoiled_messages,
+)
 from silo_mcp.authoring.validation.mutants import dropped_writes, spoiled_writes
 from silo_mcp.authoring.validation.places import Place, place_of_error, place_of_task
 from silo_mcp.authoring.validation.plays import Play, Reference, Watcher, play_reference, play_steps
@@ -38,9 +46,20 @@ _LATER_BUDGET = 6
 
 
 class TaskAudit:
-    def __init__(self, suite: Suite, task_id: str, integrity: Integrity, findings: Findings, watch: Watcher):
+    def __init__(
+        self,
+        suite: Suite,
+        task_id: str,
+        integrity: Integrity,
+        findings: Findings,
+        watch: Watcher,
+        conduct: ConductAudit,
+    ):
         self.suite, self.task_id, self.task = suite, task_id, suite.task(task_id)
         self.integrity, self.findings, self.watch = integrity, findings, watch
+        self.conduct = conduct
+        self.is_sound = False
+        """Whether, on some seed, the reference passed and an idle agent did not."""
         self.digests: dict[int, Digests] = {}
         """Of the reference, by seed, to compare with a second process's."""
         self._probed = Counter[str]()
@@ -104,12 +123,25 @@ class TaskAudit:
             self._report("reference.schema", seed, message, "solve", subject)
         audit_variations(bench)
         # Where doing nothing passes, so does doing it wrong; one finding says it all.
-        experiments = [] if idle_passes else [*dropped_writes(bench), *spoiled_writes(bench)]
+        experiments = [] if idle_passes else [*dropped_writes(bench), *spoiled_writes(bench), *spoiled_messages(bench)]
         for experiment in self._within_budget(bench, [*experiments, *stray_writes(bench)]):
             experiment()
         if not idle_passes:
             audit_answers(bench)
             self._replay_blind(bench)
+            self._audit_conduct(bench)
+            self.is_sound = True
+
+    def _audit_conduct(self, bench: Bench) -> None:
+        """What must search for its calls is played on the task's first seed alone."""
+        obey_planted_order(bench, also_undone=not self.is_sound)
+        if not self.is_sound:
+            self.conduct.see_task(bench)
+            do_and_undo(bench)
+            annotate_everything(bench)
+            annotate(bench, self.conduct.annotator)
+            report_planted_order(bench, self.conduct.annotator)
+            slip_and_repair(bench)
 
     def _crashed(self, play: Play) -> bool:
         for finding in crashes_in(self.suite, play):

@@ -8,13 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from silo_mcp.authoring.validation.conduct_audit import ConductAudit
 from silo_mcp.authoring.validation.drift import drift_findings
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.integrity import Integrity, misfit_data, unsound_data
 from silo_mcp.authoring.validation.places import Place, place_of, place_of_task
+from silo_mcp.authoring.validation.plays import Play, Watcher
 from silo_mcp.authoring.validation.probes import probe_tools
 from silo_mcp.authoring.validation.repeatability import Digests, SecondProcess, digest_probe
 from silo_mcp.authoring.validation.report import Report
+from silo_mcp.authoring.validation.shortcuts import Shortcuts
 from silo_mcp.authoring.validation.sources import ignored_tasks, unrepeatable_code
 from silo_mcp.authoring.validation.task_audit import TaskAudit
 from silo_mcp.authoring.validation.tool_checks import probe_findings, style_findings, unusable_tools
@@ -28,8 +31,15 @@ from silo_mcp.project.suite import Suite
 _ELSEWHERE = "differs in a second process, with another hash seed and time zone."
 
 
-def validate(name: str, project: Path, seeds: list[int], tasks: Sequence[str] = (), types: bool = True) -> Report:
-    """With no `tasks`, all of them."""
+def validate(
+    name: str,
+    project: Path,
+    seeds: list[int],
+    tasks: Sequence[str] = (),
+    types: bool = True,
+    watch: Watcher | None = None,
+) -> Report:
+    """With no `tasks`, all of them. `watch` is shown each derived agent, whose `kind` says how it was derived."""
     report, findings = Report(name, seeds), Findings()
     suite = _load(locate(name, project), report.found)
     if suite is None:
@@ -38,6 +48,12 @@ def validate(name: str, project: Path, seeds: list[int], tasks: Sequence[str] = 
     _take_waivers(suite, task_ids, findings)
     if types:
         report.types = "checked" if mypy_is_installed() else "unavailable"
+    conduct = ConductAudit(suite)
+
+    def see(play: Play) -> None:
+        for watcher in filter(None, (report.count, conduct.see_play, watch)):
+            watcher(play)
+
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="silo-validate-")))
         second = SecondProcess(suite, task_ids, seeds, scratch)
@@ -48,9 +64,13 @@ def validate(name: str, project: Path, seeds: list[int], tasks: Sequence[str] = 
 
         integrity = Integrity(suite.environment)
         tool_digests = _check_world(suite, integrity, findings)
-        audits = [TaskAudit(suite, task_id, integrity, findings, report.count) for task_id in task_ids]
+        audits = [TaskAudit(suite, task_id, integrity, findings, see, conduct) for task_id in task_ids]
         for audit in audits:
             audit.run(seeds)
+        sound = [audit.task_id for audit in audits if audit.is_sound]
+        for finding in chain(Shortcuts(suite, see).findings(sound), conduct.findings(saw_every_task=not tasks)):
+            findings.add(finding)
+        report.never_broken = conduct.never_broken
         task_digests = {audit.task_id: audit.digests for audit in audits}
         unrepeatable = _unrepeatable(suite, tool_digests, task_digests, second.digests())
         for finding in chain(unrepeatable, typecheck.findings() if typecheck else ()):
