@@ -78,8 +78,9 @@ class Findings:
             else:
                 self._reasons.setdefault(task, {})[key] = reason
 
-    def is_waived(self, rule: str, subject: str, task: str) -> bool:
-        return bool(self.reason_for(Finding(rule, "", Place(Path()), subject, task)))
+    def is_found_or_waived(self, rule: str, subject: str, task: str) -> bool:
+        like = Finding(rule, "", Place(Path()), subject, task)
+        return bool(self.reason_for(like)) or any(found[:2] == (like.key, task) for found in self._found)
 
     def reason_for(self, finding: Finding) -> str | None:
         reasons = self._reasons.get(None, {}) | self._reasons.get(finding.task, {})

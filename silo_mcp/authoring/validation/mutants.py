@@ -45,8 +45,9 @@ def _optional_arguments(bench: Bench, step: Step) -> Iterator[tuple[Route, Slot,
 def _omit(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> None:
     """A default may be as right as the reference's value, unless the request fixes that or it links two records."""
     others, subject = alternatives(bench, step, slot, value), subject_of(step, route)
-    is_free = (bench.findings.is_waived(f"mutant.other-{kind}", subject, bench.task_id) for kind in ("value", "record"))
-    if not (others.exact or others.table) or any(is_free):
+    same_flaw = ("mutant.other-value", "mutant.other-record")
+    is_known = any(bench.findings.is_found_or_waived(rule, subject, bench.task_id) for rule in same_flaw)
+    if not (others.exact or others.table) or is_known:
         return
     shorter = replace(step, arguments=without(step.arguments, route), note=f"without {route[-1]}")
     play = bench.play("mutant.omitted", bench.instead_of(step, shorter))
