@@ -109,7 +109,9 @@ class _Attributes:
 @per_class
 def _fact_types(task: type) -> dict[str, Any]:
     hints = get_type_hints(task, include_extras=True).items()
-    return {name: hint for name, hint in hints if get_origin(hint) is not ClassVar and name not in Task.__annotations__}
+    # A fact may share its name with a setting that the task leaves alone, so that a new setting breaks no task.
+    settings = {name for base in task.__mro__ if base is not Task for name in vars(base)} & Task.__annotations__.keys()
+    return {name: hint for name, hint in hints if get_origin(hint) is not ClassVar and name not in settings}
 
 
 @per_class

@@ -57,7 +57,7 @@ class ProcureToPay(Task[Erp]):
     requester: User
     requisition: Requisition
     product: Product
-    offers: list[Offer]
+    offers: list[Offer]  # type: ignore[misc, assignment]  # stored runs know the fact by this name
     note: str
     number: str
 
