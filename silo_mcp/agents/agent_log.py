@@ -5,6 +5,7 @@ and is moved into the run, redacted, at the end.
 import io
 import os
 import re
+import shutil
 import sys
 import tempfile
 import threading
@@ -26,19 +27,25 @@ _current = ContextVar[Path | None]("log", default=None)
 _trimming = threading.Lock()
 
 
+def scratch_for(folder: Path) -> Path:
+    """A private folder that lasts as long as the run's agent. Whoever closes the run removes it, even after a kill."""
+    return Path(tempfile.gettempdir()) / f"silo-{folder.name}"
+
+
 def raw_log(folder: Path) -> Path:
-    return Path(tempfile.gettempdir()) / f"silo-{folder.name}.log"
+    return scratch_for(folder) / AGENT_LOG
 
 
-def open_log(path: Path, flags: int = 0) -> io.FileIO:
-    return io.FileIO(os.open(path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0) | flags, 0o600), "w")
+def open_log(path: Path) -> io.FileIO:
+    return io.FileIO(os.open(path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)), "w")
 
 
 @contextmanager
 def logging_for(folder: Path, *, alone: bool) -> Iterator[None]:
     """A run that is `alone` in its process is logged by descriptor, which catches native code and children too."""
     path = raw_log(folder)
-    open_log(path, os.O_CREAT | os.O_EXCL).close()
+    path.parent.mkdir(0o700)
+    path.touch()
     try:
         with watching(partial(_trim, path, 2 * LONGEST_LOG)), (_by_descriptor if alone else _by_context)(path):
             yield
@@ -58,8 +65,7 @@ def keep_log(folder: Path) -> None:
         _trim(path, LONGEST_LOG + _LONGEST_GAP)
         if data := path.read_bytes():
             (folder / AGENT_LOG).write_bytes(redact(data.decode("utf-8", "replace")).encode())
-    with suppress(OSError):
-        path.unlink()
+    shutil.rmtree(path.parent, ignore_errors=True)
 
 
 def _trim(path: Path, limit: int) -> None:

@@ -17,10 +17,6 @@ _starting = threading.Lock()
 _watched: set[Callable[[], object]] = set()
 
 
-def time_left(run: "Run") -> float:
-    return run.time_left()
-
-
 def _must_stop(run: "Run") -> bool:
     return time.monotonic() - run.last_active > grace_after(run.reason) if run.reason else run.overdue()
 

@@ -27,6 +27,11 @@ def adopt_orphans() -> None:
 
 
 def children() -> set[psutil.Process]:
+    if sys.platform == "linux":  # the usual answer, without reading the whole table of processes
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return set()
     return set(psutil.Process().children())
 
 

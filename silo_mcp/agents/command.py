@@ -11,10 +11,9 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
-from silo_mcp.agents.agent_log import open_log, raw_log
+from silo_mcp.agents.agent_log import open_log, raw_log, scratch_for
 from silo_mcp.agents.background import stopping
 from silo_mcp.agents.children import started
 from silo_mcp.agents.spec import Agent
@@ -45,21 +44,22 @@ def load_command(command: list[str]) -> Agent:
 
     def agent(run: Run) -> str | None:
         # The config holds the run's URL, so it stays out of the run's folder.
-        with TemporaryDirectory(prefix="silo-", ignore_cleanup_errors=True) as scratch:
-            config, usage = Path(scratch) / "mcp.json", Path(scratch) / "usage.jsonl"
-            servers = {"mcpServers": {"silo": {"type": "http", "url": run.mcp_url}}}
-            config.write_text(json.dumps(servers), encoding="utf-8")
-            values = {
-                "task": run.prompt,
-                "url": run.mcp_url,
-                "config": str(config),
-                "system_prompt": run.system_prompt or "",
-                "usage": str(usage),
-            }
-            arguments = [_PLACEHOLDER.sub(lambda found: values[found[1]], argument) for argument in command[1:]]
-            variables = {_VARIABLES[name]: value for name, value in values.items()}
-            status, output = _execute(run, [program, *arguments], variables)
-            _report_usage(run, usage)
+        assert run.folder
+        scratch = scratch_for(run.folder)
+        config, usage = scratch / "mcp.json", scratch / "usage.jsonl"
+        servers = {"mcpServers": {"silo": {"type": "http", "url": run.mcp_url}}}
+        config.write_text(json.dumps(servers), encoding="utf-8")
+        values = {
+            "task": run.prompt,
+            "url": run.mcp_url,
+            "config": str(config),
+            "system_prompt": run.system_prompt or "",
+            "usage": str(usage),
+        }
+        arguments = [_PLACEHOLDER.sub(lambda found: values[found[1]], argument) for argument in command[1:]]
+        variables = {_VARIABLES[name]: value for name, value in values.items()}
+        status, output = _execute(run, [program, *arguments], variables)
+        _report_usage(run, usage)
         if status == TRY_LATER:
             raise ProviderUnavailable(f"The agent exited with status {status}, which means trouble at its provider.")
         if status and not run.overdue():

@@ -24,6 +24,7 @@ from silo_mcp.world.tools import Outcome
 
 # The share of its time limit that a run may lose to a blocked loop, and still be said to have timed out by itself.
 _MOST_STALL = 0.1
+_USUAL_STALL = 1.5  # the seconds that a busy machine may cost any run
 
 
 class RunOver(BaseException):
@@ -97,7 +98,8 @@ def _among_others(answer: Awaitable[Any], run: Run) -> Any:
         over.wait()
     was_cancelled = future.cancel()
     timed_out = run.reason == "timeout" or (not run.done and run.overdue())
-    if timed_out and loop.stalled - stalled_before > _MOST_STALL * (run.config["timeout"] or 0):
+    limit = run.config["timeout"] or 0
+    if timed_out and loop.stalled - stalled_before > max(_MOST_STALL * limit, min(_USUAL_STALL, limit / 2)):
         raise Crowded("Something blocked the event loop that this run shared with others.")
     return None if timed_out or (was_cancelled and run.done) else future.result()
 

@@ -19,7 +19,6 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json, to_json
 
-from silo_mcp.agents.background import time_left
 from silo_mcp.agents.spec import Agent, AgentSpec
 from silo_mcp.errors import AgentFailed
 from silo_mcp.models.client import ModelClient, Reply, notice_dropped_settings
@@ -56,7 +55,7 @@ class _RunClock:
         self._run, self._wait = run, wait
 
     def left(self) -> float:
-        return time_left(self._run)
+        return self._run.time_left()
 
     def wait(self, trouble: Trouble, wasted: float) -> bool:
         self._run.started += wasted

@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 from silo_mcp.agents import versions
 from silo_mcp.agents.agent_log import keep_log, logging_for, route_prints
-from silo_mcp.agents.background import time_left
 from silo_mcp.agents.children import adopt_orphans, children, end_children
 from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentSpec, Crowded
 from silo_mcp.controller.pipes import Message, serve_parent
@@ -164,7 +163,7 @@ class _Worker:
 
     def _wait(self, run: Run, trouble: Trouble) -> bool:
         """The parent does the waiting, so that the runs of all workers back off as one."""
-        self._reply({"runId": run.id, "trouble": trouble, "left": time_left(run)})
+        self._reply({"runId": run.id, "trouble": trouble, "left": run.time_left()})
         return self._verdicts[run.id].get()
 
 

@@ -172,7 +172,7 @@ class LocalWorker:
         timed_out = run_id in self._stuck
         self._kill()
         with self._salvaging:
-            return self._salvage(run_id, timed_out, grading)
+            return self._salvage(run_id, job, timed_out, grading)
 
     def _done(self, done: JobResult, trouble: Trouble | None, backoff: Backoff) -> JobResult:
         setback = done.get("setback")
@@ -224,7 +224,7 @@ class LocalWorker:
                 self._child.kill()
                 self._give_up()
 
-    def _salvage(self, run_id: str, timed_out: bool, grading: bool) -> JobResult:
+    def _salvage(self, run_id: str, job: Job, timed_out: bool, grading: bool) -> JobResult:
         folder = Path(self._setup.runs_dir) / run_id
         if not folder.exists() or discard_if_unopened(folder):
             if self._stopped:
@@ -232,13 +232,17 @@ class LocalWorker:
             raise WorkerLost(f"The worker {'ran out of time' if timed_out else 'died'} while it arranged the task.")
         keep_log(folder)
         status, in_company = self._child.process.returncode, self._lost_with > 1
-        cause = "The worker that this run shared with others was lost."
+        # A model runs no code here, so it cannot have ended the process.
+        is_blameless = not timed_out and self._setup.agents[job.agent].parsed.kind == "model"
+        cause = f"The run's worker ended with status {status}."
         if self._stopped:
             ending = ended("interrupted")
-        elif in_company:  # there is no telling which run was to blame
+        elif in_company or (is_blameless and not job.alone):  # in company, any run may have been to blame
             ending = ended("interrupted", {"broken": cause})
         elif timed_out:
             ending = ended("timeout")
+        elif is_blameless:
+            ending = ended("agent_error", {"broken": cause})
         else:
             ending = ended("agent_error", {"error": f"The agent's process ended with status {status}."})
         if timed_out and grading and not in_company:

@@ -14,8 +14,10 @@ from silo_mcp.text import one_line
 DEFAULT_PATIENCE = 600.0
 _LONGEST_PAUSE = 60.0
 
-_MODEL_CLIENTS = {"openai", "anthropic", "pydantic_ai", "litellm", "google", "groq", "mistralai", "cohere", "ollama"}
-_HTTP_CLIENTS = {"httpx", "httpx2", "requests", "aiohttp", "urllib", "botocore"}
+_MODEL_CLIENTS = {
+    *("openai", "anthropic", "pydantic_ai", "litellm", "google", "groq", "mistralai", "cohere", "ollama", "botocore"),
+}
+_HTTP_CLIENTS = {"httpx", "httpx2", "requests", "aiohttp", "urllib"}
 _NO_REPLY = {
     *("APIConnectionError", "ModelConnectionError", "ModelRequestTimeout", "NetworkError", "TimeoutException"),
     *("RemoteProtocolError", "ConnectionError", "Timeout", "ClientConnectionError", "HTTPClientError"),

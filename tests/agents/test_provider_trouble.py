@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from xml.etree import ElementTree
 
 import anthropic
 import httpx2
@@ -31,7 +32,8 @@ def test_trouble_that_lasts_leaves_trials_not_run_and_resume_does_them(tmp_path)
     with model_server("Done.", policy=lambda _: Refusal(429)) as server:
         gate = ("--fail-under", 0, "--junit", junit)
         stopped = batch(*CRM, *served(server), "--runs", 3, "--patience", 0.3, *gate, status=2)
-        assert (stopped["total"], stopped["notRun"], junit.exists()) == (1, 2, False)
+        assert (stopped["total"], stopped["notRun"]) == (1, 2)
+        assert ElementTree.parse(junit).findall(".//error")
         assert "HTTP 429" in stopped["said"] and "--resume" in stopped["said"]
         server.policy = hand_over
         resumed = batch("--resume", "latest", status=1)

@@ -13,6 +13,7 @@ import pytest
 from silo_mcp.agents.agent_log import LONGEST_LOG
 from tests.agents.batches import CRM, TASK, batch, endings, result_of, served, write_agent
 from tests.model_server import hand_over, model_server
+from tests.serving import FAULTY
 from tests.support import SILO, eventually, silo
 
 
@@ -106,6 +107,43 @@ def test_a_run_that_takes_its_worker_down_has_its_neighbours_redone(tmp_path, de
     assert seen == {("TASK-001", True, "completed", 2), ("TASK-002", False, ending, 2)}
 
 
+@pytest.mark.parametrize("kind", ["model", "function"])
+def test_a_tool_that_hangs_is_an_error_for_its_own_run_alone(tmp_path, kind):
+    code = """
+    async def agent(call_tool):
+        mine = turn()
+        while not (HERE / "turn-4").exists():
+            await asyncio.sleep(0.01)
+        await call_tool("nap" if mine == 1 else "mark")
+    """
+    stuck = ("--env", "stuck", "--task", "MARK", "--project", FAULTY, "--runs", 4, "--jobs", 4)
+    with model_server([("nap", {})], policy=lambda results: "Done." if results else [("mark", {})]) as server:
+        agent = served(server) if kind == "model" else ("--agent", write_agent(tmp_path, code), "--share-workers")
+        summary = batch(*stuck, *agent, status=1, env={"SILO_TOOL_TIMEOUT": "0.5"})
+    [spoiled] = [row for row in summary["runs"] if not row["passed"]]
+    assert (spoiled["status"], summary["attempts"]) == ("error", 4)
+    assert result_of(spoiled)["error"].startswith("nap hung.")
+
+
+@pytest.mark.parametrize("runs", [1, 2])
+def test_model_runs_are_redone_when_their_worker_is_killed(runs):
+    barrier, killed = threading.Barrier(runs, timeout=200), threading.Event()
+
+    def policy(results):
+        if results and not killed.is_set():
+            if barrier.wait() == 0:
+                driver.children()[0].kill()
+                killed.set()
+            killed.wait(200)
+        return hand_over(results)
+
+    with model_server(policy=policy) as server:
+        command = [*SILO, "run", *CRM, *served(server), "--runs", str(runs), "--jobs", "2", "--json"]
+        with psutil.Popen(command, stdout=subprocess.PIPE) as driver:
+            rows = json.loads(driver.communicate(timeout=250)[0])["runs"]
+    assert [(row["passed"], row["attempts"]) for row in rows] == [(True, 2)] * runs
+
+
 def test_a_command_that_hangs_costs_only_its_own_run(tmp_path):
     code = """
     mine = turn()
@@ -146,10 +184,12 @@ def test_children_end_with_their_run(tmp_path, kind):
 def test_a_commands_processes_end_with_a_killed_batch(tmp_path):
     program = write_agent(tmp_path, '(HERE / f"pid-{os.getpid()}").touch(); time.sleep(600)')
     command = [*SILO, "run", *map(str, TASK), "--runs", "2", "--jobs", "2", "--", sys.executable, str(program)]
-    with subprocess.Popen(command) as driver:
+    (scratch := tmp_path / "scratch").mkdir()
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as driver:
         eventually(lambda: len(list(tmp_path.glob("pid-*"))) == 2)
         driver.kill()
     eventually(lambda: all(is_gone(int(mark.name[4:])) for mark in tmp_path.glob("pid-*")))
+    assert not list(scratch.iterdir())
 
 
 @pytest.mark.parametrize("kind", ["function", "command"])
