@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from silo_mcp.agents.background import watching
+from silo_mcp.controller.logs import send_prints
 from silo_mcp.redaction import redact
 from silo_mcp.runs.folder import AGENT_LOG
 
@@ -55,7 +55,7 @@ def logging_for(folder: Path, *, alone: bool) -> Iterator[None]:
 
 def route_prints() -> None:
     """In a worker that runs share, send each `print` to the log of the run that made it."""
-    sys.stdout = sys.stderr = io.TextIOWrapper(_Router(), "utf-8", "backslashreplace", write_through=True)
+    send_prints(_to_current_log, by_line=False)
 
 
 def keep_log(folder: Path) -> None:
@@ -113,17 +113,7 @@ def _by_context(path: Path) -> Iterator[None]:
         _current.reset(token)
 
 
-class _Router(io.RawIOBase):
-    name = "<stderr>"
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 2
-
-    def write(self, data: Any) -> int:
-        path = _current.get()
-        with suppress(OSError), open_log(path) if path else io.FileIO(2, "w", closefd=False) as log:
-            log.write(data)
-        return len(data)
+def _to_current_log(data: bytes) -> None:
+    path = _current.get()
+    with suppress(OSError), open_log(path) if path else io.FileIO(2, "w", closefd=False) as log:
+        log.write(data)

@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,9 @@ def _put(data: bytes) -> None:
 class _Prints(io.RawIOBase):
     name = "<stderr>"
 
+    def __init__(self, put: Callable[[bytes], object]) -> None:
+        self._put = put
+
     def writable(self) -> bool:
         return True
 
@@ -39,13 +43,19 @@ class _Prints(io.RawIOBase):
         return 2
 
     def write(self, data: Any) -> int:
-        _put(bytes(data))
+        self._put(bytes(data))
         return len(data)
+
+
+def send_prints(put: Callable[[bytes], object], *, by_line: bool) -> None:
+    """Hand all that is printed to `put`."""
+    options = {"line_buffering": by_line, "write_through": not by_line}
+    sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(put), "utf-8", "backslashreplace", None, **options)
 
 
 def capture_prints() -> None:
     """A `print` in a tool or verifier must neither wait for a reader nor fail because the reader has gone."""
-    sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(), "utf-8", "backslashreplace", line_buffering=True)
+    send_prints(_put, by_line=True)
     atexit.register(flush)  # or the cause of a crash would be lost with the process
 
 
