@@ -20,7 +20,7 @@ from silo_mcp import (
 from worlds.crm.model import Crm, User
 from worlds.crm.terms import stated
 
-from .staging import add_follow_up, available_reps
+from .staging import add_follow_ups, available_reps
 
 LIVE = ("new", "working", "qualified")
 
@@ -43,8 +43,7 @@ class FinishOffboarding(Task[Crm]):
         large = rng.pick([30_000, 25_000, 35_000, 40_000])
         reword(crm.policies, "$30000", f"${large}", title="Offboarding a rep")
         moved, big, small = rng.some(crm.opportunities.where(owner_id=leaver.id, status="open"), 3)
-        for deal in (moved, big, small):
-            add_follow_up(crm, deal)
+        add_follow_ups(crm, rng, [moved, big, small])
         crm.opportunities.update(big, amount=Money(large))
         crm.opportunities.update(small, amount=Money(large - 500))
         # This deal has gone already, but its follow-up has not.

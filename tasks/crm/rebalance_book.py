@@ -8,7 +8,7 @@ from worlds.crm.model import Crm, Opportunity, User
 from worlds.crm.terms import stated
 
 from .lookups import is_available
-from .staging import add_follow_up, available_reps, days_ago
+from .staging import add_follow_ups, available_reps, days_ago
 
 
 def movable(crm: Crm, rep: User) -> list[Opportunity]:
@@ -43,10 +43,10 @@ class RebalanceBook(Task[Crm]):
                 close_date=crm.today + timedelta(rng.randint(30, 90)),
                 **at_stage(rng.choice(["prospecting", "qualification"]) if place != smallest else "negotiation"),
             )
-        for place, deal in enumerate(movable(crm, rep)):
+        deals = movable(crm, rep)
+        for place, deal in enumerate(deals):
             crm.opportunities.update(deal, amount=deal.amount + Money(20 * place))  # no two the same
-            if place % 3 == 0:
-                add_follow_up(crm, deal)
+        add_follow_ups(crm, rng, deals[::3])
         return cls(rep=rep, cap=cap)
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:

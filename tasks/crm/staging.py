@@ -104,14 +104,19 @@ def set_quiet(crm: Crm, deal: Opportunity, days: int) -> None:
     crm.opportunities.update(deal, last_contact_on=day)
 
 
-def add_follow_up(crm: Crm, deal: Opportunity) -> None:
-    crm.follow_ups.add(
-        subject="Agree next steps",
-        related_type="opportunity",
-        related_id=deal.id,
-        owner_id=deal.owner_id,
-        due_date=crm.today + timedelta(7),
-    )
+def add_follow_ups(crm: Crm, rng: Dice, deals: list[Opportunity]) -> None:
+    """Give each of one rep's `deals` a follow-up, among some on other reps' deals."""
+    others = {rep.id for rep in available_reps(crm)} - {deal.owner_id for deal in deals}
+    theirs = [deal for deal in crm.opportunities.where(status="open") if deal.owner_id in others]
+    everything = deals + rng.some(theirs, rng.between(3, 8, plain=0))
+    for deal in rng.some(everything, len(everything)):
+        crm.follow_ups.add(
+            subject="Agree next steps",
+            related_type="opportunity",
+            related_id=deal.id,
+            owner_id=deal.owner_id,
+            due_date=crm.today + timedelta(7),
+        )
 
 
 def set_limits(crm: Crm, limits: Limits) -> None:
