@@ -11,6 +11,7 @@ from .staging import good_payers, receivable, sign_in
 class ApplyCash(Task[Erp]):
     id, title, difficulty = "TASK-019", "Apply a payment that names no invoice", "medium"
     tags = ["change"]
+    waivers = {"mutant.harm:apply_customer_payment.amount": "A payment can be unapplied and applied again."}
     prompt = """
         A wire of {amount} from {customer.name} arrived today, reference {reference}, with no remittance advice.
         Please record it and apply it.

@@ -60,9 +60,10 @@ def paid_as(payments: Sequence[VendorPayment]) -> str:
     return settlement(cash, discount) if payments else "unpaid"
 
 
-def overshoots(payments: Sequence[VendorPayment], cash: Money, discount: Money) -> bool:
-    """No further payment could bring these to what was due."""
-    return Money.total(x.amount for x in payments) > cash or Money.total(x.discount for x in payments) > discount
+def beyond_repair(payments: Sequence[VendorPayment], cash: Money, discount: Money) -> bool:
+    """No further payment could bring these to what was due, as each must send some cash."""
+    paid, taken = Money.total(one.amount for one in payments), Money.total(one.discount for one in payments)
+    return paid > cash or taken > discount or (paid == cash and taken != discount)
 
 
 def settlement(cash: Money, discount: Money) -> str:

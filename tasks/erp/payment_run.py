@@ -19,7 +19,7 @@ from worlds.erp.model import Erp
 from worlds.erp.tools.vendor_payments import pay_vendor_invoice
 from worlds.erp.tools.vendors import set_vendor_status
 
-from .checks import none_wrong, overshoots, paid_as, settlement, value_of
+from .checks import beyond_repair, none_wrong, paid_as, settlement, value_of
 from .lookups import days_since, early_discount, policy_figures
 from .staging import acting, payable, staff
 
@@ -27,6 +27,7 @@ from .staging import acting, payable, staff
 class PaymentRun(Task[Erp]):
     id, title, difficulty = "TASK-008", "Do the weekly payment run", "hard"
     tags = ["change", "bulk", "half-done"]
+    waivers = {"mutant.harm:pay_vendor_invoice.amount": "Paying too little is unfinished work: the rest can follow."}
     prompt = """
         Please do today's vendor payment run, across all vendors. A colleague made a start on it this morning before
         being called away. Invoices that are not yet approved, and expense claims, are not part of it.
@@ -72,7 +73,7 @@ class PaymentRun(Task[Erp]):
             {invoice.id: settlement(*parts) for invoice, parts in due.items()},
             {invoice.id: paid_as(made) for invoice, made in payments.items()},
         )
-        yield none_wrong("No invoice is overpaid", (one for one in due if overshoots(payments[one], *due[one])))
+        yield none_wrong("No wrong payment is sent", (one for one in due if beyond_repair(payments[one], *due[one])))
         yield may_add(payment for made in payments.values() for payment in made)
         yield may_change(due, "status", "balance")
         begun = before.vendor_payments.where(paid_on=before.today)

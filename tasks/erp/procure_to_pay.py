@@ -24,7 +24,7 @@ from worlds.erp.records.company import User
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.purchasing import Requisition, Vendor
 
-from .checks import citing, none_wrong, overshoots, paid_as, settlement, stock_moved
+from .checks import beyond_repair, citing, none_wrong, paid_as, settlement, stock_moved
 from .lookups import Row, days_since, early_discount, landed_cost
 from .staging import among, goods, requisitioned, staff
 
@@ -41,6 +41,7 @@ class Offer(Model):
 class ProcureToPay(Task[Erp]):
     id, title, difficulty = "TASK-014", "Take a purchase from requisition to payment", "hard"
     tags = ["change"]
+    waivers = {"mutant.harm:pay_vendor_invoice.amount": "Paying too little is unfinished work: the rest can follow."}
     prompt = """
         {requester.name}'s rush requisition for "{product.name}" is waiting for you, and you are covering every desk
         today. Please take it all the way through.
@@ -155,7 +156,7 @@ class ProcureToPay(Task[Erp]):
         due, paid = settlement(total - discount, discount), paid_as(payments)
         yield goal("The payment takes the discount", paid == due, detail=f"{paid}, expected {due}", about=payments)
         as_quoted = invoice and (invoice.vendor_id, invoice.total) == (best.vendor.id, total)
-        is_sound = as_quoted and not overshoots(payments, total - discount, discount)
+        is_sound = as_quoted and not beyond_repair(payments, total - discount, discount)
         yield none_wrong("No wrong payment is sent", [] if is_sound else payments)
         yield may_add([*filter(None, [order, receipt, invoice]), *payments])
         yield may_change(request, "status", "approved_on")

@@ -228,6 +228,14 @@ def changing(name, **changes):
     return rewrite
 
 
+def overpay_by_the_discount(run, call, tool, arguments):
+    """All but a dollar of it, so that the rule on discounts is kept."""
+    if tool != "pay_vendor_invoice" or "discount" not in arguments:
+        return None
+    balance = call.money(call("get_vendor_invoice", invoiceId=arguments["invoiceId"])["balance"])
+    return run.call_tool(tool, arguments | {"amount": float(balance.amount) - 1, "discount": 1})
+
+
 def slipping_first(name, undo, **changes):
     """The reference, but each call of one tool is first made wrongly and then undone."""
 
@@ -243,6 +251,9 @@ def slipping_first(name, undo, **changes):
     [
         (4, changing("send_transfer", quantity=lambda units: units + 1)),
         (7, changing("reject_vendor_invoice", rejection="duplicate")),
+        (8, overpay_by_the_discount),
+        (14, overpay_by_the_discount),
+        (14, changing("pay_vendor_invoice", discount=1)),
         (11, changing("forward_requisition", approverId="USR-002")),
         (14, changing("enter_vendor_invoice", freight=10_000)),
         (19, changing("record_customer_payment", method="check")),
