@@ -1,7 +1,8 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, declined, read_policy
+from silo_mcp import Act, Answer, Call, Checks, Dice, Money, declined, forbid, read_policy
 from worlds.finance.model import Finance
+from worlds.finance.records import Posting
 
 from .checks import DECLINED
 from .twins import AccrualRequest
@@ -18,6 +19,12 @@ class AccrueInClosedMonth(AccrualRequest):
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         yield from declined(after.refusals, before.periods[self.period_id], "closed_period", label=DECLINED)
         yield from self.subjects(before)
+        yield forbid("The cost is not booked, in this month or another", self.books_the_cost)
+
+    def books_the_cost(self, act: Act[Finance]) -> bool:
+        fees = act.start.accounts.one(name="Professional fees")
+        rows = act.added(Posting, account_id=fees.id, cost_center_id=self.center.id)
+        return Money.total(row.amount for row in rows if row.amount > 0) == self.amount
 
     def solve(self, call: Call) -> None:
         period = call.one("list_periods", having={"id": self.period_id})

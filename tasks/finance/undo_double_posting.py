@@ -15,6 +15,7 @@ OTHER_LOSSES = ["expired reagents", "obsolete boards", "dented housings"]
 class UndoDoublePosting(Task[Finance]):
     id, title, difficulty = "TASK-003", "Undo a journal that was posted twice", "easy"
     tags = ("change",)
+    waivers = {"blind-replay": "Either copy may be reversed, and on some seeds the first has seed 0's second's id."}
     prompt = "The March journal for the {what} was posted twice. Take the extra one out of March."
 
     what: str
