@@ -3,6 +3,7 @@
 import atexit
 import math
 import os
+from collections.abc import Sequence
 from functools import cache
 from numbers import Real
 from pathlib import Path
@@ -16,6 +17,7 @@ from silo_mcp.runs.owners import Presence, RunIds, new_owner
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.store import writing_dir
 from silo_mcp.text import one_line
+from silo_mcp.world.servers import parse_names
 from silo_mcp.world.world import World
 
 
@@ -30,6 +32,8 @@ def open_run(
     max_tool_calls: int | None = None,
     timeout: float | None = None,
     faults: str | None = None,
+    servers: Sequence[str] | None = None,
+    tools: Sequence[str] | None = None,
     judge: str | None = None,
     judge_base_url: str | None = None,
 ) -> Run:
@@ -45,6 +49,8 @@ def open_run(
         max_tool_calls: The budget. The default is the task's own, or 100.
         timeout: Seconds. It is checked at each call and at the finish; your code is never interrupted.
         faults: Failures to plant, as for `--faults`.
+        servers: Of the task's tools, offer only those of these servers.
+        tools: Offer only these, beside those of `servers`.
         judge: A model, as `model:PROVIDER:NAME`, to decide the rubric checks when the run is finished.
         judge_base_url: An OpenAI-compatible server for the judge.
 
@@ -60,6 +66,8 @@ def open_run(
         "maxToolCalls": None if max_tool_calls is None else _whole("max_tool_calls", max_tool_calls, least=1),
         "timeout": None if timeout is None or timeout == math.inf else float(timeout),
         "faults": parse_faults(str(faults), "faults") if faults else None,
+        "servers": parse_names("servers", servers),
+        "tools": parse_names("tools", tools),
         "judge": judge_options(judge, judge_base_url),
     }
     request = Request(task, _whole("seed", seed, least=0), config)

@@ -47,7 +47,7 @@ def load_command(command: list[str]) -> Agent:
         assert run.folder
         scratch = scratch_for(run.folder)
         config, usage = scratch / "mcp.json", scratch / "usage.jsonl"
-        servers = {"mcpServers": {"silo": {"type": "http", "url": run.mcp_url}}}
+        servers = {"mcpServers": {name: {"type": "http", "url": url} for name, url in run.mcp_urls.items()}}
         config.write_text(json.dumps(servers), encoding="utf-8")
         values = {
             "task": run.prompt,

@@ -53,6 +53,7 @@ _INPUTS: dict[str, Callable[[Run], Any]] = {
     "tools": lambda run: run.tools,
     "call_tool": lambda run: partial(_call_tool, run),
     "mcp_url": lambda run: run.mcp_url,
+    "mcp_urls": lambda run: run.mcp_urls,
     "system_prompt": lambda run: run.system_prompt,
     "report_usage": lambda run: run.report_usage,
 }
@@ -70,7 +71,7 @@ def load_function(spec: AgentSpec, shared: bool) -> Agent:
     wanted = _wanted_inputs(function, spec.file)
     if spec.system_prompt and "system_prompt" not in wanted:
         raise UsageError(f"{spec.name} has no system_prompt parameter, so --system-prompt would not reach it.")
-    if "mcp_url" in wanted:
+    if "mcp_url" in wanted or "mcp_urls" in wanted:
         import silo_mcp.server.embedded  # noqa: F401 - now, so that the first run's clock does not pay for it
 
     # One loop for all runs, as clients made at import time stay tied to the first loop that uses them.

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class _Call(BaseModel):
     tool: str = Field(validation_alias=AliasChoices("tool", "name"))
     arguments: Any = Field(None, validation_alias=AliasChoices("arguments", "input", "args", "kwargs"))
+    server: str | None = None
 
 
 class Recording(BaseModel, coerce_numbers_to_str=True):
@@ -50,7 +51,7 @@ def play_recording(recording: Recording, run: "Run") -> str | None:
         run.note({"type": "conversation", "messages": recording.conversation})
     for call in recording.calls:
         if not run.done:
-            run.call_tool(call.tool, call.arguments)
+            run.call_tool(call.tool, call.arguments, server=call.server if run.environment.names_servers else None)
     if error := recording.error:
         raise AgentFailed("The run was recorded as crashed." if error is True else error, recording.output)
     return recording.output

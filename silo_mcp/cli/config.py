@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, app, print_json, refuse_options, say
+from silo_mcp.cli.run_options import Servers, Tools, narrowing
 
 
 @app.command()
@@ -16,6 +17,8 @@ def config(
     env: Env,
     task: Annotated[str | None, typer.Option(metavar="ID", help="Without it, the agent picks with get_task.")] = None,
     seed: Seed = 0,
+    servers: Servers = None,
+    tools: Tools = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
     write: Annotated[bool, typer.Option("--write", help="Merge it into the client's file, after a backup.")] = False,
     file: Annotated[Path | None, typer.Option(help="The client's file, if it is not in the usual place.")] = None,
@@ -27,6 +30,7 @@ def config(
     from silo_mcp.project import client_config
     from silo_mcp.project.suite import Suite
     from silo_mcp.runs.store import writing_dir
+    from silo_mcp.world.servers import TASK_SERVER
 
     if not write:
         refuse_options(context, "would have no effect without --write.", "--file")
@@ -37,13 +41,25 @@ def config(
     command += ["--task", suite.task(task).id] if task else []
     command += ["--seed", str(seed)] if seed else []
     command += ["--reveal"] if reveal else []
+    world, kept = suite.environment, narrowing(servers, tools)
+    world.narrow(None, kept.get("servers"), kept.get("tools"))
+    for option, names in (("--servers", kept.get("servers")), ("--tools", kept.get("tools"))):
+        command += [option, ",".join(names)] if names else []
     command += ["--project", str(project.resolve()), "--runs-dir", str(runs)]
     name, path = f"silo-{env}", file or usual_file
-    backup = client_config.write(client, name, command, path) if write else None
+    commands = {name: command}
+    if world.names_servers:
+        # Every server, so that none is left from an earlier task. The prefix spares the user's real one of that name.
+        entries = {name: TASK_SERVER} | {f"{name}-{server}": server for server in world.servers}
+        commands = {entry: [*command, "--server", server] for entry, server in entries.items()}
+    backup = client_config.write(client, commands, path) if write else None
     if as_json:
-        print_json(client_config.entry(client, name, command))
+        print_json(client_config.entry(client, commands))
     elif not write:
-        print(client_config.render(client, name, command).rstrip())
+        print(client_config.render(client, commands).rstrip())
     else:
-        say(f"{name} is in {path}" + (f" (backup: {backup})." if backup else "."))
+        say(
+            f"{', '.join(commands)} {'are' if len(commands) > 1 else 'is'} in {path}"
+            + (f" (backup: {backup})." if backup else ".")
+        )
         say(f"Restart {client}, then say: Get your task from {name} and do it.\nRuns will be stored in {runs}.")

@@ -8,26 +8,29 @@ import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, env_app, print_json, print_table, say, task_app, tool_app
 from silo_mcp.errors import UsageError
-from silo_mcp.text import did_you_mean, one_line
 
 if TYPE_CHECKING:
+    from silo_mcp.project.environment import Environment
     from silo_mcp.project.suite import Suite
     from silo_mcp.world.tools import Tool
 
 
 def _suite(env: str, project: Path) -> "Suite":
-    from silo_mcp.project.environment import Environment
-    from silo_mcp.project.locate import locate
     from silo_mcp.project.suite import Suite
 
-    return Suite(Environment(locate(env, project)))
+    return Suite(_environment(env, project))
 
 
-def _tools(env: str, project: Path) -> "dict[str, Tool]":
+def _environment(env: str, project: Path) -> "Environment":
     from silo_mcp.project.environment import Environment
     from silo_mcp.project.locate import locate
 
-    return Environment(locate(env, project)).tools
+    return Environment(locate(env, project))
+
+
+def _about(world: "Environment", tool: "Tool") -> dict[str, Any]:
+    place = {"server": tool.server, "ownName": tool.own_name} if world.names_servers else {}
+    return tool.describe() | {"readOnly": tool.read_only} | place
 
 
 @env_app.command("list")
@@ -84,33 +87,51 @@ def show_task(
     checks = [{"label": one["label"], "kind": one["kind"], "required": one["required"]} for one in run.finish().checks]
     about = suite.describe(task_id) | {"seed": seed, "prompt": run.prompt, "checks": checks}
     about |= {"maxToolCalls": run.config["maxToolCalls"], "file": str(suite.files[task_id])}
+    if (offers := suite.task(task_id).offers) is not None:
+        about["offers"] = list(offers)
     if as_json:
         return print_json(about)
     say(f"{task_id} - {about['title']} ({about['difficulty']}, seed {seed})\n{about['file']}\n")
+    if offers is not None:
+        say(f"Offers {', '.join(offers) or 'nothing'}: {len(run.offered)} of the world's tools.\n")
     say(textwrap.indent(run.prompt, "  ") + "\n")
     return print_table([[c["kind"] if c["required"] else "optional goal", c["label"]] for c in run.finish().checks])
 
 
 @tool_app.command("list")
-def list_tools(env: Env, project: Project = HERE, as_json: AsJson = False) -> None:
+def list_tools(
+    env: Env,
+    task: Annotated[str | None, typer.Option(metavar="ID", help="Only those that this task offers.")] = None,
+    server: Annotated[str | None, typer.Option(metavar="NAME", help="Only this server's.")] = None,
+    project: Project = HERE,
+    as_json: AsJson = False,
+) -> None:
     """List a world's tools."""
-    tools = _tools(env, project).values()
+    suite = _suite(env, project) if task else None
+    world = suite.environment if suite else _environment(env, project)
+    offered = suite.offered(suite.task(task).id) if suite and task else None
+    tools = world.offer(world.narrow(offered, [server] if server else None, None)).values()
     if as_json:
-        return print_json([tool.describe() | {"readOnly": tool.read_only} for tool in tools])
-    rows = ([tool.name, "read" if tool.read_only else "write", tool.description.partition("\n")[0]] for tool in tools)
-    return print_table([["NAME", "KIND", "DESCRIPTION"], *rows])
+        return print_json([_about(world, tool) for tool in tools])
+    rows = [["SERVER", "NAME", "KIND", "DESCRIPTION"]]
+    rows += [
+        [one.server, one.name, "read" if one.read_only else "write", one.description.partition("\n")[0]]
+        for one in tools
+    ]
+    return print_table(rows if world.names_servers else [row[1:] for row in rows])
 
 
 @tool_app.command("show")
 def show_tool(name: str, env: Env, project: Project = HERE, as_json: AsJson = False) -> None:
     """Show a tool's description and parameters."""
-    tools = _tools(env, project)
-    if name not in tools:
-        raise UsageError(f"{env} has no tool '{one_line(name)}'.{did_you_mean(name, tools)}")
-    tool = tools[name]
+    world = _environment(env, project)
+    tool = world.tool(name)
     if as_json:
-        return print_json(tool.describe() | {"readOnly": tool.read_only})
-    say(f"{tool.name} ({'reads' if tool.read_only else 'writes'})\n\n{textwrap.indent(tool.description, '  ')}\n")
+        return print_json(_about(world, tool))
+    place = f"; {tool.own_name} on {tool.server}" if world.names_servers else ""
+    say(
+        f"{tool.name} ({'reads' if tool.read_only else 'writes'}{place})\n\n{textwrap.indent(tool.description, '  ')}\n"
+    )
     for parameter, schema in tool.input_schema.get("properties", {}).items():
         kind = " | ".join(map(str, schema["enum"])) if "enum" in schema else schema.get("type", "any")
         need = "required" if parameter in tool.input_schema.get("required", ()) else "optional"

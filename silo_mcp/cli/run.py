@@ -11,7 +11,18 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, parse_seeds, print_json, refuse_options
-from silo_mcp.cli.run_options import Faults, Judge, JudgeBaseUrl, MaxToolCalls, NoTaskTools, Verbose, run_config
+from silo_mcp.cli.run_options import (
+    Faults,
+    Judge,
+    JudgeBaseUrl,
+    MaxToolCalls,
+    NoTaskTools,
+    Servers,
+    Tools,
+    Verbose,
+    narrowing,
+    run_config,
+)
 from silo_mcp.errors import UsageError
 
 if TYPE_CHECKING:
@@ -65,6 +76,8 @@ def run(
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Default: 600, or the task's own.")] = None,
     faults: Faults = None,
+    servers: Servers = None,
+    tools: Tools = None,
     judge: Judge = None,
     judge_base_url: JudgeBaseUrl = None,
     no_task_tools: NoTaskTools = False,
@@ -128,7 +141,7 @@ def run(
             "maxOutputTokens": max_output_tokens,
         }
         specs = _agents(agent or [], command or [], project, system_prompt, {**model, "baseUrl": base_url, **thinking})
-        config = run_config("run", max_tool_calls, timeout, faults, no_task_tools)
+        config = run_config("run", max_tool_calls, timeout, faults, no_task_tools) | narrowing(servers, tools)
         config["judge"] = judge_options(judge, judge_base_url)
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
         if price:

@@ -17,6 +17,8 @@ Faults = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help="Plant failures: rate_limit, outage, lost_reply or all, each as NAME[=CHANCE]."),
 ]
+Servers = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Offer only these servers' tools.")]
+Tools = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Offer only these, and those of --servers.")]
 Judge = Annotated[
     str | None,
     typer.Option(metavar="model:PROVIDER:NAME", help="A model to decide the rubric checks, which no rule can."),
@@ -26,6 +28,14 @@ Verbose = Annotated[bool, typer.Option("--verbose", help="Print the prompt, call
 NoTaskTools = Annotated[
     bool, typer.Option("--no-task-tools", help="Hide get_task and submit_answer, if the harness delivers the prompt.")
 ]
+
+
+def narrowing(servers: list[str] | None, tools: list[str] | None) -> "RunOptions":
+    if not (servers or tools):
+        return {}
+    from silo_mcp.world.servers import parse_names
+
+    return {"servers": parse_names("--servers", servers or None), "tools": parse_names("--tools", tools or None)}
 
 
 def run_config(

@@ -2,12 +2,24 @@
 
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, app, refuse_options
-from silo_mcp.cli.run_options import Faults, Judge, JudgeBaseUrl, MaxToolCalls, NoTaskTools, Verbose, run_config
+from silo_mcp.cli.run_options import (
+    Faults,
+    Judge,
+    JudgeBaseUrl,
+    MaxToolCalls,
+    NoTaskTools,
+    Servers,
+    Tools,
+    Verbose,
+    narrowing,
+    run_config,
+)
 from silo_mcp.errors import UsageError
 
 
@@ -29,6 +41,12 @@ def serve(
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="A run's time limit. Default: none.")] = None,
     faults: Faults = None,
+    servers: Servers = None,
+    tools: Tools = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Be this server alone, in one run with the client's others.")
+    ] = None,
+    hub: Annotated[Path | None, typer.Option(hidden=True)] = None,
     judge: Judge = None,
     judge_base_url: JudgeBaseUrl = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
@@ -62,6 +80,8 @@ def serve(
     if transport == Transport.stdio:
         over_http = ("--host", "--port", "--token", "--agent-token", "--allow-host")
         refuse_options(context, "would have no effect on stdio. Add --transport http.", *over_http)
+    else:
+        refuse_options(context, "is for stdio. Over HTTP, a pinned run has a URL for each server.", "--server")
     if no_task_tools:
         refuse_options(context, "needs submit_answer, which --no-task-tools hides.", "--reveal")
     if no_task_tools and not task and transport == Transport.stdio:
@@ -70,16 +90,26 @@ def serve(
     token, agent_token = token and token.strip(), agent_token and agent_token.strip()
     if token and token == agent_token:
         raise UsageError("The agents' token must differ from the control token, which opens every verdict.")
-    config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools)
+    config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools) | narrowing(servers, tools)
     config["judge"] = judge_options(judge, judge_base_url)
     location = locate(env, project)
+    if server is not None and not hub:
+        from silo_mcp.server.sharing import relay
+
+        options = [env, str(project.resolve()), task, seed, reveal, config]
+        relay(server, options, usable_dir(project, runs_dir), *claim_standard_streams())
+        return
     # A stdio client closes its session by stopping the server. Over HTTP, that cuts sessions short.
     left_open: Reason = "completed" if transport == Transport.stdio else "interrupted"
     link = Link(env, project, usable_dir(project, runs_dir), task, seed, left_open)
     process.leave_on_signals(link)
     with process.loading():
         serve_with: Any
-        if transport == Transport.stdio:
+        if hub:
+            from silo_mcp.server.hub import serve_hub
+
+            serve_with = partial(serve_hub, file=hub, starter=claim_standard_streams()[1])
+        elif transport == Transport.stdio:
             serve_with = process.stdio_transport(claim_standard_streams())
         else:
             from silo_mcp.server.http import Access, serve_http

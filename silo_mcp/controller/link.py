@@ -40,7 +40,7 @@ class Link:
         self.version = self._ask(self._greeting | {"replacing": False})
         """Gives the `version` of the world and tasks, to which every later controller is held."""
         self.ready = self._ask({"op": "describe", "taskId": task_id, "seed": seed})
-        """Gives `tasks`, the tools' `schemas`, and the `prompt` of the task that was named."""
+        """Gives `tasks`, the tools' `schemas`, and the `prompt` and `offers` of the named task; else all `offers`."""
 
     def open(self, request: dict[str, Any]) -> Future[Message]:
         """Gives the new run's `start`, without the task's facts, and its `privateNotes`. It may raise `Edited`."""

@@ -95,7 +95,9 @@ class Controller:
         # Built here while the server imports the SDK. A bad signature is thus an error before anything is served.
         schemas = {name: tool.input_schema for name, tool in self._suite.environment.tools.items()}
         tasks = [self._suite.describe(one) for one in self._suite.tasks]
-        return {"tasks": tasks, "prompt": prompt, "schemas": schemas}
+        offered = (self._suite.offered(one) for one in ([task_id] if task_id else self._suite.tasks))
+        offers = list({None if names is None else tuple(names) for names in offered})
+        return {"tasks": tasks, "prompt": prompt, "schemas": schemas, "offers": offers}
 
     def _open(self, message: Message) -> Future[Message]:
         if self._presence:

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -33,6 +33,8 @@ _CLIENTS = {
     "codex": _Client("mcp_servers", uses_toml=True),
 }
 CLIENTS = tuple(_CLIENTS)
+Commands = Mapping[str, list[str]]
+"""What starts each server, by its name."""
 
 # Left over from a remote server of the same name, these would contradict `command`.
 _REMOTE_SETTINGS = ("url", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth", "auth")
@@ -48,28 +50,31 @@ def config_path(client: str, project: Path) -> Path:
     return project / {"claude-code": ".mcp.json", "cursor": ".cursor/mcp.json", "vscode": ".vscode/mcp.json"}[client]
 
 
-def entry(client: str, name: str, command: list[str]) -> dict[str, Any]:
-    """A whole config, as data, that holds only this server."""
+def entry(client: str, commands: Commands) -> dict[str, Any]:
+    """A whole config, as data, that holds only these servers."""
     kind = _look_up(client)
     transport = {"type": "stdio"} if kind.names_transport else {}
-    return {kind.servers_key: {name: {**transport, "command": command[0], "args": command[1:]}}}
+    servers = {name: {**transport, "command": command[0], "args": command[1:]} for name, command in commands.items()}
+    return {kind.servers_key: servers}
 
 
-def render(client: str, name: str, command: list[str]) -> str:
+def render(client: str, commands: Commands) -> str:
     """The snippet to paste, in the client's own format."""
-    config = entry(client, name, command)
+    config = entry(client, commands)
     return tomlkit.dumps(config) if _look_up(client).uses_toml else _dump_json(config)
 
 
-def write(client: str, name: str, command: list[str], path: Path) -> Path | None:
-    """Merge the entry into the file. Returns the backup, or None if the file is new or needed no change."""
+def write(client: str, commands: Commands, path: Path) -> Path | None:
+    """Merge the entries into the file. Returns the backup, or None if the file is new or needed no change."""
     try:
         original = None
         with suppress(FileNotFoundError):
             original = path.read_bytes()
-        merged = _merged((original or b"").decode("utf-8-sig"), client, name, command)
+        merged = text = (original or b"").decode("utf-8-sig")
+        for name, command in commands.items():
+            merged = _merged(merged, client, name, command) or merged
         # A lone surrogate can only have come from a JSON escape, which is how this writes it back.
-        return None if merged is None else _save(path, merged.encode("utf-8", "backslashreplace"), original)
+        return None if merged == text else _save(path, merged.encode("utf-8", "backslashreplace"), original)
     except (OSError, ValueError, RecursionError, TOMLKitError) as error:
         raise UsageError(
             f"Left {path} unchanged: {one_line(_cause(error), 300)}. "
@@ -95,7 +100,7 @@ def _app_settings_folder() -> Path:
 def _merged(original: str, client: str, name: str, command: list[str]) -> str | None:
     """The file's text with the entry in it; None if it is there already."""
     kind, text = _look_up(client), original.replace("\r\n", "\n")
-    settings = entry(client, name, command)[kind.servers_key][name]
+    settings = entry(client, {name: command})[kind.servers_key][name]
     config = tomllib.loads(text) if kind.uses_toml else _parse_json(text)
     _check_shape(config, (kind.servers_key, name), text)
     if not _put(config, kind.servers_key, name, settings):

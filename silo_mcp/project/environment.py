@@ -1,7 +1,7 @@
 """A loaded world: its class, tools and seed. It knows nothing of tasks, so the server can hold one."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.blueprint import TableSpec
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import PlainRecord, key_of
-from silo_mcp.world.servers import combine, find_servers, prefixed
+from silo_mcp.world.servers import TASK_SERVER, combine, find_servers, prefixed
 from silo_mcp.world.tools import Tool
 from silo_mcp.world.world import World
 
@@ -77,6 +77,19 @@ class Environment:
                 raise UsageError(f"{self.name} has no server '{one_line(name)}'.{hint}")
             chosen.update(tool.name for tool in self.servers[name].tools.values())
         return chosen | {self.tool(name).name for name in tools}
+
+    def narrow(
+        self, names: Iterable[str] | None, servers: Iterable[str] | None, tools: Iterable[str] | None
+    ) -> list[str] | None:
+        """Those of `names` that a run's `servers` and `tools` keep. None stands for all of the world's."""
+        if servers or tools:
+            names = self.select(servers or (), tools or ()).intersection(self.offer(names))
+        return None if names is None else list(self.offer(names))
+
+    def server_names(self, offered: Mapping[str, Tool], task_tools: bool) -> list[str]:
+        """The named servers that a run has. There are none if the world names none."""
+        names = [*dict.fromkeys(tool.server for tool in offered.values()), *[TASK_SERVER] * task_tools]
+        return names if self.names_servers else []
 
     def tool(self, name: str) -> Tool:
         """Raises `UsageError` unless `name`, with or without its server, is that of exactly one tool."""

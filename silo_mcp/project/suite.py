@@ -87,11 +87,7 @@ class Suite:
         self, task_id: str, servers: Sequence[str] | None = None, tools: Sequence[str] | None = None
     ) -> list[str] | None:
         """The tools that the task offers and a run's `servers` and `tools` keep. None stands for all of the world's."""
-        names = self._offers.get(task_id)
-        if servers or tools:
-            kept = self.environment.select(servers or (), tools or ())
-            names = kept if names is None else names & kept
-        return None if names is None else list(self.environment.offer(names))
+        return self.environment.narrow(self._offers.get(task_id), servers, tools)
 
     def _arrange(self, task_id: str, seed: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()

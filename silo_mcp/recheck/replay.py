@@ -66,7 +66,9 @@ def replay_text(run: StoredRun, report: dict[str, Any]) -> str:
 def reference_run(run: StoredRun, suite: Suite) -> StoredRun:
     """What the task's own solution does from the same start."""
     budget = suite.task(run.task_id).max_tool_calls or DEFAULT_MAX_TOOL_CALLS
-    reference = rebuild(suite, run.events, up_to=0, config={"maxToolCalls": budget, "faults": None})
+    start = start_of(run.events).copy()
+    start["offered"] = list(suite.environment.offer(suite.offered(run.task_id)))  # however the run was narrowed
+    reference = rebuild(suite, [start], up_to=0, config={"maxToolCalls": budget, "faults": None})
     with blaming(suite.files[run.task_id]):
         result = reference.finish(reference.solve())
     events = reference.events()

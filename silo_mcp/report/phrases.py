@@ -50,7 +50,7 @@ def canonical(value: Any) -> str:
 
 
 def show_call(call: StoredCall, width: int = 100) -> str:
-    return f"{one_line(call.tool)} {compact(call.input, width)}"
+    return f"{one_line(call.label)} {compact(call.input, width)}"
 
 
 def show_outcome(call: StoredCall, width: int = 100) -> str:

@@ -48,6 +48,8 @@ def _words(run: StoredRun) -> list[str]:
         "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT and "timeout" not in own else timeout,
         "--judge": judge and judge["model"],
         "--judge-base-url": judge and judge.get("baseUrl"),
+        "--servers": ",".join(config.get("servers") or ()) or None,
+        "--tools": ",".join(config.get("tools") or ()) or None,
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in (config.get("faults") or {}).items()) or None,
     }
     words = [word for name, value in options.items() if value is not None for word in (name, _figure(value))]

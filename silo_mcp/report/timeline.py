@@ -78,7 +78,7 @@ def _call_step(call: StoredCall) -> Step:
     parts["Traceback"] = call.event["crash"]["traceback"] if "crash" in call.event else None
     outcome = show_outcome(call, _WIDTH) + (f" [planted: {call.event['fault']}]" if "fault" in call.event else "")
     gist, took = compact(call.input, _WIDTH), call.event["durationMs"]
-    return Step("call", one_line(call.tool), gist, outcome, parts, call.is_error, call, took)
+    return Step("call", one_line(call.label), gist, outcome, parts, call.is_error, call, took)
 
 
 def _model_step(event: ModelStep) -> Step:

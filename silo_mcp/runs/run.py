@@ -133,6 +133,13 @@ class Run:
         return mcp_url(self)
 
     @property
+    def mcp_urls(self) -> dict[str, str]:
+        """A pinned URL for each server that the run offers, by name. The task tools are on `silo`."""
+        from silo_mcp.server.embedded import mcp_urls
+
+        return mcp_urls(self)
+
+    @property
     def done(self) -> bool:
         """Whether the run has ended, by an answer or a limit."""
         return self.reason is not None
@@ -194,7 +201,7 @@ class Run:
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
         task = self.suite.task(self.task_id).load_facts(self.start["facts"])
-        return task.solve(call or Call(self.call_tool, self.suite.environment.tools))
+        return task.solve(call or Call(self.call_tool, self.offered))
 
     def note(self, event: Note) -> None:
         """Trace something that is no call, such as a `model_step`."""

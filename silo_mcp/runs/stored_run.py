@@ -33,6 +33,12 @@ class StoredCall:
     is_error: bool
     changes: list[Change]
     event: ToolResult
+    server: str | None = None
+
+    @property
+    def label(self) -> str:
+        """The tool, after its server if that has a name."""
+        return f"{self.server}: {self.tool.removeprefix(f'{self.server}__')}" if self.server else self.tool
 
     @property
     def message(self) -> str:
@@ -50,10 +56,17 @@ class StoredRun:
         self.id, self.environment, self.task_id = self.start["runId"], self.start["environment"], self.start["taskId"]
         self.seed, self.task, self.config = self.start["seed"], self.start["task"], self.start["config"]
         self.title = f"{self.task_id} - {self.task['title']}"
-        inputs = {event["callId"]: event["input"] for event in self.every(ToolCall)}
+        asked = {event["callId"]: event for event in self.every(ToolCall)}
         self.calls = [
             StoredCall(
-                one["callId"], one["tool"], inputs[one["callId"]], one["output"], one["isError"], one["changes"], one
+                one["callId"],
+                one["tool"],
+                asked[one["callId"]]["input"],
+                one["output"],
+                one["isError"],
+                one["changes"],
+                one,
+                asked[one["callId"]].get("server"),
             )
             for one in self.every(ToolResult)
         ]

@@ -16,7 +16,7 @@ from silo_mcp.runs.run import conversation_event
 from silo_mcp.runs.usage_report import ReportedUsage
 from silo_mcp.server.access import problem
 from silo_mcp.server.host import Host
-from silo_mcp.server.pinned import PinnedRuns
+from silo_mcp.server.pinned import PinnedRuns, server_urls
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.errors import InvalidInput, NotFound, ToolError
 from silo_mcp.world.records import Model
@@ -31,6 +31,8 @@ class _Opening(Model):
     max_tool_calls: int | None = Field(None, ge=1, le=2**53)
     timeout: float | None = Field(None, gt=0)
     faults: str | None = None
+    servers: list[str] | None = Field(None, min_length=1)
+    tools: list[str] | None = Field(None, min_length=1)
 
 
 class _Finishing(Model):
@@ -66,6 +68,7 @@ class Control:
             raise InvalidInput(f"taskId is required. The tasks are {listing(self._host.tasks)}.")
         try:
             faults = None if body.faults is None else parse_faults(body.faults, "faults")
+            self._host.environment.select(body.servers or (), body.tools or ())
         except UsageError as error:
             raise InvalidInput(str(error)) from None
         config: RunOptions = {"transport": "http", "pinned": True}
@@ -75,12 +78,16 @@ class Control:
             config["timeout"] = body.timeout
         if faults is not None:
             config["faults"] = faults
+        if body.servers or body.tools:
+            config |= {"servers": body.servers, "tools": body.tools}
         run = await self._host.open(task_id, settings.seed if body.seed is None else body.seed, config)
+        url = f"{request.url.scheme}://{request.url.netloc}{self._pinned.pin(run)}"
         return JSONResponse(
             {
                 "runId": run.id,
                 "prompt": run.prompt,
-                "mcpUrl": f"{request.url.scheme}://{request.url.netloc}{self._pinned.pin(run)}",
+                "mcpUrl": url,
+                "mcpUrls": server_urls(url, run.environment.server_names(run.offered, settings.task_tools)),
                 "systemPrompt": run.system_prompt,
                 "privateNotes": run.private_notes or None,
             }

@@ -9,7 +9,7 @@ from silo_mcp.runs.run import Run
 from silo_mcp.server.access import HostCheck
 from silo_mcp.server.host import Settings
 from silo_mcp.server.listening import listen, run_loop, serve_app, url_of
-from silo_mcp.server.pinned import PinnedRuns
+from silo_mcp.server.pinned import PinnedRuns, server_urls
 
 _starting = threading.Lock()
 
@@ -21,13 +21,17 @@ def mcp_url(run: Run) -> str:
     return base + pinned.pin(run)
 
 
+def mcp_urls(run: Run) -> dict[str, str]:
+    return server_urls(run.mcp_url, run.environment.server_names(run.offered, bool(run.task_tools)))
+
+
 @cache
 def _server(environment: Environment, task_tools: bool, process: int) -> tuple[str, PinnedRuns]:
     """Keyed by process too, as a forked child has none of its parent's threads."""
     listener, pinned = listen("127.0.0.1", 0), PinnedRuns(environment, Settings(task_tools=task_tools))
 
     async def serve() -> None:
-        async with pinned.manager.run():
+        async with pinned.serving():
             await serve_app(HostCheck(pinned, "127.0.0.1"), listener)
 
     threading.Thread(target=run_loop, args=(serve,), daemon=True, name="silo-mcp").start()

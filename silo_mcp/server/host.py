@@ -48,6 +48,13 @@ class Host:
         ready = link.ready.result()
         self.tasks: dict[str, dict[str, Any]] = {task["id"]: task for task in ready["tasks"]}
         self.prompt: str | None = ready["prompt"]
+        servers, tools = settings.config.get("servers"), settings.config.get("tools")
+        offers = {
+            frozenset(environment.offer(environment.narrow(one, servers, tools))) for one in ready["offers"] or [None]
+        }
+        self.offered = environment.offer(frozenset().union(*offers))
+        """What a session lists before it has a run. A client that never lists again can do any task with it."""
+        self.tools_may_change = len(offers) > 1
         self.open_runs: dict[str, Run] = {}
         self._opening = 0
         self._in_grading: dict[str, Future[Message]] = {}

@@ -16,7 +16,7 @@ from silo_mcp.server.connections import Connections
 from silo_mcp.server.control import Control
 from silo_mcp.server.host import Host
 from silo_mcp.server.listening import serve_app, url_of
-from silo_mcp.server.pinned import PREFIX, PinnedRuns
+from silo_mcp.server.pinned import PREFIX, PinnedRuns, server_urls
 from silo_mcp.server.protocol import build_server
 from silo_mcp.server.screening import Bounded
 from silo_mcp.server.session import Session
@@ -36,16 +36,19 @@ async def serve_http(host: Host, listener: socket.socket, access: Access) -> Non
     private = all(map(is_loopback, (access.host, *access.allowed_hosts)))
     agent_token = access.agent_token or (None if private else secrets.token_urlsafe(24))
     pinned, base = PinnedRuns(host.environment, host.settings, host), url_of(listener)
+    url = host.settings.task_id and base + pinned.pin(None)
+    servers = host.environment.server_names(host.offered, host.settings.task_tools)
     # A token that the user chose is never printed: stderr often ends in a log.
     lines = {
         "Streamable HTTP": f"{base}/mcp",
         "SSE": f"{base}/sse",
-        "Pinned run": host.settings.task_id and base + pinned.pin(None),
+        "Pinned run": url,
+        **{f"  {name}": one for name, one in (server_urls(url, servers) if url and servers else {}).items()},
         "Control API": f"{base}/runs",
         "Control token": not access.control_token and control_token,
         "Agent token": not access.agent_token and agent_token,
     }
-    async with pinned.manager.run(), anyio.create_task_group() as tasks:
+    async with pinned.serving(), anyio.create_task_group() as tasks:
         routes = _Routes(host, pinned, tasks, control_token, agent_token)
         logs.tell("\n".join(f"{name:<16} {value}" for name, value in lines.items() if value))
         await serve_app(HostCheck(routes, access.host, access.allowed_hosts), listener)
@@ -56,7 +59,7 @@ class _Routes:
         self, host: Host, pinned: PinnedRuns, tasks: TaskGroup, control_token: str, agent_token: str | None
     ) -> None:
         new_session = partial(Session, host.environment, host.settings, host)
-        self._server = build_server(host.environment, host.settings, new_session=partial(new_session, "sse"))
+        self._server = build_server(host.environment, host.settings, host, new_session=partial(new_session, "sse"))
         self._sse = SseServerTransport("/messages/")
         connections = Connections(self._server, partial(new_session, "http"), tasks)
         self._routes: dict[str, tuple[ASGIApp, str | None]] = {

@@ -90,6 +90,6 @@ def stdio_transport(wire: tuple[int, int]) -> Callable[["Host"], Awaitable[None]
 
     def serve(host: "Host") -> Awaitable[None]:
         new_session = partial(Session, host.environment, host.settings, host, "stdio")
-        return serve_stdio(build_server(host.environment, host.settings, new_session=new_session), *wire)
+        return serve_stdio(build_server(host.environment, host.settings, host, new_session=new_session), *wire)
 
     return serve

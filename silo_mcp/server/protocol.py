@@ -2,64 +2,87 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import mcp_types as types
-from mcp.server.lowlevel import Server
+from mcp.server.lowlevel import NotificationOptions, Server
+from mcp.server.models import InitializationOptions
+from mcp.server.subscriptions import ListenHandler
 from mcp.shared.exceptions import MCPError
 from pydantic_core import to_json
 
 from silo_mcp import __version__
 from silo_mcp.project.environment import Environment
 from silo_mcp.runs import task_tools
-from silo_mcp.server.host import Settings
+from silo_mcp.server.host import Host, Settings
 from silo_mcp.server.session import Session
 from silo_mcp.server.shortcuts import Context, take_shortcuts
 from silo_mcp.text import one_line
 from silo_mcp.world.errors import ToolError
-from silo_mcp.world.tools import Outcome
+from silo_mcp.world.servers import TASK_SERVER
+from silo_mcp.world.tools import Outcome, Tool
+
+
+class _ChangingServer(Server[Any]):
+    """It says in the handshake that its list of tools may change."""
+
+    def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
+        return super().create_initialization_options(NotificationOptions(tools_changed=True))
 
 
 def build_server(
     environment: Environment,
     settings: Settings,
+    host: Host | None = None,
+    server_name: str | None = None,
     *,
+    shared_session: Session | None = None,
     new_session: Callable[[], Session] | None = None,
     pinned_session: Callable[[Context], Session] | None = None,
 ) -> Server[Any]:
-    """With `new_session`, `Server.run` gives each connection a session of its own, and closes it afterwards."""
+    """One of the world's servers, or with no `server_name` all of them as one.
+
+    With `new_session`, `Server.run` gives each connection a session of its own, and closes it afterwards.
+    """
+    published = environment.servers.get(server_name or "")
+    has_task_tools = settings.task_tools and server_name in (None, TASK_SERVER)
+    may_change = bool(host and host.tools_may_change)
     session_of = pinned_session or _session_of_connection
 
     @asynccontextmanager
     async def lifespan(_: Server[Any]) -> AsyncIterator[Session | None]:
         session = new_session() if new_session else None
         try:
-            yield session
+            yield session or shared_session
         finally:
             if session:
                 session.close()
 
-    @cache
-    def listing() -> dict[str, Any]:
+    @lru_cache(maxsize=64)
+    def listing(offered: tuple[str, ...]) -> dict[str, Any]:
         ours = task_tools.describe(task_is_fixed=bool(settings.task_id), pinned=bool(pinned_session))
-        tools = [
-            tool.describe() | {"annotations": {"readOnlyHint": tool.read_only, "openWorldHint": False}}
-            for tool in environment.tools.values()
-        ]
-        for tool, listed in zip(environment.tools.values(), tools, strict=True):
-            if tool.declaration.description is None and not tool.description:
-                del listed["description"]  # a mirrored server may have none, which is not the same as an empty one
-        return {"tools": [*ours, *tools] if settings.task_tools else tools}
+        tools = [environment.tools[name] for name in offered]
+        if server_name:
+            listed = [_listed(tool) | {"name": tool.own_name} for tool in tools if tool.server == server_name]
+        else:
+            listed = [_listed(tool) for tool in tools]
+        return {"tools": [*ours, *listed] if has_task_tools else listed}
 
     async def list_tools(context: Context, params: Any) -> Any:
-        return types.ListToolsResult.model_validate(listing())
+        session = session_of(context)
+        if may_change:
+            session.on_tools_changed[server_name] = context.session.send_tool_list_changed
+        return types.ListToolsResult.model_validate(listing(tuple(session.offered)))
+
+    async def listen(context: Context, params: types.SubscriptionsListenRequestParams) -> Any:
+        return await ListenHandler(session_of(context).changes)(context, params)
 
     async def call(context: Context, name: str, arguments: Any) -> dict[str, Any]:
         session = session_of(context)
         if session.client is None:
             _meet(session, context)
-        return _result(await session.call(name, arguments))
+        return _result(await session.call(name, arguments, server_name))
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
         return await call(context, params.name, params.arguments) | {"resultType": "complete"}
@@ -85,21 +108,31 @@ def build_server(
         """They hold the prompt, which differs between the pinned runs of one server."""
         session = session_of(context)
         _meet(session, context)
-        return session.instructions()
+        return session.instructions(server_name)
 
-    server: Server[Any] = Server(
-        environment.options.server_name or f"silo-{environment.name}",
+    server: Server[Any] = (_ChangingServer if may_change else Server)(
+        published.server_name
+        if published
+        else server_name or environment.options.server_name or f"silo-{environment.name}",
         version=__version__,
         lifespan=lifespan,
         # No tool mirrors its parameters into headers; without this the SDK lists every tool on each call.
         get_tool_input_schema=lambda name: None,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_prompts=list_prompts if settings.task_tools else None,
-        on_get_prompt=get_prompt if settings.task_tools else None,
+        on_list_prompts=list_prompts if has_task_tools else None,
+        on_get_prompt=get_prompt if has_task_tools else None,
+        on_subscriptions_listen=listen if may_change else None,
     )
     take_shortcuts(server, call, instructions, sessionless=bool(pinned_session))
     return server
+
+
+def _listed(tool: Tool) -> dict[str, Any]:
+    listed = tool.describe() | {"annotations": {"readOnlyHint": tool.read_only, "openWorldHint": False}}
+    if tool.declaration.description is None and not tool.description:
+        del listed["description"]  # a mirrored server may have none, which is not the same as an empty one
+    return listed
 
 
 def _session_of_connection(context: Context) -> Session:

@@ -1,9 +1,10 @@
 """A session: one MCP client's way to its runs. It chooses and restarts them; all else is the run's own doing."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 
 import anyio
+from mcp.server.subscriptions import InMemorySubscriptionBus, ToolsListChanged
 
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
@@ -13,7 +14,8 @@ from silo_mcp.runs.task_tools import HOW_TO_FINISH, HOW_TO_START, PARAMETERS, WH
 from silo_mcp.server.host import Host, Settings
 from silo_mcp.world.errors import ToolError
 from silo_mcp.world.records import Json
-from silo_mcp.world.tools import Outcome
+from silo_mcp.world.servers import TASK_SERVER
+from silo_mcp.world.tools import Outcome, Tool
 from silo_mcp.world.world import refusal
 
 
@@ -33,15 +35,32 @@ class Session:
         self.environment, self.settings, self._host = environment, settings, host
         self.transport, self.pinned, self.run = transport, pinned, run
         self.client: Client | None = None
+        self.changes = InMemorySubscriptionBus()
+        self.on_tools_changed: dict[str | None, Callable[[], Awaitable[None]]] = {}
+        """By server, for clients that shook hands. The others subscribe to `changes`."""
         self._waiting = 0
         self._turns: anyio.Lock | None = None
         self._closed = False
 
-    def instructions(self) -> str | None:
+    @property
+    def offered(self) -> Mapping[str, Tool]:
+        if self.run:
+            return self.run.offered
+        return self._host.offered if self._host else self.environment.tools
+
+    def instructions(self, server: str | None = None) -> str | None:
+        servers = self.environment.servers
+        if server in servers:
+            return servers[server].instructions
         options = self.environment.options
         prompt = self.run.prompt if self.run else self._host and self._host.prompt
         ours = [f"Your task: {prompt}" if prompt else HOW_TO_START, HOW_TO_FINISH] if self.settings.task_tools else []
-        own = [options.instructions] if options.instructions is not None else [options.policy, *ours]
+        own = [options.instructions] if options.instructions is not None and not server else [options.policy, *ours]
+        if not server:
+            named = [servers[name] for name in self.environment.server_names(self.offered, task_tools=False)]
+            own += [
+                f"{one.name}: {one.instructions}" for one in named if one.instructions and one.instructions not in own
+            ]
         return "\n\n".join(filter(None, own)) or None
 
     def meet(self, client: Client) -> None:
@@ -49,14 +68,14 @@ class Session:
             self.run.note({"type": "client", "client": client})
         self.client = client
 
-    async def call(self, name: str, arguments: Json) -> Outcome:
-        is_ours = name in PARAMETERS and self.settings.task_tools
+    async def call(self, name: str, arguments: Json, server: str | None = None) -> Outcome:
+        is_ours = name in PARAMETERS and self.settings.task_tools and server in (None, TASK_SERVER)
         if self.run and not self._waiting and not is_ours:
-            return self.run.call_tool(name, arguments)
+            return self.run.call_tool(name, arguments, server=server)
         try:
             async with self._turn():
                 if not is_ours:
-                    return (await self._current()).call_tool(name, arguments)
+                    return (await self._current()).call_tool(name, arguments, server=server)
                 if name == "get_task":
                     return await self._get_task(**read_arguments(name, arguments))
                 return await self._submit(arguments)
@@ -98,6 +117,7 @@ class Session:
     async def _begin(self, task_id: str) -> Run:
         assert self._host
         self._host.require_task(task_id)
+        listed = self.offered
         if self.run:
             self.run.end()
         self.run = await self._host.open(
@@ -105,6 +125,10 @@ class Session:
         )
         if self._closed:
             self.run.end()
+        elif self._host.tools_may_change and self.offered.keys() != listed.keys():
+            await self.changes.publish(ToolsListChanged())
+            for notify in list(self.on_tools_changed.values()):
+                await notify()
         return self.run
 
     async def _get_task(self, task_id: str | None = None, restart: bool = False, via: str = "get_task") -> Outcome:
@@ -140,9 +164,13 @@ class Session:
 class FinishedSession(Session):
     """What the URL of a pinned run leads to once its world is gone."""
 
-    def __init__(self, environment: Environment, settings: Settings, run_id: str) -> None:
+    def __init__(self, environment: Environment, settings: Settings, run_id: str, offered: Mapping[str, Tool]) -> None:
         super().__init__(environment, settings, None, "http", pinned=True)
-        self._run_id = run_id
+        self._run_id, self._offered = run_id, offered
+
+    @property
+    def offered(self) -> Mapping[str, Tool]:
+        return self._offered
 
     async def _current(self) -> Run:
         raise ToolError("This run has ended. Nothing more can be done in it.", code="run_finished")

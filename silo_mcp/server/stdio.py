@@ -8,6 +8,7 @@ import codecs
 import os
 import stat
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from typing import Any, cast
 
@@ -25,8 +26,11 @@ _LAST_REPLY_WAIT = 1.0
 
 
 async def serve_stdio(server: Server[Any], incoming: int, outgoing: int) -> None:
-    wire = cast("Any", _Wire(incoming, outgoing))
-    async with stdio_server(wire, wire) as (read, write), write:
+    await serve_wire(server, _PipeWire(incoming, outgoing))
+
+
+async def serve_wire(server: Server[Any], wire: "_Wire") -> None:
+    async with stdio_server(cast("Any", wire), cast("Any", wire)) as (read, write), write:
         await server.run(read, DirectReplies(wire.write), server.create_initialization_options())
     await wire.flush()
 
@@ -36,15 +40,10 @@ def _can_poll(descriptor: int) -> bool:
     return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
-class _Wire:
+class _Wire(ABC):
     """The part of a text file that `stdio_server` uses, with a bound on the length of a line."""
 
-    def __init__(self, incoming: int, outgoing: int) -> None:
-        self._incoming, self._outgoing = incoming, outgoing
-        self._poll_input = _can_poll(incoming)
-        self._stream: asyncio.StreamReader | None = None
-        if sys.platform != "win32" and _can_poll(outgoing):
-            os.set_blocking(outgoing, False)
+    def __init__(self) -> None:
         self._unsent = bytearray()
         self._draining = False
         self._unanswered = 0
@@ -66,19 +65,6 @@ class _Wire:
                 too_long = True
                 del line[EDGE:-EDGE]
         await self._let_replies_out()
-
-    async def _read(self) -> bytes:
-        if not self._poll_input:
-            return await anyio.to_thread.run_sync(os.read, self._incoming, _CHUNK, abandon_on_cancel=True)
-        # A stream stays registered with the event loop, which waiting on the descriptor would do anew for each call.
-        if self._stream is None:
-            self._stream = asyncio.StreamReader()
-            protocol, pipe = asyncio.StreamReaderProtocol(self._stream), os.fdopen(self._incoming, "rb", 0)
-            await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, pipe)
-        try:
-            return await self._stream.read(_CHUNK)
-        except ConnectionError:
-            return b""
 
     async def _decode(self, line: bytearray) -> str:
         message = line.removeprefix(codecs.BOM_UTF8).strip()
@@ -105,9 +91,44 @@ class _Wire:
     async def write(self, text: str) -> None:
         """Never waits, so a call that is cancelled cannot leave half of its reply behind."""
         self._unsent += text.encode()
-        self._unanswered -= 1
+        self._unanswered -= '"id"' in text
         if not self._draining:
             self._drain()
+
+    async def flush(self) -> None:
+        while self._unsent:
+            await anyio.sleep(0.005)
+
+    @abstractmethod
+    async def _read(self) -> bytes:
+        """Empty at the end of input."""
+
+    @abstractmethod
+    def _drain(self) -> None:
+        """Send as much of `_unsent` as can go without waiting."""
+
+
+class _PipeWire(_Wire):
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        super().__init__()
+        self._incoming, self._outgoing = incoming, outgoing
+        self._poll_input = _can_poll(incoming)
+        self._stream: asyncio.StreamReader | None = None
+        if sys.platform != "win32" and _can_poll(outgoing):
+            os.set_blocking(outgoing, False)
+
+    async def _read(self) -> bytes:
+        if not self._poll_input:
+            return await anyio.to_thread.run_sync(os.read, self._incoming, _CHUNK, abandon_on_cancel=True)
+        # A stream stays registered with the event loop, which waiting on the descriptor would do anew for each call.
+        if self._stream is None:
+            self._stream = asyncio.StreamReader()
+            protocol, pipe = asyncio.StreamReaderProtocol(self._stream), os.fdopen(self._incoming, "rb", 0)
+            await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, pipe)
+        try:
+            return await self._stream.read(_CHUNK)
+        except ConnectionError:
+            return b""
 
     def _drain(self) -> None:
         try:
@@ -123,6 +144,21 @@ class _Wire:
             asyncio.get_running_loop().remove_writer(self._outgoing)
         self._draining = bool(self._unsent)
 
-    async def flush(self) -> None:
-        while self._unsent:
-            await anyio.sleep(0.005)
+
+class SocketWire(_Wire):
+    """The standard streams of another process, which relays them."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        super().__init__()
+        self._reader, self._writer = reader, writer
+
+    async def _read(self) -> bytes:
+        try:
+            return await self._reader.read(_CHUNK)
+        except ConnectionError:
+            return b""
+
+    def _drain(self) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(bytes(self._unsent))
+        self._unsent.clear()

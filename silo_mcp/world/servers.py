@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
-from silo_mcp.errors import AuthorError
+from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.blueprint import Blueprint
 from silo_mcp.world.tools import Declaration, Tool
@@ -67,6 +67,17 @@ def server_name_problem(name: str) -> str | None:
     if not re.fullmatch(r"[A-Za-z0-9]+([_-][A-Za-z0-9]+)*", name):
         return f"A server's name is letters and digits, with single - or _ between them, not '{one_line(name)}'."
     return f"The server {TASK_SERVER} holds the task tools; choose another name." if name == TASK_SERVER else None
+
+
+def parse_names(option: str, given: Iterable[str] | None) -> list[str] | None:
+    """A run's servers or tools. Each text may hold several, with commas between them."""
+    if given is None:
+        return None
+    texts = [given] if isinstance(given, str) else given
+    names = [name.strip() for text in texts for name in str(text).split(",") if name.strip()]
+    if not names:
+        raise UsageError(f"{option} names nothing. Leave it out to offer all that the task does.")
+    return list(dict.fromkeys(names))
 
 
 def prefixed(server: str, tool: str) -> str:

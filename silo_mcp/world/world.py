@@ -1,6 +1,6 @@
 """A world: tables and scalars over a shared seed, changed one transaction at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -177,8 +177,10 @@ def offer_only(world: World, tools: Mapping[str, Tool]) -> None:
     vars(world)["_tools"] = tools
 
 
-def no_such_tool(name: str, known: Iterable[str]) -> ToolError:
-    return ToolError(f"There is no tool called '{one_line(name)}'.{did_you_mean(name, known)}", code="tool_not_found")
+def no_such_tool(name: str, known: Collection[str]) -> ToolError:
+    shared = [one for one in known if one.endswith(f"__{name}")]
+    hint = f" Did you mean {' or '.join(shared)}?" if shared else did_you_mean(name, known)
+    return ToolError(f"There is no tool called '{one_line(name)}'.{hint}", code="tool_not_found")
 
 
 def repeat_writes(world: World, writes: Iterable[Write], call: int) -> None:

@@ -41,9 +41,9 @@ def saved(folder, content):
 def test_snippet_data_and_new_file_agree(tmp_path, client, key, extra):
     expected = {key: {"silo.crm": SERVER | extra}}
     path = tmp_path / "new" / "config"
-    assert write(client, "silo.crm", COMMAND, path) is None
-    assert entry(client, "silo.crm", COMMAND) == expected
-    assert parse(client, render(client, "silo.crm", COMMAND)) == load(client, path) == expected
+    assert write(client, {"silo.crm": COMMAND}, path) is None
+    assert entry(client, {"silo.crm": COMMAND}) == expected
+    assert parse(client, render(client, {"silo.crm": COMMAND})) == load(client, path) == expected
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_other_entries_own_settings_and_layout_are_kept(tmp_path):
     config = {"note": "é\ud800", "mcpServers": {"db": {"command": "x"}, "silo": {"command": "old", "env": {"K": "1"}}}}
     original = json.dumps(config, indent="\t").replace("\n", "\r\n").encode("utf-8")
     path = saved(tmp_path, original)
-    assert write("cursor", "silo", COMMAND, path).read_bytes() == original
+    assert write("cursor", {"silo": COMMAND}, path).read_bytes() == original
     config["mcpServers"]["silo"] |= SERVER
     assert load("cursor", path) == config
     assert path.read_bytes().startswith(b'{\r\n\t"note"')
@@ -83,7 +83,7 @@ def test_other_entries_own_settings_and_layout_are_kept(tmp_path):
 
 def test_a_remote_entry_becomes_a_local_one(tmp_path):
     path = saved(tmp_path, '{"mcpServers": {"silo": {"type": "http", "url": "http://127.0.0.1:8000/mcp"}}}')
-    write("cursor", "silo", COMMAND, path)
+    write("cursor", {"silo": COMMAND}, path)
     assert load("cursor", path) == {"mcpServers": {"silo": {"type": "stdio", **SERVER}}}
 
 
@@ -103,7 +103,7 @@ def test_a_remote_entry_becomes_a_local_one(tmp_path):
 def test_toml_keeps_its_comments_and_other_keys(tmp_path, layout):
     text = f"# mine\n{layout}"
     path = saved(tmp_path, text)
-    write("codex", "silo", COMMAND, path)
+    write("codex", {"silo": COMMAND}, path)
     expected = tomllib.loads(text)
     expected.setdefault("mcp_servers", {}).setdefault("silo", {}).update(SERVER)
     assert load("codex", path) == expected
@@ -115,22 +115,22 @@ def test_toml_keeps_its_comments_and_other_keys(tmp_path, layout):
 @pytest.mark.parametrize("content", ["", " \r\n", "\ufeff"])
 def test_an_empty_file_is_filled(tmp_path, client, content):
     path = saved(tmp_path, content)
-    write(client, "silo", COMMAND, path)
-    assert load(client, path) == entry(client, "silo", COMMAND)
+    write(client, {"silo": COMMAND}, path)
+    assert load(client, path) == entry(client, {"silo": COMMAND})
 
 
 @pytest.mark.parametrize("client", CLIENTS)
 def test_nothing_changes_when_the_entry_is_there(tmp_path, client):
-    original = ("\ufeff\n" + render(client, "silo", COMMAND)).encode("utf-8")
+    original = ("\ufeff\n" + render(client, {"silo": COMMAND})).encode("utf-8")
     path = saved(tmp_path, original)
-    assert write(client, "silo", COMMAND, path) is None
+    assert write(client, {"silo": COMMAND}, path) is None
     assert path.read_bytes() == original
     assert list(tmp_path.iterdir()) == [path]
 
 
 def test_earlier_backups_survive(tmp_path):
     path = saved(tmp_path, "{}")
-    backups = [write("cursor", name, COMMAND, path) for name in "abc"]
+    backups = [write("cursor", {name: COMMAND}, path) for name in "abc"]
     assert [list(load("cursor", backup).get("mcpServers", {})) for backup in backups] == [[], ["a"], ["a", "b"]]
     assert set(tmp_path.iterdir()) == {path, *backups}
 
@@ -142,9 +142,9 @@ def test_links_and_permissions_are_kept(tmp_path, mode):
     target, link = saved(tmp_path / "dotfiles", "{}"), tmp_path / "mcp.json"
     target.chmod(mode)
     link.symlink_to(target)
-    backup = write("cursor", "silo", COMMAND, link)
+    backup = write("cursor", {"silo": COMMAND}, link)
     assert link.is_symlink()
-    assert load("cursor", target) == entry("cursor", "silo", COMMAND)
+    assert load("cursor", target) == entry("cursor", {"silo": COMMAND})
     assert target.stat().st_mode & 0o777 == backup.stat().st_mode & 0o777 == mode
     assert list(target.parent.iterdir()) == [target]
 
@@ -168,7 +168,7 @@ def test_a_file_that_cannot_be_merged_is_left_alone(tmp_path, client, content, c
     path = saved(tmp_path, content)
     original = path.read_bytes()
     with pytest.raises(UsageError, match=f"{cause}.*paste the snippet"):
-        write(client, "silo", COMMAND, path)
+        write(client, {"silo": COMMAND}, path)
     assert path.read_bytes() == original
     assert list(tmp_path.iterdir()) == [path]
 
@@ -180,6 +180,6 @@ def test_a_failed_write_loses_nothing(tmp_path, monkeypatch):
     path = saved(tmp_path, "{}")
     monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(UsageError, match="No space left"):
-        write("cursor", "silo", COMMAND, path)
+        write("cursor", {"silo": COMMAND}, path)
     assert path.read_bytes() == b"{}"
     assert list(tmp_path.iterdir()) == [path]

@@ -84,7 +84,7 @@ def test_runs_that_use_the_same_request_id_at_once_get_their_own_replies():
         seen[path] = reply["result"]["structuredContent"]["name"]
 
     async def main():
-        async with pinned.manager.run(), client_of(pinned) as client, anyio.create_task_group() as tasks:
+        async with pinned.serving(), client_of(pinned) as client, anyio.create_task_group() as tasks:
             for run in runs:
                 tasks.start_soon(work, client, pinned.pin(run))
 
