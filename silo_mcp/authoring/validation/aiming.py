@@ -21,9 +21,13 @@ _MOST_UNDOING_CALLS = 5
 _MOST_ROWS_AIMED_AT = 3
 
 
+def tools_for(bench: Bench, table: str) -> list[tuple[Tool, Slot]]:
+    """Each writing tool that the task offers, with a parameter that may take a key of `table`."""
+    return [(tool, slot) for tool, slot in _writers_of(bench.suite.environment, table) if tool.name in bench.tools]
+
+
 @cache
-def tools_for(environment: Environment, table: str) -> list[tuple[Tool, Slot]]:
-    """Each writing tool with a parameter that may take a key of `table`."""
+def _writers_of(environment: Environment, table: str) -> list[tuple[Tool, Slot]]:
     world = environment.world()
 
     def takes(slot: Slot) -> bool:
@@ -111,11 +115,11 @@ def _residue(bench: Bench, start: World, steps: list[Step]) -> dict[Row, dict[st
 
 
 def _reversals(bench: Bench, world: World, left: dict[Row, dict[str, Json]], given: dict[str, Json]) -> Iterator[Step]:
-    sampler, environment = Sampler(world, bench.rng), bench.suite.environment
-    rows = [row for row in reversed(left) if any(slot.target for _, slot in tools_for(environment, row[0]))]
+    sampler = Sampler(world, bench.rng)
+    rows = [row for row in reversed(left) if any(slot.target for _, slot in tools_for(bench, row[0]))]
     for table, key in (rows or list(left))[:_MOST_ROWS_AIMED_AT]:
         if record := world.table(table).get(key):
             old = left[table, key]
             hints = given | (old or to_json(record))
-            for tool, slot in tools_for(environment, table):
+            for tool, slot in tools_for(bench, table):
                 yield from calls_on(sampler, tool, slot, key, hints, "This was entered by mistake.")

@@ -44,7 +44,7 @@ class Bench:
     def __init__(self, suite: Suite, reference: Reference, findings: Findings, watch: Watcher) -> None:
         self.suite, self.reference, self.findings, self.watch = suite, reference, findings, watch
         self.task_id, self.seed = reference.run.task_id, reference.run.seed
-        self.task, self.tools = suite.task(self.task_id), suite.environment.tools
+        self.task, self.tools = suite.task(self.task_id), reference.run.offered
         self.situation = suite.situation(self.task_id, self.seed)
         self.rng = Random(f"{self.task_id}/{self.seed}")
         self.conduct = suite.environment.conduct

@@ -44,7 +44,7 @@ class Annotator:
                 continue
             self._searches[number, table] += 1
             hints = _hints(annotation, record, words)
-            tools = (one for one in tools_for(bench.suite.environment, table) if known in (None, one[0].name))
+            tools = (one for one in tools_for(bench, table) if known in (None, one[0].name))
             calls = (call for tool, slot in tools for call in calls_on(sampler, tool, slot, key, hints, words))
             if step := next((call for call in calls if _makes(bench, call, annotation, world)), None):
                 self._tools[number, table] = step.tool

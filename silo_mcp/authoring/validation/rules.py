@@ -15,7 +15,7 @@ REMEDIES = {
     "data.invariant": "Mend the data, or the invariant if it is too strict.",
     "tool.schema": "Give every parameter a name and a type that JSON can carry.",
     "tool.name": "Use 1 to 64 letters, digits, _ or -, and leave get_task and submit_answer to the task tools.",
-    "tool.count": "Merge or remove tools: clients take 128, and two are the task tools.",
+    "tool.count": "Merge or remove tools, or give each task `offers`: clients take 128, and two are the task tools.",
     "tool.described": "Write a docstring with an `Args:` section; in a nested model use `Field(description=...)`.",
     "tool.portable": "Use plain types, Literals, lists and Models, which every client can show to its model.",
     "tool.camel-case": "Derive from Model or Record, or declare the world with `camel_case=False`.",

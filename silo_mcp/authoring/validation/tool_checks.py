@@ -9,11 +9,12 @@ from pydantic_core import to_json
 from silo_mcp.authoring.validation.crashes import tool_crash
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.integrity import Integrity
-from silo_mcp.authoring.validation.places import place_of
+from silo_mcp.authoring.validation.places import place_of, place_of_task
 from silo_mcp.authoring.validation.probes import Probe
 from silo_mcp.authoring.validation.slots import field_annotations, model_in
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.environment import Environment
+from silo_mcp.project.suite import Suite
 from silo_mcp.text import listing
 from silo_mcp.world.schemas import Schema
 from silo_mcp.world.tools import Tool
@@ -32,13 +33,24 @@ def unusable_tools(environment: Environment) -> Iterator[Finding]:
             yield Finding("tool.schema", AuthorError.caused_by(error).message, place_of(tool.function), tool.name)
 
 
+def count_findings(suite: Suite) -> Iterator[Finding]:
+    """What counts is what one agent is given, so a world may have any number if each task offers few enough."""
+    environment = suite.environment
+    offers = {task_id: suite.offered(task_id) for task_id in suite.tasks}
+    sets: dict[str | None, list[str] | None] = {task: names for task, names in offers.items() if names is not None}
+    if not offers or None in offers.values():
+        sets[None] = None
+    for task_id, names in sets.items():
+        if len(tools := environment.offer(names)) > MOST_TOOLS:
+            message = f"It offers {len(tools)} tools." if task_id else f"There are {len(tools)} tools."
+            place = place_of_task(suite, task_id) if task_id else place_of(environment.world_class)
+            mirrored = any(_mirrors(environment, tool) for tool in tools.values())
+            yield Finding("tool.count", message, place, task=task_id, warning=mirrored)
+
+
 def style_findings(environment: Environment) -> Iterator[Finding]:
     """For a tool that mirrors a real server, our conventions do not apply and clients' limits are only warnings."""
-    tools = environment.tools.values()
-    if len(tools) > MOST_TOOLS:
-        message, mirrored = f"There are {len(tools)} tools.", any(_mirrors(environment, tool) for tool in tools)
-        yield Finding("tool.count", message, place_of(environment.world_class), warning=mirrored)
-    for tool in tools:
+    for tool in environment.tools.values():
         mirrored = _mirrors(environment, tool)
         for rule, message in (*_client_limits(tool), *(() if mirrored else _conventions(tool))):
             yield Finding(rule, message, place_of(tool.function), tool.name, warning=mirrored)

@@ -20,7 +20,7 @@ from silo_mcp.authoring.validation.report import Report
 from silo_mcp.authoring.validation.shortcuts import Shortcuts
 from silo_mcp.authoring.validation.sources import ignored_tasks, unrepeatable_code
 from silo_mcp.authoring.validation.task_audit import TaskAudit
-from silo_mcp.authoring.validation.tool_checks import probe_findings, style_findings, unusable_tools
+from silo_mcp.authoring.validation.tool_checks import count_findings, probe_findings, style_findings, unusable_tools
 from silo_mcp.authoring.validation.typecheck import TypeCheck, mypy_is_installed
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.task import Task
@@ -104,7 +104,12 @@ def _take_waivers(suite: Suite, task_ids: list[str], findings: Findings) -> None
 def _check_world(suite: Suite, integrity: Integrity, findings: Findings) -> dict[str, str]:
     """Gives the digest of each tool's trial calls."""
     environment, digests = suite.environment, {}
-    found = [*unsound_data(environment), *style_findings(environment), *drift_findings(environment)]
+    found = [
+        *unsound_data(environment),
+        *count_findings(suite),
+        *style_findings(environment),
+        *drift_findings(environment),
+    ]
     found += [*unrepeatable_code(suite), *ignored_tasks(suite)]
     for probe in probe_tools(environment):
         digests[probe.tool.name] = digest_probe(probe.steps)

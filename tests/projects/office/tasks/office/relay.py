@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, expect_added
+from silo_mcp import Answer, Call, Checks, Dice, Task, expect_added, may_add
 from worlds.office.model import Office
 
 
@@ -16,6 +16,7 @@ class Relay(Task[Office]):
 
     def verify(self, before: Office, after: Office, answer: Answer) -> Checks:
         yield expect_added("The mail is posted", after.posts, text=self.text)
+        yield may_add(after.posts)
 
     def solve(self, call: Call) -> None:
         call("post", text=call("mail__search", query="door")[0]["text"])
