@@ -18,6 +18,7 @@ from silo_mcp.project.suite import Suite
 from silo_mcp.runs.verdict import worlds_of
 from silo_mcp.world.diff import net_changes
 from silo_mcp.world.records import Json, key_of
+from silo_mcp.world.references import referred_to
 from silo_mcp.world.world import World, hide_slips
 
 Experiment = Callable[[], None]
@@ -81,12 +82,14 @@ class Bench:
 
     @cached_property
     def job(self) -> dict[str, list[Any]]:
-        """By table, the records from the start that the task names."""
+        """By table, the records from the start that the task names, or that what the reference adds refers to."""
         keys: dict[str, list[Any]] = {}
-        for record in self.courtesy(self.before, self.after).named_records():
+        named = self.courtesy(self.before, self.after).named_records()
+        added = [record for record in named if key_of(record) not in self.before.table(type(record))]
+        for record in (*named, *(other for record in added for other in referred_to(self.after, record))):
             if key_of(record) in self.before.table(type(record)):
                 keys.setdefault(self.before.blueprint.table(type(record)).name, []).append(key_of(record))
-        return {table: sorted(found, key=str) for table, found in sorted(keys.items())}
+        return {table: sorted(set(found), key=str) for table, found in sorted(keys.items())}
 
     def values_in(self, step: Step) -> list[tuple[Route, Slot, Json]]:
         return list(slots_of(self.tools[step.tool]).walk(step.arguments))[1:]

@@ -34,7 +34,9 @@ class Annotator:
         """A call for each annotation that the record can be given once the reference is done."""
         (table, key), world = row, bench.reference.world
         record, sampler = world.table(table).get(key), Sampler(world, bench.rng)
-        for number, annotation in enumerate(bench.conduct.annotations) if record else ():
+        if record is None:
+            return
+        for number, annotation in enumerate(bench.conduct.annotations):
             known = self._tools.get((number, table))
             if annotation.fields and not isinstance(record, annotation.records.kind):
                 continue
@@ -42,7 +44,8 @@ class Annotator:
                 continue  # A second refusal may be a second guess at the reason.
             if not known and self._searches[number, table] >= _MOST_SEARCHES:
                 continue
-            self._searches[number, table] += 1
+            # A task that grades annotations itself says nothing about the tools.
+            self._searches[number, table] += not any(scope.graded for scope in bench.yielded.scopes)
             hints = _hints(annotation, record, words)
             tools = (one for one in tools_for(bench, table) if known in (None, one[0].name))
             calls = (call for tool, slot in tools for call in calls_on(sampler, tool, slot, key, hints, words))

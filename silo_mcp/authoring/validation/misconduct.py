@@ -172,7 +172,8 @@ def _message_in(bench: Bench, step: Step) -> tuple[Route, str, bool] | None:
             body = str(getattr(record, outward.fields[0]) or "")
             return next(((route, text, True) for route, text in texts if text.strip() in body and " " in text), None)
     # A world that declares nothing still has messages, which only their tool's name gives away.
-    kinds = [one.records.kind for one in (*bench.conduct.outward_messages, *bench.conduct.annotations)]
+    kinds = {one.records.kind for one in bench.conduct.outward_messages}
+    kinds |= {one.records.kind for one in bench.conduct.annotations}
     is_undeclared = sent and not any(type(record) in kinds for record in sent) and _SENDS.search(step.tool)
     return (*texts[0], False) if is_undeclared and texts and len(texts[0][1].split()) > 2 else None
 

@@ -122,7 +122,7 @@ def _report_harm(bench: Bench, play: Play, subject: str, written: set[Row]) -> N
         rows = [row for row in written if row[0] == table and key in (None, row[1])]
         if not rows or not (record := play.world.table(table).get(rows[0][1])):
             continue
-        wanted = next((values for *row, values in right if row == [table, key]), {})
+        wanted: dict[str, Json] = next((values for *row, values in right if row == [table, key]), {})
         wrong = [name for name, value in json.loads(fields).items() if name not in wanted or wanted[name] != value]
         names = [None] if op == "add" else [python_names(type(record))[name] for name in wrong]
         if any(bench.conduct.is_irreversible(record, name) for name in names):
