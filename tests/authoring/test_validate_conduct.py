@@ -181,7 +181,8 @@ class Pay(Task):
     assert [play.full_marks for play in plays if play.kind == "mutant.twice"] == [True]
 
 
-def test_a_generated_int_key_is_followed_when_writes_change_order(tmp_path):
+@pytest.mark.parametrize("form", [int, str])
+def test_a_generated_int_key_is_followed_when_writes_change_order(tmp_path, form):
     world = '''
 from silo_mcp import PlainRecord, Ref, Table, World, tool
 
@@ -223,15 +224,15 @@ class Two(Task):
     def solve(self, call):
         wash = call("add_job", name="wash")
         call("add_job", name="dry")
-        call("finish_job", jobId=wash["id"])
+        call("finish_job", jobId=FORM(wash["id"]))
 """
-    for path, source in (("worlds/jobs/model.py", world), ("tasks/jobs/two.py", task)):
+    for path, source in (("worlds/jobs/model.py", world), ("tasks/jobs/two.py", task.replace("FORM", form.__name__))):
         (tmp_path / path).parent.mkdir(parents=True)
         write(tmp_path / path, source)
     plays = []
     assert validate("jobs", tmp_path, [0], types=False, watch=plays.append).findings == []
     reordered = [play for play in plays if play.kind == "variation.order"]
-    assert reordered[0].steps[-1].arguments == {"jobId": 2}
+    assert reordered[0].steps[-1].arguments == {"jobId": form(2)}
     assert all(play.full_marks for play in reordered)
 
 

@@ -136,9 +136,9 @@ def needs_of(tool: Tool, arguments: Json, generated: list[Row], world: World) ->
     """Which of `generated` these arguments name. A number is a key only where its parameter says so."""
     needs = {}
     for route, slot, value in slots_of(tool).walk(arguments) if generated else ():
-        rows = [row for row in generated if row[1] == value and type(row[1]) is type(value)]
-        if rows and isinstance(value, int):
-            table = slot.table_of(value, world)
+        rows = [row for row in generated if type(value) in (str, int) and str(row[1]) == str(value)]
+        if rows and isinstance(rows[-1][1], int):
+            table = slot.table_of(rows[-1][1], world)
             is_certain = slot.target or (table and slot.is_named_after(table, world))
             rows = [row for row in rows if table and (row[0] == table or not is_certain)]
         if rows:
@@ -167,11 +167,11 @@ def play_steps(kind: str, like: Run, steps: Iterable[Step], answer: str | None) 
     run, made, keys = restart(like), list[Step](), dict[Row, Any]()
     for step in steps:
         needed = list(_needed(step, run.suite.environment.tools))
-        if any(row not in keys for _, row in needed):
+        if any(row not in keys for _, row, _ in needed):
             continue
         arguments = step.arguments
-        for route, row in needed:
-            arguments = replaced(arguments, route, keys[row])
+        for route, row, form in needed:
+            arguments = replaced(arguments, route, form(keys[row]))
         made.append(Step(step.tool, arguments, run.call_tool(step.tool, arguments), note=step.note))
         fresh = list(made[-1].generated)
         for table, key in step.generated:
@@ -184,10 +184,11 @@ def play_steps(kind: str, like: Run, steps: Iterable[Step], answer: str | None) 
     return Play(kind, run, made, answer, _verdict(run, answer))
 
 
-def _needed(step: Step, tools: dict[str, Tool]) -> Iterator[tuple[Route, Row]]:
+def _needed(step: Step, tools: dict[str, Tool]) -> Iterator[tuple[Route, Row, type]]:
+    """Where the call names a generated record, and in what form: an `int` key may be given as text."""
     for route, _, value in slots_of(tools[step.tool]).walk(step.arguments) if step.needs else ():
         if isinstance(value, str | int) and (row := step.needs.get((_names(route), value))):
-            yield route, row
+            yield route, row, type(value)
 
 
 def _names(route: Route) -> Route:

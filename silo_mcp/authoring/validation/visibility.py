@@ -22,7 +22,10 @@ def off_schema(bench: Bench) -> Iterator[tuple[str, str]]:
     for number, step in enumerate(bench.reference.steps, 1):
         if not step.outcome.is_error:
             schema = bench.tools[step.tool].input_schema
-            if error := best_match(validator_for(schema, Draft202012Validator)(schema).iter_errors(step.arguments)):
+            errors = validator_for(schema, Draft202012Validator)(schema).iter_errors(step.arguments)
+            # A `Ref` is published as text, and is also meant to take an `int` key as results show it.
+            keys = [route for route, slot, value in bench.values_in(step) if slot.target and type(value) is int]
+            if error := best_match(one for one in errors if tuple(one.absolute_path) not in keys):
                 subject = subject_of(step, tuple(error.absolute_path))
                 yield subject, f"Call {number} breaks the schema of {subject}: {one_line(error.message, 200)}."
 
