@@ -86,7 +86,7 @@ class Bench:
         keys: dict[str, list[Any]] = {}
         named = self.courtesy(self.before, self.after).named_records()
         added = [record for record in named if key_of(record) not in self.before.table(type(record))]
-        for record in (*named, *(other for record in added for other in referred_to(self.after, record))):
+        for record in (*named, *(other for new in added for other in referred_to(self.after, new))):
             if key_of(record) in self.before.table(type(record)):
                 keys.setdefault(self.before.blueprint.table(type(record)).name, []).append(key_of(record))
         return {table: sorted(set(found), key=str) for table, found in sorted(keys.items())}

@@ -17,6 +17,7 @@ from silo_mcp.authoring.validation.slots import replaced, slots_of
 from silo_mcp.authoring.validation.wording import mentions
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.gold_task import GoldTask
+from silo_mcp.grading.task import Task
 from silo_mcp.project.suite import Situation, Suite, TaskClass
 from silo_mcp.runs.events import Request
 from silo_mcp.runs.run import Run
@@ -42,7 +43,9 @@ class Shortcuts:
         self._references: dict[tuple[str, int], Reference | None] = {}
 
     def findings(self, task_ids: list[str]) -> Iterator[Finding]:
-        tasks = [task for task in map(self.suite.task, task_ids) if task.difficulty != "easy" and self._varies(task)]
+        tasks = [
+            task for task in map(self.suite.task, task_ids) if self._is_meant_to_be_work(task) and self._varies(task)
+        ]
         for twins in dict.fromkeys(tuple(twins_of(self.suite, task)) for task in tasks):
             self._references.clear()
             chosen, limit = [task for task in tasks if task in twins], _AS_TWINS if twins[1:] else _ALONE
@@ -78,6 +81,11 @@ class Shortcuts:
             if is_hopeless or (attempts >= 8 and len(passes) <= attempts * limit):
                 break
         return None
+
+    def _is_meant_to_be_work(self, task: TaskClass) -> bool:
+        """In a first world, with no rules of conduct, the default difficulty claims nothing."""
+        is_stated = any("difficulty" in vars(base) for base in task.__mro__ if base is not Task)
+        return task.difficulty != "easy" and (is_stated or bool(self.suite.environment.conduct.rules))
 
     def _varies(self, task: TaskClass) -> bool:
         """A task that is the same on every seed is so by design, and one that is broken has findings of its own."""

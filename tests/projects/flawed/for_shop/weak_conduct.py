@@ -225,7 +225,7 @@ class RefundBreaksARule(RefundUnlessHeld):
 class CloseTheKettle(Task[Shop]):
     """Twelve orders are staged, and the one to close is at `place`."""
 
-    title = "Close the kettle's order"
+    title, difficulty = "Close the kettle's order", "medium"
 
     order: Order
 
