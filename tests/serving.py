@@ -51,7 +51,7 @@ def http_server(folder, *arguments):
 
 
 def stdio_client(runs_dir, *arguments, mode="auto"):
-    command = [*SILO, "serve", "--runs-dir", runs_dir, *arguments]
+    command = [*SILO, "serve", *([] if "--attach" in arguments else ["--runs-dir", runs_dir]), *arguments]
     return Client(StdioServerParameters(command=command[0], args=[*map(str, command[1:])]), mode=mode)
 
 

@@ -16,7 +16,7 @@ from silo_mcp.world.errors import NotFound
 from silo_mcp.world.records import key_of
 from silo_mcp.world.schemas import Schema
 from silo_mcp.world.table import Table
-from silo_mcp.world.world import World
+from silo_mcp.world.world import World, offer_only
 
 
 def starting_world(name: str, project: Path, task: str | None = None, seed: int = 0) -> tuple[Environment, World]:
@@ -29,7 +29,9 @@ def starting_world(name: str, project: Path, task: str | None = None, seed: int 
         environment.load_data()
         world = environment.world()
         if task is not None:
-            world.apply(Suite(environment).situation(task, seed).changes)
+            suite = Suite(environment)
+            world.apply(suite.situation(task, seed).changes)
+            offer_only(world, environment.offer(suite.offered(task)))
     return environment, world
 
 

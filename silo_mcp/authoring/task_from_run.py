@@ -42,6 +42,7 @@ def add_task_from_run(suite: Suite, task: NewTask, folder: Path, prompt: str | N
         "start": run.start["changes"],
         "expected": _answer(form, run.answer, _world_after(run, suite)),
     }
+    members["offers"] = run.start.get("offered")
     members["expects_no_change"] = not form and not run.changes
     members["max_tool_calls"] = max(run.config["maxToolCalls"] or 0, len(gold)) if len(gold) > 50 else None
     code = _TASK.format(

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from silo_mcp.agents.spec import AgentSpec
     from silo_mcp.batch.scheduling import Batch
     from silo_mcp.batch.summary import Summary
-    from silo_mcp.runs.events import ModelOptions
+    from silo_mcp.runs.events import ModelOptions, RunOptions
 
 _INTERRUPTED = 130
 _MODEL_OPTIONS = (
@@ -142,6 +142,8 @@ def run(
         }
         specs = _agents(agent or [], command or [], project, system_prompt, {**model, "baseUrl": base_url, **thinking})
         config = run_config("run", max_tool_calls, timeout, faults, no_task_tools) | narrowing(servers, tools)
+        if servers or tools:
+            _check_narrowing(worlds, project, config)
         config["judge"] = judge_options(judge, judge_base_url)
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
         if price:
@@ -192,6 +194,16 @@ def _agents(
         own_command, own_options = command if kind == "command" else [], options if kind == "model" else {}
         specs.append(AgentSpec(name, str(Path.cwd()), own_command, system_prompt, own_options))
     return specs
+
+
+def _check_narrowing(worlds: list[str], project: Path, config: "RunOptions") -> None:
+    """Now, as a batch with a wrong name in its plan could never be resumed."""
+    from silo_mcp.project.environment import Environment
+    from silo_mcp.project.locate import locate
+
+    with redirect_stdout(sys.stderr):
+        for world in worlds:
+            Environment(locate(world, project)).narrow(None, config["servers"], config["tools"])
 
 
 def _refuse_idle_options(context: typer.Context, agents: "list[AgentSpec]") -> None:

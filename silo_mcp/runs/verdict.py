@@ -83,6 +83,6 @@ def answer_in(events: list[Event], form: Mapping[str, Part], after: World) -> An
 
 def _refused_writes(suite: Suite, events: list[Event]) -> int:
     """The calls that would have changed the world if its tools had let them."""
-    tools = suite.environment.tools
+    tools = suite.environment.offer(start_of(events).get("offered"))
     refused = (one for one in every(events, ToolResult) if one["isError"] and "fault" not in one and "crash" not in one)
     return sum(one["tool"] in tools and not tools[one["tool"]].read_only for one in refused)

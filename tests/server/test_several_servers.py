@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shlex
+import socket
 from contextlib import AsyncExitStack
 
 import psutil
@@ -173,6 +174,27 @@ def test_a_shared_run_outlives_any_one_server_and_is_graded_when_the_last_leaves
     result = verdict(tmp_path, task["runId"])
     assert (result["passed"], result["terminationReason"]) == (True, "completed")
     eventually(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_another_program_gets_a_run_of_its_own_and_a_launcher_does_not(tmp_path):
+    options = (*WORLD, "--task", "GREET", "--server")
+    command = [*map(str, [*SILO, "serve", "--runs-dir", tmp_path, *options, "silo"])]
+    launcher = ["-c", "import subprocess, sys; subprocess.run(sys.argv[1:])", *command]
+    program = tmp_path / "program.py"
+    program.write_text(f"import subprocess; subprocess.run({command!r})", encoding="utf-8")
+
+    async def calls_seen_by(arguments):
+        async with Client(StdioServerParameters(command=SILO[0], args=arguments)) as client:
+            return (await call(client, "get_task"))["callsSoFar"]
+
+    with RawStdio(tmp_path, *options, "chat") as chat:
+        chat.call("post", text="Hello")
+        [hub] = hubs_of(tmp_path)
+        with socket.create_connection(("127.0.0.1", hub["port"])) as stranger:
+            stranger.sendall(b'["not the token", "chat"]\n')
+            assert stranger.recv(100) == b""
+        assert asyncio.run(calls_seen_by(launcher)) == 1
+        assert asyncio.run(calls_seen_by([str(program)])) == 0
 
 
 def test_a_shared_server_that_cannot_start_says_why(tmp_path):
