@@ -142,14 +142,36 @@ def test_a_batch_keeps_its_narrowing_and_a_model_sees_only_that(tmp_path):
     assert "chat: post" in silo("compare", run, "reference", status=None).stdout
 
 
+ADMIN = """
+from silo_mcp import Ref, tool
+from .model import Office, Post
+
+@tool(server="admin", description="Reword a post.")
+def reword(office: Office, post_id: Ref[Post], text: str) -> Post:
+    return office.posts.update(post_id, text=text)
+
+@tool(server="admin", description="Count the posts.", read_only=True)
+def count(office: Office) -> int:
+    return len(office.posts)
+"""
+
+
 def test_wrong_agents_use_only_what_the_task_offers(project, monkeypatch):
+    write(project, "worlds/office/admin.py", ADMIN)
+    gold = [{"tool": "post", "arguments": {"text": "Hello"}}]
+    write(project, "tasks/office/open.jsonl", json.dumps({"id": "OPEN", "prompt": "Post: Hello", "gold": gold}))
+    write(
+        project,
+        "tasks/office/shut.jsonl",
+        json.dumps({"id": "SHUT", "prompt": "Post: Hello", "gold": gold, "offers": ["chat"]}),
+    )
     called, call_tool = set(), Run.call_tool
     monkeypatch.setattr(Run, "call_tool", lambda run, name, *rest: called.add(name) or call_tool(run, name, *rest))
-    validate("office", project, [0], ["RELAY"], types=False)
-    assert "send" in called
+    validate("office", project, [0], ["OPEN"], types=False)
+    assert called & {"reword", "count"}
     called.clear()
-    validate("office", project, [0], ["GREET"], types=False)
-    assert called & {"send", "mail__search", "post"} == {"post"}
+    validate("office", project, [0], ["SHUT"], types=False)
+    assert called & {"reword", "count", "post"} == {"post"}
 
 
 MANY = """
