@@ -26,6 +26,7 @@ def open_run(
     task: str,
     *,
     seed: int = 0,
+    size: int = 1,
     project: str | Path = ".",
     runs_dir: str | Path | None = None,
     store: bool = True,
@@ -43,6 +44,7 @@ def open_run(
         env: The world's name.
         task: The task's id.
         seed: Which variation of the task; 0 is the plain one.
+        size: How much work the task sets up, if it has sizes. Each step doubles it.
         project: The folder that holds your own `worlds/` and `tasks/`.
         runs_dir: Where to store the run. The default is `SILO_RUNS_DIR`, or `.silo/runs` in the project.
         store: With False, nothing is written to disk.
@@ -63,6 +65,7 @@ def open_run(
         raise UsageError(f"timeout must be a number of seconds above zero, not {one_line(repr(timeout))}.")
     config: RunOptions = {
         "via": "api",
+        "size": _whole("size", size, least=1),
         "maxToolCalls": None if max_tool_calls is None else _whole("max_tool_calls", max_tool_calls, least=1),
         "timeout": None if timeout is None or timeout == math.inf else float(timeout),
         "faults": parse_faults(str(faults), "faults") if faults else None,

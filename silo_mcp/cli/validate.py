@@ -16,6 +16,7 @@ def validate_world(
     task: Annotated[
         list[str] | None, typer.Option("--task", metavar="ID", help="Audit only this task; may be repeated.")
     ] = None,
+    size: Annotated[int, typer.Option(min=1, metavar="N", help="Above 1, audit the tasks that have this size.")] = 1,
     no_types: Annotated[bool, typer.Option("--no-types", help="Do not run mypy.")] = False,
     project: Project = HERE,
     as_json: AsJson = False,
@@ -24,7 +25,7 @@ def validate_world(
     from silo_mcp.authoring.validation.validate import validate
 
     with redirect_stdout(sys.stderr):  # What an author's code prints is not the report.
-        report = validate(env, project, parse_seeds(seeds), task or (), types=not no_types)
+        report = validate(env, project, parse_seeds(seeds), task or (), types=not no_types, size=size)
     if as_json:
         print_json(report.to_json())
     else:

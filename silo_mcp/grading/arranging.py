@@ -13,9 +13,11 @@ T = TypeVar("T")
 class Dice(Random):
     """A `Random` fixed by the task and seed. Its own methods give the plain form on seed 0."""
 
-    def __init__(self, task_id: str, seed: int) -> None:
+    def __init__(self, task_id: str, seed: int, size: int = 1) -> None:
         super().__init__(f"{task_id}/{seed}")
         self.plain = seed == 0
+        self.size = size
+        """How much work to set up. Each step from 1 doubles it."""
 
     def pick(self, options: Iterable[T]) -> T:
         """Any of `options`; the first on seed 0."""

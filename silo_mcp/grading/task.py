@@ -39,6 +39,8 @@ class Task(Generic[W]):
 
     offers: ClassVar[Sequence[str] | None] = None
     """The servers and single tools that the agent gets, by name. The default is all of the world's."""
+    max_size: ClassVar[int] = 1
+    """The largest `rng.size` that `arrange` can set up. The limits below are for size 1, and double with each step."""
     max_tool_calls: ClassVar[int | None] = None
     timeout: ClassVar[float | None] = None
     longest_wait: ClassVar[timedelta | None] = None

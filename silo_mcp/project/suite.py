@@ -50,7 +50,9 @@ class Suite:
         self.modules = import_tasks(environment.location)
         self._load()
         self.tasks = dict(sorted(self.tasks.items()))
-        self.situation = lru_cache(maxsize=256)(self._arrange)
+        self.size = 1
+        """The size of the runs that name none."""
+        self._small, self._large = lru_cache(maxsize=256)(self._arrange), lru_cache(maxsize=8)(self._arrange)
         self._fingerprints: dict[tuple[Path, str], str] = {}
 
     @classmethod
@@ -89,10 +91,17 @@ class Suite:
         """The tools that the task offers and a run's `servers` and `tools` keep. None stands for all of the world's."""
         return self.environment.narrow(self._offers.get(task_id), servers, tools)
 
-    def _arrange(self, task_id: str, seed: int) -> Situation:
+    def situation(self, task_id: str, seed: int, size: int | None = None) -> Situation:
+        size, largest = size or self.size, self.task(task_id).max_size
+        if size > largest:
+            sizes = "has only one size" if largest == 1 else f"has sizes 1 to {largest}"
+            raise UsageError(f"{task_id} of {self.environment.name} {sizes}, so it cannot be run at size {size}.")
+        return (self._small if largest == 1 else self._large)(task_id, seed, size)
+
+    def _arrange(self, task_id: str, seed: int, size: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()
         with blaming(self.files[task_id]):
-            arranged = task.arrange(world, Dice(task_id, seed))
+            arranged = task.arrange(world, Dice(task_id, seed, size))
             if not isinstance(arranged, task):
                 raise TypeError(f"arrange must return cls(...), not {type(arranged).__name__}.")
             closing = instruction(task.asks) if task.asks else None

@@ -46,6 +46,8 @@ class RunOptions(TypedDict, total=False):
     """How a run was asked for. It is stored as `config`."""
 
     via: Literal["api", "run", "serve"]
+    size: int | None
+    """How much work the task sets up. A run of size 1 does not store it."""
     maxToolCalls: int | None
     timeout: float | None
     defaultTimeout: float

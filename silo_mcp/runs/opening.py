@@ -16,13 +16,17 @@ def start_trace(
 ) -> tuple[RunStart, Trace]:
     """With no `runs_dir`, the trace is kept in memory and nothing is stored."""
     environment, task = suite.environment, suite.task(request.task_id)
-    situation = suite.situation(task.id, request.seed)
     config = cast("RunOptions", {name: value for name, value in request.config.items() if value is not None})
-    config.setdefault("maxToolCalls", task.max_tool_calls or DEFAULT_MAX_TOOL_CALLS)
+    if (size := config.pop("size", None) or suite.size) > 1:
+        config["size"] = size
+    situation, scale = suite.situation(task.id, request.seed, size), 2 ** (size - 1)
+    config.setdefault("maxToolCalls", (task.max_tool_calls or DEFAULT_MAX_TOOL_CALLS) * scale)
     usual_timeout = config.pop("defaultTimeout", None)
-    config.setdefault("timeout", usual_timeout and (task.timeout or usual_timeout))
+    config.setdefault("timeout", usual_timeout and (task.timeout or usual_timeout) * scale)
     about = cast("TaskHeader", suite.describe(task.id) | {"prompt": situation.prompt, "asks": situation.form})
-    if own := [name for name, limit in (("maxToolCalls", task.max_tool_calls), ("timeout", task.timeout)) if limit]:
+    if own := [
+        name for name, limit in (("maxToolCalls", task.max_tool_calls), ("timeout", task.timeout)) if limit or size > 1
+    ]:
         about["ownLimits"] = own
     start: RunStart = {
         "type": "run_start",

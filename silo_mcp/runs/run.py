@@ -77,6 +77,7 @@ class Run:
         self.environment, self.start, self.trace, self._suite = environment, start, trace, suite
         self.id, self.task_id, self.seed, self.config = start["runId"], start["taskId"], start["seed"], start["config"]
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
+        self.size = self.config.get("size") or 1
         self.folder = trace.path.parent if trace.path else None
         self.world = environment.world_after(start["changes"])
         self.offered = environment.offer(start.get("offered"))
@@ -101,7 +102,8 @@ class Run:
     def open(cls, suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None) -> Self:
         """A run that is executed and graded in this process. With no `runs_dir` nothing is stored."""
         start, trace = start_trace(suite, request, run_id, runs_dir)
-        return cls(suite.environment, start, trace, suite.situation(start["taskId"], request.seed).private_notes, suite)
+        situation = suite.situation(start["taskId"], request.seed, request.config.get("size"))
+        return cls(suite.environment, start, trace, situation.private_notes, suite)
 
     @property
     def suite(self) -> Suite:

@@ -26,7 +26,9 @@ class SecondProcess:
     def __init__(self, suite: Suite, task_ids: list[str], seeds: list[int], scratch: Path) -> None:
         location = suite.environment.location
         self._job, self._log = scratch / "job.json", scratch / "log.txt"
-        self._job.write_text(json.dumps([location.name, str(location.root), task_ids, seeds]), encoding="utf-8")
+        self._job.write_text(
+            json.dumps([location.name, str(location.root), task_ids, seeds, suite.size]), encoding="utf-8"
+        )
         hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
         env = os.environ | {"PYTHONHASHSEED": hash_seed, "TZ": "FAR-13:45", "PYTHONPATH": os.pathsep.join(sys.path)}
         with self._log.open("wb") as log:
@@ -62,8 +64,9 @@ def _digest(value: Any) -> str:
 
 
 def _play_again(job: Path) -> None:
-    name, root, task_ids, seeds = json.loads(job.read_text(encoding="utf-8"))
+    name, root, task_ids, seeds, size = json.loads(job.read_text(encoding="utf-8"))
     suite = Suite.load(name, Path(root))
+    suite.size = size
     tools = {probe.tool.name: digest_probe(probe.steps) for probe in probe_tools(suite.environment)}
     tasks: dict[str, dict[int, Digests]] = {task_id: {} for task_id in task_ids}
     for task_id in task_ids:

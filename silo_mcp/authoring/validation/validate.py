@@ -22,7 +22,7 @@ from silo_mcp.authoring.validation.sources import ignored_tasks, unrepeatable_co
 from silo_mcp.authoring.validation.task_audit import TaskAudit
 from silo_mcp.authoring.validation.tool_checks import count_findings, probe_findings, style_findings, unusable_tools
 from silo_mcp.authoring.validation.typecheck import TypeCheck, mypy_is_installed
-from silo_mcp.errors import AuthorError
+from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.task import Task
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.locate import Location, locate
@@ -38,13 +38,19 @@ def validate(
     tasks: Sequence[str] = (),
     types: bool = True,
     watch: Watcher | None = None,
+    size: int = 1,
 ) -> Report:
     """With no `tasks`, all of them. `watch` is shown each derived agent, whose `kind` says how it was derived."""
     report, findings = Report(name, seeds), Findings()
     suite = _load(locate(name, project), report.found)
     if suite is None:
         return report
-    task_ids = [suite.task(task_id).id for task_id in dict.fromkeys(tasks)] or list(suite.tasks)
+    task_ids = [suite.task(task_id).id for task_id in dict.fromkeys(tasks)] or [
+        task.id for task in suite.tasks.values() if task.max_size >= size
+    ]
+    if size > 1 and not task_ids:
+        raise UsageError(f"No task of {name} has size {size}.")
+    suite.size = size
     _take_waivers(suite, task_ids, findings)
     if types:
         report.types = "checked" if mypy_is_installed() else "unavailable"
@@ -68,7 +74,9 @@ def validate(
         for audit in audits:
             audit.run(seeds)
         sound = [audit.task_id for audit in audits if audit.is_sound]
-        for finding in chain(Shortcuts(suite, see).findings(sound), conduct.findings(saw_every_task=not tasks)):
+        for finding in chain(
+            Shortcuts(suite, see).findings(sound), conduct.findings(saw_every_task=not tasks and size == 1)
+        ):
             findings.add(finding)
         report.never_broken = conduct.never_broken
         task_digests = {audit.task_id: audit.digests for audit in audits}
