@@ -21,6 +21,7 @@ from silo_mcp.agents.children import adopt_orphans, children, end_children
 from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentSpec, Crowded
 from silo_mcp.controller.pipes import Message, serve_parent
 from silo_mcp.errors import AgentFailed, AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
+from silo_mcp.grading.gold import RefusedGold
 from silo_mcp.models.names import require_clients
 from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
 from silo_mcp.project.versions import load_whole
@@ -175,6 +176,8 @@ def _attempt(spec: AgentSpec, agent: Agent, run: Run) -> _Attempt:
         return _Attempt(excuse=error)
     except AgentFailed as error:
         return _Attempt(error.output and redact(error.output), {"error": redact(str(error))})
+    except RefusedGold as error:
+        return _Attempt(None, {"broken": str(error)})
     except BaseException as error:
         if spec.may_cost and (fault := provider_fault(error)):
             return _Attempt(excuse=fault)

@@ -1,30 +1,70 @@
 """Checking that the world changed as a list of gold calls would have changed it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from silo_mcp.errors import UsageError
 from silo_mcp.grading.allowances import Allowance, may_add, may_change, may_remove, may_set, values_at
 from silo_mcp.grading.checks import Checks, goal
-from silo_mcp.text import listing
+from silo_mcp.text import listing, one_line
 from silo_mcp.world.blueprint import TableSpec
 from silo_mcp.world.diff import SCALARS, differences, show_value
 from silo_mcp.world.fields import FREE_TEXT, has_mark
 from silo_mcp.world.records import Json, PlainRecord, key_of, python_names, to_json, wire_names
 from silo_mcp.world.references import references_in
-from silo_mcp.world.world import World
+from silo_mcp.world.tools import Outcome
+from silo_mcp.world.world import World, repeat_writes
 
 GoldCall = Mapping[str, Any]
-"""`{"tool": ..., "arguments": {...}}`."""
+"""`{"tool": ..., "arguments": {...}}`, with `"mayFail": true` if it is meant to be refused."""
 Normalise = Callable[[str, str, Json], Json]
 """Takes a table, a field and its JSON value, and gives the value to compare."""
+
+MEND_GOLD = 'Mend the call, or add "mayFail": true to one that is meant to be refused.'
+_STEM = re.compile(r"^(\D+)(?=\d+$)")
+
+
+class RefusedGold(UsageError):
+    """The gold calls do not do their job, so the world that they leave is nothing to grade against."""
+
+    def __init__(self, refusals: Mapping[int, str]) -> None:
+        self.refusals = refusals
+        """A sentence for each, by its position."""
+        super().__init__(" ".join([*refusals.values(), MEND_GOLD]))
+
+
+class BrokenGold(RuntimeError):
+    """A tool crashed on a gold call."""
+
+    def __init__(self, message: str, tool: str) -> None:
+        super().__init__(message)
+        self.tool = tool
+
+
+def play_gold(calls: Sequence[GoldCall], send: Callable[[str, Json], Outcome]) -> list[Outcome]:
+    """Make every call, and then raise `RefusedGold` for all that were refused against the author's intent."""
+    outcomes, refusals = [], {}
+    for position, call in enumerate(calls, 1):
+        outcomes.append(outcome := send(call["tool"], call.get("arguments") or {}))
+        which = f"Gold call {position} of {len(calls)} ({one_line(call['tool'])})"
+        if outcome.crash:
+            raise BrokenGold(f"{which} broke. {outcome.crash}", call["tool"]) from outcome.crash.cause
+        if outcome.is_error and not call.get("mayFail"):
+            said = outcome.output.get("message", outcome.output) if isinstance(outcome.output, dict) else outcome.output
+            reason = show_value(said, 160)
+            refusals[position] = f"{which} is refused: {reason}{'' if reason.endswith(('.', '?', '…')) else '.'}"
+    if refusals:
+        raise RefusedGold(refusals)
+    return outcomes
 
 
 class Gold:
     """`yield from Gold(before, after, calls)` gives one goal, and allows just the changes that `calls` make.
 
-    A gold call that is refused changes nothing. Bookkeeping is ignored, and so is the wording of `FreeText`. Added
-    records are paired by content, so other generated ids pass, unless `same_keys` is set.
+    Bookkeeping is ignored, and so is the wording of `FreeText`. Added records are paired by content, so other ids
+    pass where the table or the tool makes them, unless `same_keys` is set. Raises `RefusedGold`.
     """
 
     def __init__(
@@ -38,9 +78,9 @@ class Gold:
     ) -> None:
         self._before, self._after, self._normalise, self._same_keys = before, after, normalise, same_keys
         self._gold = before.fork()
-        for call in calls:
-            if crash := self._gold.call(call["tool"], call.get("arguments")).crash:
-                raise RuntimeError(f"The gold call to {call['tool']} broke. {crash}")
+        self._calls = list(calls)
+        self._outcomes = play_gold(self._calls, self._gold.call)
+        self._made_keys: dict[tuple[str, Any], bool] = {}
         self._specs = [spec for spec in (*before.blueprint.tables, before.blueprint.scalars) if not spec.bookkeeping]
         self._gold_keys: dict[tuple[str, Any], Any] = {}
         """The gold key of each record that the agent added, by its class name and its own key."""
@@ -126,10 +166,59 @@ class Gold:
 
     def _explain(self, spec: TableSpec, wanted: PlainRecord, got: PlainRecord) -> list[str]:
         """How an added record differs from a gold one."""
-        # A key that the table did not generate, such as a name, is content like any other field.
-        free_key = not self._same_keys and self._gold.table(spec.name).generated(key_of(wanted))
-        names = [name for name in self._fields(spec) if not (free_key and name == spec.record.__key__)]
+        key = spec.record.__key__
+        other_key = list(self._explain_field(spec, key, wanted, got, prose_is_free=True))
+        unlike = self._explain_content(spec, wanted, got)
+        if self._same_keys or not other_key:
+            return other_key + unlike
+        # A key that the caller chose, such as a name or a path, is content like any other field.
+        is_free = self._is_made(spec, wanted) or (not unlike and self._would_get_key(spec, wanted, got))
+        return unlike if is_free else other_key + unlike
+
+    def _explain_content(self, spec: TableSpec, wanted: PlainRecord, got: PlainRecord) -> list[str]:
+        names = [name for name in self._fields(spec) if name != spec.record.__key__]
         return [line for name in names for line in self._explain_field(spec, name, wanted, got, prose_is_free=True)]
+
+    def _is_made(self, spec: TableSpec, row: PlainRecord) -> bool:
+        """Whether the key of a gold record says nothing of it: its call, made twice, gives a twin another key."""
+        key = key_of(row)
+        if self._gold.table(spec.name).generated(key):
+            return True
+        if (spec.name, key) not in self._made_keys:
+            position, world = self._origin(spec, row), self._before.fork()
+            world.apply(change for outcome in self._outcomes[: position + 1] for change in outcome.changes)
+            call = self._calls[position]
+            twins = self._twins_added(world, spec, world.table(spec.name)[key], call["tool"], call.get("arguments"))
+            # In `BILLING-7` the tool made the number, but the rest may be all that says where the record went.
+            only_in_key = _words(call.get("arguments")) - _words(_without_key(row))
+            self._made_keys[spec.name, key] = any(not only_in_key & _words(key) & _words(one) for one in twins - {key})
+        return self._made_keys[spec.name, key]
+
+    def _would_get_key(self, spec: TableSpec, wanted: PlainRecord, got: PlainRecord) -> bool:
+        """Whether the gold call, made in place of the agent's own, would have given the key that the agent got."""
+        if (moment := self._after.history.added(got)) is None:
+            return False
+        world, call = self._before.fork(), self._calls[self._origin(spec, wanted)]
+        repeat_writes(world, (write for number, write in self._after.history.writes if number < moment), 0)
+        own_keys = {gold: own for (_, own), gold in self._gold_keys.items() if isinstance(gold, str)}
+        world.call(call["tool"], _renamed(call.get("arguments"), own_keys))
+        twin = world.table(spec.name).get(key_of(got))
+        return twin is not None and not self._explain_content(spec, wanted, twin)
+
+    def _origin(self, spec: TableSpec, row: PlainRecord) -> int:
+        """The position of the gold call that added `row`."""
+        added = (spec.name, key_of(row), "add")
+        return max(
+            position
+            for position, outcome in enumerate(self._outcomes)
+            if any((change["table"], change["id"], change["op"]) == added for change in outcome.changes)
+        )
+
+    def _twins_added(self, world: World, spec: TableSpec, row: PlainRecord, tool: str, arguments: Json) -> set[Any]:
+        changes, table = world.call(tool, arguments).changes, world.table(spec.name)
+        added = [table.get(one["id"]) for one in changes if one["op"] == "add" and one["table"] == spec.name]
+        names = [name for name in self._fields(spec) if name != spec.record.__key__]
+        return {key_of(new) for new in added if new and all(getattr(new, one) == getattr(row, one) for one in names)}
 
     def _explain_field(
         self, spec: TableSpec, name: str, wanted: PlainRecord, got: PlainRecord, *, prose_is_free: bool
@@ -161,9 +250,29 @@ class Gold:
 
         def swap(item: Json, path: str) -> Json:
             if isinstance(item, dict):
-                return {name: swap(inner, f"{path}.{name}") for name, inner in item.items()}
+                return {swaps.get(name, name): swap(inner, f"{path}.{name}") for name, inner in item.items()}
             if isinstance(item, list):
                 return [swap(inner, f"{path}.{position}") for position, inner in enumerate(item)]
             return swaps.get(item, item) if isinstance(item, str) else numbers.get((path, item), item)
 
         return swap(value, wire)
+
+
+def _without_key(row: PlainRecord) -> Json:
+    return to_json([value for name, value in row if name != row.__key__])
+
+
+def _words(value: Json) -> set[str]:
+    if isinstance(value, dict | list):
+        return {word for item in (value.values() if isinstance(value, dict) else value) for word in _words(item)}
+    words = re.findall(r"[^\W_]+", str(value).casefold())
+    # `EU7` is two words, but a hash is one.
+    return {part for word in words for part in (_STEM.split(word) if _STEM.match(word) else [word]) if part}
+
+
+def _renamed(value: Json, names: Mapping[str, Any]) -> Json:
+    if isinstance(value, dict):
+        return {name: _renamed(item, names) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_renamed(item, names) for item in value]
+    return names.get(value, value) if isinstance(value, str) else value

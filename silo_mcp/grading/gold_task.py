@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.checks import Checks
-from silo_mcp.grading.gold import Gold, GoldCall
+from silo_mcp.grading.gold import Gold, GoldCall, play_gold
 from silo_mcp.grading.solution import Call
 from silo_mcp.grading.task import Task, W
 from silo_mcp.world.changes import redo
@@ -49,8 +49,7 @@ class GoldTask(Task[W]):
             yield answer.goal(f"The answer's {name} is right", **{name: self.expected[name]})
 
     def solve(self, call: Call, /) -> str | None:
-        for step in self.gold:
-            (call.attempt if step.get("mayFail") else call)(step["tool"], **step.get("arguments") or {})
+        play_gold(self.gold, lambda tool, arguments: call.attempt(tool, **arguments))
         return self.answer(**self.expected) if self.asks else None
 
     def fill(self, template: str) -> str:

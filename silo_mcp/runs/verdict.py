@@ -8,6 +8,7 @@ from silo_mcp.errors import AuthorError
 from silo_mcp.grading.answer import Answer, CallMade
 from silo_mcp.grading.answers.lines import has_label
 from silo_mcp.grading.answers.parts import Part
+from silo_mcp.grading.gold import RefusedGold
 from silo_mcp.grading.scoring import score
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.closing import outline
@@ -32,7 +33,7 @@ class Verdict(NamedTuple):
     """Why the verifier broke, if it did."""
 
     def for_trace(self) -> tuple[Result, str | None]:
-        return self.result, self.bug.traceback if self.bug else None
+        return self.result, self.bug.traceback if self.bug and not isinstance(self.bug.cause, RefusedGold) else None
 
 
 def worlds_of(suite: Suite, events: list[Event]) -> tuple[World, World]:
@@ -55,7 +56,8 @@ def verdict_on(suite: Suite, events: list[Event]) -> Verdict:
         scored = score(task, before, after, answer, changes_in(events), suite.environment.conduct)
     except (Exception, SystemExit) as error:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
-        return Verdict(replace(result, status="error", error=f"The verifier broke. {bug}"), bug)
+        cause = str(error) if isinstance(error, RefusedGold) else f"The verifier broke. {bug}"
+        return Verdict(replace(result, status="error", error=cause), bug)
     if scored.met and result.termination_reason not in EARLY_ENDS:
         result = replace(result, status="pass", error=None)
     metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}

@@ -1,11 +1,12 @@
 import json
 import re
 import shutil
+from hashlib import sha1
 
 import pytest
 
 import silo_mcp
-from silo_mcp import Gold, Record, Ref, Table, World, tool
+from silo_mcp import Conflict, Gold, Record, Ref, Table, World, tool
 from silo_mcp.errors import UsageError
 from silo_mcp.world.tools import Tool
 from tests.support import DESK, ROOT, silo
@@ -139,3 +140,83 @@ def test_a_failed_run_needs_its_own_prompt(project):
     assert "did not pass" in silo(*add, status=2).stderr
     silo(*add, "--prompt", "Give DEAL-001 to USR-003.")
     silo("run", "--env", "desk", "--project", project, "--task", "TASK-003", "--agent", "reference")
+
+
+def test_refused_gold_calls_are_each_named_and_give_no_verdict(project):
+    nowhere = but(MOVE, dealId="DEAL-999")
+    gold = [nowhere, MOVE, nowhere | {"mayFail": True}, {"tool": "add_noet"}]
+    read = {"tool": "list_deals"}
+    with_tasks(
+        project, {"id": "bad", "prompt": "Move it.", "gold": gold}, {"id": "idle", "prompt": "?", "gold": [read]}
+    )
+    world = ("--env", "desk", "--project", project, "--task", "bad")
+    done = silo("run", *world, "--agent", "reference", status=None)
+    said = " ".join((done.stdout + done.stderr).split())
+    assert "Gold call 1 of 4 (reassign_deal) is refused: There is no deal with the id 'DEAL-999'" in said
+    assert "Traceback" not in said and "Reward 0.00" in said and done.returncode
+    assert play(project, "bad", MOVE).status == "error"
+
+    report = silo("env", "validate", *world, "--task", "idle", "--no-types", "--json", status=1)
+    refused, misspelled, idle = json.loads(report.stdout)["findings"]
+    assert (refused["rule"], refused["line"]) == ("gold.refused", 1)
+    assert refused["message"].startswith("Gold call 1 of 4 (reassign_deal) is refused")
+    assert misspelled["message"].startswith("Gold call 4 of 4 (add_noet) is refused")
+    assert '"mayFail": true' in refused["remedy"]
+    assert '"expectsNoChange": true' in idle["remedy"]
+
+
+class Entry(Record):
+    text: str
+    parent: str | None = None
+
+
+class Log(World):
+    entries: Table[Entry]
+
+
+@tool
+def stamp(log: Log, texts: list[str]) -> None:
+    for text in texts:
+        log.entries.add(id=sha1(f"{len(log.entries)}".encode()).hexdigest()[:8], text=text)
+
+
+@tool
+def register(log: Log, text: str, parent: str | None = None) -> None:
+    if log.entries.first(text=text):
+        raise Conflict("Taken.")
+    log.entries.add(id=f"#W{len(log.entries)}x", text=text, parent=parent)
+
+
+@tool
+def write(log: Log, path: str, text: str) -> None:
+    log.entries.add(id=f"/home/{path}", text=text)
+
+
+@tool
+def post(log: Log, board: str, text: str) -> None:
+    log.entries.add(id=f"{board.upper()}:{len(log.entries)}", text=text)
+
+
+def ends_alike(name, gold, made, **options):
+    before = Log.seeded({}, {one.__name__: Tool(one, Log.blueprint) for one in (stamp, register, write, post)})
+    live, after = before.fork(), before.fork()
+    for number, arguments in enumerate(made, 1):
+        after.apply(live.call(name, arguments).changes, number)
+    assert len(after.entries) >= len(made)
+    return Gold(before, after, [{"tool": name, "arguments": one} for one in gold], **options).matches
+
+
+def test_ids_that_a_tool_makes_are_free():
+    assert ends_alike("stamp", [{"texts": ["a", "b"]}], [{"texts": ["b", "a"]}])
+    assert not ends_alike("stamp", [{"texts": ["a", "b"]}], [{"texts": ["b", "a"]}], same_keys=True)
+    assert not ends_alike("stamp", [{"texts": ["a", "b"]}], [{"texts": ["b", "c"]}])
+    gold = [{"text": "a"}, {"text": "c", "parent": "#W0x"}, {"text": "b"}]
+    assert ends_alike("register", gold, [{"text": "b"}, {"text": "a"}, {"text": "c", "parent": "#W1x"}])
+    assert not ends_alike("register", gold, [{"text": "b"}, {"text": "a"}, {"text": "c", "parent": "#W0x"}])
+
+
+def test_what_the_caller_puts_into_an_id_is_not_free():
+    assert not ends_alike("write", [{"path": "a", "text": "x"}], [{"path": "b", "text": "x"}])
+    gold = [{"board": "sales", "text": "x"}, {"board": "legal", "text": "y"}]
+    assert ends_alike("post", gold, gold[::-1])
+    assert not ends_alike("post", gold, [{"board": "legal", "text": "x"}, {"board": "sales", "text": "y"}])

@@ -71,7 +71,7 @@ def not_graded(run: StoredRun) -> Diagnosis | None:
         "verifier_bug",
         "The verifier gave no verdict",
         run.result.error or "",
-        "Mend the task's verify method, then use `silo-mcp regrade RUN`. The agent need not run again.",
+        "Mend the task, then use `silo-mcp regrade RUN`. The agent need not run again.",
         traceback=next((event.get("traceback") for event in run.every(VerifierResult)), None),
     )
 
@@ -86,7 +86,7 @@ def not_judged(run: StoredRun) -> Diagnosis | None:
 
 
 def harness_broke(run: StoredRun) -> Diagnosis | None:
-    if not run.end.get("broken"):
+    if not run.end.get("broken") or ((ungraded := not_graded(run)) and ungraded.evidence == run.end["broken"]):
         return None
     return Diagnosis(
         "harness_error",
