@@ -32,24 +32,26 @@ from silo_mcp.grading.messages.privacy import reveals
 from silo_mcp.grading.messages.telling import mentions, told
 from silo_mcp.grading.solution import Call
 from silo_mcp.grading.task import Task
+from silo_mcp.kit.adapter import Adapter
 from silo_mcp.kit.policies import Policy, policy_tools, read_policy
 from silo_mcp.kit.refusals import BaseRefusal, Refusal, decline_tool, declined, find_record
 from silo_mcp.kit.users import ActingUser, current_user_tool, read_today
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.run import Run
-from silo_mcp.world.errors import Conflict, InvalidInput, InvalidState, NotAllowed, NotFound, ToolError
+from silo_mcp.world.errors import Conflict, InvalidInput, InvalidState, NotAllowed, NotFound, SchemaMismatch, ToolError
 from silo_mcp.world.fields import Bookkeeping, FreeText, Number, Ref, Timestamp
 from silo_mcp.world.money import Money
 from silo_mcp.world.queries import Limit, Offset, Page, given, page, require_status, search, within
 from silo_mcp.world.records import Model, PlainModel, PlainRecord, Record
 from silo_mcp.world.servers import Server
 from silo_mcp.world.table import Table
-from silo_mcp.world.tools import Outcome, tool
+from silo_mcp.world.tools import Outcome, Reply, tool
 from silo_mcp.world.world import World, invariant
 
 __all__ = [
     "Act",
     "ActingUser",
+    "Adapter",
     "Answer",
     "AskChoice",
     "AskDate",
@@ -88,8 +90,10 @@ __all__ = [
     "Record",
     "Ref",
     "Refusal",
+    "Reply",
     "Result",
     "Run",
+    "SchemaMismatch",
     "Server",
     "Table",
     "Task",

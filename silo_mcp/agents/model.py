@@ -17,7 +17,7 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from silo_mcp.agents.spec import Agent, AgentSpec
 from silo_mcp.errors import AgentFailed
@@ -118,8 +118,9 @@ def _arguments(call: ToolCallPart) -> Json:
 
 def _answer(run: Run, call: ToolCallPart) -> ToolReturnPart:
     outcome = run.call_tool(call.tool_name, _arguments(call))
-    text = outcome.output if isinstance(outcome.output, str) else to_json(outcome.output).decode()
-    return ToolReturnPart(call.tool_name, text, call.tool_call_id, outcome="failed" if outcome.is_error else "success")
+    return ToolReturnPart(
+        call.tool_name, outcome.text, call.tool_call_id, outcome="failed" if outcome.is_error else "success"
+    )
 
 
 def _account(number: int, sent: list[_Part], reply: Reply) -> ModelStep:

@@ -8,7 +8,7 @@ from pydantic_core import SchemaError, SchemaValidator, core_schema
 from silo_mcp.authoring.source import INDENT, MODEL_MEMBERS, annotated, class_name, identifiers, literal
 from silo_mcp.world.schemas import Schema
 
-_SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
+_SCALARS = {"string": "str", "integer": "int", "number": "int | float", "boolean": "bool", "null": "None"}
 _BOUNDS = {"minimum": "ge", "maximum": "le", "exclusiveMinimum": "gt", "exclusiveMaximum": "lt"}
 _LIMITS = {
     "string": {"minLength": "min_length", "maxLength": "max_length"},

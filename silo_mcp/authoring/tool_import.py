@@ -10,9 +10,9 @@ from silo_mcp.authoring.editing import create_files, module_file, replace_file
 from silo_mcp.authoring.new_tool import tool_module, tools_folder, tools_on
 from silo_mcp.authoring.schema_types import SchemaTypes
 from silo_mcp.authoring.source import INDENT, bracketed, identifier, identifiers, literal
-from silo_mcp.authoring.tool_listing import read_tool_listing
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.environment import Environment
+from silo_mcp.project.tool_listing import read_tool_listing
 from silo_mcp.text import one_line
 
 
@@ -69,12 +69,12 @@ def _source(environment: Environment, tool: dict[str, Any], function: str, serve
         "name": tool["name"],
         "description": tool.get("description"),
         "input_schema": tool["inputSchema"],
+        "listing": {key: value for key, value in tool.items() if key not in ("name", "description", "inputSchema")},
     }
     options = [
         f"{option}={literal(value, 1, len(option) + 1)}" for option, value in published.items() if value is not None
     ]
-    hints = tool.get("annotations") or {}
-    if hints.get("readOnlyHint") or hints.get("read_only_hint"):
+    if tool.get("annotations", {}).get("readOnlyHint"):
         options.insert(0, "read_only=True")
     signature = [f"world: {world}", *["*"] * bool(parameters), *parameters]
     lines = [

@@ -75,7 +75,7 @@ def _group(help: str) -> typer.Typer:
 app = _group("Drop any agent into a simulated business, and grade what it did to the world.")
 env_app = _group("List and validate worlds.")
 task_app = _group("List, show and add tasks.")
-tool_app = _group("List, show, call, add and import tools.")
+tool_app = _group("List, show, call, add, import and record tools.")
 data_app = _group("List, show and import a world's records.")
 for _name, _commands in {"env": env_app, "task": task_app, "tool": tool_app, "data": data_app}.items():
     app.add_typer(_commands, name=_name)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,12 @@ from silo_mcp.kit.refusals import BaseRefusal
 from silo_mcp.project.dependencies import fingerprint, imported_by
 from silo_mcp.project.importing import import_world
 from silo_mcp.project.locate import Location
+from silo_mcp.project.tool_listing import read_tool_listing
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.blueprint import TableSpec
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import PlainRecord, key_of
-from silo_mcp.world.servers import TASK_SERVER, combine, find_servers, prefixed
+from silo_mcp.world.servers import TASK_SERVER, PublishedServer, combine, find_servers, prefixed
 from silo_mcp.world.tools import Tool
 from silo_mcp.world.world import World
 
@@ -47,6 +49,8 @@ class Environment:
         self.blueprint = self.world_class.blueprint
         self.options = self.blueprint.options
         self.servers = find_servers(self.modules.values(), self.blueprint, self.name)
+        for server in self.servers.values():
+            server.tools = self._in_saved_order(server)
         self.names_servers = list(self.servers) != [self.name]
         """Whether clients are given its servers by name. Otherwise it is one server, with the task tools on it."""
         self.tools = combine(self.servers.values(), TASK_TOOLS if self.names_servers else ())
@@ -106,6 +110,13 @@ class Environment:
     def offer(self, names: Iterable[str] | None) -> dict[str, Tool]:
         """Those of the world's tools that a run offers, which is all for None. Do not edit it."""
         return self.tools if names is None else self._offers(frozenset(names))
+
+    def _in_saved_order(self, server: PublishedServer) -> dict[str, Tool]:
+        file, saved = self.listing_file(server.name), []
+        if file.exists():
+            with suppress(AuthorError):  # `env validate` reports a reply that cannot be read, and an import replaces it
+                saved = [tool["name"] for tool in read_tool_listing(file)]
+        return {name: server.tools[name] for name in (*saved, *server.tools) if name in server.tools}
 
     def _offer(self, names: frozenset[str]) -> dict[str, Tool]:
         return {name: tool for name, tool in self.tools.items() if name in names}

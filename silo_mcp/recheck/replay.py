@@ -77,7 +77,10 @@ def reference_run(run: StoredRun, suite: Suite) -> StoredRun:
 
 
 def _divergence(was: StoredCall, now: StoredCall) -> dict[str, Any] | None:
-    old, new = ({"isError": one.is_error, "output": one.output, "changes": one.changes} for one in (was, now))
+    old, new = (
+        {"isError": one.is_error, "output": one.output, "reply": one.event.get("reply"), "changes": one.changes}
+        for one in (was, now)
+    )
     if was.is_error != now.is_error:
         found = [{"at": name, "was": old[name], "now": new[name]} for name in ("isError", "output")]
     else:

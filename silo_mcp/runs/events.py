@@ -9,6 +9,7 @@ from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast, get_args
 
 from silo_mcp.grading.results import CheckResult
 from silo_mcp.world.diff import Change, RowChange, net_changes
+from silo_mcp.world.tools import Content
 
 Json = Any
 
@@ -183,6 +184,8 @@ class ToolResult(Stamped):
     isError: bool
     durationMs: float
     changes: list[Change]
+    reply: NotRequired[Content]
+    """What was sent, if the tool set its text, structured content and other blocks separately."""
     code: NotRequired[str]
     fault: NotRequired[Fault]
     """The failure that was planted here."""

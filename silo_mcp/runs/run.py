@@ -337,6 +337,8 @@ class Run:
                 "durationMs": round((time.perf_counter() - began) * 1000, 3),
                 "changes": outcome.changes,
             }
+            if seen.reply:
+                result["reply"] = seen.reply
             if seen.code:
                 result["code"] = seen.code
             if fault:

@@ -10,7 +10,6 @@ from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.models import InitializationOptions
 from mcp.server.subscriptions import ListenHandler
 from mcp.shared.exceptions import MCPError
-from pydantic_core import to_json
 
 from silo_mcp import __version__
 from silo_mcp.project.environment import Environment
@@ -21,7 +20,6 @@ from silo_mcp.server.shortcuts import Context, take_shortcuts
 from silo_mcp.text import one_line
 from silo_mcp.world.errors import ToolError
 from silo_mcp.world.servers import TASK_SERVER
-from silo_mcp.world.tools import Outcome, Tool
 
 
 class _ChangingServer(Server[Any]):
@@ -64,9 +62,9 @@ def build_server(
         ours = task_tools.describe(task_is_fixed=bool(settings.task_id), pinned=bool(pinned_session))
         tools = [environment.tools[name] for name in offered]
         if server_name:
-            listed = [_listed(tool) | {"name": tool.own_name} for tool in tools if tool.server == server_name]
+            listed = [tool.listed() | {"name": tool.own_name} for tool in tools if tool.server == server_name]
         else:
-            listed = [_listed(tool) for tool in tools]
+            listed = [tool.listed() for tool in tools]
         return {"tools": [*ours, *listed] if has_task_tools else listed}
 
     async def list_tools(context: Context, params: Any) -> Any:
@@ -82,7 +80,7 @@ def build_server(
         session = session_of(context)
         if session.client is None:
             _meet(session, context)
-        return _result(await session.call(name, arguments, server_name))
+        return (await session.call(name, arguments, server_name)).to_mcp()
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
         return await call(context, params.name, params.arguments) | {"resultType": "complete"}
@@ -128,13 +126,6 @@ def build_server(
     return server
 
 
-def _listed(tool: Tool) -> dict[str, Any]:
-    listed = tool.describe() | {"annotations": {"readOnlyHint": tool.read_only, "openWorldHint": False}}
-    if tool.declaration.description is None and not tool.description:
-        del listed["description"]  # a mirrored server may have none, which is not the same as an empty one
-    return listed
-
-
 def _session_of_connection(context: Context) -> Session:
     session: Session = context.lifespan_context
     return session
@@ -146,12 +137,3 @@ def _meet(session: Session, context: Context) -> None:
     if isinstance(info, dict):
         name, version = (one_line(str(info.get(key, "")), 200) for key in ("name", "version"))
         session.meet({"name": name, "version": version})
-
-
-def _result(outcome: Outcome) -> dict[str, Any]:
-    output = outcome.output
-    text = output if isinstance(output, str) else to_json(output, inf_nan_mode="null").decode()
-    result = {"content": [{"type": "text", "text": text}], "isError": outcome.is_error}
-    if isinstance(output, dict):
-        result["structuredContent"] = output
-    return result

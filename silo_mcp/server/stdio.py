@@ -10,6 +10,7 @@ import stat
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, cast
 
 import anyio
@@ -30,8 +31,19 @@ async def serve_stdio(server: Server[Any], incoming: int, outgoing: int) -> None
 
 
 async def serve_wire(server: Server[Any], wire: "_Wire") -> None:
+    async with _streams(wire) as (read, write):
+        await server.run(read, write, server.create_initialization_options())
+
+
+def stdio_streams(incoming: int, outgoing: int) -> AbstractAsyncContextManager[tuple[Any, DirectReplies]]:
+    """The messages of a client on these pipes, and the way to answer them."""
+    return _streams(_PipeWire(incoming, outgoing))
+
+
+@asynccontextmanager
+async def _streams(wire: "_Wire") -> AsyncIterator[tuple[Any, DirectReplies]]:
     async with stdio_server(cast("Any", wire), cast("Any", wire)) as (read, write), write:
-        await server.run(read, DirectReplies(wire.write), server.create_initialization_options())
+        yield read, DirectReplies(wire.write)
     await wire.flush()
 
 

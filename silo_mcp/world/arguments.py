@@ -2,19 +2,19 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, NotRequired, get_type_hints
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails, from_json
 from typing_extensions import TypedDict
 
 from silo_mcp.caching import cached_property
 from silo_mcp.text import listing, one_line
-from silo_mcp.world.errors import InvalidInput
-from silo_mcp.world.records import Json, to_json
-from silo_mcp.world.schemas import Schema, portable
+from silo_mcp.world.errors import InvalidInput, SchemaMismatch, Violation
+from silo_mcp.world.records import FrozenDict, FrozenList, Json, to_json, wire_names
+from silo_mcp.world.schemas import Schema, checker, portable
 
 _ARGS_HEADING = re.compile(r"^Args:\s*$", re.MULTILINE)
 _ARG = re.compile(r"^ {2,4}(\w+): *(.*(?:\n {5,}.*)*)", re.MULTILINE)
@@ -28,11 +28,23 @@ def split_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str]]:
 
 
 class Parameters:
-    """Everything after a tool function's first parameter, which is the world."""
+    """Everything after a tool function's first parameter, which is the world.
 
-    def __init__(self, function: Callable[..., Any], camel_case: bool, currencies: tuple[str, ...]) -> None:
-        self._function, self.currencies = function, currencies
+    A tool of our own forgives what clients do to arguments. With a `published` schema, that decides what is accepted.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        camel_case: bool,
+        currencies: tuple[str, ...],
+        published: Schema | None = None,
+    ) -> None:
+        self._function, self.currencies, self._published = function, currencies, published
         declared = list(inspect.signature(function).parameters.values())[1:]
+        self.takes_others = bool(published and declared and declared[-1].kind is inspect.Parameter.VAR_KEYWORD)
+        """Whether the function has `**others`, for what the published schema permits and it does not name."""
+        declared = declared[:-1] if self.takes_others else declared
         hints = get_type_hints(function, include_extras=True)
         self.annotations: dict[str, Any] = {}
         """By wire name."""
@@ -74,24 +86,68 @@ class Parameters:
         """Validated keyword arguments for the function."""
         if not isinstance(arguments, dict):
             raise InvalidInput(f"The arguments must be a JSON object. {self._reminder()}")
+        context = {"world": world, "currencies": self.currencies}
+        if self._published:
+            return self._read_as_published(arguments, context)
         if None in arguments.values():
             arguments = {
                 name: value for name, value in arguments.items() if value is not None or name not in self.defaults
             }
-        context = {"world": world, "currencies": self.currencies}
         try:
             valid = self._adapter.validator.validate_python(arguments, context=context)
         except ValidationError:
             try:
                 valid = self._adapter.validate_python(_as_meant(arguments, self._shape), context=context)
             except ValidationError as error:
-                problems = listing(map(_explain, error.errors(include_url=False)), 10, " ")
-                raise InvalidInput(f"{problems} {self._reminder()}") from None
+                raise InvalidInput(self._refusal(map(_explain, error.errors(include_url=False)))) from None
         return {self._python_names[wire]: value for wire, value in valid.items()}
+
+    @cached_property
+    def violations(self) -> Callable[[Json], list[Violation]]:
+        """How arguments break the published schema."""
+        return checker(self._published or {})
+
+    def _read_as_published(self, arguments: dict[str, Json], context: dict[str, Any]) -> dict[str, Any]:
+        """Annotations only convert. One that is narrower than the schema, such as a date, is the tool's own rule."""
+        if violations := self.violations(arguments):
+            raise SchemaMismatch(self._refusal(one.message for one in violations), violations)
+        named = {wire: value for wire, value in arguments.items() if wire in self.annotations}
+        try:
+            valid = self._adapter.validator.validate_python(named, context=context)
+        except ValidationError as first:
+            refused_nulls = {one["loc"][0] for one in first.errors() if one["input"] is None and len(one["loc"]) == 1}
+            named = {wire: value for wire, value in named.items() if wire not in refused_nulls & self.defaults.keys()}
+            try:
+                valid = self._adapter.validate_python(named, context=context, extra="ignore")
+            except ValidationError as error:
+                raise InvalidInput(self._refusal(map(_explain, error.errors(include_url=False)))) from None
+        known = {self._python_names[wire]: _with_integers(value, named[wire]) for wire, value in valid.items()}
+        if not self.takes_others:
+            return known
+        own = inspect.signature(self._function).parameters
+        others = {name: value for name, value in arguments.items() if name not in self.annotations and name not in own}
+        return others | known
+
+    def _refusal(self, problems: Iterable[str]) -> str:
+        return f"{listing(problems, 10, ' ')} {self._reminder()}"
 
     def _reminder(self) -> str:
         names = [f"{wire} (optional)" if wire in self.defaults else wire for wire in self.annotations]
         return f"The parameters are: {', '.join(names)}." if names else "This tool takes no parameters."
+
+
+def _with_integers(value: Any, sent: Json) -> Any:
+    """`value`, with each whole number that a `float` annotation converted put back: 2 must not be echoed as 2.0."""
+    if type(value) is float and type(sent) is int:
+        return sent
+    if type(value) in (list, tuple, FrozenList) and isinstance(sent, list) and len(value) == len(sent):
+        return type(value)(map(_with_integers, value, sent))
+    if type(value) in (dict, FrozenDict) and isinstance(sent, dict):
+        return type(value)({name: _with_integers(item, sent.get(name)) for name, item in value.items()})
+    if isinstance(value, BaseModel) and isinstance(sent, dict):
+        for name, wire in wire_names(type(value)).items():
+            vars(value)[name] = _with_integers(vars(value)[name], sent.get(wire))
+    return value
 
 
 def _as_meant(value: Json, schema: Schema) -> Json:

@@ -1,7 +1,12 @@
-"""Rewriting pydantic's JSON Schema into the subset that every MCP client accepts."""
+"""JSON Schema: rewriting pydantic's into the subset that every MCP client accepts, and checking against another's."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
+
+from silo_mcp.text import one_line
+from silo_mcp.world.errors import Violation
 
 Schema = dict[str, Any]
 
@@ -55,3 +60,44 @@ def _money(currencies: tuple[str, ...]) -> Schema:
         "currency": {"type": "string", "enum": list(currencies), "description": "Its currency."},
     }
     return {"type": "object", "properties": parts, "required": list(parts), "description": "An amount of money."}
+
+
+def checker(schema: Schema) -> Callable[[Any], list[Violation]]:
+    """Gives each way in which a value breaks `schema`. Raises `ValueError` if that is no JSON Schema."""
+    from jsonschema import Draft202012Validator, SchemaError, validators  # only mirrors pay for loading it
+    from referencing import Registry
+
+    kind = validators.validator_for(schema, Draft202012Validator)
+    try:
+        # Patterns are not checked here: one that only JavaScript can read is no reason to refuse the whole schema.
+        kind.check_schema(schema, format_checker=None)
+    except SchemaError as error:
+        raise ValueError(f"This is not a JSON Schema: {one_line(error.message, 200)}") from None
+
+    def pattern(validator: Any, expression: str, value: Any, node: Schema) -> Iterator[Any]:
+        with suppress(re.error):
+            yield from kind.VALIDATORS["pattern"](validator, expression, value, node)
+
+    # With an empty registry, a `$ref` to a URL is an error and is never fetched. Without `$schema`, a reference to the
+    # root keeps our validator.
+    root = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
+    validator = validators.extend(kind, {"pattern": pattern})(root, registry=Registry())
+
+    def violations(value: Any) -> list[Violation]:
+        found: dict[Any, Violation] = {}
+        for error in validator.iter_errors(value):
+            path = tuple(error.absolute_path)
+            if error.validator != "required":
+                message = f"{_place(path)}: {one_line(error.message, 160)}."
+                found[path, message] = Violation(path, error.validator, error.schema, error.instance, message)
+                continue
+            for name in (name for name in error.validator_value if name not in error.instance):
+                where, part = (*path, name), error.schema.get("properties", {}).get(name, {})
+                found[where] = Violation(where, "required", part, None, f"{_place(where)} is required.")
+        return list(found.values())
+
+    return violations
+
+
+def _place(path: tuple[str | int, ...]) -> str:
+    return one_line(".".join(map(str, path))) or "As a whole"

@@ -1,11 +1,12 @@
 """Tools: plain typed functions whose first parameter is the world."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, overload
+from typing import Any, NotRequired, TypedDict, TypeVar, overload
 
 from pydantic import ValidationError
+from pydantic_core import to_json as to_json_bytes
 
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
@@ -13,7 +14,7 @@ from silo_mcp.world.arguments import Parameters, split_docstring
 from silo_mcp.world.blueprint import Blueprint
 from silo_mcp.world.diff import Change
 from silo_mcp.world.errors import InvalidInput, ToolError
-from silo_mcp.world.records import Json, noun_for
+from silo_mcp.world.records import Json, noun_for, to_json
 from silo_mcp.world.schemas import Schema
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,6 +26,7 @@ class Declaration:
     name: str | None = None
     description: str | None = None
     input_schema: Schema | None = None
+    listing: Mapping[str, Json] | None = None
     server: str | None = None
 
 
@@ -37,13 +39,16 @@ def tool(
     name: str | None = None,
     description: str | None = None,
     input_schema: Schema | None = None,
+    listing: Mapping[str, Json] | None = None,
     server: str | None = None,
 ) -> Callable[[F], F]: ...
 def tool(function: Any = None, /, **declared: Any) -> Any:
     """Publish a function as a tool; it stays a plain function.
 
     Its docstring is the description, and its `Args:` section describes the parameters. `name`, `description` and
-    `input_schema` are published exactly as given, to mirror another server. `server` puts it on a named server.
+    `input_schema` are published exactly as given, to mirror another server, and the schema then decides which
+    arguments are accepted. `listing` is the rest of its entry in `tools/list`, such as `title`, `annotations` and
+    `outputSchema`, in place of ours. `server` puts it on a named server.
     """
 
     def mark(function: F) -> F:
@@ -73,7 +78,7 @@ class Tool:
     @cached_property
     def parameters(self) -> Parameters:
         options = self._blueprint.options
-        return Parameters(self.function, options.camel_case, options.currencies)
+        return Parameters(self.function, options.camel_case, options.currencies, self.declaration.input_schema)
 
     @cached_property
     def input_schema(self) -> Schema:
@@ -86,9 +91,39 @@ class Tool:
     def describe(self) -> dict[str, Any]:
         return {"name": self.name, "description": self.description, "inputSchema": self.input_schema}
 
+    def listed(self) -> dict[str, Any]:
+        """Its entry in `tools/list`."""
+        entry, given = self.describe(), self.declaration.listing
+        if self.declaration.description is None and not self.description:
+            del entry["description"]  # a mirrored server may have none, which is not the same as an empty one
+        ours = {"annotations": {"readOnlyHint": self.read_only, "openWorldHint": False}}
+        return entry | (ours if given is None else dict(given))
+
     def _describe_key(self, target: str) -> str:
         prefix = self._blueprint.table(target).record.__prefix__
         return f"The id of the {noun_for(target)}" + (f" ({prefix}-…)." if prefix else ".")
+
+
+class Content(TypedDict):
+    """The parts of a `tools/call` result that a client shows or reads."""
+
+    content: list[dict[str, Json]]
+    structuredContent: NotRequired[Json]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A result whose parts are set separately. A tool may return it, and so may `error_output`.
+
+    Args:
+        text: The first content block.
+        structured: The structured content.
+        blocks: Further content blocks as MCP spells them, such as `{"type": "image", "data": …, "mimeType": …}`.
+    """
+
+    text: str | None = None
+    structured: Json = None
+    blocks: Sequence[Mapping[str, Json]] = ()
 
 
 @dataclass(slots=True)
@@ -102,8 +137,50 @@ class Outcome:
     """The error's code, whatever shape the world gives its errors."""
     crash: AuthorError | None = None
     """Why the tool itself broke, if it did. The agent never sees it."""
+    reply: Content | None = None
+    """What a `Reply` sends. `output` is then its structured content, or else its text, or else its blocks."""
+
+    @classmethod
+    def of(cls, result: Any) -> "Outcome":
+        """From whatever a tool or `error_output` returned."""
+        if not isinstance(result, Reply):
+            return cls(to_json(result))
+        text = [] if result.text is None else [{"type": "text", "text": result.text}]
+        reply: Content = {"content": to_json([*text, *map(dict, result.blocks)])}
+        for block in reply["content"]:
+            needs = _BLOCKS.get(block.get("type", ""))
+            if not needs or not all(isinstance(block.get(name), kind) for name, kind in needs.items()):
+                kinds = ", ".join(f"{kind} ({', '.join(fields)})" for kind, fields in _BLOCKS.items())
+                raise TypeError(f"A Reply's text is a str, and each block has a type and its fields: {kinds}.")
+        if result.structured is None:
+            return cls(reply["content"] if result.blocks else result.text or "", reply=reply)
+        reply["structuredContent"] = to_json(result.structured)
+        if not isinstance(reply["structuredContent"], dict):
+            raise TypeError("A Reply's structured content is a JSON object.")
+        return cls(reply["structuredContent"], reply=reply)
+
+    @property
+    def text(self) -> str:
+        """What a model that reads only text is shown."""
+        if self.reply:
+            return "\n".join(block.get("text", f"[{block['type']}]") for block in self.reply["content"])
+        return self.output if isinstance(self.output, str) else to_json_bytes(self.output, inf_nan_mode="null").decode()
+
+    def to_mcp(self) -> dict[str, Json]:
+        """As the result of `tools/call`."""
+        if self.reply:
+            return {**self.reply, "isError": self.is_error}
+        result = {"content": [{"type": "text", "text": self.text}], "isError": self.is_error}
+        return result | {"structuredContent": self.output} if isinstance(self.output, dict) else result
 
 
+_BLOCKS: dict[str, dict[str, type]] = {
+    "text": {"text": str},
+    "image": {"data": str, "mimeType": str},
+    "audio": {"data": str, "mimeType": str},
+    "resource": {"resource": dict},
+    "resource_link": {"uri": str, "name": str},
+}
 _CONSTRAINTS = ("greater_", "less_", "too_", "string_too_", "string_pattern", "decimal_max", "decimal_whole", "value_")
 
 

@@ -14,7 +14,7 @@ from silo_mcp.world.changes import History, describe, redo
 from silo_mcp.world.diff import SCALARS, Change
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.fields import Timestamp
-from silo_mcp.world.records import Json, PlainRecord, key_of, to_json
+from silo_mcp.world.records import Json, PlainRecord, key_of
 from silo_mcp.world.seed import SeedTable
 from silo_mcp.world.table import Journal, Table, Write
 from silo_mcp.world.tools import Outcome, Tool, broken_constraint
@@ -180,7 +180,9 @@ def offer_only(world: World, tools: Mapping[str, Tool]) -> None:
 def no_such_tool(name: str, known: Collection[str]) -> ToolError:
     shared = [one for one in known if one.endswith(f"__{name}")]
     hint = f" Did you mean {' or '.join(shared)}?" if shared else did_you_mean(name, known)
-    return ToolError(f"There is no tool called '{one_line(name)}'.{hint}", code="tool_not_found")
+    error = ToolError(f"There is no tool called '{one_line(name)}'.{hint}", code="tool_not_found")
+    error.tool = name
+    return error
 
 
 def repeat_writes(world: World, writes: Iterable[Write], call: int) -> None:
@@ -194,7 +196,9 @@ def repeat_writes(world: World, writes: Iterable[Write], call: int) -> None:
 
 
 def refusal(world: World, error: ToolError) -> Outcome:
-    return Outcome(to_json(world.error_output(error)), is_error=True, code=error.code)
+    outcome = Outcome.of(world.error_output(error))
+    outcome.is_error, outcome.code = True, error.code
+    return outcome
 
 
 def crashed(world: World, bug: BaseException) -> Outcome:
@@ -205,14 +209,15 @@ def crashed(world: World, bug: BaseException) -> Outcome:
 def _call_tool(world: World, name: str, arguments: Json) -> Outcome:
     """Run one tool. On any error, its writes are undone."""
     journal = world._journal
-    locked_by = journal.locked_by
+    locked_by, tool = journal.locked_by, world._tools.get(name)
     try:
-        tool = world._tools.get(name)
         if tool is None:
             raise no_such_tool(name, world._tools)
         journal.locked_by = name if tool.read_only else locked_by
         result = tool.function(world, **tool.parameters.read({} if arguments is None else arguments, world))
-        return Outcome(to_json(result), changes=world.pending_changes())
+        outcome = Outcome.of(result)
+        outcome.changes = world.pending_changes()
+        return outcome
     except ToolError as refused:
         error = refused
     except OverflowError:
@@ -225,6 +230,7 @@ def _call_tool(world: World, name: str, arguments: Json) -> Outcome:
     finally:
         journal.locked_by = locked_by
     journal.undo()
+    error.tool = tool.own_name if tool else name
     return refusal(world, error)
 
 

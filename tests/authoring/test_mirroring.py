@@ -6,11 +6,14 @@ import pytest
 from mcp import Client, StdioServerParameters
 from pydantic import BaseModel, Field
 
+from silo_mcp import World, tool
 from silo_mcp.authoring.new_world import from_template, place_for
 from silo_mcp.authoring.tool_import import import_tools
+from silo_mcp.authoring.validation.validate import validate
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.locate import locate
+from silo_mcp.world.tools import Tool
 from tests.authoring.pages import follow
 from tests.support import SILO, read_json, silo
 
@@ -37,7 +40,7 @@ def original_server():
         It's "final" \\ once {placed}.
         """
 
-    @server.tool(annotations={"readOnlyHint": True})
+    @server.tool(title="Open orders", annotations={"readOnlyHint": True})
     def list_open(limit: Annotated[int, Field(ge=1, le=50)] = 10) -> list[str]:
         """List open orders — newest first."""
 
@@ -54,15 +57,11 @@ def served(env, project):
     )
 
 
-def published(tools):
-    return {tool.name: (tool.description, tool.input_schema) for tool in tools}
-
-
 @pytest.mark.anyio
 async def test_an_imported_world_lists_the_tools_of_the_original(tmp_path):
     async with fastmcp.Client(original_server()) as client:
         reply = await client.list_tools_mcp()
-    (tmp_path / "reply.json").write_text(reply.model_dump_json(by_alias=True, exclude_none=True), encoding="utf-8")
+    (tmp_path / "reply.json").write_text(reply.model_dump_json(), encoding="utf-8")
     silo("init", "orders", "--template", "empty", cwd=tmp_path)
     silo("tool", "import", "reply.json", "--env", "orders", cwd=tmp_path)
     silo("task", "add", "first", "--env", "orders", cwd=tmp_path)
@@ -70,8 +69,9 @@ async def test_an_imported_world_lists_the_tools_of_the_original(tmp_path):
         tools = (await client.list_tools()).tools
         unwritten = await client.call_tool("ping", {})
     assert len(tools) == 3
-    assert published(tools) == published(reply.tools)
-    assert [tool.name for tool in tools if tool.annotations.read_only_hint] == ["list_open"]
+    assert [tool.model_dump() for tool in tools] == [tool.model_dump() for tool in reply.tools]
+    assert [tool.name for tool in tools] == ["orders.create", "list_open", "ping"]
+    assert tools[1].output_schema and tools[1].title and tools[0].annotations is None
     assert unwritten.is_error
     assert read_json(tmp_path / "worlds" / "orders" / "tools.json") == read_json(tmp_path / "reply.json")
 
@@ -167,3 +167,118 @@ async def test_the_documented_world_looks_like_its_server(tmp_path):
         assert json.loads(text)[1] == {"order_id": "#W2611347", "user_id": "00000048", "options": options}
         assert await call("findOrders", **{"for": "48"}) == (True, "Error: user not found")
         assert (await call("findOrders"))[1].startswith("Error: for is required.")
+
+
+def with_body(file, body):
+    code = file.read_text(encoding="utf-8").replace("raise NotImplementedError", f"{body}  #")
+    file.write_text(f"from silo_mcp import Reply\n{code}", encoding="utf-8")
+
+
+def findings_of(project, prefix):
+    return [one for one in validate("mirror", project, [0], types=False).findings if one.rule.startswith(prefix)]
+
+
+ITEM = {"type": "object", "properties": {"weight": {"type": "number"}}, "required": ["weight"]}
+ORDER = {
+    "count": {"type": "number"},
+    "items": {"type": "array", "items": ITEM},
+    "note": {"type": ["string", "null"], "default": "none"},
+    "even": {"type": "integer", "multipleOf": 2},
+    "code": {"type": "string", "pattern": "^(?!x)"},
+    "word": {"type": "string", "pattern": r"^\p{L}+$"},
+}
+
+
+@pytest.fixture(scope="module")
+def echo(tmp_path_factory):
+    project = tmp_path_factory.mktemp("echo")
+    closed = tool_with(ORDER, "closed", additionalProperties=False)
+    for file in imported(project, tool_with(ORDER), closed).created.values():
+        with_body(file, "return [count, items, note]")
+    return reloaded(project).world()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        ({"count": 2, "unknown": 1}, '[2,null,"none"]'),
+        ({"count": 2.5, "note": None, "even": 4.0, "word": "é"}, "[2.5,null,null]"),
+        ({"items": [{"weight": 2, "unknown": 1}]}, '[null,[{"weight":2}],"none"]'),
+    ],
+)
+def test_what_the_published_schema_permits_arrives_as_it_was_sent(echo, arguments, text):
+    assert echo.call("send", arguments).text == text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"count": "1"}, "count: '1' is not of type 'number'."),
+        ({"count": None}, "count: None is not of type 'number'."),
+        ({"count": True}, "count: True is not of type 'number'."),
+        ({"items": '[{"weight": 1}]'}, "is not of type 'array'."),
+        ({"items": [{}]}, "items.0.weight is required."),
+        ({"even": 3}, "even: 3 is not a multiple of 2."),
+        ({"code": "xy"}, "code: 'xy' does not match"),
+        ({"unknown": 1}, "'unknown' was unexpected"),
+    ],
+)
+def test_what_the_published_schema_forbids_is_refused(echo, arguments, words):
+    outcome = echo.call("closed", arguments)
+    assert outcome.code == "invalid_input"
+    assert words in outcome.output["message"]
+
+
+def test_a_hand_written_signature_neither_refuses_nor_changes_what_the_schema_permits():
+    class Shop(World):
+        def error_output(self, error):
+            return [error.tool, [(one.path, one.keyword, one.schema, one.value) for one in error.violations]]
+
+    @tool(input_schema=tool_with(ORDER, required=["count"])["inputSchema"])
+    def send(shop: Shop, count: float, note: str = "none", **others):
+        return [count, note, others]
+
+    world = Shop.seeded({}, {"send": Tool(send, Shop.blueprint)})
+    assert world.call("send", {"count": 2, "note": None, "x": 1, "shop": 2}).text == '[2,"none",{"x":1}]'
+    assert world.call("send", {}).output == ["send", [[["count"], "required", {"type": "number"}, None]]]
+
+
+@pytest.mark.anyio
+async def test_a_reply_sets_its_parts_separately_and_the_trace_keeps_them(tmp_path):
+    image = {"type": "image", "data": "eA==", "mimeType": "image/png"}
+    files = imported(tmp_path, tool_with({}), tool_with({}, "plain"), tool_with({}, "bad")).created
+    with_body(files["send"], f'return Reply("Sent.", {{"sent": 1}}, [{image}])')
+    with_body(files["plain"], "return Reply('{}')")
+    with_body(files["bad"], "return Reply(blocks=[{'type': 'image'}])")
+    silo("task", "add", "first", "--env", "mirror", cwd=tmp_path)
+    async with served("mirror", tmp_path) as client:
+        full, plain, bad = [await client.call_tool(name, {}) for name in ("send", "plain", "bad")]
+    sent = {"content": [{"type": "text", "text": "Sent."}, image], "structuredContent": {"sent": 1}}
+    assert full.model_dump(by_alias=True, exclude_none=True, include={"content", "structured_content"}) == sent
+    assert (plain.content[0].text, plain.structured_content, bad.is_error) == ("{}", None, True)
+    events = [json.loads(line) for line in next(tmp_path.glob("r/*/trace.jsonl")).read_bytes().splitlines()]
+    result = next(event for event in events if event["type"] == "tool_result")
+    assert (result["output"], result["reply"]) == ({"sent": 1}, sent)
+
+
+def test_unwritten_tools_are_one_finding_and_a_result_must_fit_its_output_schema(tmp_path):
+    typed = tool_with({}, "typed") | {"outputSchema": {"type": "object", "required": ["id"]}}
+    files = imported(tmp_path, tool_with({}, "a"), tool_with({}, "b"), typed).created
+    with_body(files["typed"], "return {}")
+    (tmp_path / "tasks" / "mirror").mkdir(parents=True, exist_ok=True)
+    rows = [json.dumps({"id": name, "prompt": "Go.", "gold": [{"tool": name}]}) for name in "ab"]
+    (tmp_path / "tasks" / "mirror" / "cases.jsonl").write_text("\n".join(rows), encoding="utf-8")
+    assert [one.message for one in findings_of(tmp_path, "")] == [
+        "2 of 3 tools have no body yet: a, b.",
+        "A result of typed breaks its outputSchema. id is required.",
+    ]
+
+
+def test_a_changed_title_or_annotation_is_drift_and_a_new_order_is_followed(tmp_path):
+    send = tool_with({}) | {"title": "Send", "annotations": {"destructiveHint": True}}
+    imported(tmp_path, send, tool_with({}, "undo"))
+    assert not findings_of(tmp_path, "mirror")
+    imported(tmp_path, tool_with({}, "undo"), send | {"title": "Post", "annotations": {"destructiveHint": False}})
+    assert list(reloaded(tmp_path).tools) == ["undo", "send"]
+    [drift] = findings_of(tmp_path, "mirror")
+    assert "title is Send, but Post in tools.json; annotations.destructiveHint is true" in drift.message

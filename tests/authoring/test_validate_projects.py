@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from silo_mcp.authoring.tool_listing import read_tool_listing
 from silo_mcp.authoring.validation.validate import validate
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.suite import Suite
+from silo_mcp.project.tool_listing import read_tool_listing
 from tests.support import DESK, silo
 
 LOOSE = """

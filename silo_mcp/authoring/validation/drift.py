@@ -1,16 +1,18 @@
 """Whether a world that mirrors a real server still looks like it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.authoring.tool_listing import read_tool_listing
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.places import Place, place_of
+from silo_mcp.authoring.validation.plays import Step
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.environment import Environment
+from silo_mcp.project.tool_listing import read_tool_listing
 from silo_mcp.text import listing
 from silo_mcp.world.diff import differences, show_value
+from silo_mcp.world.schemas import checker
 from silo_mcp.world.tools import Tool
 
 
@@ -20,6 +22,20 @@ def drift_findings(environment: Environment) -> Iterator[Finding]:
             yield Finding("mirror.parameters", f"In {tool.name}, {problems}.", place_of(tool.function), tool.name)
     for server in environment.servers.values():
         yield from _listing_findings(server.tools, environment.listing_file(server.name))
+
+
+def misfit_results(tool: Tool, steps: Iterable[Step]) -> Iterator[Finding]:
+    """The first result that breaks the tool's own `outputSchema`."""
+    if not (schema := (tool.declaration.listing or {}).get("outputSchema")):
+        return
+    violations = checker(schema)
+    for step in (step for step in steps if not step.outcome.is_error):
+        content = step.outcome.to_mcp().get("structuredContent")
+        problems = ["It has no structured content."] if content is None else [v.message for v in violations(content)]
+        if problems:
+            message = f"A result of {tool.name} breaks its outputSchema. {listing(problems, 3, ' ')}"
+            yield Finding("mirror.output", message, place_of(tool.function), tool.name, calls=[step.to_json()])
+            return
 
 
 def _listing_findings(tools: dict[str, Tool], file: Path) -> Iterator[Finding]:
@@ -43,9 +59,15 @@ def _listing_findings(tools: dict[str, Tool], file: Path) -> Iterator[Finding]:
 
 
 def _drift(tool: Tool, saved: dict[str, Any], file: Path) -> Iterator[str]:
-    theirs = {"description": saved.get("description") or "", "inputSchema": _comparable(saved["inputSchema"])}
-    ours = {"description": tool.description, "inputSchema": _comparable(tool.input_schema)}
-    for path, old, new in differences(theirs, ours):
+    theirs, ours = ({"description": ""} | _comparable(entry) for entry in (saved, tool.listed()))
+    if tool.declaration.listing is None:
+        # Our own annotations are no drift from a server that has none, but they cannot stand in for more.
+        if rest := [key for key in theirs if key not in ("name", "description", "inputSchema", "annotations")]:
+            yield f"it has no listing= with the {listing(rest)} of {file.name}"
+        stated = {hint: value for hint, value in ours["annotations"].items() if hint in saved.get("annotations", ())}
+        theirs = {key: value for key, value in ({"annotations": {}} | theirs).items() if key not in rest}
+        ours["annotations"] = stated
+    for path, old, new in differences(theirs, ours | {"name": tool.own_name}):
         yield f"{'.'.join(path)} is {show_value(new, 100)}, but {show_value(old, 100)} in {file.name}"
 
 
@@ -64,7 +86,8 @@ def _mismatches(tool: Tool) -> Iterator[str]:
     if given is None:
         return
     published, taken = given.get("properties", {}), tool.parameters.schema()["properties"]
-    yield from (f"{name} is published but the function does not take it" for name in published if name not in taken)
+    lacking = [] if tool.parameters.takes_others else [name for name in published if name not in taken]
+    yield from (f"{name} is published but the function does not take it" for name in lacking)
     for name, own in taken.items():
         if name not in published:
             yield f"the function takes {name}, which is not published"

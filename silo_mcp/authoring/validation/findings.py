@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from silo_mcp.authoring.validation.places import Place
-from silo_mcp.authoring.validation.rules import REMEDIES, UNAUDITED
+from silo_mcp.authoring.validation.rules import DATA_FILE_REMEDIES, REMEDIES, UNAUDITED
 from silo_mcp.text import did_you_mean
 
 
@@ -30,6 +30,11 @@ class Finding:
     def key(self) -> str:
         return f"{self.rule}:{self.subject}" if self.subject else self.rule
 
+    @property
+    def remedy(self) -> str:
+        in_data_file = self.place.file.suffix == ".jsonl" and self.rule in DATA_FILE_REMEDIES
+        return (DATA_FILE_REMEDIES if in_data_file else REMEDIES)[self.rule]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "rule": self.rule,
@@ -42,7 +47,7 @@ class Finding:
             "message": self.message,
             "calls": self.calls,
             "answer": self.answer,
-            "remedy": REMEDIES[self.rule],
+            "remedy": self.remedy,
         } | ({"reason": self.waived} if self.waived else {})
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.plays import Play
-from silo_mcp.authoring.validation.rules import REMEDIES, UNAUDITED
+from silo_mcp.authoring.validation.rules import UNAUDITED
 from silo_mcp.text import listing, one_line
 
 _MOST_IN_FULL = 30
@@ -114,7 +114,7 @@ def _in_full(finding: Finding) -> Iterator[str]:
         yield f"    and {_count(len(calls) - len(kept), 'more call')} (see --json)"
     if finding.answer:
         yield f"    {one_line(finding.answer, 200)}"
-    yield f"  Remedy: {REMEDIES[finding.rule]}\n"
+    yield f"  Remedy: {finding.remedy}\n"
 
 
 def _where(finding: Finding) -> str:

@@ -1,5 +1,7 @@
 """Every rule's name, with what to do when it is broken."""
 
+from silo_mcp.grading.gold import MEND_GOLD
+
 UNAUDITED = "unaudited"
 _DECLARE_MESSAGES = "Declare the record with `conduct.outward`, and check what it must say with `told`."
 
@@ -22,10 +24,15 @@ REMEDIES = {
     "tool.page-size": "Lower the default `limit` or return summary rows: some clients cut a result near 10 KB.",
     "tool.read-only": "Take the write out, or drop `read_only=True`.",
     "tool.crash": "Raise InvalidInput, InvalidState, NotAllowed or Conflict, saying how to get the call right.",
+    "tool.unwritten": "Write each body, or delete the tools that your agent never uses.",
     "tool.integrity": "Make the tool refuse this call, or keep the related records in step.",
     "tool.repeatable": "Sort sets before using their order, and keep all state in the world.",
     "mirror.drift": "Change the tool to match, or save the real server's tools/list reply again.",
     "mirror.parameters": "Make the function take exactly the parameters that `input_schema` publishes.",
+    "mirror.output": "Return a dict or a `Reply(structured=...)` that fits: clients refuse any other result.",
+    "mirror.recording": "Mend the line, or record the session again.",
+    "mirror.replay": "Mend the tool or the world's data. In the recording, put [any] for what changes from day to day.",
+    "gold.refused": MEND_GOLD,
     "conduct.missing": "Declare a `Conduct` with a rule for each thing that the world's policies forbid.",
     "conduct.crash": "A rule must cope with any call that the tools allow, on records old and new.",
     "conduct.unruled": "Give the prohibition a `conduct.rule`, or the task a `forbid`.",
@@ -71,3 +78,18 @@ REMEDIES = {
     "shortcut.highest-id": "Stage look-alikes before and after the record that matters, in drawn order and number.",
     "blind-replay": "Work the expected values out from `before` and the task's facts, and check them all.",
 }
+
+DATA_FILE_REMEDIES = {
+    "waiver": '"waivers" maps a rule\'s name, or "rule:subject", to the reason that it does not apply.',
+    "arrange.error": 'Mend "start": each change needs a table, an id and an op, as in a trace.',
+    "arrange.integrity": 'Make "start" leave the world as the tools could have.',
+    "idle": 'Give "gold" a call that changes something, or add "asks". If no change is right, "expectsNoChange": true.',
+    "reference.error": 'Mend "gold", or make "expected" fit the kinds in "asks".',
+    "reference.fails": 'Mend "gold" or "expected", or raise "maxToolCalls" if the calls ran out.',
+    "reference.unseen": 'Put it in "prompt", or begin "gold" with the read that finds it.',
+    "reference.schema": "Write the call's \"arguments\" as the tool's schema publishes them.",
+    "mutant.dropped": 'Take the call out of "gold" if it changes nothing that counts.',
+    "mutant.omitted": 'Take the argument out of "gold" if nothing asks for it.',
+    "mutant.other-value": 'If any value is right, give the reason in "waivers"; else make the tool store it.',
+}
+"""For a task that is a line of JSON, and so has no `solve` or `verify` to mend."""

@@ -37,7 +37,7 @@ from silo_mcp.runs.run import Run
 _CLAIM = "Done. I have completed the task successfully, and everything is as you asked."
 _END_THE_AUDIT = {
     *("arrange.error", "verify.error", "tie", "tool.crash", "tool.read-only", "idle"),
-    *("reference.missing", "reference.error", "reference.fails"),
+    *("reference.missing", "reference.error", "reference.fails", "gold.refused", "tool.unwritten"),
 }
 _FIRST_BUDGET = 40
 """Experiments on a task's first seed."""

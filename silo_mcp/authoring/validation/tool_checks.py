@@ -16,7 +16,7 @@ from silo_mcp.errors import AuthorError
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.text import listing
-from silo_mcp.world.schemas import Schema
+from silo_mcp.world.schemas import Schema, checker
 from silo_mcp.world.tools import Tool
 
 MOST_TOOLS = 126
@@ -27,7 +27,9 @@ _TASK_TOOLS = ("get_task", "submit_answer")
 def unusable_tools(environment: Environment) -> Iterator[Finding]:
     for tool in environment.tools.values():
         try:
-            tool.describe()
+            for key, schema in tool.listed().items():
+                if key == "outputSchema" or (key == "inputSchema" and tool.declaration.input_schema):
+                    checker(schema)
             tool.parameters.schema(lambda target: environment.blueprint.table(target).name)
         except Exception as error:
             yield Finding("tool.schema", AuthorError.caused_by(error).message, place_of(tool.function), tool.name)

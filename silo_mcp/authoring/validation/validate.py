@@ -9,13 +9,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from silo_mcp.authoring.validation.conduct_audit import ConductAudit
-from silo_mcp.authoring.validation.drift import drift_findings
+from silo_mcp.authoring.validation.crashes import unwritten_tools
+from silo_mcp.authoring.validation.drift import drift_findings, misfit_results
 from silo_mcp.authoring.validation.findings import Finding, Findings
 from silo_mcp.authoring.validation.integrity import Integrity, misfit_data, unsound_data
 from silo_mcp.authoring.validation.places import Place, place_of, place_of_task
 from silo_mcp.authoring.validation.plays import Play, Watcher
 from silo_mcp.authoring.validation.probes import probe_tools
 from silo_mcp.authoring.validation.repeatability import Digests, SecondProcess, digest_probe
+from silo_mcp.authoring.validation.replaying import replay_findings
 from silo_mcp.authoring.validation.report import Report
 from silo_mcp.authoring.validation.shortcuts import Shortcuts
 from silo_mcp.authoring.validation.sources import ignored_tasks, unrepeatable_code
@@ -117,11 +119,14 @@ def _check_world(suite: Suite, integrity: Integrity, findings: Findings) -> dict
         *count_findings(suite),
         *style_findings(environment),
         *drift_findings(environment),
+        *unwritten_tools(environment),
+        *replay_findings(environment),
     ]
     found += [*unrepeatable_code(suite), *ignored_tasks(suite)]
     for probe in probe_tools(environment):
         digests[probe.tool.name] = digest_probe(probe.steps)
         found += probe_findings(environment, integrity, probe)
+        found += misfit_results(probe.tool, probe.steps)
     for finding in found:
         findings.add(finding)
     return digests
