@@ -20,6 +20,13 @@ class Refusal:
 
 
 @dataclass
+class Raw:
+    status: int
+    text: str
+    content_type: str = "application/json"
+
+
+@dataclass
 class CutShort:
     reason: str
     text: str = "I will now"
@@ -72,6 +79,8 @@ class _Handler(BaseHTTPRequestHandler):
             server.closing.wait()
         elif isinstance(move, Refusal):
             self._send(move.status, {"error": {"message": move.message, "code": move.code}}, move.headers)
+        elif isinstance(move, Raw):
+            self._send(move.status, move.text, {"Content-Type": move.content_type})
         elif isinstance(move, CutShort):
             body = _completion(move.text, [])
             body["choices"][0]["finish_reason"] = move.reason
@@ -86,7 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, {"id": f"reply_{len(server.requests)}", "model": request["model"], **body}, {})
 
     def _send(self, status, body, headers):
-        data = json.dumps(body).encode()
+        data = _encoded(body).encode()
         with suppress(ConnectionError):  # a client that has timed out
             self.send_response(status)
             for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **headers}.items():

@@ -4,7 +4,7 @@ import math
 import random
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -24,6 +24,13 @@ _NO_REPLY = {
 }
 # These may arrive inside a stream, which has no status.
 _BUSY = {"ModelRateLimitError", "ModelUnavailableError", "ModelServerError"}
+# Codes in an error's body, for what its status does not tell.
+_BUSY_CODES = {"overloaded_error", "api_error", "rate_limit_error", "server_error", "rate_limit_exceeded"}
+_MODERATION_CODES = {"flagged_input", "content_filter", "content_policy_violation", "moderation_blocked"}
+_QUOTA_CODES = {"insufficient_quota", "billing_error"}
+_KEY_CODE = "API_KEY_INVALID"
+# Anthropic says this with status 400 and the code of any bad request.
+_NO_CREDIT = "credit balance is too low"
 
 
 def may_pass(status: int) -> bool:
@@ -32,7 +39,7 @@ def may_pass(status: int) -> bool:
 
 
 def provider_fault(error: BaseException) -> ProviderUnavailable | AgentUnavailable | None:
-    """What `error`, or its cause, says of the provider. Only types and statuses count, never the wording.
+    """What `error`, or its cause, says of the provider. Types, statuses and codes count.
 
     Classes are matched by name and package, so that no client has to be imported.
     """
@@ -56,15 +63,29 @@ def _fault_in(error: BaseException) -> ProviderUnavailable | AgentUnavailable | 
     if not names:
         return None
     status, said = _status_of(error), f"{type(error).__name__}: {error}"
-    if "ModelQuotaExceededError" in names or status == 402 or getattr(error, "code", None) == "insufficient_quota":
+    codes = {*_codes_in([getattr(error, place, None) for place in ("body", "details")])}
+    if codes & _MODERATION_CODES:  # it is about this one prompt, even with status 403
+        return None
+    if "ModelQuotaExceededError" in names or status == 402 or codes & _QUOTA_CODES or (status and _NO_CREDIT in said):
         return AgentUnavailable(f"The agent's quota is used up ({said}).")
-    if status == 401:
+    if status == 401 or _KEY_CODE in codes:
         return AgentUnavailable(f"The agent's key was rejected ({said}).")
     if status in (403, 404) and any(package in _MODEL_CLIENTS for package, _ in classes):
         return AgentUnavailable(f"The agent may not use its model ({said}).")
-    if may_pass(status) or names & _BUSY or (not status and names & _NO_REPLY):
+    if may_pass(status) or names & _BUSY or (not status and (names & _NO_REPLY or codes & _BUSY_CODES)):
         return ProviderUnavailable(said, _retry_after(error))
     return None
+
+
+def _codes_in(body: object) -> Iterator[str]:
+    """The names of its fields, and the values of those that hold a code, at any depth."""
+    if isinstance(body, list):
+        for item in body:
+            yield from _codes_in(item)
+    elif isinstance(body, dict):
+        for name, value in body.items():
+            yield value if name in ("type", "code", "reason") and isinstance(value, str) else name
+            yield from _codes_in(value)
 
 
 def _status_of(error: BaseException) -> int:
