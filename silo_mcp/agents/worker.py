@@ -129,6 +129,7 @@ class _Worker:
         versions.require_same(self.versions, versions.of_command(job["agent"], spec))
         run = Run.open(suite, Request(**job["request"]), job["runId"], self._runs_dir)
         assert run.folder
+        run.marks_calls = spec.may_cost
 
         def tell(**news: object) -> None:
             self._reply({"runId": run.id, **news})

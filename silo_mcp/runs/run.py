@@ -90,6 +90,8 @@ class Run:
         """The closing events, for the grader to add if they could not be written here."""
         self.on_end: list[Callable[[Run], object]] = []
         self.on_event: Callable[[Event], object] | None = None
+        self.marks_calls = False
+        """Whether to leave word of each call that could freeze the process, for whoever then kills it."""
         self.started = self.last_active = time.monotonic()
         self._timeout = self.config.get("timeout")
         self._stalled_before, self._habits = stalled(), habits_of(environment)
@@ -368,6 +370,10 @@ class Run:
         if failure and fault != "lost_reply":
             record(failure)
             return failure
+        # Off the main thread, one long call into C, such as a regular expression, keeps the watchdog out too.
+        is_marked = self.marks_calls and threading.current_thread() is not threading.main_thread()
+        if is_marked and self.folder:
+            mark_slow_call(self.folder, 0, *as_hung(AuthorError("It held up its process until the run was stopped.")))
         try:
             outcome = watch.run(self._habits, lambda: self.world.call(tool, arguments, record))
         except PydanticSerializationError as bug:  # such as a lone surrogate in the result; the call is undone
@@ -377,7 +383,7 @@ class Run:
                 raise
             return self._end_as_hung(watch.hang, *as_hung(watch.hang))
         finally:
-            if watch.waited and self.folder:
+            if (watch.waited or is_marked) and self.folder:
                 clear_slow_call(self.folder)
         return failure or outcome
 
