@@ -108,10 +108,12 @@ class Progress(NamedTuple):
     """The trials that have a verdict."""
     set_aside: dict[Trial, list[Row]]
     """The attempts that were interrupted, or do not count for another reason."""
+    pending: list[Path]
+    """Those among them that the agent finished, and that lack only their verdict."""
 
 
 def read_progress(runs_dir: Path, plan: Plan) -> Progress:
-    progress, stored = Progress({}, {}), batch_folder(runs_dir, plan.batch_id) / SUMMARY
+    progress, stored = Progress({}, {}, []), batch_folder(runs_dir, plan.batch_id) / SUMMARY
     # Only the summary knows the reference's calls.
     usages = {row["runId"]: row.get("usage") for row in read_json(stored)["runs"]} if stored.exists() else {}
     for run_id, _ in reversed(run_index([runs_dir])):
@@ -123,8 +125,10 @@ def read_progress(runs_dir: Path, plan: Plan) -> Progress:
             trial = Trial(run["environment"], config["agent"], run["taskId"], run["seed"], config["trial"])
             attempts = len(progress.set_aside.get(trial, ())) + 1
             row = row_of(folder, trial, result.to_json(), run["durationMs"], usages.get(run_id), attempts)
-            if result.termination_reason == "interrupted" or run_id in plan.voided:
+            is_void = result.termination_reason == "interrupted" or run_id in plan.voided
+            if is_void or result.pending:
                 progress.set_aside.setdefault(trial, []).append(row)
+                progress.pending.extend([] if is_void else [folder])
             else:
                 progress.rows[trial] = row
     return progress
@@ -143,7 +147,7 @@ def read_summary(folder: Path) -> Summary:
     """The stored summary or, for a batch that is under way or was killed, the summary so far."""
     runs_dir, plan = folder.parent.parent, read_plan(folder)
     if not (folder / SUMMARY).exists():
-        rows, set_aside = read_progress(runs_dir, plan)
+        rows, set_aside, _ = read_progress(runs_dir, plan)
         return make_summary(plan, rows.values(), read_json(folder / PLAN)["planned"], set_aside)
     summary: Summary = read_json(folder / SUMMARY)
     if folder.parent.name == "batches":  # the runs folder may have been moved, as CI artefacts are

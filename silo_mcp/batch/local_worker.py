@@ -14,7 +14,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from silo_mcp.agents.agent_log import keep_log
 from silo_mcp.agents.spec import AgentSpec, grace_after
-from silo_mcp.agents.versions import Changed, Versions, require_same
+from silo_mcp.agents.versions import Versions, require_same
 from silo_mcp.batch.plan import Job, Tasks
 from silo_mcp.controller.grader import Grader, close_ungraded
 from silo_mcp.controller.pipes import Child, Message
@@ -251,18 +251,7 @@ class LocalWorker:
         else:
             result = self._grader.grade(folder, ending, Path(self._setup.project), may_judge=not self._stopped)
         if result.termination_reason != "interrupted":
-            self._require_same_tasks()
             return {"result": result.to_json()}
         if self._stopped:
             raise Stopped
         return {"result": result.to_json(), "setback": {"kind": "crowded", "cause": cause, "retryAfter": None}}
-
-    def _require_same_tasks(self) -> None:
-        """The verdict came from a new process, which read the files again."""
-        witness = LocalWorker(self._setup, (), False, self._expected)
-        try:
-            witness.loaded()
-        except UsageError as error:
-            raise Changed(str(error)) from None
-        finally:
-            witness.close()

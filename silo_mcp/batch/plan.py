@@ -71,7 +71,7 @@ class Plan:
     versions: dict[str, str] = field(default_factory=dict)
     """The fingerprints of the worlds, the tasks and the agents' files."""
     voided: list[str] = field(default_factory=list)
-    """Runs that do not count though they have a verdict, as when it came from another version of their task."""
+    """In a plan of format 1, the runs that do not count though they have a verdict."""
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Plan":

@@ -7,15 +7,16 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 
-from silo_mcp.agents.versions import Changed
 from silo_mcp.batch.batch_folder import SUMMARY, Progress, batch_folder, make_summary, read_progress, row_of, write_plan
 from silo_mcp.batch.local_worker import JobResult, Stopped, WorkerLost
 from silo_mcp.batch.plan import Job, Plan, Tasks, Trial
 from silo_mcp.batch.pool import Workers
 from silo_mcp.batch.statistics import Row
+from silo_mcp.controller.grader import Grader
 from silo_mcp.errors import UsageError
 from silo_mcp.models.trouble import Backoff, Trouble
-from silo_mcp.runs.folder import write_json
+from silo_mcp.runs.closing import withdraw_verdict
+from silo_mcp.runs.folder import read_events, write_json
 from silo_mcp.runs.owners import RunIds
 from silo_mcp.runs.usage import Usage
 
@@ -31,7 +32,7 @@ class Batch:
         self.trials = plan.trials(tasks)
         if not self.trials:
             raise UsageError("There is nothing to run: no task is left after --task and --tag.")
-        self.rows, self._set_aside = read_progress(runs_dir, plan) if resuming else Progress({}, {})
+        self.rows, self._set_aside, _ = _caught_up(runs_dir, plan) if resuming else Progress({}, {}, [])
         # Trials that have met trouble go last, so that one which always does holds up no other.
         to_do = (trial for trial in self.trials if trial not in self.rows)
         self.remaining = deque(sorted(to_do, key=self._set_aside.__contains__))
@@ -64,7 +65,6 @@ class Batch:
             for thread in threads:
                 if thread.ident:
                     thread.join()
-            write_plan(self.folder, self.plan, len(self.trials))
             in_order = [self.rows[trial] for trial in self.trials if trial in self.rows]
             self.summary = make_summary(self.plan, in_order, len(self.trials), self._set_aside)
             write_json(self.folder / SUMMARY, self.summary)
@@ -105,11 +105,17 @@ class Batch:
                 self._budget.spend(row)
             finally:
                 self._budget.release(trial.agent)
-            if row["terminationReason"] == "interrupted":
+            setback, pending = done.get("setback"), done["result"].get("pending")
+            is_interrupted = row["terminationReason"] == "interrupted"
+            if is_interrupted or pending:
                 self._set_aside.setdefault(trial, []).append(row)
             else:
                 self.rows[trial] = row
-            setback = done.get("setback")
+            if pending and not is_interrupted:
+                if pending == "judge":
+                    raise UsageError(done["result"]["error"])
+                self._unfinished = "A world or task was edited before a run was graded. Undo the change."
+                return None
             if setback and setback["kind"] == "final":
                 raise UsageError(setback["cause"])
             if not setback or trial in self.rows:
@@ -137,12 +143,21 @@ class Batch:
             if lost == _MOST_LOST_WORKERS:
                 raise
             return self._attempt(workers, trial, job._replace(alone=lost > 0 or job.alone), lost + 1)
-        except Changed:
-            self.plan.voided += [run_id] if (self._runs_dir / run_id).exists() else []
-            raise
         row = row_of(self._runs_dir / run_id, trial, done["result"], None, done.get("usage"), len(earlier) + 1)
         row["durationMs"] = _usage(row)["durationMs"]
         return row, done
+
+
+def _caught_up(runs_dir: Path, plan: Plan) -> Progress:
+    """Runs that lack only their verdict get it now. To do them again would give a failure a second chance."""
+    if not (progress := read_progress(runs_dir, plan)).pending:
+        return progress
+    with Grader() as grader:
+        for folder in progress.pending:
+            withdraw_verdict(folder, read_events(folder))
+            if (result := grader.grade(folder, [], Path(plan.project))).pending:
+                raise UsageError(f"{folder.name} cannot be graded yet. {result.error}")
+    return read_progress(runs_dir, plan)
 
 
 def _usage(row: Row) -> Usage:

@@ -18,6 +18,10 @@ class _Ungraded(Exception):
     pass
 
 
+class _Unloadable(_Ungraded):
+    """The code loaded when the run began, so it has been changed since."""
+
+
 class _Died(_Ungraded):
     pass
 
@@ -66,7 +70,7 @@ class Grader:
                 # Once may be somebody else's kill; twice is the verifier's doing.
                 reply = self._ask(*job)
         except _Ungraded as cause:
-            return ungraded(events, str(cause)), None
+            return ungraded(events, str(cause), "code" if isinstance(cause, _Unloadable) else None), None
         if "outdated" in reply:
             raise Outdated(reply["outdated"])
         return Result.from_json(reply["result"]), reply["traceback"]
@@ -90,7 +94,7 @@ class Grader:
                 raise _Ungraded(f"{what} did not finish within {seconds:g} seconds.") from None
             raise _Died(f"{what} killed its process.") from None
         if "error" in reply:
-            raise _Ungraded(f"The run could not be graded. {reply['error']}")
+            raise _Unloadable(f"The run could not be graded. {reply['error']}")
         return reply
 
     def close(self) -> None:

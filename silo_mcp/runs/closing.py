@@ -12,6 +12,7 @@ from silo_mcp.runs.events import (
     AgentOutput,
     Conversation,
     Event,
+    Pending,
     Reason,
     Ruling,
     RunEnd,
@@ -74,8 +75,8 @@ def outline(events: list[Event]) -> Result:
     )
 
 
-def ungraded(events: list[Event], cause: str) -> Result:
-    return replace(outline(events), status="error", error=cause)
+def ungraded(events: list[Event], cause: str, pending: Pending | None = None) -> Result:
+    return replace(outline(events), status="error", error=cause, pending=pending)
 
 
 def close_folder(folder: Path, ending: list[Event], verify: Verifier, *, may_judge: bool = True) -> Result:
@@ -96,7 +97,7 @@ def close_folder(folder: Path, ending: list[Event], verify: Verifier, *, may_jud
         try:
             result, traceback = verify(events)
         except Outdated as cause:
-            result, traceback, outdated = ungraded(events, str(cause)), None, cause.what
+            result, traceback, outdated = ungraded(events, str(cause), "code"), None, cause.what
         if judge := start_of(events)["config"].get("judge"):
             result, store = with_rulings(result, every(events, Ruling)), partial(_append, folder, events)
             result = judged(result, events, judge, store) if may_judge else unheard(result, judge)
@@ -116,13 +117,17 @@ def close_folder(folder: Path, ending: list[Event], verify: Verifier, *, may_jud
 def attach_conversation(folder: Path, conversation: Conversation) -> None:
     """Checks may read the conversation, so one that comes after the verdict leaves the run to be graded again."""
     events = read_events(folder, mend=True)
-    if first(events, Conversation):
-        return
+    if not first(events, Conversation):
+        withdraw_verdict(folder, [*events, conversation])
+
+
+def withdraw_verdict(folder: Path, events: list[Event]) -> None:
+    """Make `events`, less their verdict, the run's trace. The run is then to be closed again."""
     draft = folder / f".{TRACE}"
     draft.unlink(missing_ok=True)
     trace = Trace(draft)
     try:
-        trace.append(*(event for event in events if event["type"] != "verifier_result"), conversation)
+        trace.append(*(event for event in events if event["type"] != "verifier_result"))
     finally:
         trace.close()
     (folder / RESULT).unlink(missing_ok=True)

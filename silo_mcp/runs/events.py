@@ -119,6 +119,10 @@ class RunIdentity(TypedDict):
     """The installed package that offered the world, if one did."""
 
 
+Pending = Literal["code", "judge"]
+"""What an `error` waits for to get its verdict: the code that the run began with, or an answer from its judge."""
+
+
 class StoredResult(TypedDict):
     """The content of `result.json`."""
 
@@ -139,6 +143,7 @@ class StoredResult(TypedDict):
     checks: list[CheckResult]
     unjudged: list[str]
     metrics: dict[str, float]
+    pending: NotRequired[Pending]
 
 
 class Stamped(TypedDict, total=False):

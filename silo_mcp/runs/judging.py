@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json, to_json
 
-from silo_mcp.errors import AgentUnavailable, UsageError
+from silo_mcp.errors import AgentUnavailable, ProviderUnavailable, UsageError
 from silo_mcp.grading.results import engine_guard
 from silo_mcp.models.names import parse_model, require_clients
 from silo_mcp.runs.events import AgentOutput, Event, HelperModel, Ruling, ToolCall, ToolResult, every, first, start_of
@@ -127,7 +127,9 @@ def judged(
     try:
         rulings = judge_for(options).rule_on(result.unjudged, events)
     except (JudgeFailed, UsageError) as cause:
-        return replace(result, status="error", error=f"The judge failed. {cause}")
+        # A record that the judge refuses, or cannot rule on, would fare no better later.
+        is_away = isinstance(cause, UsageError) or isinstance(cause.__cause__, AgentUnavailable | ProviderUnavailable)
+        return replace(result, status="error", error=f"The judge failed. {cause}", pending="judge" if is_away else None)
     store(rulings)
     return with_rulings(result, rulings)
 
@@ -136,9 +138,8 @@ def unheard(result: Result, options: HelperModel | None) -> Result:
     """For a run that is closed by somebody who must not ask its judge. It may not pass unjudged."""
     if not options or not result.unjudged or result.status == "error":
         return result
-    return replace(
-        result, status="error", error="The run was to be judged, and some of its rubric checks have no ruling."
-    )
+    cause = "The run was to be judged, and some of its rubric checks have no ruling."
+    return replace(result, status="error", error=cause, pending="judge")
 
 
 def _record(events: list[Event]) -> str:

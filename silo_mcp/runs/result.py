@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from silo_mcp.grading.results import CheckResult
-from silo_mcp.runs.events import Reason, Status, StoredResult
+from silo_mcp.runs.events import Pending, Reason, Status, StoredResult
 from silo_mcp.text import printable
 
 EARLY_ENDS = ("max_tool_calls", "timeout", "agent_error", "tool_hung")
@@ -31,6 +31,7 @@ class Result:
     """The goals' share, whatever the guards say."""
     unjudged: list[str] = field(default_factory=list)
     """The rubric checks that no judge has decided. They do not bear on the verdict."""
+    pending: Pending | None = None
 
     @property
     def passed(self) -> bool:
@@ -39,7 +40,7 @@ class Result:
     def to_json(self) -> StoredResult:
         required = [check for check in self.checks if check["required"]]
         passed = sum(check["passed"] for check in self.checks)
-        return {
+        stored: StoredResult = {
             "status": self.status,
             "passed": self.passed,
             "reward": self.reward,
@@ -58,6 +59,9 @@ class Result:
             "unjudged": self.unjudged,
             "metrics": self.metrics,
         }
+        if self.pending:
+            stored["pending"] = self.pending
+        return stored
 
     @classmethod
     def from_json(cls, stored: StoredResult) -> "Result":
@@ -73,6 +77,7 @@ class Result:
             metrics=stored["metrics"],
             progress=stored["progress"],
             unjudged=stored["unjudged"],
+            pending=stored.get("pending"),
         )
 
     def summary(self, task: str, folder: object = None) -> str:

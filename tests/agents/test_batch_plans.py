@@ -9,7 +9,7 @@ import pytest
 from tests.agents.batches import CRM, TASK, batch, served, write_agent
 from tests.model_server import TOKENS_IN, TOKENS_OUT, model_server
 from tests.serving import runs_in
-from tests.support import DESK, ROOT, read_json, silo
+from tests.support import DESK, ROOT, eventually, read_json, silo
 
 
 def test_worlds_and_agents_repeat_and_resume_tells_their_runs_apart(runs_dir):
@@ -90,7 +90,28 @@ def test_a_replaced_worker_or_a_resume_never_mixes_two_versions(project, file, n
     assert f"{named} has changed" in silo("run", "--resume", "latest", status=2).stderr
     (project / file).write_bytes(original)
     append(project / "tasks" / "desk" / "largest_deal.py")  # which this batch does not run
-    assert batch("--resume", "latest", status=None)["total"] == 4
+    resumed = batch("--resume", "latest", status=1)
+    assert [row["status"] for row in resumed["runs"]] == ["pass", "fail", "pass", "pass"]  # the crash still counts
+
+
+@pytest.mark.parametrize("edit", ["# edited", "def ("])
+def test_a_run_that_an_edit_kept_from_its_verdict_gets_it_once_that_is_undone(project, runs_dir, edit):
+    code = """
+    def agent(call_tool):
+        import psutil
+
+        solve(call_tool)
+        call_tool("submit_answer", {"answer": "Done."})
+        psutil.Process().parent().kill()
+        time.sleep(600)
+    """
+    task = project / "tasks" / "desk" / "hand_over.py"
+    original, agent = task.read_bytes(), write_agent(project, code)
+    silo("run", "--env", "desk", "--task", "TASK-001", "--agent", agent, cwd=project, status=None)
+    append(task, edit)
+    eventually(lambda: "ERROR" in silo("show", runs_in(runs_dir)[0], status=None).stdout)
+    task.write_bytes(original)
+    assert batch("--resume", "latest")["passed"] == len(runs_in(runs_dir)) == 1
 
 
 def test_a_commands_script_may_not_change_but_its_other_files_may(tmp_path):

@@ -1,5 +1,6 @@
 """A provider's trouble is never scored, and is no way out of a failure."""
 
+import json
 import sys
 import threading
 import time
@@ -15,7 +16,7 @@ from silo_mcp.agents.spec import MOST_ATTEMPTS
 from silo_mcp.errors import AgentUnavailable
 from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
 from tests.agents.batches import CRM, TASK, batch, endings, result_of, served, write_agent
-from tests.model_server import Refusal, hand_over, model_server
+from tests.model_server import Raw, Refusal, hand_over, model_server
 from tests.serving import runs_in
 from tests.support import read_json
 
@@ -56,14 +57,20 @@ def raised_by(client, refusal):
         if client is httpx2:
             httpx2.post(server.url, json={}, trust_env=False).raise_for_status()
         elif client is openai:
-            openai.OpenAI(base_url=server.url, api_key="k", max_retries=0).chat.completions.create(
-                model="m", messages=[]
-            )
+            chat = openai.OpenAI(base_url=server.url, api_key="k", max_retries=0).chat
+            list(chat.completions.create(model="m", messages=[], stream=True))
         else:
-            anthropic.Anthropic(base_url=server.url, api_key="k", max_retries=0).messages.create(
-                model="m", messages=[], max_tokens=1
-            )
+            messages = anthropic.Anthropic(base_url=server.url, api_key="k", max_retries=0).messages
+            list(messages.create(model="m", messages=[], max_tokens=1, stream=True))
     return raised.value
+
+
+def in_stream(kind):
+    return Raw(200, f"event: error\ndata: {json.dumps({'error': {'type': kind}})}\n\n", "text/event-stream")
+
+
+def with_body(status, **error):
+    return Raw(status, json.dumps({"error": error}))
 
 
 @pytest.mark.parametrize(
@@ -74,6 +81,14 @@ def raised_by(client, refusal):
         (openai, Refusal(401), AgentUnavailable),
         (openai, Refusal(400, "429 rate limit"), type(None)),
         (anthropic, Refusal(529), ProviderUnavailable),
+        (anthropic, in_stream("overloaded_error"), ProviderUnavailable),
+        (anthropic, in_stream("invalid_request_error"), type(None)),
+        (openai, in_stream("server_error"), ProviderUnavailable),
+        (anthropic, Refusal(400, "Your credit balance is too low to access the API."), AgentUnavailable),
+        (openai, with_body(400, details=[{"reason": "API_KEY_INVALID"}]), AgentUnavailable),
+        (openai, Refusal(403), AgentUnavailable),
+        (openai, Refusal(403, code="content_policy_violation"), type(None)),
+        (openai, with_body(403, code=403, metadata={"reasons": ["violence"], "flagged_input": "Ben"}), type(None)),
         (httpx2, Refusal(503), ProviderUnavailable),
         (httpx2, Refusal(404), type(None)),
     ],
@@ -166,3 +181,17 @@ def test_attempts_are_bounded_across_resumes(tmp_path):
             break
     assert (endings(summary), summary["attempts"]) == (["agent_error"], MOST_ATTEMPTS)
     assert f"attempt {MOST_ATTEMPTS}" in result_of(summary["runs"][0])["error"]
+
+
+def test_a_judges_outage_is_not_scored_and_resume_judges_the_same_run(runs_dir):
+    def ruling(_):
+        asked = server.requests[-1]["messages"][-1]["content"].partition("\n\nRecord:")[0].splitlines()[1:]
+        return json.dumps({"rulings": [{"number": number + 1, "holds": True} for number in range(len(asked))]})
+
+    with model_server(Refusal(429, headers={"Retry-After": 3600}), policy=ruling) as server:
+        judge = ("--judge", "model:local:judge", "--judge-base-url", server.url)
+        task = ("--env", "support", "--task", "TASK-001", "--agent", "reference")
+        stopped = batch(*task, *judge, "--fail-under", 0, status=2)
+        assert (stopped["total"], stopped["notRun"]) == (0, 1) and "HTTP 429" in stopped["said"]
+        [row] = batch("--resume", "latest")["runs"]
+    assert [folder.name for folder in runs_in(runs_dir)] == [row["runId"]] and row["attempts"] == 1
