@@ -1,6 +1,6 @@
 """What a batch of runs says about an agent, and whether one batch is worse than another.
 
-docs/statistics.md explains the methods and gives their error rates; `inference.py` holds the arithmetic. A row that
+docs/statistics.md explains the methods and gives their error rates; `significance.py` holds the arithmetic. A row that
 is made by hand needs only `taskId` and `status`.
 """
 
@@ -10,7 +10,7 @@ from math import comb
 from statistics import fmean
 from typing import Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
-from silo_mcp.batch.inference import (
+from silo_mcp.batch.significance import (
     Interval,
     Pair,
     Tally,

@@ -7,8 +7,8 @@ from statistics import fmean
 import pytest
 from pytest import approx
 
-from silo_mcp.batch import inference
-from silo_mcp.batch.inference import Tally
+from silo_mcp.batch import significance
+from silo_mcp.batch.significance import Tally
 from silo_mcp.batch.statistics import compare_batches, summarise
 from silo_mcp.errors import UsageError
 
@@ -139,7 +139,7 @@ def test_the_interval_leaves_out_zero_only_if_the_gate_sees_a_change():
             found = compare_batches(a, b)
             assert found["interval"]["high"] >= 0 or found["regressed"]
             assert found["interval"]["low"] <= 0 or compare_batches(b, a)["regressed"]
-            rough = inference.difference_interval([[(Tally(before, total), Tally(after, total))]])
+            rough = significance.difference_interval([[(Tally(before, total), Tally(after, total))]])
             widened += rough[1] < 0 <= found["interval"]["high"]
     assert widened
 
@@ -149,8 +149,8 @@ def test_thousands_of_seeds_get_the_sign_tests_chance():
         [(Tally(1, 1), Tally(0, 1))] * 530 + [(Tally(0, 1), Tally(1, 1))] * 470 + [(Tally(1, 1), Tally(1, 1))] * 4000
     )
     # The chance of at most 470 heads in 1,000 tosses.
-    assert inference.chance_of_overall_drop(pairs) == approx(0.031012, abs=1e-6)
-    assert inference.chances_of_task_drops([pairs]) == approx([0.031012], abs=1e-6)
+    assert significance.chance_of_overall_drop(pairs) == approx(0.031012, abs=1e-6)
+    assert significance.chances_of_task_drops([pairs]) == approx([0.031012], abs=1e-6)
 
 
 # Given its task's pass rate, the chance that an agent passes one seed.

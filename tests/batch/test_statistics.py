@@ -8,8 +8,8 @@ from statistics import fmean
 import pytest
 from pytest import approx
 
-from silo_mcp.batch import inference
-from silo_mcp.batch.inference import Tally
+from silo_mcp.batch import significance
+from silo_mcp.batch.significance import Tally
 from silo_mcp.batch.statistics import compare_batches, summarise
 from silo_mcp.errors import UsageError
 
@@ -153,20 +153,20 @@ def test_the_gates_chances_agree_with_enumeration():
         [sum(run < a.passed + b.passed for run in hand) for hand in combinations(range(a.total + b.total), b.total)]
         for a, b in pairs
     ]
-    assert inference.chance_of_overall_drop(pairs) == approx(fmean(sum(deal) <= 4 for deal in product(*deals)))
+    assert significance.chance_of_overall_drop(pairs) == approx(fmean(sum(deal) <= 4 for deal in product(*deals)))
     tails = [{passes: fmean(other <= passes for other in task) for passes in task} for task in deals]
     smallest = [min(tail[passes] for tail, passes in zip(tails, deal, strict=True)) for deal in product(*deals)]
     own = [tail[b.passed] for tail, (_, b) in zip(tails, pairs, strict=True)]
-    assert inference.chances_of_task_drops([[pair] for pair in pairs]) == approx(
+    assert significance.chances_of_task_drops([[pair] for pair in pairs]) == approx(
         [fmean(p <= level for p in smallest) for level in own]
     )
 
 
 def test_the_shortcut_for_large_batches_agrees_with_the_exact_chance(monkeypatch):
     pairs = [(Tally(700, 1000), Tally(680, 1000))] * 4
-    shortcut = inference.chance_of_overall_drop(pairs)
-    monkeypatch.setattr(inference, "_LARGEST_EXACT_VARIANCE", 1e9)
-    assert 0 < abs(shortcut - inference.chance_of_overall_drop(pairs)) < 1e-4
+    shortcut = significance.chance_of_overall_drop(pairs)
+    monkeypatch.setattr(significance, "_LARGEST_EXACT_VARIANCE", 1e9)
+    assert 0 < abs(shortcut - significance.chance_of_overall_drop(pairs)) < 1e-4
 
 
 @pytest.mark.parametrize(
@@ -200,8 +200,8 @@ def test_simulated_coverage_and_false_alarms(tasks, trials):
             # The worse agent loses a fifth of the tasks outright.
             worse_rates = [rate * (random.random() < 0.8) for rate in rates]
             first, again, worse = (play(random, chances, trials) for chances in (rates, rates, worse_rates))
-            low, high = inference.pass_rate_interval(first)
-            least, most = inference.difference_interval([[pair] for pair in zip(first, worse, strict=True)])
+            low, high = significance.pass_rate_interval(first)
+            least, most = significance.difference_interval([[pair] for pair in zip(first, worse, strict=True)])
             alarm = compare_batches(batch(*first), batch(*again))["regressed"]
             outcomes.append((low <= mean <= high, least <= -0.2 * mean <= most, alarm))
         figures.append([fmean(column) for column in zip(*outcomes, strict=True)])
