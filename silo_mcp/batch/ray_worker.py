@@ -29,7 +29,7 @@ os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 try:
     import ray
 except ImportError:
-    raise UsageError("--ray needs the ray extra, here and on every node: pip install 'silo-mcp[ray]'.") from None
+    raise UsageError("--ray needs an extra on every node. In a clone of silo-mcp: pip install '.[ray]'") from None
 
 _STOP_CHECK_INTERVAL = 0.25
 

@@ -84,7 +84,7 @@ class Report:
             lines.append(f"No call broke {_count(len(self.never_broken), 'rule')} of conduct; test that each can fire:")
             lines += [f"  {one_line(label, 200)}" for label in self.never_broken]
         if self.types == "unavailable":
-            lines.append("Types were not checked, as mypy is not installed: pip install 'silo-mcp[typecheck]'.")
+            lines.append("Types were not checked, as mypy is not installed: pip install mypy")
         return "\n".join(lines)
 
     def _finding_lines(self) -> Iterator[str]:
