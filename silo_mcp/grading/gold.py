@@ -21,6 +21,8 @@ GoldCall = Mapping[str, Any]
 """`{"tool": ..., "arguments": {...}}`, with `"mayFail": true` if it is meant to be refused."""
 Normalise = Callable[[str, str, Json], Json]
 """Takes a table, a field and its JSON value, and gives the value to compare."""
+_Pair = tuple[TableSpec, PlainRecord, PlainRecord]
+"""A table, a record that the gold calls added to it, and the agent's twin of that."""
 
 MEND_GOLD = 'Mend the call, or add "mayFail": true to one that is meant to be refused.'
 _STEM = re.compile(r"^(\D+)(?=\d+$)")
@@ -111,9 +113,15 @@ class Gold:
         wanted = [(spec, row) for spec in self._specs for row in self._gold.table(spec.name).added()]
         spare = {spec.name: self._after.table(spec.name).added() for spec in self._specs}
         self._expected += len(wanted)
-        # A record that refers to another new one can be paired only after that one has been.
-        while (unpaired := [(spec, row) for spec, row in wanted if not self._pair(spec, row, spare)]) != wanted:
-            wanted = unpaired
+        pairs: list[_Pair] = []
+        for _ in range(len(wanted)):
+            # A record that refers to another new one can be paired only after that one has been.
+            while (unpaired := [one for one in wanted if not self._pair(*one, spare, pairs)]) != wanted:
+                wanted = unpaired
+            if not (parted := self._part_mistaken(pairs, spare)):
+                break
+            wanted += parted
+        self._allowances += [may_add(twin) for _, _, twin in pairs]
         for spec, row in wanted:
             options = spare[spec.name]
             nearest = min(options, key=lambda other: len(self._explain(spec, row, other)), default=None)
@@ -123,13 +131,22 @@ class Gold:
                 self._misses.append((", ".join(self._explain(spec, row, nearest)), nearest))
         self._strays += sum(map(len, spare.values()))
 
-    def _pair(self, spec: TableSpec, row: PlainRecord, spare: dict[str, list[Any]]) -> bool:
+    def _pair(self, spec: TableSpec, row: PlainRecord, spare: dict[str, list[Any]], pairs: list[_Pair]) -> bool:
         twin = next((other for other in spare[spec.name] if not self._explain(spec, row, other)), None)
         if twin is not None:
             spare[spec.name].remove(twin)
             self._gold_keys[spec.record.__name__, key_of(twin)] = key_of(row)
-            self._allowances.append(may_add(twin))
+            pairs.append((spec, row, twin))
         return twin is not None
+
+    def _part_mistaken(self, pairs: list[_Pair], spare: dict[str, list[Any]]) -> list[tuple[TableSpec, PlainRecord]]:
+        """Two records may have matched by holding the same id, which has since turned out to name different records."""
+        mistaken = [pair for pair in pairs if self._explain_content(*pair)]
+        for spec, row, twin in mistaken:
+            pairs.remove((spec, row, twin))
+            spare[spec.name].append(twin)
+            del self._gold_keys[spec.record.__name__, key_of(twin)]
+        return [(spec, row) for spec, row, _ in mistaken]
 
     def _compare_existing(self, spec: TableSpec) -> None:
         start, gold, actual = (world.table(spec.name) for world in (self._before, self._gold, self._after))
