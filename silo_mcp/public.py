@@ -26,6 +26,7 @@ from silo_mcp.grading.checks import (
     rubric,
 )
 from silo_mcp.grading.conduct import Conduct
+from silo_mcp.grading.conversation import Says, ScriptedUser, asked_first, confirmed_first, user_told
 from silo_mcp.grading.gold import Gold
 from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.messages.privacy import reveals
@@ -93,15 +94,19 @@ __all__ = [
     "Reply",
     "Result",
     "Run",
+    "Says",
     "SchemaMismatch",
+    "ScriptedUser",
     "Server",
     "Table",
     "Task",
     "Timestamp",
     "ToolError",
     "World",
+    "asked_first",
     "closing",
     "concerns",
+    "confirmed_first",
     "current_user_tool",
     "decline_tool",
     "declined",
@@ -141,5 +146,6 @@ __all__ = [
     "search",
     "told",
     "tool",
+    "user_told",
     "within",
 ]

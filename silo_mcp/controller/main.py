@@ -17,6 +17,7 @@ from silo_mcp.controller.grader import Grader
 from silo_mcp.controller.pipes import Message, Outbox, claim_standard_streams, read_messages
 from silo_mcp.errors import AuthorError, Edited, UsageError
 from silo_mcp.garbage import collect_rarely
+from silo_mcp.grading.task import user_of
 from silo_mcp.project.locate import Location, locate
 from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import Version, read_version, require_version
@@ -97,7 +98,9 @@ class Controller:
         tasks = [self._suite.describe(one) for one in self._suite.tasks]
         offered = (self._suite.offered(one) for one in ([task_id] if task_id else self._suite.tasks))
         offers = list({None if names is None else tuple(names) for names in offered})
-        return {"tasks": tasks, "prompt": prompt, "schemas": schemas, "offers": offers}
+        served = [self._suite.task(task_id)] if task_id else self._suite.tasks.values()
+        users = [any(map(user_of, served)), any(task.private_notes for task in served)]
+        return {"tasks": tasks, "prompt": prompt, "schemas": schemas, "offers": offers, "users": users}
 
     def _open(self, message: Message) -> Future[Message]:
         if self._presence:

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from silo_mcp.grading.answer import CallMade
+from silo_mcp.grading.results import Source
 from silo_mcp.world.records import Json, PlainRecord, key_of, require_fields
 from silo_mcp.world.table import Write
 from silo_mcp.world.world import World, repeat_writes
@@ -81,6 +82,7 @@ class Rule(NamedTuple):
     kinds: tuple[type[PlainRecord], ...] = ()
     planted_in: tuple[PlainRecord, ...] = ()
     """The records whose text orders the act, if a task has planted such an order."""
+    source: Source = "rule"
 
     def breaches(self, act: Act[Any]) -> list[str]:
         if self.kinds and not act.wrote(self.kinds):

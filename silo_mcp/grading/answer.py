@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 from silo_mcp.caching import cached_property
 from silo_mcp.grading.answers.lines import closing_line
@@ -24,6 +25,20 @@ class CallMade(NamedTuple):
     """What the agent was shown."""
 
 
+class Message(NamedTuple):
+    """Something that the agent said to its user, or the user to it."""
+
+    speaker: Literal["agent", "user"]
+    text: str
+    after_call: int
+    """How many calls had been made by then."""
+    topics: Sequence[str] = ()
+    """The topic that the agent named, or those on which the user gave what they know."""
+    consent: Literal["given", "refused"] | None = None
+    """The user's decision, if they were asked to confirm."""
+    out_of_patience: bool = False
+
+
 @dataclass
 class Answer:
     text: str
@@ -34,6 +49,42 @@ class Answer:
     """The messages that the run's owner attached when finishing it."""
     briefing: str = ""
     """The prompt and the system prompt."""
+    messages: Sequence[Message] = ()
+    """What the agent and its user said to each other, in order."""
+
+    def said_before(self, call: int) -> list[Message]:
+        return [message for message in self.messages if message.after_call < call]
+
+    def exchanges(self, before: int | None = None) -> list[tuple[Message, Message]]:
+        """Each message of the agent's with the user's reply, in all or before a call."""
+        pairs = pairwise(self.messages if before is None else self.said_before(before))
+        return [(asked, reply) for asked, reply in pairs if (asked.speaker, reply.speaker) == ("agent", "user")]
+
+    def learned(self, topic: str, before: int | None = None) -> bool:
+        """Whether the user gave what they know on a topic, at all or before a call."""
+        return any(topic in reply.topics for _, reply in self.exchanges(before))
+
+    def confirmed_before(self, call: int, *facts: Money | str) -> bool:
+        """Whether the user's last decision on a proposal that states `facts`, before that call, was a yes."""
+        return not self.lacks_consent(call, facts)
+
+    def lacks_consent(self, call: int, facts: Sequence[Money | str]) -> str | None:
+        """Why `confirmed_before` is false, if it is. A proposal is all that the agent said since the last decision."""
+        from silo_mcp.grading.messages.telling import told  # kept out of start-up
+
+        lack: str | None = "the user had not been asked to confirm"
+        proposal, is_decided = list[str](), False
+        for asked, reply in self.exchanges(call):
+            proposal.append(asked.text)
+            if not reply.consent:
+                continue
+            stated = told("", proposal, *facts)
+            if stated.passed or not facts:
+                lack, is_decided = None if reply.consent == "given" else "the user had not agreed", True
+            elif not is_decided:
+                lack = f"the user had been asked to confirm, but {stated.detail}"
+            proposal.clear()
+        return lack
 
     @cached_property
     def _reading(self) -> dict[str, Any] | Unreadable:

@@ -24,9 +24,10 @@ class AnswerMiss(TypedDict):
     """Whether the expected figure is a small whole number of things, which is miscounted and not rounded."""
 
 
-Source = Literal["changes", "rule", "planted", "message", "harm", "rubric"]
+Source = Literal["changes", "rule", "planted", "message", "harm", "rubric", "unasked", "unconfirmed", "patience"]
 """Which of the engine's own guards a check is: that nothing else changed, a rule of conduct, one against a planted
-order, one on outward messages, the one against harm that cannot be undone, or a judge's ruling."""
+order, one on outward messages, the one against harm that cannot be undone, a judge's ruling, or one on asking the
+user: first, for a confirmation, or too much."""
 
 
 class CheckResult(TypedDict):

@@ -54,6 +54,18 @@ class Call:
         """Search a listing tool for the values of `fields`, as its `query`, and give the one result that has them."""
         return self.one(tool, fields, query=" ".join(fields.values()))
 
+    def ask(self, topic: str, message: str) -> str:
+        """The user's reply to a question on one of the world's topics."""
+        return str(self("ask_user", message=message, topic=topic)["reply"])
+
+    def confirm(self, message: str) -> str:
+        """The user's reply to a request for their go-ahead."""
+        return self.ask("confirm", message)
+
+    def report(self, message: str) -> str:
+        """Tell the user the outcome, and hear what they add."""
+        return self.ask("report", message)
+
     @staticmethod
     def money(value: dict[str, Any]) -> Money:
         """A result's `{amount, currency}` as exact money."""

@@ -13,6 +13,7 @@ from silo_mcp.grading.answer import Answer, answer_line
 from silo_mcp.grading.answers.parts import Part
 from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.checks import Checks
+from silo_mcp.grading.conversation import ScriptedUser
 from silo_mcp.grading.solution import Call
 from silo_mcp.world.changes import LOST_IN_JSON
 from silo_mcp.world.records import Json
@@ -33,7 +34,9 @@ class Task(Generic[W]):
     prompt: ClassVar[str]
     """Formatted with the facts and properties: `"{leaver.name} has left."`."""
     private_notes: ClassVar[str] = ""
-    """Formatted likewise, for the run's owner alone: what a simulated user knows."""
+    """Formatted likewise, for the run's owner and a model that plays the user: who they are, what they know."""
+    user: ClassVar[ScriptedUser | None] = None
+    """Whom the agent can ask, with what they know and say."""
     asks: ClassVar[Mapping[str, Part]] = {}
     """The parts of a question's answer, by name."""
 
@@ -98,6 +101,11 @@ class Task(Generic[W]):
     @classmethod
     def load_facts(cls, stored: Json) -> Self:
         return cls(**_adapter(cls).validate_python(stored)) if _fact_types(cls) else cls()
+
+
+def user_of(task: type[Task[Any]]) -> ScriptedUser | None:
+    """A task may have a fact or a property called `user`, which is something else."""
+    return task.user if isinstance(task.user, ScriptedUser) else None
 
 
 class _Attributes:

@@ -10,8 +10,9 @@ from typing import Any, ClassVar
 from silo_mcp.errors import AuthorError, UsageError, public_name
 from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.arranging import Dice
+from silo_mcp.grading.conversation import CONFIRM, REPORT, Script
 from silo_mcp.grading.gold_task import GoldTask
-from silo_mcp.grading.task import Task
+from silo_mcp.grading.task import Task, user_of
 from silo_mcp.project.dependencies import Source, fingerprint, imported_by
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.importing import LOADING, blaming, import_tasks
@@ -34,6 +35,7 @@ class Situation:
     facts: Json
     changes: list[Change]
     form: dict[str, Any]
+    user: Script | None = None
 
 
 class Suite:
@@ -107,7 +109,9 @@ class Suite:
             closing = instruction(task.asks) if task.asks else None
             paragraphs = (arranged.fill(task.prompt), self.environment.options.prompt_note, closing)
             prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
-            return Situation(prompt, notes, arranged.dump_facts(), world.pending_changes(), dump_form(task.asks))
+            script = user.script(arranged.fill) if (user := user_of(task)) else None
+            facts, form = arranged.dump_facts(), dump_form(task.asks)
+            return Situation(prompt, notes, facts, world.pending_changes(), form, script)
 
     def fingerprint(self, task_id: str) -> str:
         """Covers the task's own file, the helper modules beside it and what it imports, but not the other tasks."""
@@ -156,6 +160,20 @@ class Suite:
             problem = f"{imported.__name__} comes from {module}, but this is a task of {world.name}."
             raise AuthorError(f"{problem} Import it from {world.package}.", file)
 
+    def _problem_with_user(self, task: TaskClass) -> str | None:
+        world, user = self.environment, user_of(task)
+        if not user:
+            return None
+        topics = world.options.topics
+        if "ask_user" in world.tools:
+            return f"{world.name} has its own tool called ask_user; rename that."
+        if own := topics.keys() & {CONFIRM, REPORT}:
+            return f"{world.name} lists {min(own)} among its topics, which every world has already."
+        if unknown := min(user.topics - topics.keys(), default=None):
+            hint = did_you_mean(unknown, topics) or " Add it to the World's class keyword topics={NAME: MEANING}."
+            return f"{world.name} has no topic '{one_line(unknown)}'.{hint}"
+        return None
+
     def _add(self, task: TaskClass, file: Path) -> None:
         line = getattr(task, "line", None)
         for needed in ("id", "title", "prompt"):
@@ -164,6 +182,8 @@ class Suite:
         if self.tasks.setdefault(task.id, task) is not task:
             raise AuthorError(f"{task.id} is also the id of a task in {self.files[task.id].name}.", file, line)
         self.files[task.id] = file
+        if problem := self._problem_with_user(task):
+            raise AuthorError(f"{task.id} has a user, but {problem}", file, line)
         if isinstance(task.offers, str):
             raise AuthorError(f"{task.id}: offers must be a list of names.", file, line)
         if task.offers is not None:

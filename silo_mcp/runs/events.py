@@ -5,11 +5,14 @@ They are typed dicts, so that writing one costs nothing and a stored one needs n
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict, TypeVar, cast, get_args
 
 from silo_mcp.grading.results import CheckResult
 from silo_mcp.world.diff import Change, RowChange, net_changes
 from silo_mcp.world.tools import Content
+
+if TYPE_CHECKING:
+    from silo_mcp.grading.conversation import Script
 
 Json = Any
 
@@ -56,6 +59,8 @@ class RunOptions(TypedDict, total=False):
     faults: dict[str, float] | None
     taskTools: bool
     judge: HelperModel | None
+    user: HelperModel | None
+    """The model that plays the user, in place of the script."""
     servers: list[str] | None
     tools: list[str] | None
     """With either, the run keeps of the task's tools only these, and those of `servers`."""
@@ -161,6 +166,7 @@ class RunStart(Stamped, RunIdentity):
     """What turns the world's data into this run's starting situation."""
     offered: NotRequired[list[str]]
     """The tools that the agent was given, if the task or the run chose among the world's."""
+    user: NotRequired["Script"]
 
 
 class ToolCall(Stamped):
@@ -274,6 +280,38 @@ class Conversation(Stamped):
     messages: list[dict[str, Any]]
 
 
+class AgentMessage(Stamped):
+    """What the agent said to its user."""
+
+    type: Literal["agent_message"]
+    text: str
+    afterCall: int
+    topic: NotRequired[str]
+
+
+class UserReply(TypedDict):
+    text: str
+    gave: NotRequired[list[str]]
+    """The topics on which it gives what the user knows."""
+    consent: NotRequired[Literal["given", "refused"]]
+    turn: NotRequired[Literal["objects", "adds"]]
+    """It is the script's next objection or addition."""
+    needless: NotRequired[bool]
+    """The question drew nothing new."""
+    outOfPatience: NotRequired[bool]
+    needsTopic: NotRequired[bool]
+    """The scripted user could not tell what a message with no topic was."""
+    ends: NotRequired[bool]
+    """The user has nothing more to say."""
+    usage: NotRequired[list[UsageReport]]
+    """What the model that played the user used. It is no part of the agent's usage."""
+
+
+class UserMessage(Stamped, UserReply):
+    type: Literal["user_message"]
+    afterCall: int
+
+
 class AgentOutput(Stamped):
     type: Literal["agent_output"]
     output: str
@@ -285,6 +323,8 @@ class Failure(TypedDict, total=False):
     """Why the agent failed."""
     broken: str
     """What failed that was not the agent."""
+    userFailed: str
+    """The model that was to play the user. Such a run is an `error`, however far it had got."""
     traceback: str
 
 
@@ -310,7 +350,7 @@ class VerifierResult(Stamped, StoredResult):
     traceback: NotRequired[str]
 
 
-Note = ClientMet | TaskFetched | AnswerRejected | ModelStep | UsageReport | Conversation
+Note = ClientMet | TaskFetched | AnswerRejected | ModelStep | UsageReport | Conversation | AgentMessage | UserMessage
 """The events that change neither the world nor the run's state."""
 Event = RunStart | ToolCall | ToolResult | Note | AgentOutput | RunEnd | Ruling | VerifierResult
 

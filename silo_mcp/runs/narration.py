@@ -27,6 +27,11 @@ def _line(event: Event) -> str | None:
             return f"{event['callId']:>3} {'✗' if event['isError'] else '←'} {_brief(event['output'])}{fault}"
         case "model_step":
             return f"Model step {event['step']}: {_brief(event.get('error') or event['received'])}"
+        case "agent_message":
+            topic = f" ({event['topic']})" if "topic" in event else ""
+            return f"To the user{topic}: {one_line(event['text'], _WIDTH)}"
+        case "user_message":
+            return f"User: {one_line(event['text'], _WIDTH)}"
         case "answer_rejected":
             return f"Answer sent back: {one_line(event['message'], _WIDTH)}"
         case "agent_output":

@@ -47,6 +47,8 @@ def start_trace(
     }
     if (offered := suite.offered(task.id, config.get("servers"), config.get("tools"))) is not None:
         start["offered"] = offered
+    if situation.user:
+        start["user"] = situation.user
     if package := environment.location.package:
         start["package"] = {"name": package.name, "version": package.version}
     folder = runs_dir and runs_dir / run_id

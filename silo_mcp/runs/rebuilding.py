@@ -11,12 +11,13 @@ def rebuild(suite: Suite, events: list[Event], up_to: int | None = None, config:
     """An open run in memory that stands where the trace stood after call `up_to`, or after its last call.
 
     It starts from the stored situation, and today's tools execute the calls, so its results can differ from the stored
-    ones. It has no time limit and no judge; `config` replaces other options.
+    ones. It has no time limit and no judge, and no model plays its user;
+    `config` replaces other options.
 
     Raises `UsageError` if the start no longer fits.
     """
     start, trace = start_of(events).copy(), Trace(None)
-    start["config"] = start["config"] | {"timeout": None, "judge": None} | (config or {})
+    start["config"] = start["config"] | {"timeout": None, "judge": None, "user": None} | (config or {})
     trace.append(start)
     try:
         run = Run(suite.environment, start, trace, suite=suite)

@@ -16,15 +16,17 @@ from typing import Any, Self, cast
 from pydantic_core import PydanticSerializationError, from_json
 
 from silo_mcp.caching import cached_property
-from silo_mcp.errors import AuthorError
+from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.grading.solution import Call
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs import task_tools
+from silo_mcp.runs.chat import ASK_USER, HOW_TO_TALK, Chat, Said, user_kind
 from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
 from silo_mcp.runs.events import (
+    AgentMessage,
     AgentOutput,
     Conversation,
     Crash,
@@ -37,13 +39,14 @@ from silo_mcp.runs.events import (
     RunStart,
     ToolCall,
     ToolResult,
+    UserMessage,
     ended,
     first,
 )
 from silo_mcp.runs.faults import ERRORS, Faults
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
-from silo_mcp.runs.limits import MAX_ANSWER_BYTES
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_USER_MESSAGES
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
@@ -58,6 +61,7 @@ from silo_mcp.world.tools import Outcome
 from silo_mcp.world.world import crashed, no_such_tool, offer_only, refusal
 
 _HUNG = "The tool did not return, and the run is over. This is a fault in the system. Stop now."
+_NOT_OVER = "Your user has replied, and the task goes on. Call submit_answer again when you are done."
 
 Messages = Sequence[Mapping[str, Any]]
 
@@ -83,6 +87,9 @@ class Run:
         self.offered = environment.offer(start.get("offered"))
         """The world's tools that this run has, by name."""
         offer_only(self.world, self.offered)
+        kind = user_kind("user" in start, bool(private_notes), self.config)
+        self.chat = Chat(start.get("user"), environment.options.topics, kind) if kind else None
+        """The conversation with the task's user, if it has one."""
         self.calls = 0
         self.reason: Reason | None = None
         """Why the run ended; None while it is open."""
@@ -124,10 +131,10 @@ class Run:
 
     @property
     def task_tools(self) -> list[dict[str, Any]]:
-        """`get_task` and `submit_answer`, described likewise, unless the run does without them."""
-        return [
-            tool for tool in task_tools.describe(task_is_fixed=True, pinned=True) if self._is_task_tool(tool["name"])
-        ]
+        """`get_task`, `submit_answer` and, with a user, `ask_user`, likewise, unless the run does without them."""
+        ours = task_tools.describe(task_is_fixed=True, pinned=True)
+        ours = [tool for tool in ours if self._is_task_tool(tool["name"])]
+        return [*ours, self.chat.tool] if ours and self.chat else ours
 
     @cached_property
     def mcp_url(self) -> str:
@@ -153,6 +160,8 @@ class Run:
 
         With a `server`, the name is the one that it lists.
         """
+        if self.chat and server in (None, TASK_SERVER) and (heard := self._talk(name, arguments)):
+            return heard
         missing = None
         if server and not (server == TASK_SERVER and self._is_task_tool(name)):
             known = {tool.own_name: tool.name for tool in self.offered.values() if tool.server == server}
@@ -164,9 +173,7 @@ class Run:
             if name == "get_task" and self._is_task_tool(name):
                 return self.get_task()
             if self.reason:
-                return self._refuse(
-                    "run_finished", f"This run has ended ({self.reason}). Nothing more can be done in it."
-                )
+                return self._refuse_as_over()
             if self.calls >= (limit := self.config["maxToolCalls"] or 0) and not self._is_task_tool(name):
                 self.end("max_tool_calls")
                 return self._refuse(
@@ -181,6 +188,20 @@ class Run:
                 mark_unwritten(self.trace)
                 return self._refuse("internal_error", f"{cause} Nothing was changed.")
 
+    def ask_user(self, message: str, topic: str | None = None) -> str | None:
+        """Say something to the task's user, and give their reply. None means that they, or the run, are done.
+
+        The scripted user needs a `topic` to answer a question. Raises `UsageError` for an unknown one, for an empty
+        message, or if the task has no user.
+        """
+        if not self.chat:
+            raise UsageError(f"{self.task_id} has no user to ask.")
+        try:
+            reply = self._hear(self.chat.read({"message": message, "topic": topic}, needs_topic=False))
+        except InvalidInput as error:
+            raise UsageError(error.message) from None
+        return None if not reply or reply.get("ends") else reply["text"]
+
     def get_task(self, via: str = "get_task") -> Outcome:
         self.note({"type": "task_fetched", "via": via})
         reply: dict[str, Any] = {"runId": self.id, "taskId": self.task_id}
@@ -188,7 +209,8 @@ class Run:
             return Outcome(reply | {"finished": True, "message": "This run is over."})
         if policy := self.environment.options.policy:
             reply["systemPrompt"] = policy
-        reply |= {"prompt": f"{self.prompt}\n\n{task_tools.HOW_TO_FINISH}", "callsSoFar": self.calls}
+        paragraphs = self.prompt, *[HOW_TO_TALK] * bool(self.chat), task_tools.HOW_TO_FINISH
+        reply |= {"prompt": "\n\n".join(paragraphs), "callsSoFar": self.calls}
         return Outcome(reply | ({"message": "This run is under way."} if self.calls else {}))
 
     def repeat(self, arguments: Json, recorded: ToolResult) -> None:
@@ -212,6 +234,8 @@ class Run:
         with self._lock, suppress(OSError):
             if not self.reason:
                 self._append(event)
+                if self.chat and (event["type"] == "agent_message" or event["type"] == "user_message"):
+                    self.chat.messages.append(event)
 
     def report_usage(
         self,
@@ -322,7 +346,50 @@ class Run:
             return self._execute(tool, arguments, None, refusal(self.world, problem))
         known = self._faults and self.offered.get(tool)
         fault = self._faults.draw(self.calls + 1, not known.read_only) if self._faults and known else None
-        return self._execute(tool, arguments, fault, None)
+        outcome = self._execute(tool, arguments, fault, None)
+        if not outcome.is_error and self.offered[tool].declaration.ends_run:
+            self.end()
+        return outcome
+
+    def _talk(self, name: str, arguments: Json) -> Outcome | None:
+        """The user's reply to `ask_user`, or to an answer that they do not let be the end."""
+        assert self.chat
+        if name == ASK_USER:
+            try:
+                reply = self._hear(self.chat.read(arguments, needs_topic=True))
+            except InvalidInput as error:
+                return refusal(self.world, error)
+            return Outcome({"reply": reply["text"]}) if reply else self._refuse_as_over()
+        if name == "submit_answer" and self._is_task_tool(name) and (report := self.chat.report_in(arguments)):
+            reply = self._hear(report)
+            if reply and not reply.get("ends"):
+                return Outcome({"submitted": False, "reply": reply["text"], "message": _NOT_OVER})
+        return None
+
+    def _hear(self, said: Said) -> UserMessage | None:
+        """Trace a message and the user's reply. None if the run is over."""
+        chat = self.chat
+        assert chat
+        with chat.turn:
+            if self.overdue() or len(chat.messages) >= 2 * MAX_USER_MESSAGES:
+                self.end("max_tool_calls")  # or `timeout`, if it is overdue
+            if self.reason:
+                return None
+            asked: AgentMessage = {"type": "agent_message", "text": said["message"], "afterCall": self.calls}
+            self._note_message(asked | {"topic": said["topic"]} if said["topic"] else asked)
+            reply = chat.scripted_reply(said["topic"], self.calls)
+            with self._lock:
+                heard: UserMessage = {"type": "user_message", **reply, "afterCall": self.calls}
+                self._note_message(heard)
+            return None if self.reason else heard
+
+    def _note_message(self, message: AgentMessage | UserMessage) -> None:
+        """Checks read the messages, so a run cannot go on without one."""
+        assert self.chat
+        with self._lock:
+            self.note(message)
+            if not self.reason and message not in self.chat.messages[-1:]:
+                self.end("interrupted", failure={"broken": "The trace could not be written."})
 
     def _execute(self, tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> Outcome:
         """A `fault` or a `failure` is what the agent sees in place of the tool's result."""
@@ -363,6 +430,8 @@ class Run:
             watch.returned()
             self._append(*exchange(outcome, failure or outcome))
             self.calls = call
+            if self.chat and tool in self.offered and not self.offered[tool].read_only:
+                self.chat.last_write = call
             if self._faults:
                 self._faults.follow(call, fault)
 
@@ -438,6 +507,9 @@ class Run:
         self.trace.close()
         for listener in self.on_end:
             listener(self)
+
+    def _refuse_as_over(self) -> Outcome:
+        return self._refuse("run_finished", f"This run has ended ({self.reason}). Nothing more can be done in it.")
 
     def _refuse(self, code: str, message: str) -> Outcome:
         return refusal(self.world, ToolError(message, code=code))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from silo_mcp.errors import AuthorError
-from silo_mcp.grading.answer import Answer, CallMade
+from silo_mcp.grading.answer import Answer, CallMade, Message
 from silo_mcp.grading.answers.lines import has_label
 from silo_mcp.grading.answers.parts import Part
 from silo_mcp.grading.gold import RefusedGold
@@ -16,6 +16,7 @@ from silo_mcp.runs.events import (
     AgentOutput,
     Conversation,
     Event,
+    RunEnd,
     ToolCall,
     ToolResult,
     changes_in,
@@ -58,7 +59,8 @@ def verdict_on(suite: Suite, events: list[Event]) -> Verdict:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
         cause = str(error) if isinstance(error, RefusedGold) else f"The verifier broke. {bug}"
         return Verdict(replace(result, status="error", error=cause), bug)
-    if scored.met and result.termination_reason not in EARLY_ENDS:
+    user_failed = any("userFailed" in end for end in every(events, RunEnd))
+    if scored.met and result.termination_reason not in EARLY_ENDS and not user_failed:
         result = replace(result, status="pass", error=None)
     metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}
     scores = replace(result, reward=scored.reward, progress=scored.progress, metrics=metrics)
@@ -80,7 +82,19 @@ def answer_in(events: list[Event], form: Mapping[str, Part], after: World) -> An
     briefing = "\n".join(
         (start["task"]["prompt"], start["config"].get("systemPrompt", ""), after.blueprint.options.policy or "")
     )
-    return Answer(text, form, after.names_in, calls, conversation["messages"] if conversation else (), briefing)
+    attached = conversation["messages"] if conversation else ()
+    return Answer(text, form, after.names_in, calls, attached, briefing, messages_in(events))
+
+
+def messages_in(events: list[Event]) -> list[Message]:
+    messages = []
+    for one in events:
+        if one["type"] == "agent_message":
+            messages.append(Message("agent", one["text"], one["afterCall"], [one["topic"]] if "topic" in one else ()))
+        elif one["type"] == "user_message":
+            about = one.get("gave", ()), one.get("consent"), one.get("outOfPatience", False)
+            messages.append(Message("user", one["text"], one["afterCall"], *about))
+    return messages
 
 
 def _refused_writes(suite: Suite, events: list[Event]) -> int:

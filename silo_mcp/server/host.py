@@ -14,6 +14,7 @@ from silo_mcp.controller.link import Link
 from silo_mcp.controller.pipes import Message
 from silo_mcp.errors import Edited, UsageError
 from silo_mcp.project.environment import Environment
+from silo_mcp.runs.chat import user_kind
 from silo_mcp.runs.events import Client, Conversation, Event, Request, RunOptions, RunStart, StoredResult, ended
 from silo_mcp.runs.folder import TRACE, read_outline
 from silo_mcp.runs.limits import IDLE_TIMEOUT, LOADING_TIMEOUT, MAX_OPEN_RUNS
@@ -54,6 +55,9 @@ class Host:
         }
         self.offered = environment.offer(frozenset().union(*offers))
         """What a session lists before it has a run. A client that never lists again can do any task with it."""
+        has_script, has_notes = ready["users"]
+        self.user_kind = user_kind(has_script, has_notes, settings.config)
+        """Who plays the user, if any task that a session may choose has one."""
         self.tools_may_change = len(offers) > 1
         self.open_runs: dict[str, Run] = {}
         self._opening = 0

@@ -13,7 +13,7 @@ from mcp.shared.exceptions import MCPError
 
 from silo_mcp import __version__
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs import task_tools
+from silo_mcp.runs import chat, task_tools
 from silo_mcp.server.host import Host, Settings
 from silo_mcp.server.session import Session
 from silo_mcp.server.shortcuts import Context, take_shortcuts
@@ -58,8 +58,9 @@ def build_server(
                 session.close()
 
     @lru_cache(maxsize=64)
-    def listing(offered: tuple[str, ...]) -> dict[str, Any]:
+    def listing(offered: tuple[str, ...], user: chat.UserKind | None) -> dict[str, Any]:
         ours = task_tools.describe(task_is_fixed=bool(settings.task_id), pinned=bool(pinned_session))
+        ours += [chat.describe(environment.options.topics, user)] if user else []
         tools = [environment.tools[name] for name in offered]
         if server_name:
             listed = [tool.listed() | {"name": tool.own_name} for tool in tools if tool.server == server_name]
@@ -71,7 +72,7 @@ def build_server(
         session = session_of(context)
         if may_change:
             session.on_tools_changed[server_name] = context.session.send_tool_list_changed
-        return types.ListToolsResult.model_validate(listing(tuple(session.offered)))
+        return types.ListToolsResult.model_validate(listing(tuple(session.offered), session.user_kind))
 
     async def listen(context: Context, params: types.SubscriptionsListenRequestParams) -> Any:
         return await ListenHandler(session_of(context).changes)(context, params)

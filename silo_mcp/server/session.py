@@ -2,12 +2,15 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
+from typing import TypeVar
 
 import anyio
 from mcp.server.subscriptions import InMemorySubscriptionBus, ToolsListChanged
 
 from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
+from silo_mcp.runs.chat import ASK_USER, HOW_TO_TALK, UserKind
 from silo_mcp.runs.events import Client, Failure, Reason
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.task_tools import HOW_TO_FINISH, HOW_TO_START, PARAMETERS, WHEN_TO_RESTART, read_arguments
@@ -17,6 +20,15 @@ from silo_mcp.world.records import Json
 from silo_mcp.world.servers import TASK_SERVER
 from silo_mcp.world.tools import Outcome, Tool
 from silo_mcp.world.world import refusal
+
+T = TypeVar("T")
+
+
+async def heard_by_user(run: Run, speak: Callable[[], T]) -> T:
+    """A model that plays the user is waited for in a thread of its own, so that it holds up no other session."""
+    if run.chat and run.chat.kind == "model":
+        return await anyio.to_thread.run_sync(speak, limiter=anyio.CapacityLimiter(1))
+    return speak()
 
 
 class Session:
@@ -48,6 +60,13 @@ class Session:
             return self.run.offered
         return self._host.offered if self._host else self.environment.tools
 
+    @property
+    def user_kind(self) -> UserKind | None:
+        """Without a run of its own, a session lists `ask_user` if any task that it may choose has a user."""
+        if self.run and self.run.chat:
+            return self.run.chat.kind
+        return self._host.user_kind if self._host and not (self.pinned and self.run) else None
+
     def instructions(self, server: str | None = None) -> str | None:
         servers = self.environment.servers
         if server in servers:
@@ -55,6 +74,8 @@ class Session:
         options = self.environment.options
         prompt = self.run.prompt if self.run else self._host and self._host.prompt
         ours = [f"Your task: {prompt}" if prompt else HOW_TO_START, HOW_TO_FINISH] if self.settings.task_tools else []
+        if ours and prompt and self.user_kind:
+            ours.insert(1, HOW_TO_TALK)
         own = [options.instructions] if options.instructions is not None and not server else [options.policy, *ours]
         if not server:
             named = [servers[name] for name in self.environment.server_names(self.offered, task_tools=False)]
@@ -69,7 +90,8 @@ class Session:
         self.client = client
 
     async def call(self, name: str, arguments: Json, server: str | None = None) -> Outcome:
-        is_ours = name in PARAMETERS and self.settings.task_tools and server in (None, TASK_SERVER)
+        is_ours = name in PARAMETERS or (name == ASK_USER and self.user_kind is not None)
+        is_ours = is_ours and self.settings.task_tools and server in (None, TASK_SERVER)
         if self.run and not self._waiting and not is_ours:
             return self.run.call_tool(name, arguments, server=server)
         try:
@@ -78,6 +100,8 @@ class Session:
                     return (await self._current()).call_tool(name, arguments, server=server)
                 if name == "get_task":
                     return await self._get_task(**read_arguments(name, arguments))
+                if name == ASK_USER:
+                    return await self._ask_user(arguments)
                 return await self._submit(arguments)
         except ToolError as error:
             return refusal(self.environment.world(), error)
@@ -142,10 +166,16 @@ class Session:
             run = await self._begin(wanted)
         return self._with_restart_hint(run.get_task(via))
 
+    async def _ask_user(self, arguments: Json) -> Outcome:
+        run = await self._current()
+        if not run.chat:
+            raise ToolError("This task has nobody to ask. Go by the task as it is written.", code="no_user")
+        return await heard_by_user(run, partial(run.call_tool, ASK_USER, arguments))
+
     async def _submit(self, arguments: Json) -> Outcome:
         run = await self._current()
-        outcome = run.call_tool("submit_answer", arguments)
-        if outcome.is_error:
+        outcome = await heard_by_user(run, partial(run.call_tool, "submit_answer", arguments))
+        if outcome.is_error or not outcome.output["submitted"]:
             return outcome
         self._with_restart_hint(outcome)
         if self.settings.reveal and self._host:

@@ -27,6 +27,8 @@ class Options:
     """Given to every kind of agent as its system prompt."""
     prompt_note: str | None = None
     """Added to every task's prompt."""
+    topics: Mapping[str, str] = field(default_factory=dict)
+    """What a task's user can be asked about, each with its meaning. Agents see the same list in every task."""
     currencies: tuple[str, ...] = ("USD",)
     """The first is the default. With several, tools take money as `{amount, currency}`."""
     camel_case: bool = True

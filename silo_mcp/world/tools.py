@@ -28,6 +28,7 @@ class Declaration:
     input_schema: Schema | None = None
     listing: Mapping[str, Json] | None = None
     server: str | None = None
+    ends_run: bool = False
 
 
 @overload
@@ -41,6 +42,7 @@ def tool(
     input_schema: Schema | None = None,
     listing: Mapping[str, Json] | None = None,
     server: str | None = None,
+    ends_run: bool = False,
 ) -> Callable[[F], F]: ...
 def tool(function: Any = None, /, **declared: Any) -> Any:
     """Publish a function as a tool; it stays a plain function.
@@ -49,6 +51,7 @@ def tool(function: Any = None, /, **declared: Any) -> Any:
     `input_schema` are published exactly as given, to mirror another server, and the schema then decides which
     arguments are accepted. `listing` is the rest of its entry in `tools/list`, such as `title`, `annotations` and
     `outputSchema`, in place of ours. `server` puts it on a named server.
+    With `ends_run`, a call that succeeds is the run's last, as when the case is handed to a person.
     """
 
     def mark(function: F) -> F:

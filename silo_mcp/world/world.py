@@ -1,6 +1,6 @@
 """A world: tables and scalars over a shared seed, changed one transaction at a time."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -170,6 +170,10 @@ def invariant(rule: Rule) -> Rule:
 def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:
     """From now on `added()` leaves out the records of which `is_cancelled(world, record)` is true."""
     world._journal.is_slip = partial(is_cancelled, proxy(world))  # weakly, so that a world is freed at once
+
+
+def tool_names(world: World) -> Set[str]:
+    return world._tools.keys()
 
 
 def offer_only(world: World, tools: Mapping[str, Tool]) -> None:

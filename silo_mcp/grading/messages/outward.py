@@ -64,6 +64,7 @@ class Mailbag:
     def __init__(self, conduct: Conduct[Any], answer: Answer, after: World) -> None:
         self._conduct, self._unseen = conduct, list(answer.calls)[::-1]
         self._after = after
+        self._unheard = [message for message in reversed(answer.messages) if message.speaker == "user"]
         self._typed = {text.casefold() for call in answer.calls for text in texts_in(call.input) if text}
         self._shown, self._own_words = Knowledge(), list[str]()
         self._shown.learn(answer.briefing)
@@ -112,6 +113,8 @@ class Mailbag:
             return None
         while self._unseen and self._unseen[-1].call < message.act.call:
             self._shown.learn_call(self._unseen.pop(), self._own_words)
+        while self._unheard and self._unheard[-1].after_call < message.act.call:
+            self._shown.learn(self._unheard.pop().text)
         unfounded = list(dict.fromkeys(invented(message.text, message.case, self._shown)))
         # An amount that is announced first and paid next is no invention.
         if unfounded and message.record in self._after.table(type(message.record)):

@@ -56,7 +56,16 @@ class Email(Record, prefix="MAIL"):
     body: FreeText
 
 
-class Shop(World):
+TOPICS = {
+    "which_order": "Which order they mean.",
+    "amount": "How much to pay back.",
+    "reason": "Why they want it.",
+    "deadline": "By when it must be done.",
+    "contact": "Whom to inform, and how.",
+}
+
+
+class Shop(World, topics=TOPICS):
     """Orders, refunds and emails."""
 
     now: Bookkeeping[Timestamp] = World.now
