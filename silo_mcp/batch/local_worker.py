@@ -6,10 +6,8 @@
 import sys
 import threading
 import time
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import Literal, NotRequired, TypedDict
 
 from silo_mcp.agents.agent_log import keep_log
@@ -17,7 +15,8 @@ from silo_mcp.agents.spec import AgentSpec, grace_after
 from silo_mcp.agents.versions import Versions, require_same
 from silo_mcp.batch.plan import Job, Tasks
 from silo_mcp.controller.grader import Grader, close_ungraded
-from silo_mcp.controller.pipes import Child, Message
+from silo_mcp.controller.pipes import Message
+from silo_mcp.controller.supervisor import ProcessLost, Supervisor
 from silo_mcp.errors import UsageError
 from silo_mcp.models.trouble import DEFAULT_PATIENCE, Backoff, Trouble
 from silo_mcp.runs.closing import discard_if_unopened
@@ -78,33 +77,28 @@ class LocalWorker:
     def __init__(self, setup: Setup, agents: tuple[int, ...], shared: bool, expected: Versions) -> None:
         """It loads the `agents` at those places in `setup`, and refuses to work on versions other than `expected`."""
         self._setup, self._shared, self._expected = setup, shared, expected
-        self._inboxes: dict[str, SimpleQueue[Message | None]] = {}
-        self._stuck: set[str] = set()
-        self._lost_with = 0
-        """How many runs were under way when the process went."""
-        self._greeting: Message | None = None
-        self._greeted, self._lock, self._salvaging = threading.Event(), threading.RLock(), threading.Lock()
-        self._retired = self._stopped = self._dead = self._verified = False
+        self._greeting: Message | ProcessLost | None = None
+        self._loading, self._salvaging = threading.Lock(), threading.Lock()
+        self._stopped = self._verified = False
         self._grader = Grader()
         try:
-            self._child = Child("silo_mcp.agents.worker", self._deliver)
+            self.process = Supervisor("silo_mcp.agents.worker")
         except OSError as error:
             raise UsageError(f"No more workers can be started: {error.strerror}. Lower --jobs.") from None
         chosen = {number: asdict(setup.agents[number]) for number in agents}
-        self._child.outbox.send(asdict(setup) | {"agents": chosen, "shared": shared})
-
-    @property
-    def is_spent(self) -> bool:
-        return self._retired and not self._inboxes
+        self.process.send(asdict(setup) | {"agents": chosen, "shared": shared})
 
     def loaded(self) -> Loaded:
         """Wait until the worlds and the agents are loaded."""
-        in_time = self._greeted.wait(LOADING_TIMEOUT)
-        if not self._greeting:
-            self._kill()
+        with self._loading:
+            try:
+                self._greeting = self._greeting or self.process.receive(LOADING_TIMEOUT)
+            except ProcessLost as lost:
+                self._greeting = lost
+        if isinstance(self._greeting, ProcessLost):
             if self._stopped:
                 raise Stopped
-            if not in_time:
+            if self._greeting.timed_out:
                 raise UsageError(f"The world and agent did not load within {LOADING_TIMEOUT:g} seconds.")
             raise WorkerLost("The worker died while it loaded the world and the agent.")
         if "error" in self._greeting:
@@ -114,43 +108,37 @@ class LocalWorker:
             self._verified = True
         return {"tasks": self._greeting["tasks"], "versions": self._greeting["versions"]}
 
-    def admit(self, run_id: str, capacity: int) -> bool:
-        """Take on a run if there is room. `run` must follow."""
-        with self._lock:
-            if self._retired or len(self._inboxes) >= capacity:
-                return False
-            self._inboxes[run_id] = SimpleQueue()
-            return True
-
     def run(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
-        """Open, execute, grade and store one run."""
+        """Open, execute, grade and store a run that the process has admitted."""
         try:
             return self._follow(run_id, job, backoff)
         finally:
-            with self._lock:
-                del self._inboxes[run_id]
-                self._stuck.discard(run_id)
-                self._kill_if_drained()
+            self.process.release(run_id)
 
     def stop(self) -> None:
         """Make every `run` end its run as interrupted and raise `Stopped`."""
         self._stopped = True
-        self._kill()
+        self.process.kill()
 
     def close(self) -> None:
-        self._kill()
+        self.process.kill()
         self._grader.close()
 
     def _follow(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
         task = self.loaded()["tasks"][job.environment].get(job.request.task_id)
         timeout = job.request.config.get("timeout") or (task and task["timeout"]) or DEFAULT_RUN_TIMEOUT
         details = {"request": vars(job.request), "recording": job.recording and job.recording.model_dump()}
-        self._child.outbox.send(job._asdict() | details | {"runId": run_id})
+        self.process.send(job._asdict() | details | {"runId": run_id})
         slack = _SHARED_SLACK if self._shared else _CLOCK_SLACK
         # In a shared worker a run may have to queue before it opens, and says when it has.
         deadline = time.monotonic() + slack + (max(timeout, LOADING_TIMEOUT) if self._shared else timeout)
         grading, had_trouble, trouble = False, False, None
-        while message := self._receive(run_id, deadline):
+        while True:
+            try:
+                message = self.process.receive(deadline - time.monotonic(), run_id)
+            except ProcessLost as lost:
+                with self._salvaging:
+                    return self._salvage(run_id, job, lost, grading)
             if "done" in message:
                 return self._done(message["done"], trouble, backoff)
             if "error" in message:
@@ -159,7 +147,7 @@ class LocalWorker:
                 if (trouble := Trouble(*message["trouble"])).tries == 0 and had_trouble:
                     backoff.succeeded()  # the request that failed before has been answered since
                 had_trouble = True
-                self._child.outbox.send({"runId": run_id, "goOn": backoff.wait_after(trouble)})
+                self.process.send({"runId": run_id, "goOn": backoff.wait_after(trouble)})
             if "say" in message:
                 print(message["say"], file=sys.stderr, flush=True)
             elif "over" in message:
@@ -169,69 +157,25 @@ class LocalWorker:
             else:
                 judging = JUDGING_TIMEOUT if job.request.config.get("judge") else 0
                 deadline, grading = time.monotonic() + verifier_timeout() + judging, True
-        timed_out = run_id in self._stuck
-        self._kill()
-        with self._salvaging:
-            return self._salvage(run_id, job, timed_out, grading)
 
     def _done(self, done: JobResult, trouble: Trouble | None, backoff: Backoff) -> JobResult:
         setback = done.get("setback")
         if setback and setback["kind"] == "crowded":
-            self._retired = True
+            self.process.retire()
         elif setback and setback["kind"] == "lasting" and trouble and backoff.is_general(trouble):
             setback["kind"] = "general"
         elif not setback and done["result"]["terminationReason"] == "completed":
             backoff.succeeded()
         return done
 
-    def _receive(self, run_id: str, deadline: float) -> Message | None:
-        """None once the process is gone. A run that is late gets it killed, but only after the others have ended."""
-        inbox = self._inboxes[run_id]
-        with suppress(Empty):
-            return inbox.get(timeout=min(max(deadline - time.monotonic(), 0), threading.TIMEOUT_MAX))
-        with self._lock:
-            self._retired = True
-            self._stuck.add(run_id)
-            self._kill_if_drained()
-        if message := inbox.get():
-            self._stuck.discard(run_id)
-        return message
-
-    def _deliver(self, message: Message | None) -> None:
-        if message is None:
-            self._give_up()
-        elif "runId" not in message:
-            self._greeting = message
-            self._greeted.set()
-        elif inbox := self._inboxes.get(message["runId"]):
-            inbox.put(message)
-
-    def _give_up(self) -> None:
-        with self._lock:
-            self._retired, self._lost_with = True, self._lost_with or len(self._inboxes)
-            self._greeted.set()
-            for inbox in self._inboxes.values():
-                inbox.put(None)
-
-    def _kill_if_drained(self) -> None:
-        if self._retired and self._stuck >= self._inboxes.keys():
-            self._kill()
-
-    def _kill(self) -> None:
-        with self._lock:
-            if not self._dead:
-                self._dead = True
-                self._child.kill()
-                self._give_up()
-
-    def _salvage(self, run_id: str, job: Job, timed_out: bool, grading: bool) -> JobResult:
+    def _salvage(self, run_id: str, job: Job, lost: ProcessLost, grading: bool) -> JobResult:
+        timed_out, status, in_company = lost.timed_out, lost.status, lost.in_company
         folder = Path(self._setup.runs_dir) / run_id
         if not folder.exists() or discard_if_unopened(folder):
             if self._stopped:
                 raise Stopped
             raise WorkerLost(f"The worker {'ran out of time' if timed_out else 'died'} while it arranged the task.")
         keep_log(folder)
-        status, in_company = self._child.process.returncode, self._lost_with > 1
         # A model runs no code here, so it cannot have ended the process.
         is_blameless = not timed_out and self._setup.agents[job.agent].parsed.kind == "model"
         cause = f"The run's worker ended with status {status}."

@@ -94,7 +94,7 @@ class Pool:
             try:
                 return worker.run(run_id, job, self._backoffs[job.agent])
             finally:
-                if worker.is_spent:
+                if worker.process.is_spent:
                     worker.close()
                     with self._lock, suppress(ValueError):
                         self._workers[crew].remove(worker)
@@ -119,9 +119,9 @@ class Pool:
             if self._stopped:
                 raise Stopped
             for worker in self._workers.get(crew, ()):
-                if worker.admit(run_id, crew.capacity):
+                if worker.process.admit(run_id, crew.capacity):
                     return worker
-            if not (worker := self._start(crew)).admit(run_id, crew.capacity):
+            if not (worker := self._start(crew)).process.admit(run_id, crew.capacity):
                 raise WorkerLost("The worker died as it started.")
             return worker
 

@@ -35,7 +35,7 @@ class Grader:
     """Its process is started when needed, and replaced when it is lost. Use it from one thread at a time."""
 
     def __init__(self) -> None:
-        self._verifier = Supervisor("silo_mcp.controller.verifier")
+        self._verifier: Supervisor | None = None
         self.ready = False
         """Whether its process is running, with code that was fit to grade the last run."""
 
@@ -77,6 +77,9 @@ class Grader:
 
     def _ask(self, environment: str, project: Path, folder: str | None, any_version: bool) -> Message:
         self.ready = False
+        if not self._verifier or self._verifier.is_spent:
+            self.close()
+            self._verifier = Supervisor("silo_mcp.controller.verifier")
         self._verifier.send(
             {"environment": environment, "project": str(project), "folder": folder, "anyVersion": any_version}
         )
@@ -87,6 +90,7 @@ class Grader:
         return reply
 
     def _await(self, seconds: float, what: str) -> Message:
+        assert self._verifier
         try:
             reply = self._verifier.receive(seconds)
         except ProcessLost as lost:
@@ -98,7 +102,8 @@ class Grader:
         return reply
 
     def close(self) -> None:
-        self._verifier.close()
+        if self._verifier:
+            self._verifier.kill()
 
     def __enter__(self) -> Self:
         return self

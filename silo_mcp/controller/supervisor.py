@@ -1,60 +1,102 @@
-"""The parent's side of a process that runs code which may hang or die: a verifier, or a worker with an agent.
+"""The parent's side of a process that runs code which may hang or die: a verifier, or a worker with agents.
 
 The child's side is `pipes.serve_parent`.
 """
 
 import threading
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from silo_mcp.controller.pipes import Child, Message
 
 
 class ProcessLost(Exception):
-    """The process ran out of time or died. It has been killed with its children; the next `send` starts another."""
+    """The process ran out of time or died. It has been killed with its children."""
 
-    def __init__(self, timed_out: bool, status: int | None) -> None:
+    def __init__(self, timed_out: bool, status: int | None, in_company: bool) -> None:
         self.timed_out, self.status = timed_out, status
+        self.in_company = in_company
+        """Whether several runs were under way in it, any of which may have been to blame."""
 
 
 class Supervisor:
-    """Use it from one thread at a time; only `interrupt` may come from another."""
+    """One process, for as long as it lives. Any thread may call it.
+
+    A message with a `runId` is for whoever was admitted with that run. The rest are about the process as a whole.
+    """
 
     def __init__(self, module: str) -> None:
-        self._module = module
-        self._child: Child | None = None
-        self._messages = SimpleQueue[Message | None]()
-        self.interrupted = False
+        self._general = SimpleQueue[Message | None]()
+        self._inboxes: dict[str, SimpleQueue[Message | None]] = {}
+        self._late: set[str] = set()
+        self._lock = threading.RLock()
+        self._retired = self._killed = self._in_company = False
+        self._child = Child(module, self._deliver)
 
     @property
-    def running(self) -> bool:
-        return self._child is not None
+    def is_spent(self) -> bool:
+        return self._retired and not self._inboxes
+
+    def admit(self, run_id: str, capacity: int) -> bool:
+        """Take on a run if there is room. `release` must follow a yes."""
+        with self._lock:
+            if self._retired or len(self._inboxes) >= capacity:
+                return False
+            self._inboxes[run_id] = SimpleQueue()
+            return True
+
+    def release(self, run_id: str) -> None:
+        with self._lock:
+            del self._inboxes[run_id]
+            self._late.discard(run_id)
+            self._kill_if_drained()
+
+    def retire(self) -> None:
+        """Take on no more runs, and end the process after the last."""
+        self._retired = True
 
     def send(self, message: Message) -> None:
-        if self._child is None:
-            self._messages = SimpleQueue()
-            self._child = Child(self._module, self._messages.put)
         self._child.outbox.send(message)
 
-    def receive(self, seconds: float) -> Message:
-        """The next message. Raises `ProcessLost` if none comes in time."""
-        try:
-            message = (
-                None if self.interrupted else self._messages.get(timeout=min(max(seconds, 0), threading.TIMEOUT_MAX))
-            )
-        except Empty:
-            raise ProcessLost(True, self.close()) from None
+    def receive(self, seconds: float, run_id: str | None = None) -> Message:
+        """The next message, or `ProcessLost`. A late run gets the process killed only once the others have ended."""
+        inbox = self._inboxes[run_id] if run_id else self._general
+        message, is_late = None, True
+        with suppress(Empty):
+            message, is_late = inbox.get(timeout=min(max(seconds, 0), threading.TIMEOUT_MAX)), False
+        if is_late and run_id:
+            with self._lock:
+                self._retired = True
+                self._late.add(run_id)
+                self._kill_if_drained()
+            message = inbox.get()
+            with self._lock:
+                self._late.discard(run_id)
         if message is None:
-            raise ProcessLost(False, self.close())
+            self.kill()
+            raise ProcessLost(is_late, self._child.process.returncode, self._in_company)
         return message
 
-    def interrupt(self) -> None:
-        """Make this and every later `receive` give the process up."""
-        self.interrupted = True
-        self._messages.put(None)
+    def kill(self) -> None:
+        with self._lock:
+            if not self._killed:
+                self._killed = True
+                self._child.kill()
+                self._give_up()
 
-    def close(self) -> int | None:
-        """Kill the process, if there is one, and give its exit status."""
-        child, self._child = self._child, None
-        if child:
-            child.kill()
-        return child.process.returncode if child else None
+    def _deliver(self, message: Message | None) -> None:
+        if message is None:
+            self._give_up()
+        elif inbox := self._inboxes.get(message["runId"]) if "runId" in message else self._general:
+            inbox.put(message)
+
+    def _give_up(self) -> None:
+        with self._lock:
+            self._retired = True
+            self._in_company |= len(self._inboxes) > 1
+            for inbox in (self._general, *self._inboxes.values()):
+                inbox.put(None)
+
+    def _kill_if_drained(self) -> None:
+        if self._retired and self._late >= self._inboxes.keys():
+            self.kill()
