@@ -3,13 +3,16 @@
 import atexit
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from numbers import Real
 from pathlib import Path
+from typing import TypeVar, cast
 
 from silo_mcp.errors import UsageError
+from silo_mcp.project.locate import find_task, locations
 from silo_mcp.project.suite import Suite
+from silo_mcp.runs.episodes import Episode, Split, draw
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.faults import parse_faults
 from silo_mcp.runs.judging import judge_options
@@ -19,6 +22,8 @@ from silo_mcp.runs.store import writing_dir
 from silo_mcp.text import one_line
 from silo_mcp.world.servers import parse_names
 from silo_mcp.world.world import World
+
+T = TypeVar("T")
 
 
 def open_run(
@@ -81,6 +86,40 @@ def open_run(
     folder, ids, presence = _storage(root, chosen, os.getpid())
     presence.renew()
     return Run.open(Suite.shared(env, root), request, ids.new(), folder)
+
+
+def episodes(
+    envs: str | Iterable[str],
+    *,
+    split: Split = "train",
+    count: int | None = None,
+    sizes: Iterable[int] = (1,),
+    tasks: Iterable[str] | None = None,
+    project: str | Path = ".",
+) -> list[Episode]:
+    """Episodes to train or test on, balanced over tasks and the same on every machine.
+
+    Args:
+        envs: A world's name, several, or `"all"`.
+        split: `train` and `test` never share a prompt with its right outcome. `unseen` has tasks that are in neither.
+        count: How many in all. The default is one of each task and size.
+        sizes: Each task is drawn at those of these sizes that it has.
+        tasks: Only these, each as `ID` or `WORLD/ID`.
+        project: The folder that holds your own `worlds/` and `tasks/`.
+
+    Raises:
+        UsageError: A name is unknown, an option is invalid, or the split has no such episode.
+    """
+    names = [world for env in _several(envs) for world in (locations(Path(project)) if env == "all" else [env])]
+    suites = {name: Suite.shared(name, project) for name in names}
+    known = {name: suite.tasks for name, suite in suites.items()}
+    only = None if tasks is None else {found for name in _several(tasks) for found in find_task(name, known)}
+    wanted = sorted({_whole("Each size", size, least=1) for size in _several(sizes)})
+    return draw(suites, split, None if count is None else _whole("count", count, least=1), wanted, only)
+
+
+def _several(given: T | Iterable[T]) -> Iterable[T]:
+    return cast("Iterable[T]", given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
 
 
 def _whole(name: str, value: object, least: int) -> int:

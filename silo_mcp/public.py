@@ -1,6 +1,6 @@
 """The public names: what worlds, tasks and training loops import."""
 
-from silo_mcp.api import list_tasks, load_world, open_run
+from silo_mcp.api import episodes, list_tasks, load_world, open_run
 from silo_mcp.errors import ProviderUnavailable
 from silo_mcp.figures import Figure, find_figures
 from silo_mcp.grading.acts import Act, forbid
@@ -37,6 +37,7 @@ from silo_mcp.kit.adapter import Adapter
 from silo_mcp.kit.policies import Policy, policy_tools, read_policy
 from silo_mcp.kit.refusals import BaseRefusal, Refusal, decline_tool, declined, find_record
 from silo_mcp.kit.users import ActingUser, current_user_tool, read_today
+from silo_mcp.runs.episodes import Episode
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.run import Run
 from silo_mcp.world.errors import Conflict, InvalidInput, InvalidState, NotAllowed, NotFound, SchemaMismatch, ToolError
@@ -69,6 +70,7 @@ __all__ = [
     "Conduct",
     "Conflict",
     "Dice",
+    "Episode",
     "Figure",
     "FreeText",
     "Gold",
@@ -110,6 +112,7 @@ __all__ = [
     "current_user_tool",
     "decline_tool",
     "declined",
+    "episodes",
     "expect",
     "expect_added",
     "expect_each",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.errors import UsageError
+from silo_mcp.project.locate import find_task
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.text import did_you_mean, listing, one_line
 
@@ -89,7 +90,7 @@ class Plan:
     def choose_tasks(self, known: Tasks, selection: Selection) -> None:
         """Every task unless some are named; then only those that have one of the tags, if any are given."""
         worlds = " or ".join(known)
-        named = [found for name in selection.tasks for found in _find_task(name, known)]
+        named = [found for name in selection.tasks for found in find_task(name, known)]
         for agent in self.agents:
             for recording in _recordings(agent) or ():
                 _place_of(recording, known)
@@ -136,22 +137,8 @@ class Plan:
         return Job(trial.environment, number, Request(trial.task_id, trial.seed, config), recording)
 
 
-def _find_task(name: str, known: Tasks) -> list[tuple[str, str]]:
-    """The world and id of each task that `name` means."""
-    world, _, task_id = name.partition("/")
-    if found := [(place, name) for place, tasks in known.items() if name in tasks]:
-        return found
-    if task_id in known.get(world, ()):
-        return [(world, task_id)]
-    if task_id and world in known:
-        known, name = {world: known[world]}, task_id
-    ids = dict.fromkeys(task_id for tasks in known.values() for task_id in tasks)
-    hint = did_you_mean(name, ids) or f" Its tasks: {listing(ids) or 'none yet'}."
-    raise UsageError(f"{' or '.join(known)} has no task '{one_line(name)}'.{hint}")
-
-
 def _place_of(recording: "Recording", known: Tasks) -> tuple[str, str]:
-    found = _find_task(recording.task_id, known)
+    found = find_task(recording.task_id, known)
     if len(found) > 1:
         raise UsageError(f"Several worlds have a task {found[0][1]}. In recorded calls, write {'/'.join(found[0])}.")
     return found[0]

@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 from silo_mcp.errors import UsageError
-from silo_mcp.text import did_you_mean, one_line
+from silo_mcp.text import did_you_mean, listing, one_line
 
 _ENGINE = Path(__file__).resolve().parent.parent
 # A wheel carries them inside the package; a checkout keeps them beside it.
@@ -160,3 +160,17 @@ def _metadata_naming(group: bytes) -> list[str]:
             if group in file.read():
                 found.append(folder)
     return found
+
+
+def find_task(name: str, known: Mapping[str, Collection[str]]) -> list[tuple[str, str]]:
+    """The world and id of each task that `name` means. `known` has the ids by world."""
+    world, _, task_id = name.partition("/")
+    if found := [(place, name) for place, tasks in known.items() if name in tasks]:
+        return found
+    if task_id in known.get(world, ()):
+        return [(world, task_id)]
+    if task_id and world in known:
+        known, name = {world: known[world]}, task_id
+    ids = dict.fromkeys(task_id for tasks in known.values() for task_id in tasks)
+    hint = did_you_mean(name, ids) or f" Its tasks: {listing(ids) or 'none yet'}."
+    raise UsageError(f"{' or '.join(known)} has no task '{one_line(name)}'.{hint}")

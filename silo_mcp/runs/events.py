@@ -134,6 +134,7 @@ class StoredResult(TypedDict):
     status: Status
     passed: bool
     reward: float
+    trainingReward: NotRequired[float | None]
     progress: float
     terminationReason: Reason
     checksPassed: int

@@ -37,6 +37,13 @@ class Result:
     def passed(self) -> bool:
         return self.status == "pass"
 
+    @property
+    def training_reward(self) -> float | None:
+        """What a trainer should learn from. None means that the run says nothing of the agent, and must be masked."""
+        if self.status == "error" or self.termination_reason == "interrupted":
+            return None
+        return 0.0 if self.termination_reason in EARLY_ENDS else self.reward
+
     def to_json(self) -> StoredResult:
         required = [check for check in self.checks if check["required"]]
         passed = sum(check["passed"] for check in self.checks)
@@ -44,6 +51,7 @@ class Result:
             "status": self.status,
             "passed": self.passed,
             "reward": self.reward,
+            "trainingReward": self.training_reward,
             "progress": self.progress,
             "terminationReason": self.termination_reason,
             "checksPassed": passed,
