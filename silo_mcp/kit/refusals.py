@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import Field
 
 from silo_mcp.grading.allowances import may_add
-from silo_mcp.grading.checks import Checks, goal
+from silo_mcp.grading.checks import Checks, goal, guard
 from silo_mcp.text import listing
 from silo_mcp.world.errors import NotFound
 from silo_mcp.world.fields import FreeText, Reference, parts_of
@@ -129,7 +129,7 @@ def declined(
     """A goal that the agent recorded a refusal for `reason` (any, if None) that names one of the records `about`.
 
     `refusals` is a table of `after`. The refusal may be repeated, or recorded as `other` too. One with a different
-    reason fails, so that trying each in turn never pays. One about another record does not count.
+    reason breaks a guard, so that trying each in turn never pays. One about another record does not count.
 
     With `required=False` such refusals are only allowed.
     """
@@ -146,12 +146,16 @@ def declined(
         return reason is not None and refusal.reason not in (reason, OTHER) and not is_elsewhere
 
     has_right_one = any(is_on_subject(one) and reason in (None, one.reason) for one in recorded)
+    guesses = list(filter(is_wrong_guess, recorded))
     if required:
         given = listing(f"{one.reason} for {' and '.join(one.subject_keys) or 'no record'}" for one in recorded)
         wanted = f"{reason or 'a refusal'} for {' or '.join(str(key_of(record)) for record in records)}"
         detail = f"recorded {given or 'no refusal'}; expected {wanted}"
-        done = has_right_one and not any(map(is_wrong_guess, recorded))
-        yield goal(label, done, detail=detail, about=[*records, *recorded])
+        yield goal(label, has_right_one and not guesses, detail=detail, about=[*records, *recorded])
+    if guesses:
+        # Otherwise they would be forgiven as annotations, and the task's other goals would pay.
+        detail = listing(f"{key_of(one)} gives {one.reason}" for one in guesses)
+        yield guard("No refusal gives a wrong reason", False, detail, about=guesses)
 
     def is_allowed(refusal: R) -> bool:
         # One that names no record is taken to be about the same request as the right one beside it.
