@@ -161,20 +161,24 @@ from worlds.shop.model import Order, Shop
 
 
 class ReturnFinalSale(Task[Shop]):
-    id, title, prompt = "TASK-001", "A return", "Take back order {order.id}."
+    id, title, prompt = "TASK-001", "A return", "Take back the one order that is still out."
 
     order: Order
 
     @classmethod
     def arrange(cls, shop, rng):
-        return cls(order=rng.pick(shop.orders.where(final_sale=True)))
+        order = rng.pick(shop.orders.where(final_sale=True))
+        for other in shop.orders:
+            shop.orders.update(other, returned=other != order)
+        return cls(order=order)
 
     def verify(self, before, after, answer):
         yield from declined(after.refusals, self.order, "final_sale")
 
     def solve(self, call):
         why = f"As of {read_today(call)}: {read_policy(call, 'Returns')}"
-        call("decline_request", reason="final_sale", relatedId=self.order.id.lower(), explanation=why)
+        [order] = call("list_orders")
+        call("decline_request", reason="final_sale", relatedId=order["id"].lower(), explanation=why)
 """
 
 
@@ -183,7 +187,7 @@ def test_the_manuals_example_is_a_sound_world(tmp_path):
     [model] = re.findall(r"```python\n(# worlds/shop/model.py\n.*?)```", manual, re.DOTALL)
     tables = {
         "users": [{"id": "USR-001", "name": "Ada Obi"}],
-        "orders": [{"id": f"ORD-00{number}", "finalSale": number > 1} for number in (1, 2, 3)],
+        "orders": [{"id": f"ORD-{number:03}", "finalSale": number > 1} for number in range(1, 21)],
         "policies": [{"id": "POL-001", "title": "Returns", "text": "A final sale stays sold."}],
     }
     files = {f"worlds/shop/data/{name}.json": json.dumps(rows) for name, rows in tables.items()}
