@@ -1,8 +1,12 @@
 """The fingerprints of what a batch stands on, so that it never mixes two versions of a world, a task or an agent."""
 
+import ast
+import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,14 +56,49 @@ def of_agent(number: int, spec: AgentSpec, versions: Versions) -> Iterator[None]
         names = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in set(sys.modules) - before)
         files = {Path(name).resolve() for name in names if isinstance(name, str) and "site-packages" not in name}
         own = {file.relative_to(home).as_posix(): file for file in files if file.is_relative_to(home)}
-        versions |= of_files(number, own | {spec.file.name: spec.file})
+        versions |= of_files(number, own | _imported_by(spec.file, spec.file.parent) | {spec.file.name: spec.file})
 
 
 def of_command(number: int, spec: AgentSpec) -> Versions:
-    """The program, if it is in the agent's folder, and the scripts that it is given. Each run reads them anew."""
+    """The program, if it is in the agent's folder, its scripts and their modules. Each run reads them anew."""
     words = [word for word in spec.command[:1] if not Path(word).is_absolute()]
     words += [word for word in spec.command if Path(word).suffix in _CODE]
-    return of_files(number, {word: Path(spec.folder, word) for word in words})
+    files = {word: Path(spec.folder, word) for word in words}
+    for script in [file for file in files.values() if file.suffix == ".py"]:
+        files |= _imported_by(script, script.parent)
+    home = Path(spec.folder)
+    for module in (word for flag, word in pairwise(spec.command) if flag == "-m"):
+        for script in _module_files(home, f"{module}.__main__"):
+            files |= {script.relative_to(home).as_posix(): script} | _imported_by(script, home)
+    return of_files(number, files)
+
+
+@cache
+def _imported_by(script: Path, home: Path) -> dict[str, Path]:
+    """The modules in `home` that its source names, however indirectly, so also those that it imports late."""
+    waiting, found = [script], dict[str, Path]()
+    while waiting:
+        for file in _imports_in(waiting.pop(), home):
+            if file.is_relative_to(home) and (name := file.relative_to(home).as_posix()) not in found:
+                found[name] = file
+                waiting.append(file)
+    return found
+
+
+def _imports_in(file: Path, home: Path) -> Iterator[Path]:
+    with suppress(OSError, SyntaxError, ValueError, IndexError):  # the agent will fail on it by itself
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                level, package = (node.level, node.module or "") if isinstance(node, ast.ImportFrom) else (0, "")
+                for alias in node.names:
+                    yield from _module_files(file.parents[level - 1] if level else home, f"{package}.{alias.name}")
+
+
+def _module_files(folder: Path, module: str) -> Iterator[Path]:
+    """Those of the module and of the packages above it."""
+    for part in takewhile(str.isidentifier, module.strip(".").split(".")):
+        yield from filter(os.path.isfile, (folder / f"{part}.py", folder / part / "__init__.py"))
+        folder /= part
 
 
 def of_files(number: int, files: Mapping[str, Path]) -> Versions:

@@ -125,6 +125,26 @@ def test_a_commands_script_may_not_change_but_its_other_files_may(tmp_path):
     assert "not the command" in silo("run", "--resume", "latest", "--", "another", status=2).stderr
 
 
+@pytest.mark.parametrize("words", [("--", sys.executable, "agent.py"), ("--", sys.executable, "-m", "agent"), ()])
+def test_a_module_that_an_agent_imports_late_may_not_change_either(tmp_path, words):
+    code = """
+    def agent():
+        from parts import steps
+
+        (HERE / "parts" / "prompt.py").write_text("# edited")
+        os._exit(0)
+
+    if __name__ == "__main__":
+        agent()
+    """
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "steps.py").write_text("from . import prompt", encoding="utf-8")
+    (tmp_path / "parts" / "prompt.py").touch()
+    agent = write_agent(tmp_path, code)
+    stopped = batch(*TASK, "--runs", 2, *(words or ("--agent", agent)), cwd=tmp_path, status=2)
+    assert stopped["total"] == 1 and "parts/prompt.py of agent 1 has changed" in stopped["said"]
+
+
 def test_a_plan_of_format_1_resumes(runs_dir):
     summary = batch(*TASK, "--agent", "reference", "--runs", 2)
     [stored] = (ROOT / "tests" / "stored" / "format-1").glob("batches/*/plan.json")

@@ -125,10 +125,10 @@ def test_a_tool_that_hangs_is_an_error_for_its_own_run_alone(tmp_path, kind):
     assert result_of(spoiled)["error"].startswith("nap hung.")
 
 
-def test_a_tool_that_freezes_its_worker_is_not_blamed_on_the_agent():
-    with model_server([("backtrack", {})]) as server:
-        stuck = ("--env", "stuck", "--task", "MARK", "--project", FAULTY, "--timeout", 2)
-        [row] = batch(*stuck, *served(server), status=1)["runs"]
+def test_a_tool_that_freezes_its_worker_is_not_blamed_on_the_agent(tmp_path):
+    agent = write_agent(tmp_path, "async def agent(call_tool): await call_tool('backtrack')")
+    stuck = ("--env", "stuck", "--task", "MARK", "--project", FAULTY, "--timeout", 2)
+    [row] = batch(*stuck, "--agent", agent, "--share-workers", status=1)["runs"]
     assert (row["status"], row["terminationReason"]) == ("error", "tool_hung")
     assert result_of(row)["error"].startswith("backtrack hung.")
 
