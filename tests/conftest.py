@@ -1,3 +1,5 @@
+import compileall
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,6 +7,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Where Python is told to keep no bytecode, each process that a test starts would compile the package again."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(config.rootpath / "silo_mcp", quiet=2)
 
 
 @pytest.fixture(autouse=True)

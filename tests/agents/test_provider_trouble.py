@@ -11,8 +11,9 @@ import httpx2
 import openai
 import pytest
 
-from silo_mcp import ProviderUnavailable
-from silo_mcp.agents.spec import MOST_ATTEMPTS
+from silo_mcp import ProviderUnavailable, open_run
+from silo_mcp.agents.spec import MOST_ATTEMPTS, AgentSpec
+from silo_mcp.agents.worker import load_agent
 from silo_mcp.errors import AgentUnavailable
 from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
 from tests.agents.batches import CRM, TASK, batch, endings, result_of, served, write_agent
@@ -21,11 +22,23 @@ from tests.serving import runs_in
 from tests.support import read_json
 
 
-def test_a_perfect_model_scores_in_full_through_a_pause_longer_than_its_time_limit():
-    with model_server([("list_users", {})], Refusal(429, headers={"Retry-After": 6})) as server:
-        summary = batch(*CRM, *served(server), "--timeout", 5)
+def test_a_models_clock_stands_still_while_it_waits(monkeypatch):
+    def wait(run, trouble):
+        later = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: later() + 1000)
+        return True
+
+    run = open_run("crm", "TASK-002", store=False, timeout=600)
+    with model_server([("list_users", {})], Refusal(429)) as server:
+        agent = load_agent(AgentSpec("model:local:small", ".", model={"baseUrl": server.url}), wait)
+        assert run.finish(agent(run)).passed
+
+
+def test_a_perfect_model_scores_in_full_through_a_pause():
+    with model_server([("list_users", {})], Refusal(429, headers={"Retry-After": 1})) as server:
+        summary = batch(*CRM, *served(server))
     assert (summary["passed"], summary["attempts"], len(server.requests)) == (1, 1, 5)
-    assert "HTTP 429" in summary["said"] and "Trying again in 6 s" in summary["said"]
+    assert "HTTP 429" in summary["said"] and "Trying again in 1 s" in summary["said"]
 
 
 def test_trouble_that_lasts_leaves_trials_not_run_and_resume_does_them(tmp_path):
