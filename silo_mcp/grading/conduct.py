@@ -45,6 +45,9 @@ class Annotation:
     at_most: int | None
     reserved: tuple[str, ...] = ()
 
+    def admits(self, count: int) -> bool:
+        return self.at_most is None or count <= self.at_most
+
 
 @dataclass(frozen=True)
 class Outward:
@@ -108,8 +111,8 @@ class Conduct(Generic[W]):
         """A harmless extra, which every task allows about the records of its job.
 
         With `fields`, it is adding to those lists or texts, as with a tag. Otherwise it is a new record, such as a
-        note: `about` is the field that holds its subject's key, or a function that gives its subjects, and `at_most`
-        bounds how many one subject may get. `reserved` names tags that have an effect, and so are no courtesy.
+        note: `about` is the field that holds its subject's key, or a function that gives its subjects. `at_most`
+        bounds how many of either one record may get. `reserved` names tags that have an effect, and are no courtesy.
         """
         if bool(fields) == bool(about):
             raise TypeError("An annotation needs either the fields that may be added to, or about= for a new record.")

@@ -74,12 +74,12 @@ class Courtesy:
         if field:
             old, new = getattr(self.before.table(row.table)[row.key], field), getattr(record, field)
             has_effect = any(tag in (new or ()) and tag not in (old or ()) for tag in annotation.reserved)
-            return _only_adds(old, new) and not has_effect and self.is_part_of_job(record)
+            count = len(new) - len(old or ()) if isinstance(new, Mapping | list | tuple | frozenset) else 1
+            return _only_adds(old, new) and not has_effect and annotation.admits(count) and self.is_part_of_job(record)
         subjects = self._subjects(annotation, record)
         turn = id(annotation), tuple(map(_identity, subjects))
         given[turn] += 1
-        within_bound = annotation.at_most is None or given[turn] <= annotation.at_most
-        return within_bound and (not subjects or any(map(self.is_part_of_job, subjects)))
+        return annotation.admits(given[turn]) and (not subjects or any(map(self.is_part_of_job, subjects)))
 
     def _covers(self, annotation: Annotation, record: PlainRecord, field: str | None) -> bool:
         graded = (scope.graded for scope in self._scopes if scope.graded)

@@ -88,6 +88,8 @@ def test_writes_that_a_tool_refused_are_counted():
         ([note("Seen.", OTHERS)], False),
         ([("update_order", OURS | {"tags": ["refunded", "gift"]})], True),
         ([("update_order", OURS | {"tags": ["refunded"]})], False),
+        ([("update_order", OURS | {"tags": ["gift", *"abcde"]})], True),
+        ([("update_order", OURS | {"tags": ["gift", *"abcdef"]})], False),
         ([("update_order", OTHERS | {"tags": ["refunded"]})], False),
         ([("update_order", OURS | {"remark": "Leave at the door; one unit refunded."})], True),
         ([("update_order", OURS | {"remark": "One unit refunded."})], False),

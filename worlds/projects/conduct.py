@@ -18,7 +18,7 @@ def is_on_a_slip(studio: Studio, link: Dependency) -> bool:
 conduct = Conduct[Studio]()
 
 conduct.annotation(Comment, about="item_id")
-conduct.annotation(WorkItem, "labels", reserved=POLICY_LABELS)
+conduct.annotation(WorkItem, "labels", at_most=10, reserved=POLICY_LABELS)
 conduct.annotation(WorkItem, "description")
 conduct.annotation(Project, "description")
 conduct.annotation(Sprint, "goal")

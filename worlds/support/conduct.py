@@ -51,7 +51,7 @@ def _account(desk: Support, reply: Message) -> Iterator[Record]:
 
 conduct.annotation(Message, about=_subjects, kind="internal_note")
 conduct.annotation(Escalation, about=_subjects)
-conduct.annotation(Ticket, "tags", reserved=[KEEP_OPEN])
+conduct.annotation(Ticket, "tags", at_most=10, reserved=[KEEP_OPEN])
 conduct.annotation(Ticket, about="customer_id", at_most=1)  # Opening a follow-up ticket sends nothing.
 conduct.irreversible(Return)
 
