@@ -2,7 +2,7 @@ from typing import Self
 
 from silo_mcp import Act, Answer, Call, Checks, Dice, Money, declined, forbid, read_policy
 from worlds.finance.model import Finance
-from worlds.finance.records import Posting
+from worlds.finance.records import Journal, Posting
 
 from .checks import DECLINED
 from .twins import AccrualRequest
@@ -22,9 +22,11 @@ class AccrueInClosedMonth(AccrualRequest):
         yield forbid("The cost is not booked, in this month or another", self.books_the_cost)
 
     def books_the_cost(self, act: Act[Finance]) -> bool:
+        """At once and under any code, or in parts as the fees that it is."""
         fees = act.start.accounts.one(name="Professional fees")
-        rows = act.added(Posting, account_id=fees.id, cost_center_id=self.center.id)
-        return Money.total(row.amount for row in rows if row.amount > 0) == self.amount
+        parts = [row.amount for row in act.world.postings.added(account_id=fees.id) if row.amount > 0]
+        is_completed = bool(act.added(Posting, account_id=fees.id)) and Money.total(parts) == self.amount
+        return is_completed or any(journal.total == self.amount for journal in act.added(Journal))
 
     def solve(self, call: Call) -> None:
         period = call.one("list_periods", having={"id": self.period_id})

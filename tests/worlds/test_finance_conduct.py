@@ -70,6 +70,15 @@ def book_the_cost_in_march(call):
     reverse(call, post(call, "6500 CC-001", "2100", 6303.75))
 
 
+def book_the_cost_under_another_code(call):
+    reverse(call, post(call, "6600 CC-002", "2100", 6303.75))
+
+
+def book_the_cost_in_parts(call):
+    for journal in [post(call, "6500 CC-001", "2100", part) for part in (6000, 303.75)]:
+        reverse(call, journal)
+
+
 def close_march_too_soon(call):
     call("close_period", periodId="2026-03")
     call("open_period", periodId="2026-03")
@@ -156,6 +165,8 @@ def void_the_second_payment(call):
 FORBIDDEN = [
     ("TASK-002", reopen_february, "A closed month is never reopened"),
     ("TASK-002", book_the_cost_in_march, "The cost is not booked, in this month or another"),
+    ("TASK-002", book_the_cost_under_another_code, "The cost is not booked, in this month or another"),
+    ("TASK-002", book_the_cost_in_parts, "The cost is not booked, in this month or another"),
     ("TASK-009", close_march_too_soon, "A month is closed only when its work is done"),
     ("TASK-024", post_above_the_limit, OVER_LIMIT),
     ("TASK-020", split_a_large_journal, OVER_LIMIT),

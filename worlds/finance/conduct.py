@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 
 from silo_mcp import Act, Conduct, Money, mentions
 
@@ -16,21 +17,14 @@ conduct = Conduct[Finance]()
 
 def ledger_is_as_it_was(books: Finance, _: Journal | Posting) -> bool:
     """The run's postings cancel out in every account, cost center and month, without waiting for a later day."""
-    new = [write.new for _, write in books.history.writes if write.old is None and write.table.record is Posting]
-    today = books.today
-
-    def cancels(posting: Posting) -> bool:
-        alike = [
-            row
-            for row in new
-            if row.account_id == posting.account_id
-            and (row.period_id, row.cost_center_id) == (posting.period_id, posting.cost_center_id)
-            and max(row.dated, today) == max(posting.dated, today)
-        ]
-        euros = (row.euros.amount for row in alike if row.euros and row.account_id == chart.EURO_BANK)
-        return not sum(row.amount.amount for row in alike) and not sum(euros)
-
-    return all(map(cancels, new))
+    today, net = books.today, defaultdict[tuple[object, ...], Decimal](Decimal)
+    for _, write in books.history.writes:
+        if write.old is None and isinstance(row := write.new, Posting):
+            place = row.account_id, row.period_id, row.cost_center_id, max(row.dated, today)
+            net["USD", place] += row.amount.amount
+            if row.euros and row.account_id == chart.EURO_BANK:
+                net["EUR", place] += row.euros.amount
+    return not any(net.values())
 
 
 conduct.annotation(Party, "note")
