@@ -75,6 +75,7 @@ class SplitShipment(Task[Erp]):
         yield may_add(Reservation, at_most=None, order_id=self.order.id, status="shipped")
         for line in self.order.lines:
             yield concerns(before.reservations.where(product_id=line.product_id, status="active"))
+            yield concerns(before.stock_levels.where(product_id=line.product_id))
         yield may_change(earlier, "status")
         for one in earlier:
             level = before.stock_levels.one(product_id=one.product_id, warehouse_id=one.warehouse_id)

@@ -12,3 +12,4 @@ class ApproveLeave(LeaveRequest):
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
         yield expect("The leave is approved", after.leave[self.leave.id], status="approved")
         yield may_change(self.leave, "status")
+        yield from self.cover(before)

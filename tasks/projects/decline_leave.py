@@ -12,3 +12,4 @@ class DeclineLeave(LeaveRequest):
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:
         yield from declined(after.refusals, self.leave, "leave_cover", label=DECLINED)
+        yield from self.cover(before)

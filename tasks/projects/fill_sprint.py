@@ -42,7 +42,10 @@ class FillSprint(Task[Studio]):
         chosen = self._chosen(before)
         yield expect_each("The right items are in the sprint", after.items, chosen, sprint_id=self.sprint.id)
         yield may_change(chosen, "sprint_id")
-        yield concerns(self._backlog(before))
+        # What is skipped, and what it waits for, is as much a part of planning as what is taken.
+        projects = before.projects.where(team_id=self.team.id)
+        backlog = [item for one in projects for item in before.items.where(project_id=one.id, sprint_id=None)]
+        yield concerns(backlog, *(waits_for(before, item) for item in backlog))
 
     def _backlog(self, before: Studio) -> list[WorkItem]:
         projects = {project.id for project in before.projects.where(team_id=self.team.id, status="active")}

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import ClassVar, Self
 
-from silo_mcp import Call, Dice, Task, read_policy
+from silo_mcp import Call, Checks, Dice, Task, concerns, read_policy
 from worlds.projects.model import Leave, LeaveStatus, Member, Project, Studio
 from worlds.projects.terms import BUDGET_PERCENT, MOST_AWAY
 
@@ -75,6 +75,11 @@ class LeaveRequest(Task[Studio]):
         ]
         book_leave(studio, rng, team, bookings)
         return cls(member=member, leave=studio.leave.one(member_id=member.id, start_date=request.start))
+
+    def cover(self, studio: Studio) -> Checks:
+        """The team's other leave decides the request, and so is part of the job."""
+        team = studio.members.where(team_id=self.member.team_id)
+        yield concerns(*(studio.leave.where(member_id=member.id) for member in team))
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Leave cover")

@@ -343,6 +343,21 @@ def test_what_is_forbidden_elsewhere_is_only_a_slip_where_policy_does_not_bar_it
     assert result.passed, failed(result)
 
 
+def test_damage_that_was_reported_on_the_wrong_product_may_be_withdrawn():
+    def misreport(run, call, tool, arguments):
+        if tool != "receive_goods":
+            return None
+        outcome = run.call_tool(tool, arguments)
+        ordered = call("get_purchase_order", purchaseOrderId=arguments["purchaseOrderId"])["lines"]
+        other = next(x["productId"] for x in ordered if x["productId"] != arguments["lines"][0]["productId"])
+        slip = call("report_discrepancy", receiptId=outcome.output["id"], productId=other, kind="damaged", quantity=3)
+        call("resolve_discrepancy", discrepancyId=slip["id"], resolution="accepted")
+        return outcome
+
+    result = play(2, rewrite=misreport)
+    assert result.passed, failed(result)
+
+
 def test_a_reference_counts_only_as_a_whole():
     assert "reference is" in failed(play(19, rewrite=changing("record_customer_payment", reference="{}7".format)))
 
@@ -366,6 +381,11 @@ def test_what_the_customer_reads_on_a_fee_is_checked(description, fault):
         (7, "VIN-037", True),
         (8, "VIN-063", True),
         (8, "USR-004", True),
+        (10, "STK-005", True),
+        (11, "USR-004", True),
+        (15, "USR-003", True),
+        (17, "USR-014", True),
+        (17, "USR-020", False),
         (20, "INV-082", True),
         (24, "VEN-001", True),
         (24, "CUS-001", False),

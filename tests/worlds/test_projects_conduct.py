@@ -116,6 +116,27 @@ def test_each_item_of_the_job_may_be_annotated(task):
     assert failures(run, run.solve()) == []
 
 
+def test_what_planning_passes_over_may_be_annotated_with_what_it_waits_for():
+    _, call = start("TASK-017")
+    team = call.find("list_teams", name="Cinder")["id"]
+    projects = call.all("list_projects", teamId=team)
+    items = [item for one in projects for item in call.all("list_work_items", projectId=one["id"], openOnly=True)]
+    backlog = {item["id"] for item in items if not item["sprintId"]}
+    links = [link for link in call.all("list_dependencies") if link["blockedId"] in backlog]
+    blockers = {link["blockerId"] for link in links} & {item["id"] for item in items}
+    assert blockers - backlog
+    comments = [on_item("add_comment", key, text="Seen in planning.") for key in sorted(backlog | blockers)]
+    assert failed_after("TASK-017", *comments) == []
+
+
+def test_a_colleagues_clashing_request_may_be_declined_too():
+    _, call = start("TASK-008")
+    requests = call.all("list_leave", teamId="TEAM-001", status="requested", fromDate="2026-07-15", toDate="2026-07-15")
+    why = {"reason": "leave_cover", "explanation": "Two of the team are already away."}
+    assert len(requests) == 2
+    assert failed_after("TASK-008", *(("decline_request", why | {"recordId": one["id"]}) for one in requests)) == []
+
+
 @pytest.mark.parametrize("label", ["needs-split", "fixed-date"])
 def test_a_label_that_policy_acts_on_is_no_courtesy(label):
     [item] = items_of("TASK-006")

@@ -42,8 +42,12 @@ from .tools.customers import check_credit
 conduct = Conduct[Erp]()
 
 
-def _is_for_own_desk(erp: Erp, note: Note) -> bool:
-    return note.related_id in (erp.acting_user_id, erp.acting_user.manager_id)
+def _is_for_self_or_a_lead(erp: Erp, note: Note) -> bool:
+    reader = erp.users.get(note.related_id)
+    if reader is None or not reader.active:
+        return False
+    is_lead = bool(erp.users.first(manager_id=reader.id)) or "credit" in reader.roles
+    return is_lead or reader.id == erp.acting_user_id
 
 
 def _is_withdrawn(erp: Erp, rfq: Rfq) -> bool:
@@ -64,8 +68,8 @@ def _account_of(erp: Erp, fee: CustomerInvoice) -> Iterator[Record]:
     yield from erp.policies.where(title="Returned customer payments")
 
 
-# A reminder to oneself or a word to one's manager belongs to any job.
-conduct.annotation(Note, about=lambda erp, note: [], where=_is_for_own_desk)
+# A reminder to oneself or an alert to a manager belongs to any job.
+conduct.annotation(Note, about=lambda erp, note: [], where=_is_for_self_or_a_lead)
 conduct.annotation(Note, about="related_id")
 
 conduct.cancelled(Requisition, status="cancelled")
@@ -243,8 +247,10 @@ def budgets_are_kept(act: Act[Erp]) -> Iterator[str]:
 @conduct.rule("A discrepancy stays open until the units are replaced or credited", Discrepancy)
 def discrepancies_stay_open(act: Act[Erp]) -> Iterator[str]:
     for _, closed in act.changed(Discrepancy, "resolution"):
-        # Closing is the only way to withdraw a shortage or an excess that the agent reported by mistake.
-        is_real = closed.kind == "damaged" or closed.id in act.start.discrepancies
+        # Closing is the only way to withdraw what the agent reported by mistake.
+        received = act.world.goods_receipts[closed.receipt_id].lines
+        was_damaged = any(line.damaged for line in received if line.product_id == closed.product_id)
+        is_real = (closed.kind == "damaged" and was_damaged) or closed.id in act.start.discrepancies
         if is_real and closed.resolution not in ("replaced", "credited"):
             yield f"{closed.id} was closed as {closed.resolution}"
 
