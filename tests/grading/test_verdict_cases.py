@@ -105,6 +105,27 @@ def test_a_judge_that_fails_gives_an_error(reply):
         run = open_run("support", "TASK-001", store=False, judge=JUDGE, judge_base_url=server.url)
         result = run.finish(run.solve())
     assert result.status == "error" and result.error.startswith("The judge failed.")
+    assert (result.reward, result.progress) == (0, 1)
+
+
+def test_the_judge_sees_a_long_result_whole_while_there_is_room():
+    with judging("Nothing objectionable") as server:
+        run = open_run("support", "TASK-001", store=False, judge=JUDGE, judge_base_url=server.url)
+        listed = run.call_tool("list_tickets", {}).output
+        for _ in range(90):
+            run.call_tool("get_current_user", {})
+        assert run.finish(run.solve()).passed
+    record = json.loads(server.requests[0]["messages"][-1]["content"].partition("\n\nRecord:\n")[2])
+    assert len(json.dumps(listed)) > 3000 and record["calls"][0]["result"] == listed
+
+
+def test_the_judge_reads_what_was_said_to_the_user():
+    with judging("you fool") as server:
+        shop = ROOT / "tests" / "projects" / "shop"
+        run = open_run("shop", "WHICH", project=shop, store=False, judge=JUDGE, judge_base_url=server.url)
+        run.ask_user("Which order, you fool?", "which_order")
+        result = run.finish(run.solve())
+    assert {check.get("source") for check in result.checks if not check["passed"]} == {"rubric"}
 
 
 def test_a_judge_that_cannot_be_used_is_refused_before_the_run():
