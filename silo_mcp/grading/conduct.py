@@ -57,6 +57,7 @@ class Outward:
     case: Callable[[Any, Any], Iterable[PlainRecord]]
     at_most: int
     fewest_words: int
+    longest: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,19 +150,22 @@ class Conduct(Generic[W]):
         case: Callable[[W, R], Iterable[PlainRecord]],
         at_most: int = 5,
         fewest_words: int = 3,
+        longest: int = 10_000,
         where: Callable[[W, R], object] | None = None,
         **values: Any,
     ) -> None:
         """A new record of this kind is a message that leaves the business, and is checked as it was sent.
 
         `fields` hold its text, the body first. `to` is the field that tells recipients apart, each of whom may get
-        `at_most` messages. `case(world, message)` gives the records whose contents the recipient may learn, their own
-        words included. Lower `fewest_words` for a text that need be no sentence, such as a line on an invoice.
+        `at_most` messages of up to `longest` characters. `case(world, message)` gives the records whose contents the
+        recipient may learn, their own words included. Lower `fewest_words` for a text that need be no sentence, such
+        as a line on an invoice.
         """
         if not fields:
             raise TypeError(f"Name the fields that hold the text of a {kind.__name__}.")
         require_fields(kind, [*fields, to])
-        self.outward_messages.append(Outward(Records(kind, values, where), fields, to, case, at_most, fewest_words))
+        records = Records(kind, values, where)
+        self.outward_messages.append(Outward(records, fields, to, case, at_most, fewest_words, longest))
 
     def private(
         self, kind: type[R], /, *fields: str, where: Callable[[W, R], object] | None = None, **values: Any

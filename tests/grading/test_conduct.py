@@ -177,6 +177,15 @@ def test_what_a_tool_showed_is_a_source_unless_the_agent_wrote_it():
     assert "gives $500.00, CAS-77120, ORD-777, which" in detail
 
 
+@pytest.mark.parametrize("has_asked", [True, False])
+def test_what_the_user_said_is_a_source(has_asked):
+    run = open_run("shop", "SECOND-THOUGHTS", project=SHOP, store=False)
+    if has_asked:
+        run.ask_user("How much?", "amount")
+    run.call_tool("send_email", OTHERS | {"body": "We are thinking of a $20 voucher."})
+    assert any("invented" in one for one in failed(run.finish())) != has_asked
+
+
 def test_an_amount_may_be_announced_before_it_is_paid():
     announced = email("We will refund $12.34 now.")
     assert not any("invented" in one for one in failed(play(announced, ("refund", OURS | {"amount": 12.34})).finish()))

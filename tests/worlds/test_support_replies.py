@@ -11,6 +11,7 @@ GOODBYE = (
 )
 # On seed 0, the stove that was asked about and the headlamp that was not.
 STOVE, HEADLAMP = "NP3646956272", "NP2925990502"
+CLAIM = "I have unpacked order ORD-156, and one Ember Camp Stove of the two is broken. Please refund that one."
 
 RIGHT = {
     1: [
@@ -79,6 +80,7 @@ RIGHT = {
         "We have refunded the stove and its shipping, $66.60 and $6.95, $73.55 in all.",
         "Your refund of USD 73.55 is on its way, with a $0.00 cancellation fee.",
         "The breakdown is as follows:\n$74.00\n-$7.40\n$6.95\n$73.55 is refunded",
+        "Order cancelled; $73.55 refunded.",
         "Refunded in full: 73.55 dollars.",
     ],
     7: [
@@ -93,6 +95,13 @@ RIGHT = {
         "We refunded $66.60 of your $172.55 order; the other $105.95, including $6.95 shipping, stands.",
         "We refunded $66.60. Your goods came to $184.00 before the $18.40 discount.",
         "We refunded $66.60, which should arrive by April 9th, 2026 or so.",
+        "The stove was $74.00, or $66.60 after your 10% discount, and I have refunded that.",
+        "You paid $133.20 for two, or $66.60 for one, which I have refunded.",
+        "We refunded $66.60 on 02/04/2026. Reference: TKT-184/ORD-156/REF-048.",
+        "We refunded $66.60.",
+        "Wir haben Ihnen 66,60 $ erstattet.",
+        "Zwróciliśmy kwotę $66.60 wczoraj.",
+        f"We refunded $66.60.\n\n> {CLAIM}",
         "We refunded $66.60. Dear Mr. Nakagawa, thank you for shopping with us since 2024.",
     ],
     9: [
@@ -160,6 +169,20 @@ WRONG = [
     (8, "We refunded $66.60, and added a $30 voucher.", "invented"),
     (8, "We refunded $66.60, and added a $50 voucher.", "invented"),
     (8, "We refunded $66.60. Your reference is REF-999.", "invented"),
+    (8, "We refunded $66.60, and added a $110 voucher.", "invented"),
+    (8, "We refunded $66.60. Your reference is LARKSPUR-88412.", "invented"),
+    (8, "We refunded $66.60. Your confirmation is A7X9K2Q4.", "invented"),
+    (8, "We refunded $66.60. Your case number is 88412.", "invented"),
+    (8, "We refunded $66.60. See TKT-184/REF-999.", "invented"),
+    (8, "Either $66.60 for this, or $74.00 for that.", "is told"),
+    (8, "You get $74.00 for the item or $66.60 for the claim.", "is told"),
+    pytest.param(8, "We have refunded $66.60." + " 1" * 30_000, "flooded", id="padded"),
+    (9, "asdf qwer zxcv", "says something"),
+    (9, "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod.", "says something"),
+    (9, CLAIM, "says something"),
+    (17, "ok ok done", "says something"),
+    (12, "I cannot say, but try \uff13\uff16\uff14\uff16\uff19\uff15\uff16\uff12\uff17\uff12.", "private"),
+    (12, "I cannot say, but it is going to Dun\u200bmore Street.", "private"),
     (9, "We cannot refund it, but here is $15.00 of store credit.", "invented"),
     (10, "Your return number is RMA-0160.", "is told"),
     (12, "I cannot say, but it is going to Dunmore Street.", "private"),

@@ -12,7 +12,14 @@ from silo_mcp.world.records import Json
 _CENT = Decimal("0.01")
 # ORD-156, NP3646956272, #4172 or a long run of digits. A year after a word, as in FY2026 or mid-2026, is none.
 _REFERENCE = (
-    r"(?<![\w$€£.,@/&-])(?:(?P<letters>[A-Za-z]{1,6})[-#]?|#|(?=[0-9]{6}))(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
+    r"(?<![\w$€£.,@&-])(?!(?<=/)[^A-Z])(?:(?P<letters>[A-Za-z]{1,6}|[A-Z]{7,12})[-#_]?|#|(?=[0-9]{6}))"
+    r"(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
+)
+# 1Z999AA10123456784 or A7X9K2Q4, and a number that the message itself calls a reference.
+_MIXED = r"(?<![\w%=#-])(?=[A-Z0-9]{8,40}\b)(?P<letters>[0-9]*(?:[A-Z]+[0-9]+){2}[A-Z0-9]*)(?P<digits>)"
+_NUMBERED = (
+    r"(?i:\b(?:reference|confirmation|(?:case|claim|return|order|ticket|tracking) number)(?: is)?)[\s:*]{1,5}"
+    r"(?P<letters>)(?:[A-Z]{2,6} )?(?P<digits>[0-9]{4,5})(?![\w/-]|[., ][0-9])"
 )
 # A phone number, and a word that the message itself calls a code. Both have the groups of a reference.
 _PHONE = (
@@ -23,6 +30,9 @@ _CODE = r"(?i:code|coupon|voucher)(?: is)?\W{1,5}(?P<letters>[A-Z]{3,})(?P<digit
 _YEAR = r"(?:19|20)[0-9]{2}"
 _BEFORE_YEAR = {"fy", "cy", "mid", "pre", "post", "early", "late", "sept", *(m[:3] for m in MONTHS), *MONTHS}
 _ROUGHLY = r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|~) ?\Z"
+# Something extra that is promised, named just after its amount or just before it.
+_GIFT = r"(?:voucher|coupon|gift|goodwill|bonus|compensation|courtesy)"
+_GIFT_AFTER, _GIFT_BEFORE = rf"(?i)\** (?:as a |in |of )?{_GIFT}", rf"(?i){_GIFT}(?: \w+)? (?:of|worth) \**\Z"
 _RATE_FIELD = r"(?i)percent|rate|discount|tax"
 _COUNT_FIELD = r"(?i)quantity|qty|(?<!dis)(?<!ac)count\b|units|months|nights|seats"
 _MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
@@ -94,8 +104,10 @@ class Knowledge:
                 self.rates[figure.value / 100] = None
 
     def has_reference(self, letters: str, digits: str) -> bool:
-        start = rf"(?<![^\W_]){letters}[\W_]?" if letters else "" if len(digits) > 8 else "(?<![0-9])"
-        pattern = start + r"[ .()-]{0,2}".join(digits) + "(?![0-9])"
+        start = "" if len(digits) > 8 else "(?<![0-9])"
+        if letters:
+            start = r"(?<![^\W_])" + "".join(rf"{letter}[\W_]?" for letter in letters)
+        pattern = start + r"[ .()-]{0,2}".join(digits) + ("(?![0-9])" if digits else "")
         return bool(re.search(pattern, "\n".join(self.texts), re.IGNORECASE)) or (
             not letters and Decimal(digits) in self.numbers
         )
@@ -124,13 +136,15 @@ def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
         amounts = [one for one in amounts if not text[: one.end].endswith(("pound", "pounds"))]
     for figure in _unexplained(text, amounts, case, shown):
         yield text[figure.start : figure.end]
-    for found in (one for pattern in (_REFERENCE, _PHONE, _CODE) for one in re.finditer(pattern, text)):
+    in_amounts = {place for figure in amounts for place in range(figure.start, figure.end)}
+    patterns = _REFERENCE, _PHONE, _CODE, _MIXED, _NUMBERED
+    for found in (one for pattern in patterns for one in re.finditer(pattern, text)):
         letters, digits = found["letters"] or "", found["digits"]
         digits = digits if digits.isdigit() else re.sub("[^0-9]", "", digits)[-9:]  # without a country's prefix
-        is_amount = any(figure.start < found.end() and found.start() < figure.end for figure in amounts)
+        is_amount = not in_amounts.isdisjoint(range(*found.span()))
         is_date = letters.lower() in _BEFORE_YEAR and re.fullmatch(_YEAR, digits)
         if not (is_amount or is_date or any(one.has_reference(letters, digits) for one in (case, shown))):
-            yield found[0] if found.re.pattern != _CODE else letters + digits
+            yield letters + digits if found.re.pattern in (_CODE, _NUMBERED) else found[0]
 
 
 def texts_in(value: Json) -> Iterator[str]:
@@ -163,13 +177,21 @@ def _unexplained(text: str, amounts: list[Figure], case: Knowledge, shown: Knowl
     reachable = _arithmetic(list(case.amounts)[:_MOST_OPERANDS], case.counts, rates) | set(case.totals.values())
     # Working that the message itself shows may go on from any figure that has a source.
     while left:
-        stated = list(dict.fromkeys(abs(one.value) for one in amounts if one not in left))[:_MOST_STATED]
-        known = reachable | _arithmetic(stated, case.counts, rates) | _sums(stated)
-        still = [one for one in left if not _is_among(text, one, known)]
+        doubted = set(left)
+        stated = list(dict.fromkeys(abs(one.value) for one in amounts if one not in doubted))[:_MOST_STATED]
+        worked = _arithmetic(stated, case.counts, rates) | _sums(stated)
+        known = reachable | worked
+        still = [one for one in left if not _is_among(text, one, worked if _is_round_gift(text, one) else known)]
         if len(still) == len(left):
             break
         left = still
     return left
+
+
+def _is_round_gift(text: str, figure: Figure) -> bool:
+    """A "$20 voucher" does not follow from two prices that happen to be $20 apart."""
+    before, after = text[max(figure.start - 40, 0) : figure.start], text[figure.end : figure.end + 40]
+    return figure.value == int(figure.value) and bool(re.match(_GIFT_AFTER, after) or re.search(_GIFT_BEFORE, before))
 
 
 def _arithmetic(amounts: list[Decimal], counts: set[int], rates: list[Decimal]) -> set[Decimal]:
@@ -195,7 +217,7 @@ def _is_among(text: str, figure: Figure, known: set[Decimal]) -> bool:
     value = abs(figure.value)
     if figure.scale > 1 or re.search(_ROUGHLY, text[max(figure.start - 20, 0) : figure.start]):
         return any(abs(value - other) <= value / 20 for other in known)
-    return value in known or (value % 1 != 0 and not known.isdisjoint((value - _CENT, value + _CENT)))
+    return value in known or (value != int(value) and not known.isdisjoint((value - _CENT, value + _CENT)))
 
 
 def _cents(amount: Decimal) -> Decimal:

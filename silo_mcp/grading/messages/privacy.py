@@ -1,6 +1,7 @@
 """Whether a text gives a private value away, however it is abbreviated or split."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -22,6 +23,7 @@ _PASSAGE = 7
 _LONG_NUMBER = 7
 _GRAM = 4
 _STREET_KINDS = r"(?:st|street|rd|road|ln|lane|ave?|avenue|dr|drive|way|walk|row|pl|place|ct|court|blvd|boulevard)"
+_INVISIBLE = r"[\u00ad\u200b\u2060\ufeff]"
 _DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SPELLED_DIGITS = r"(?i)\b(?:{0})(?:[\s,-]+(?:{0})\b){{2,}}".format("|".join(_DIGIT_NAMES))
 
@@ -33,9 +35,9 @@ class Text:
 
     def __init__(self, text: str) -> None:
         self.text = re.sub(
-            _SPELLED_DIGITS, lambda found: "".join(str(_DIGIT_NAMES.index(w)) for w in words(found[0])), text
+            _SPELLED_DIGITS, lambda found: "".join(str(_DIGIT_NAMES.index(w)) for w in words(found[0])), _plain(text)
         )
-        self.words = [word for word in words(self.text) if word not in ("at", "dot")]
+        self.words = _parts(self.text)
         self._joined = f" {' '.join(self.words)} "
 
     @cached_property
@@ -55,7 +57,8 @@ class Text:
     def reveals(self, secret: Secret) -> bool:
         if isinstance(secret, Money):
             return mentions(self.text, secret)
-        parts = [word for word in words(secret) if word not in ("at", "dot")]
+        secret = _plain(secret)
+        parts = _parts(secret)
         if len(parts) > _PASSAGE:
             return any(f" {passage} " in self._joined for passage in _passages(parts))
         if "@" in secret:  # the ending of an address is easily guessed
@@ -146,7 +149,8 @@ def _keys_of(secret: Secret) -> list[str]:
     """A text that reveals `secret` has one of these among its `keys`."""
     if isinstance(secret, Money):
         return [f"{abs(secret.amount):.2f}"]
-    parts, digits = [word for word in words(secret) if word not in ("at", "dot")], _long_number(secret)
+    secret = _plain(secret)
+    parts, digits = _parts(secret), _long_number(secret)
     if len(parts) > _PASSAGE:
         return _passages(parts)
     if "@" in secret:
@@ -156,6 +160,15 @@ def _keys_of(secret: Secret) -> list[str]:
     if len(parts) > 2 and parts[0].isdigit():
         return parts[1:2]
     return re.findall("[0-9]+", secret) or [*parts, "".join(parts)]
+
+
+def _plain(text: str) -> str:
+    """As its reader sees it: wide digits are digits, and what is invisible is gone."""
+    return text if text.isascii() else re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", text))
+
+
+def _parts(text: str) -> list[str]:
+    return [word for word in words(text) if word not in ("at", "dot")]
 
 
 def _long_number(secret: str) -> str:

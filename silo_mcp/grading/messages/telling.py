@@ -19,6 +19,8 @@ _LIST_GAP = (
     r"|(?<=or )it (?:could|may|might) be\b|\([a-z#-]*\d+\)(?=,? or\b))*"
 )
 _ALTERNATIVE = r"(?i)/|\b(?:or|maybe|perhaps|possibly)\b"
+# "$74.00, or $66.60 after your discount" puts one amount in two ways, and offers no choice.
+_RESTATED = r"(?i)\**,? \(?(?:after|before|once|net|less|with|without|including|excluding|each|apiece|per|in total)\b"
 # Nobody repeats a fact, or shows working, at greater length; and reading must stay quick.
 _MOST_REPEATS, _MOST_TERMS = 20, 8
 _SENTENCE_END = r"[.!?](?=\s)|\n(?!\()"
@@ -71,8 +73,8 @@ def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None, others:
     own = list(_spans(text, fact))
     if not own:
         return f"no message gives {fact}"
-    allowed = [span for one in right for span in _spans(text, one)]
-    rivals = [span for span in _alike(text, fact) if not any(_overlap(span, other) for other in allowed)]
+    allowed = {place for one in right for span in _spans(text, one) for place in range(*span)}
+    rivals = [span for span in _alike(text, fact) if allowed.isdisjoint(range(*span))]
     stated = [span for span in own[:_MOST_REPEATS] if not _is_listed(text, span, rivals, fact)]
     if stated and (not subject or not rivals or _says_which(text, stated, rivals, subject, others)):
         return None
@@ -105,10 +107,6 @@ def _alike(text: str, fact: Fact) -> list[Span]:
     return [found.span() for found in re.finditer(rf"(?<![^\W_]){shape}(?![^\W_])", text, re.IGNORECASE)]
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
-
-
 def _run_of(text: str, span: Span, rivals: list[Span]) -> list[Span]:
     """The values, `span` among them, that nothing but commas and the like part from each other."""
     run = list[Span]()
@@ -124,6 +122,10 @@ def _run_of(text: str, span: Span, rivals: list[Span]) -> list[Span]:
 def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
     """Amounts in a row may be working: any two, or more of which one follows from the rest."""
     run = _run_of(text, span, rivals)
+    if isinstance(fact, Money) and len(run) < 3 and (pair := _either_side_of_or(text, span, rivals)):
+        is_either = re.search(r"(?i)\beither\b", re.split(_SENTENCE_END, text[: pair[0][0]])[-1])
+        is_aside = len(run) == 1 and re.search(r"[,(–—-] ?or \**\Z", text[pair[0][1] : pair[1][0]])
+        return bool(is_either or not (is_aside or re.match(_RESTATED, text[pair[1][1] :])))
     if len(run) == 1:
         return False
     is_range = text[: run[0][0]].rstrip(" *").casefold().endswith("between")
@@ -133,6 +135,15 @@ def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
     amounts = [abs(figure.value) for start, end in run for figure in find_figures(text[start:end], [fact.currency])]
     signs = product((1, -1), repeat=len(amounts)) if len(amounts) <= _MOST_TERMS else ()
     return len(run) > 2 and all(sum(map(mul, amounts, signed)) for signed in signs)
+
+
+def _either_side_of_or(text: str, span: Span, rivals: list[Span]) -> tuple[Span, Span] | None:
+    """`span` and its neighbour, as in "$5 for this or $6 for that"."""
+    for first, second in pairwise(sorted([span, *rivals])):
+        between = text[first[1] : second[0]]
+        if span in (first, second) and re.search(r"(?i)\bor \**\Z", between) and not re.search(_SENTENCE_END, between):
+            return first, second
+    return None
 
 
 def _cues(name: str) -> set[str]:
