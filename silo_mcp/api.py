@@ -15,7 +15,7 @@ from silo_mcp.project.suite import Suite
 from silo_mcp.runs.episodes import Episode, Split, draw
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.faults import parse_faults
-from silo_mcp.runs.judging import judge_options
+from silo_mcp.runs.helper_models import helper_options
 from silo_mcp.runs.owners import Presence, RunIds, new_owner
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.store import writing_dir
@@ -42,6 +42,8 @@ def open_run(
     tools: Sequence[str] | None = None,
     judge: str | None = None,
     judge_base_url: str | None = None,
+    user: str | None = None,
+    user_base_url: str | None = None,
 ) -> Run:
     """A fresh world with a task in it, in this process.
 
@@ -60,6 +62,8 @@ def open_run(
         tools: Offer only these, beside those of `servers`.
         judge: A model, as `model:PROVIDER:NAME`, to decide the rubric checks when the run is finished.
         judge_base_url: An OpenAI-compatible server for the judge.
+        user: A model, named likewise, to play the task's user in place of its script.
+        user_base_url: An OpenAI-compatible server for that model.
 
     Raises:
         UsageError: A name is unknown, an option is invalid, or runs cannot be stored. Its subclass `AuthorError` means
@@ -76,7 +80,8 @@ def open_run(
         "faults": parse_faults(str(faults), "faults") if faults else None,
         "servers": parse_names("servers", servers),
         "tools": parse_names("tools", tools),
-        "judge": judge_options(judge, judge_base_url),
+        "judge": helper_options("judge", judge, judge_base_url),
+        "user": helper_options("user", user, user_base_url),
     }
     request = Request(task, _whole("seed", seed, least=0), config)
     if not store:

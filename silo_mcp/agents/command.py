@@ -19,7 +19,7 @@ from silo_mcp.agents.children import started
 from silo_mcp.agents.spec import Agent
 from silo_mcp.controller.pipes import kill_family
 from silo_mcp.errors import AgentFailed, AgentUnavailable, ProviderUnavailable, UsageError
-from silo_mcp.runs.judging import JUDGE_KEY
+from silo_mcp.runs.helper_models import KEYS
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_MESSAGE_BYTES
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.usage_report import read_usage
@@ -72,7 +72,7 @@ def load_command(command: list[str]) -> Agent:
 def _execute(run: Run, command: list[str], variables: dict[str, str]) -> tuple[int, str | None]:
     assert run.folder
     environment = {
-        name: value for name, value in os.environ.items() if name not in ("SILO_TOKEN", JUDGE_KEY)
+        name: value for name, value in os.environ.items() if name not in ("SILO_TOKEN", *KEYS.values())
     } | variables
     log_path, printed = raw_log(run.folder), bytearray()
     with ExitStack() as stack:

@@ -15,6 +15,7 @@ from silo_mcp.agents.spec import Agent, AgentSpec, Crowded
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.models.loop import shared_loop
 from silo_mcp.project.importing import blaming
+from silo_mcp.redaction import redact
 from silo_mcp.runs.result import EARLY_ENDS
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.storable import answer_text
@@ -48,10 +49,26 @@ async def _call_tool_in_thread(run: Run, name: str, arguments: Json = None) -> O
     return await asyncio.to_thread(_call_tool, run, name, arguments)
 
 
+def _ask_user(run: Run, message: str, topic: str | None = None) -> str | None:
+    """An agent is the same in every task, so where there is no user it just gets no reply."""
+    if run.reason in EARLY_ENDS or (run.chat and run.chat.trouble):
+        raise RunOver
+    return run.ask_user(message, topic) if run.chat else None
+
+
+def _request(run: Run) -> str:
+    """The prompt and, once the user has replied to the function's answer, all that was said since."""
+    speakers = {"agent_message": "You", "user_message": "The user"}
+    said = (f"{speakers[one['type']]}: {one['text']}" for one in run.chat.messages) if run.chat else ()
+    return "\n\n".join((run.prompt, *said))
+
+
 _INPUTS: dict[str, Callable[[Run], Any]] = {
-    "task": lambda run: run.prompt,
+    "task": _request,
     "tools": lambda run: run.tools,
     "call_tool": lambda run: partial(_call_tool, run),
+    "ask_user": lambda run: partial(_ask_user, run),
+    "topics": lambda run: run.chat.all_topics if run.chat else {},
     "mcp_url": lambda run: run.mcp_url,
     "mcp_urls": lambda run: run.mcp_urls,
     "system_prompt": lambda run: run.system_prompt,
@@ -66,6 +83,7 @@ def load_function(spec: AgentSpec, shared: bool) -> Agent:
     if inspect.iscoroutinefunction(function):
         call = _call_tool_in_thread if shared else _call_tool_async
         inputs = inputs | {"call_tool": lambda run: partial(call, run)}
+        inputs["ask_user"] = lambda run: partial(asyncio.to_thread, _ask_user, run)
     elif shared:
         raise UsageError(f"--share-workers is for async functions, and {spec.name} is not one.")
     wanted = _wanted_inputs(function, spec.file)
@@ -77,11 +95,22 @@ def load_function(spec: AgentSpec, shared: bool) -> Agent:
     # One loop for all runs, as clients made at import time stay tied to the first loop that uses them.
     loop = asyncio.Runner()
 
-    def agent(run: Run) -> str | None:
+    def turn(run: Run) -> str | None:
         answer = function(**{name: inputs[name](run) for name in wanted})
         if inspect.isawaitable(answer):
             answer = _among_others(answer, run) if shared else loop.run(_awaited(answer))
         return answer_text(answer)
+
+    def agent(run: Run) -> str | None:
+        answers = [turn(run)]
+        while run.chat and (report := run.chat.report_in({"answer": redact(answers[-1] or "")})):
+            calls = run.calls
+            if run.ask_user(report["message"], report["topic"]) is None:
+                break
+            answer = turn(run)
+            # With no new work the earlier answer stands too, and is not lost to a goodbye.
+            answers = [answer] if run.calls > calls else [*answers, answer]
+        return "\n\n".join(filter(None, dict.fromkeys(answers))) if answers[1:] else answers[0]
 
     return agent
 

@@ -24,12 +24,16 @@ from silo_mcp.errors import AgentFailed
 from silo_mcp.models.client import ModelClient, Reply, notice_dropped_settings
 from silo_mcp.models.trouble import Trouble
 from silo_mcp.redaction import redactor
+from silo_mcp.runs.chat import ASK_USER
 from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.run import Run
 from silo_mcp.world.records import Json
 
 # An answer that is sent back costs no tool call, so the budget alone would not stop a model that insists on it.
 _MOST_FREE_STEPS = 10
+_LONGEST_MESSAGE = MAX_ANSWER_BYTES // 4
+_TALK_COMES_LAST = {ASK_USER: 1, "submit_answer": 2}
 
 _Part = SystemPromptPart | UserPromptPart | ToolReturnPart
 _ROLES = {SystemPromptPart: "system", UserPromptPart: "user", ToolReturnPart: "tool"}
@@ -37,10 +41,10 @@ _ROLES = {SystemPromptPart: "system", UserPromptPart: "user", ToolReturnPart: "t
 
 def load_model(spec: AgentSpec, wait: Callable[[Run, Trouble], bool]) -> Agent:
     notice_dropped_settings()
-    client, offers = ModelClient(spec.name, spec.model), dict[tuple[str, bool], ModelRequestParameters]()
+    client, offers = ModelClient(spec.name, spec.model), dict[object, ModelRequestParameters]()
 
     def agent(run: Run) -> str | None:
-        key = run.environment.name, bool(run.task_tools)
+        key = run.environment.name, tuple(run.offered), bool(run.task_tools), run.chat and run.chat.kind
         if key not in offers:
             offers[key] = _tools(run)
         return _converse(client, offers[key], _RunClock(run, partial(wait, run)), run)
@@ -69,8 +73,9 @@ def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClo
     messages = list[ModelMessage]()
     news: list[_Part] = [SystemPromptPart(run.system_prompt)] if run.system_prompt else []
     news.append(UserPromptPart(run.prompt))
+    said = list[str]()  # since the last tool call; the answer is not lost to a goodbye
     for step in count(1):
-        if step > run.calls + _MOST_FREE_STEPS:
+        if step > run.calls + (len(run.chat.replies) if run.chat else 0) + _MOST_FREE_STEPS:
             raise AgentFailed(f"The model took {_MOST_FREE_STEPS} steps with no tool call and no readable answer.")
         messages.append(ModelRequest(list[ModelRequestPart](news)))
         began = time.perf_counter()
@@ -80,10 +85,21 @@ def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClo
         if reply.failure:
             raise reply.failure
         assert reply.response
-        if not reply.response.tool_calls:
-            return reply.response.text
         messages.append(reply.response)
-        news = [_answer(run, call) for call in reply.response.tool_calls if not run.done]
+        text, calls = reply.response.text, reply.response.tool_calls
+        if not calls and not run.chat:
+            return text
+        if not calls:
+            said += [text] if text and text.strip() else []
+            heard = run.ask_user(redactor()(text)[-_LONGEST_MESSAGE:]) if text and text.strip() else None
+            if heard is None:
+                return "\n\n".join(dict.fromkeys(said)) or None
+            news = [UserPromptPart(heard)]
+            continue
+        said.clear()
+        if run.chat:  # a call that is made along with a question was made without its answer
+            calls = sorted(calls, key=lambda call: _TALK_COMES_LAST.get(call.tool_name, 0))
+        news = [_answer(run, call) for call in calls if not run.done]
         if run.done:
             break
     return None
@@ -92,6 +108,8 @@ def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClo
 def _tools(run: Run) -> ModelRequestParameters:
     """The prompt is in the first message, so `get_task` is not offered."""
     offered = [*run.tools, *(tool for tool in run.task_tools if tool["name"] == "submit_answer")]
+    if run.chat and run.chat.kind == "scripted":  # a model that plays the user takes plain replies
+        offered.append(run.chat.tool)
     return ModelRequestParameters(
         function_tools=[
             # Not strict, so that every provider sees the same schemas as an MCP client does.

@@ -145,14 +145,18 @@ class _Worker:
         returned = threading.Event()
         # The parent stops an agent that carries on after its run is over.
         run.on_end.append(lambda _: None if returned.is_set() else tell(over=run.reason))
+        run.on_clock = lambda seconds: None if run.done else tell(left=seconds)
         with logging_for(run.folder, alone=not self._shared) if spec.may_cost else nullcontext():
             attempt = _attempt(spec, agent, run)
             returned.set()
+            if user_trouble := run.chat and run.chat.trouble:
+                attempt = _Attempt(excuse=user_trouble)
             if not attempt.excuse:
                 run.end("agent_error" if attempt.failure else "completed", attempt.output, attempt.failure)
             self._leave(run.id)
         tell(grading=True)
-        setback = attempt.excuse and _excuse(run, attempt.excuse, spec.parsed.kind != "model", job["attempt"])
+        is_claimed = spec.parsed.kind != "model" and not user_trouble
+        setback = attempt.excuse and _excuse(run, attempt.excuse, is_claimed, job["attempt"])
         result = run.finish().to_json() | {"checks": [], "agentOutput": None}
         usage = usage_of(run.events(), self._reference_calls[job["environment"]].beside(run))
         return {"result": result, "usage": usage, "setback": setback}

@@ -124,7 +124,7 @@ def usage_figures(rows: Sequence[Row]) -> UsageFigures:
     used = [(cast("dict[str, float | None]", row["usage"]), row["passed"]) for row in rows if row["usage"]]
     amounts: dict[str, Amount] = {}
     for name in Usage.__annotations__:
-        if known := [(value, passed) for usage, passed in used if (value := usage[name]) is not None]:
+        if known := [(value, passed) for usage, passed in used if (value := usage.get(name)) is not None]:
             total, passes = fsum(value for value, _ in known), sum(passed for _, passed in known)
             per_pass = total / passes if passes else None
             amounts[name] = {"runs": len(known), "total": total, "perRun": total / len(known), "perPass": per_pass}

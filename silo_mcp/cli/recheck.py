@@ -41,14 +41,14 @@ def regrade(
     """Apply today's verifiers to a run or a batch, keeping its verdicts. Exits with 1 unless all pass."""
     from silo_mcp.recheck import regrade as regrading
     from silo_mcp.report.catalogue import find_target
-    from silo_mcp.runs.judging import judge_options
+    from silo_mcp.runs.helper_models import helper_options
     from silo_mcp.runs.store import reading_dirs
 
     folder, summary = find_target(run, reading_dirs(project, runs_dir))
     folders = [Path(row["dir"]) for row in summary["runs"]] if summary else [folder]
     with redirect_stdout(sys.stderr):
         report = regrading.regrade(
-            folders, project, summary["notRun"] if summary else 0, judge_options(judge, judge_base_url)
+            folders, project, summary["notRun"] if summary else 0, helper_options("judge", judge, judge_base_url)
         )
     _conclude(report, regrading.regrade_text(report), as_json, report["passed"] < report["total"] + report["notRun"])
 

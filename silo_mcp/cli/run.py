@@ -19,6 +19,8 @@ from silo_mcp.cli.run_options import (
     NoTaskTools,
     Servers,
     Tools,
+    User,
+    UserBaseUrl,
     Verbose,
     narrowing,
     run_config,
@@ -80,6 +82,8 @@ def run(
     tools: Tools = None,
     judge: Judge = None,
     judge_base_url: JudgeBaseUrl = None,
+    user: User = None,
+    user_base_url: UserBaseUrl = None,
     no_task_tools: NoTaskTools = False,
     system_prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="Or @FILE, to read it from one.")] = None,
     temperature: Annotated[float | None, typer.Option(min=0, help="Model agents. Default: 0.")] = None,
@@ -113,7 +117,7 @@ def run(
     from silo_mcp.batch.plan import Plan, Selection
     from silo_mcp.project.locate import locate, locations
     from silo_mcp.report.progress import following, write_junit
-    from silo_mcp.runs.judging import judge_options
+    from silo_mcp.runs.helper_models import helper_options
     from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT
     from silo_mcp.runs.store import reading_dirs, usable_dir
     from silo_mcp.runs.usage import parse_prices
@@ -144,7 +148,8 @@ def run(
         config = run_config("run", max_tool_calls, timeout, faults, no_task_tools) | narrowing(servers, tools)
         if servers or tools:
             _check_narrowing(worlds, project, config)
-        config["judge"] = judge_options(judge, judge_base_url)
+        config["judge"] = helper_options("judge", judge, judge_base_url)
+        config["user"] = helper_options("user", user, user_base_url)
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
         if price:
             config["prices"] = parse_prices(price)

@@ -24,6 +24,11 @@ Judge = Annotated[
     typer.Option(metavar="model:PROVIDER:NAME", help="A model to decide the rubric checks, which no rule can."),
 ]
 JudgeBaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server for the judge.")]
+User = Annotated[
+    str | None,
+    typer.Option(metavar="model:PROVIDER:NAME", help="A model to play the tasks' users. Default: their scripts."),
+]
+UserBaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server for that model.")]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Print the prompt, calls and results as they happen.")]
 NoTaskTools = Annotated[
     bool, typer.Option("--no-task-tools", help="Hide get_task and submit_answer, if the harness delivers the prompt.")

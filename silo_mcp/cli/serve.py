@@ -16,6 +16,8 @@ from silo_mcp.cli.run_options import (
     NoTaskTools,
     Servers,
     Tools,
+    User,
+    UserBaseUrl,
     Verbose,
     narrowing,
     run_config,
@@ -49,6 +51,8 @@ def serve(
     hub: Annotated[Path | None, typer.Option(hidden=True)] = None,
     judge: Judge = None,
     judge_base_url: JudgeBaseUrl = None,
+    user: User = None,
+    user_base_url: UserBaseUrl = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
     no_task_tools: NoTaskTools = False,
     attach: Annotated[str | None, typer.Option(metavar="URL", help="Serve this pinned run on stdio.")] = None,
@@ -64,7 +68,7 @@ def serve(
     from silo_mcp.controller.pipes import claim_standard_streams
     from silo_mcp.project.locate import locate
     from silo_mcp.runs.events import Reason
-    from silo_mcp.runs.judging import judge_options
+    from silo_mcp.runs.helper_models import helper_options
     from silo_mcp.runs.store import usable_dir
     from silo_mcp.server import process
 
@@ -91,7 +95,8 @@ def serve(
     if token and token == agent_token:
         raise UsageError("The agents' token must differ from the control token, which opens every verdict.")
     config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools) | narrowing(servers, tools)
-    config["judge"] = judge_options(judge, judge_base_url)
+    config["judge"] = helper_options("judge", judge, judge_base_url)
+    config["user"] = helper_options("user", user, user_base_url)
     location = locate(env, project)
     if server is not None and not hub:
         from silo_mcp.server.sharing import relay

@@ -144,7 +144,7 @@ class Suite:
                     readers.append(member)
         for file in (path for path in files_in(self.folder) if path.suffix == ".jsonl"):
             base = next((reader for reader in readers if file.match(str(reader.data_file))), GoldTask)
-            for task in tasks_in(file, base):
+            for task in tasks_in(file, base, self.environment.options.currencies[0]):
                 self._add(task, file)
 
     def _refuse_another_world(self, imported: type, file: Path) -> None:

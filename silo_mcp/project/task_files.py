@@ -1,16 +1,21 @@
 """Tasks from data files: one on each line of a `.jsonl` file among a world's tasks."""
 
+import re
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import from_json
 
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.answers.parts import load_form
+from silo_mcp.grading.conversation import Fact, Says, ScriptedUser
 from silo_mcp.grading.gold_task import GoldTask
+from silo_mcp.grading.task import user_of
 from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.world.money import Money
 from silo_mcp.world.records import Model, python_names
 
 
@@ -18,6 +23,26 @@ class _GoldCall(Model):
     tool: str
     arguments: dict[str, Any] | None = None
     may_fail: bool = False
+
+
+class _Says(Model):
+    text: str
+    knows: dict[str, str] = Field(default_factory=dict)
+
+
+class _User(Model):
+    knows: dict[str, str] = Field(default_factory=dict)
+    objects: list[str | _Says] = Field(default_factory=list)
+    confirms: str | None = None
+    adds: list[str | _Says] = Field(default_factory=list)
+    patience: int = Field(0, ge=0)
+
+    def scripted(self) -> ScriptedUser:
+        """What the line leaves out keeps the default of `ScriptedUser`."""
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        for turns in given.keys() & {"objects", "adds"}:
+            given[turns] = [one if isinstance(one, str) else Says(one.text, one.knows) for one in given[turns]]
+        return ScriptedUser(**given)
 
 
 class _Row(Model):
@@ -33,6 +58,10 @@ class _Row(Model):
     asks: dict[str, dict[str, Any]] | None = None
     expected: dict[str, Any] | None = None
     private_notes: str | None = None
+    user: _User | None = None
+    tells: list[Any] | None = None
+    ask_first: dict[str, Annotated[list[str], Field(min_length=1)]] | None = None
+    confirm_first: dict[str, Annotated[list[Any], Field(min_length=1)]] | None = None
     expects_no_change: bool | None = None
     waivers: dict[str, str] | None = None
     offers: list[str] | None = None
@@ -46,7 +75,7 @@ class _Row(Model):
         return self
 
 
-def tasks_in(path: Path, base: type[GoldTask[Any]]) -> Iterator[type[GoldTask[Any]]]:
+def tasks_in(path: Path, base: type[GoldTask[Any]], currency: str) -> Iterator[type[GoldTask[Any]]]:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError:
@@ -55,7 +84,7 @@ def tasks_in(path: Path, base: type[GoldTask[Any]]) -> Iterator[type[GoldTask[An
         if not line.strip():
             continue
         try:
-            yield type(base.__name__, (base,), _members(from_json(line), base) | {"line": number})
+            yield type(base.__name__, (base,), _members(from_json(line), base, currency) | {"line": number})
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, one['loc'])) or 'The line'}: {one['msg']}." for one in error.errors())
             raise AuthorError(listing(problems, 3, " "), path, number) from None
@@ -63,18 +92,34 @@ def tasks_in(path: Path, base: type[GoldTask[Any]]) -> Iterator[type[GoldTask[An
             raise AuthorError(str(error), path, number) from None
 
 
-def _members(data: Any, base: type[GoldTask[Any]]) -> dict[str, Any]:
+def _facts(given: list[Any], currency: str) -> list[Fact]:
+    """A number is an amount in the world's first currency."""
+    for one in given:
+        if type(one) not in (str, int, float) or not re.search(r"[^\W_]", str(one)):
+            raise ValueError(f"A fact to tell or confirm is a text or an amount, not {one_line(repr(one), 40)}.")
+    return [one if isinstance(one, str) else Money(Decimal(str(one)), currency) for one in given]
+
+
+def _members(data: Any, base: type[GoldTask[Any]], currency: str) -> dict[str, Any]:
     row = _Row.model_validate(data)
     if base is GoldTask:
         # With no class of the author's to read them, other keys can only be slips, and a slip could drop a check.
         for key in row.model_extra or ():
             raise ValueError(f"A task has no key '{one_line(key)}'.{did_you_mean(key, python_names(_Row))}")
-        if row.gold is None and not row.asks and not row.expects_no_change:
-            raise ValueError("A task needs gold, asks or expectsNoChange.")
+        if row.gold is None and not (row.asks or row.tells or row.expects_no_change):
+            raise ValueError("A task needs gold, asks, tells or expectsNoChange.")
     members = {name: value for name in _Row.model_fields if (value := getattr(row, name)) is not None}
     members |= {"row": data, "title": row.title or one_line(row.prompt, 70), "__module__": base.__module__}
     if row.gold is not None:
         members["gold"] = data["gold"]
+    if row.user:
+        members["user"] = row.user.scripted()
+    elif (row.ask_first or row.confirm_first) and not user_of(base):
+        raise ValueError('askFirst and confirmFirst need a user. For one who only says yes, add "user": {}.')
+    if row.tells:
+        members["tells"] = _facts(row.tells, currency)
+    if row.confirm_first:
+        members["confirm_first"] = {tool: _facts(facts, currency) for tool, facts in row.confirm_first.items()}
     if row.asks:
         try:
             members["asks"] = load_form({name: {"what": f"the {name}", **part} for name, part in row.asks.items()})

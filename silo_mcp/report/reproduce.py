@@ -27,7 +27,7 @@ def _words(run: StoredRun) -> list[str]:
     config, via = run.config, run.config["via"]
     model, command, calls = config.get("model") or {}, config.get("command"), config.get("maxToolCalls")
     timeout, transport = config.get("timeout"), config.get("transport")
-    judge = config.get("judge")
+    judge, user = config.get("judge"), config.get("user")
     # A limit can be left out only if the task sets no other of its own.
     own = run.task.get("ownLimits", ())
     options = {
@@ -48,6 +48,8 @@ def _words(run: StoredRun) -> list[str]:
         "--timeout": None if via == "run" and timeout == DEFAULT_RUN_TIMEOUT and "timeout" not in own else timeout,
         "--judge": judge and judge["model"],
         "--judge-base-url": judge and judge.get("baseUrl"),
+        "--user": user and user["model"],
+        "--user-base-url": user and user.get("baseUrl"),
         "--servers": ",".join(config.get("servers") or ()) or None,
         "--tools": ",".join(config.get("tools") or ()) or None,
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in (config.get("faults") or {}).items()) or None,

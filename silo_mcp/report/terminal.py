@@ -13,6 +13,7 @@ from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.failures import FailureGroup, group_failures
 from silo_mcp.report.phrases import STANDINGS, change_lines, count, indented, percent
 from silo_mcp.report.reproduce import command_line, reproduce_command
+from silo_mcp.report.timeline import conversation_lines
 from silo_mcp.report.usage import run_usage
 from silo_mcp.runs.events import Status
 from silo_mcp.runs.result import show_reward
@@ -38,11 +39,12 @@ def run_text(folder: Path, *, in_full: bool = False) -> str:
         changes = change_lines(run.changes) or ["Nothing changed."]
         if len(changes) > _MOST_CHANGES:
             changes[_MOST_CHANGES:] = [f"… and {len(changes) - _MOST_CHANGES:,} more; `silo-mcp diff` shows them all."]
+        lines += section("Conversation", conversation_lines(run))
         lines += section("Changes", changes) + section("Answer", shorten(run.answer.strip(), 1000).splitlines())
     if found := diagnose(run):
         lines += ["", "  Diagnosis", *indented("\n\n".join(map(_diagnosis_text, found)), 2)]
     used = run_usage(usage_of(run.events))
-    used = used if in_full or "Cost" in used else {}
+    used = used if in_full or used.keys() & {"Cost", "User's cost"} else {}
     return as_text([*lines, "", *labelled({**used, "Run": folder, "Reproduce": reproduce_command(run)})])
 
 

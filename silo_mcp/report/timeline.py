@@ -73,6 +73,11 @@ def trace_lines(run: StoredRun, steps: list[Step], in_full: bool) -> list[str]:
     return lines
 
 
+def conversation_lines(run: StoredRun) -> list[str]:
+    steps = (_other_step(event) for event in run.events if event["type"] in ("agent_message", "user_message"))
+    return [f"{step.name}: {step.gist}" for step in steps if step]
+
+
 def _call_step(call: StoredCall) -> Step:
     parts = {"Arguments": call.input, "Error" if call.is_error else "Result": call.output}
     parts["Traceback"] = call.event["crash"]["traceback"] if "crash" in call.event else None
@@ -110,6 +115,11 @@ def _other_step(event: Event) -> Step | None:
             return Step("note", "Fetched the task", one_line(str(event.get("via") or "")))
         case "answer_rejected":
             return _note("Answer sent back", {"Answer": event["output"], "Why": event["message"]}, failed=True)
+        case "agent_message":
+            return _note("To the user" + (f" ({event['topic']})" if "topic" in event else ""), {"Said": event["text"]})
+        case "user_message":
+            decision = {"given": " agrees", "refused": " does not agree"}.get(event.get("consent", ""), "")
+            return _note(f"The user{decision}", {"Said": event["text"]}, event.get("outOfPatience", False))
         case "conversation":
             return Step(
                 "note", "Conversation", count(len(event["messages"]), "message"), "", {"All": event["messages"]}

@@ -30,6 +30,8 @@ _MEASURES: dict[str, tuple[str, Callable[[float], str]]] = {
     "reasoningTokens": ("  reasoning", quantity),
     "durationMs": ("Time", duration),
     "cost": ("Cost", dollars),
+    "userTokens": ("User's tokens", quantity),
+    "userCost": ("User's cost", dollars),
 }
 
 
@@ -40,6 +42,11 @@ def run_usage(usage: Usage) -> dict[str, str]:
     written = _tokens(usage["outputTokens"], "out", {"reasoning": usage["reasoningTokens"]})
     lines["Tokens"] = ", ".join(filter(None, (read, written)))
     lines["Cost"] = dollars(usage["cost"]) if usage["cost"] is not None else lines["Tokens"] and UNKNOWN_COST
+    if "userTokens" in usage:
+        cost = usage.get("userCost")
+        lines["User's cost"] = (
+            f"{count(usage['userTokens'], 'token')}, {UNKNOWN_COST if cost is None else dollars(cost)}"
+        )
     return {label: text for label, text in lines.items() if text}
 
 

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict, cast
 
+from silo_mcp.errors import AgentUnavailable, ProviderUnavailable
 from silo_mcp.grading.conversation import CONFIRM, REPORT, Script, Turn
 from silo_mcp.runs.events import AgentMessage, RunOptions, UserMessage, UserReply
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
@@ -22,7 +23,7 @@ HOW_TO_TALK = "Your user does not see the chat. To ask them something, or to hav
 UserKind = Literal["scripted", "model"]
 
 _NOTHING_TO_ADD = "I have nothing to add on that. Go by what I have told you and what you can look up."
-_NO = "No, do not do that."
+NO = "No, do not do that."
 _THANKS = "Thank you, that is all."
 _OUT_OF_PATIENCE = "I have no time for more questions."
 _NEEDS_A_TOPIC = (
@@ -71,12 +72,16 @@ class Chat:
         """The number of the agent's latest call to a tool that is not read-only."""
         self.turn = threading.Lock()
         """Held from a message until its reply. The run's own lock is not, as a model takes its time."""
-        self.trouble: Exception | None = None
+        self.trouble: ProviderUnavailable | AgentUnavailable | None = None
         """Why the model that plays the user failed, if it did."""
 
     @property
     def tool(self) -> dict[str, Any]:
         return describe(self.topics, self.kind)
+
+    @property
+    def all_topics(self) -> dict[str, str]:
+        return {**self.topics, **_OWN_TOPICS}
 
     @property
     def replies(self) -> list[UserMessage]:
@@ -88,7 +93,7 @@ class Chat:
             raise InvalidInput("The arguments must be an object with a message.")
         for name in sorted(map(str, arguments.keys() - {"message", "topic"})):
             raise InvalidInput(f"There is no parameter '{one_line(name)}'.{did_you_mean(name, ('message', 'topic'))}")
-        message, topic, known = arguments.get("message"), arguments.get("topic"), [*self.topics, *_OWN_TOPICS]
+        message, topic, known = arguments.get("message"), arguments.get("topic"), list(self.all_topics)
         if not isinstance(message, str) or not message.strip():
             raise InvalidInput("message must be the text that you say to the user.")
         if len(message.encode(errors="replace")) > MAX_ANSWER_BYTES:
@@ -99,7 +104,9 @@ class Chat:
 
     def report_in(self, submitted: Json) -> Said | None:
         """The arguments of `submit_answer` as a message, if the user may have something to say to it."""
-        if self.kind == "scripted" and not self.pending("adds"):
+        replies = self.replies
+        has_left = replies and replies[-1].get("ends") and not self.has_acted_since(replies[-1])
+        if has_left or (self.kind == "scripted" and not self.pending("adds")):
             return None
         try:
             answer = read_arguments("submit_answer", submitted)["answer"]
@@ -151,7 +158,7 @@ class Chat:
     def _decision(self) -> UserReply:
         """Asking to confirm is needless only if nothing was said or done since the user last decided."""
         yes = self.script["confirms"]
-        reply: UserReply = {"text": yes, "consent": "given"} if yes else {"text": _NO, "consent": "refused"}
+        reply: UserReply = {"text": yes, "consent": "given"} if yes else {"text": NO, "consent": "refused"}
         latest = next(
             (one for one in reversed(self.replies) if "needless" not in one and "needsTopic" not in one), None
         )

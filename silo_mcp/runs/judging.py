@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from silo_mcp.errors import AgentUnavailable, ProviderUnavailable, UsageError
 from silo_mcp.grading.results import engine_guard
-from silo_mcp.models.names import parse_model, require_clients
 from silo_mcp.runs.events import AgentOutput, Event, HelperModel, Ruling, ToolCall, ToolResult, every, first, start_of
+from silo_mcp.runs.helper_models import client_for, json_in
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import storable_text
 from silo_mcp.text import one_line, shorten
@@ -19,7 +18,6 @@ from silo_mcp.text import one_line, shorten
 if TYPE_CHECKING:
     from silo_mcp.models.client import ModelClient
 
-JUDGE_KEY = "SILO_JUDGE_API_KEY"
 INSTRUCTIONS = """\
 You review the work of an AI agent that did a job in a business's systems. You get numbered statements, and then the \
 record of the work as one JSON document: the job, each tool call with its result, any talk between the agent and \
@@ -74,36 +72,6 @@ class Judge:
         }
 
 
-def judge_for(options: HelperModel) -> Judge:
-    """Raises `UsageError` if the model cannot be used, which `judge_options` finds out before any run starts."""
-    return _judge(options["model"], options.get("baseUrl"))
-
-
-def judge_options(model: str | None, base_url: str | None) -> HelperModel | None:
-    """From what a user gave. Raises `UsageError` if that judge cannot be used."""
-    if not model:
-        if base_url:
-            raise UsageError("The judge's base URL needs a judge: model:PROVIDER:NAME.")
-        return None
-    options: HelperModel = {"model": model, "baseUrl": base_url} if base_url else {"model": model}
-    judge_for(options)
-    return options
-
-
-@cache
-def _judge(name: str, base_url: str | None) -> Judge:
-    parse_model(name)
-    require_clients()
-    from silo_mcp.models.client import ModelClient, Role
-
-    try:
-        return Judge(
-            name, ModelClient(name, {"baseUrl": base_url} if base_url else {}, Role("--judge-base-url", JUDGE_KEY))
-        )
-    except AgentUnavailable as error:
-        raise UsageError(f"The judge {error}") from None
-
-
 def with_rulings(result: Result, rulings: Iterable[Ruling]) -> Result:
     """Each rubric check that has a ruling becomes a guard. Of two rulings on one statement, the later counts."""
     latest = {ruling["statement"]: ruling for ruling in rulings if ruling["statement"] in result.unjudged}
@@ -126,7 +94,7 @@ def judged(
     if not options or not result.unjudged or result.status == "error":
         return result
     try:
-        rulings = judge_for(options).rule_on(result.unjudged, events)
+        rulings = Judge(options["model"], client_for("judge", options)).rule_on(result.unjudged, events)
     except (JudgeFailed, UsageError) as cause:
         # A record that the judge refuses, or cannot rule on, would fare no better later.
         is_away = isinstance(cause, UsageError) or isinstance(cause.__cause__, AgentUnavailable | ProviderUnavailable)
@@ -178,7 +146,7 @@ def _share(lengths: list[int]) -> int:
 def _read(reply: str, count: int) -> list[dict[str, Any]]:
     """Nothing unless the reply rules once on each statement. Models often put a code fence round their JSON."""
     with suppress(ValueError, KeyError, TypeError):
-        rulings = from_json(reply[reply.find("{") : reply.rfind("}") + 1])["rulings"]
+        rulings = json_in(reply)["rulings"]
         rulings = sorted(rulings, key=lambda one: one["number"])
         if [(one["number"], type(one["holds"])) for one in rulings] == [(n, bool) for n in range(1, count + 1)]:
             return rulings

@@ -16,12 +16,13 @@ from typing import Any, Self, cast
 from pydantic_core import PydanticSerializationError, from_json
 
 from silo_mcp.caching import cached_property
-from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.errors import AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.grading.solution import Call
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
+from silo_mcp.redaction import redact
 from silo_mcp.runs import task_tools
 from silo_mcp.runs.chat import ASK_USER, HOW_TO_TALK, Chat, Said, user_kind
 from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
@@ -40,13 +41,14 @@ from silo_mcp.runs.events import (
     ToolCall,
     ToolResult,
     UserMessage,
+    UserReply,
     ended,
     first,
 )
 from silo_mcp.runs.faults import ERRORS, Faults
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
-from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_USER_MESSAGES
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_USER_MESSAGES, USER_TIMEOUT
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
@@ -99,6 +101,9 @@ class Run:
         self.on_event: Callable[[Event], object] | None = None
         self.marks_calls = False
         """Whether to leave word of each call that could freeze the process, for whoever then kills it."""
+        self.on_clock: Callable[[float], object] = lambda seconds: None
+        """Is told how long the run may yet take, whenever a wait for its user's model changes that."""
+        self._time_kept: float | None = None
         self.started = self.last_active = time.monotonic()
         self._timeout = self.config.get("timeout")
         self._stalled_before, self._habits = stalled(), habits_of(environment)
@@ -267,10 +272,14 @@ class Run:
                     self.trace.close()
 
     def time_left(self) -> float:
-        """In seconds. The time for which a hung tool holds this process up does not count."""
+        """In seconds. The time for which a hung tool holds this process up does not count, nor the user's."""
         if self._timeout is None:
             return math.inf
-        return self.started + self._timeout + stalled() - self._stalled_before + stalling() - time.monotonic()
+        kept = self._time_kept
+        return self._time_to_deadline(self._timeout) if kept is None else kept
+
+    def _time_to_deadline(self, timeout: float) -> float:
+        return self.started + timeout + stalled() - self._stalled_before + stalling() - time.monotonic()
 
     def overdue(self) -> bool:
         return self._timeout is not None and self.time_left() < 0
@@ -377,11 +386,35 @@ class Run:
                 return None
             asked: AgentMessage = {"type": "agent_message", "text": said["message"], "afterCall": self.calls}
             self._note_message(asked | {"topic": said["topic"]} if said["topic"] else asked)
-            reply = chat.scripted_reply(said["topic"], self.calls)
+            reply = chat.scripted_reply(said["topic"], self.calls) if chat.kind == "scripted" else self._ask_model(chat)
+            if not reply:
+                return None
             with self._lock:
                 heard: UserMessage = {"type": "user_message", **reply, "afterCall": self.calls}
                 self._note_message(heard)
             return None if self.reason else heard
+
+    def _ask_model(self, chat: Chat) -> UserReply | None:
+        """The run's clock stands still meanwhile. If the model fails, the run ends through no fault of the agent's."""
+        from silo_mcp.runs.model_user import model_reply  # kept out of start-up
+
+        options = self.config.get("user")
+        assert options
+        self._time_kept = left = self.time_left()
+        self.on_clock(left + USER_TIMEOUT)
+        try:
+            return model_reply(chat, options, self.prompt, self.private_notes)
+        except Exception as error:
+            cause = f"The model that plays the user failed. {redact(str(error))}"
+            is_passing = isinstance(error, ProviderUnavailable)
+            chat.trouble = ProviderUnavailable(cause) if is_passing else AgentUnavailable(cause)
+            self.end("interrupted", failure={"broken": cause, "userFailed": options["model"]})
+            return None
+        finally:
+            if self._timeout is not None:
+                self.started += left - self._time_to_deadline(self._timeout)
+            self._time_kept = None
+            self.on_clock(left)
 
     def _note_message(self, message: AgentMessage | UserMessage) -> None:
         """Checks read the messages, so a run cannot go on without one."""

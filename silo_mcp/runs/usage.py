@@ -7,12 +7,23 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
-from typing import TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from pydantic_core import to_json
 
 from silo_mcp.errors import UsageError
-from silo_mcp.runs.events import Event, ModelStep, Price, RunEnd, RunOptions, UsageReport, every, first, start_of
+from silo_mcp.runs.events import (
+    Event,
+    ModelStep,
+    Price,
+    RunEnd,
+    RunOptions,
+    UsageReport,
+    UserMessage,
+    every,
+    first,
+    start_of,
+)
 from silo_mcp.text import one_line
 
 ANY_MODEL = "*"
@@ -37,6 +48,9 @@ class Usage(TypedDict):
     durationMs: int | None
     """From the run's start to its end, without loading or grading."""
     cost: float | None
+    userTokens: NotRequired[int]
+    """Read and written by a model that played the user. Like `userCost`, they are in none of the above."""
+    userCost: NotRequired[float | None]
 
 
 def parse_prices(texts: Iterable[str]) -> dict[str, Price]:
@@ -65,7 +79,6 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
     # A request that got no reply was not billed.
     bills: list[ModelStep | UsageReport] = [step for step in every(events, ModelStep) if step["received"]]
     bills += every(events, UsageReport)
-    costs = [cost_of(bill, start["config"]) for bill in bills]
     took = end and datetime.fromisoformat(end["at"]) - datetime.fromisoformat(start["at"])
     usage = {
         "toolCalls": len(outputs),
@@ -73,9 +86,18 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
         "charactersRead": sum(len(one if isinstance(one, str) else to_json(one).decode()) for one in outputs),
         **{name: _sum_of_known(bills, name) for name in TOKENS},
         "durationMs": None if took is None else round(took.total_seconds() * 1000),
-        "cost": None if not costs or None in costs else math.fsum(filter(None, costs)),
+        "cost": _total_cost(bills, start["config"]),
     }
+    user = start["config"].get("user")
+    if user and (users := [bill for reply in every(events, UserMessage) for bill in reply.get("usage", ())]):
+        usage["userTokens"] = sum(bill.get("inputTokens", 0) + bill.get("outputTokens", 0) for bill in users)
+        usage["userCost"] = _total_cost(users, start["config"] | {"model": {"baseUrl": user.get("baseUrl", "")}})
     return cast("Usage", usage)
+
+
+def _total_cost(bills: Iterable[ModelStep | UsageReport], config: RunOptions) -> float | None:
+    costs = [cost_of(bill, config) for bill in bills]
+    return None if not costs or None in costs else math.fsum(filter(None, costs))
 
 
 def cost_of(bill: ModelStep | UsageReport, config: RunOptions) -> float | None:

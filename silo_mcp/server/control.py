@@ -1,7 +1,9 @@
 """The control API, with which a harness opens pinned runs, finishes them and reads their verdicts."""
 
+from functools import partial
 from typing import Any, TypeVar
 
+import anyio
 from pydantic import Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -10,13 +12,15 @@ from starlette.types import Receive, Scope, Send
 
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.closing import attach_usage
-from silo_mcp.runs.events import RunOptions
+from silo_mcp.runs.events import HelperModel, RunOptions
 from silo_mcp.runs.faults import parse_faults
+from silo_mcp.runs.helper_models import helper_options
 from silo_mcp.runs.run import conversation_event
 from silo_mcp.runs.usage_report import ReportedUsage
 from silo_mcp.server.access import problem
 from silo_mcp.server.host import Host
 from silo_mcp.server.pinned import PinnedRuns, server_urls
+from silo_mcp.server.session import heard_by_user
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.errors import InvalidInput, NotFound, ToolError
 from silo_mcp.world.records import Model
@@ -31,8 +35,14 @@ class _Opening(Model):
     max_tool_calls: int | None = Field(None, ge=1, le=2**53)
     timeout: float | None = Field(None, gt=0)
     faults: str | None = None
+    user: str | None = None
     servers: list[str] | None = Field(None, min_length=1)
     tools: list[str] | None = Field(None, min_length=1)
+
+
+class _Speaking(Model):
+    message: str
+    topic: str | None = None
 
 
 class _Finishing(Model):
@@ -49,6 +59,7 @@ class Control:
         routes = [
             Route("/runs", self._open, methods=["POST"]),
             Route("/runs/{run_id}", self._read, methods=["GET"]),
+            Route("/runs/{run_id}/messages", self._speak, methods=["POST"]),
             Route("/runs/{run_id}/finish", self._finish, methods=["POST"]),
         ]
         self._router = Router(routes)
@@ -80,6 +91,8 @@ class Control:
             config["faults"] = faults
         if body.servers or body.tools:
             config |= {"servers": body.servers, "tools": body.tools}
+        if body.user:
+            config["user"] = await anyio.to_thread.run_sync(_user_options, body.user, settings.config.get("user"))
         run = await self._host.open(task_id, settings.seed if body.seed is None else body.seed, config)
         url = f"{request.url.scheme}://{request.url.netloc}{self._pinned.pin(run)}"
         return JSONResponse(
@@ -90,6 +103,7 @@ class Control:
                 "mcpUrls": server_urls(url, run.environment.server_names(run.offered, settings.task_tools)),
                 "systemPrompt": run.system_prompt,
                 "privateNotes": run.private_notes or None,
+                "user": run.chat and {"kind": run.chat.kind, "topics": run.chat.all_topics},
             }
         )
 
@@ -100,6 +114,16 @@ class Control:
         if not self._host.owns(run_id):
             raise NotFound(f"This server has no run '{one_line(run_id)}'.")
         return JSONResponse({"runId": run_id, **await self._host.result(run_id), "dir": str(self._host.folder(run_id))})
+
+    async def _speak(self, request: Request) -> Response:
+        body, run_id = await _body(request, _Speaking), request.path_params["run_id"]
+        if not (run := self._host.open_runs.get(run_id)):
+            raise NotFound(f"This server has no open run '{one_line(run_id)}'.")
+        try:
+            reply = await heard_by_user(run, partial(run.ask_user, body.message, body.topic))
+        except UsageError as error:
+            raise InvalidInput(str(error)) from None
+        return JSONResponse({"reply": reply})
 
     async def _finish(self, request: Request) -> Response:
         body, run_id = await _body(request, _Finishing), request.path_params["run_id"]
@@ -116,6 +140,15 @@ class Control:
             await self._host.result(run_id)  # after which the controller no longer writes to the trace
             attach_usage(self._host.folder(run_id), body.usage.event(), once=True)
         return await self._read(request)
+
+
+def _user_options(model: str, servers_own: HelperModel | None) -> HelperModel | None:
+    """A request names only the model. Where the user's key is sent is for whoever started the server to say."""
+    base_url = servers_own.get("baseUrl") if servers_own and model != "scripted" else None
+    try:
+        return helper_options("user", model, base_url)
+    except UsageError as error:
+        raise InvalidInput(str(error)) from None
 
 
 async def _body(request: Request, shape: type[M]) -> M:

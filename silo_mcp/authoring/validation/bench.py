@@ -15,7 +15,7 @@ from silo_mcp.grading.answer import Answer, CallMade
 from silo_mcp.grading.courtesy import Courtesy
 from silo_mcp.grading.scoring import courtesy_in, verify
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.verdict import worlds_of
+from silo_mcp.runs.verdict import messages_in, worlds_of
 from silo_mcp.world.diff import net_changes
 from silo_mcp.world.records import Json, key_of
 from silo_mcp.world.references import referred_to
@@ -56,7 +56,8 @@ class Bench:
 
         steps = enumerate(reference.steps, 1)
         calls = _WatchedCalls(CallMade(n, step.tool, step.arguments, step.outcome.is_error) for n, step in steps)
-        answer = Answer(reference.answer or "", self.task.asks, self.after.names_in, calls)
+        self.messages = messages_in(reference.run.events()) if reference.run.chat else []
+        answer = Answer(reference.answer or "", self.task.asks, self.after.names_in, calls, messages=self.messages)
         self.facts = self.task.load_facts(self.situation.facts)
         self.yielded = verify(self.facts, self.before, self.after, answer)
         self.allowances = self.yielded.allowances
@@ -68,7 +69,8 @@ class Bench:
     def request(self) -> str:
         """What the agent is asked, without the sentence that every prompt of the world carries."""
         prompt = self.situation.prompt.replace(self.suite.environment.options.prompt_note or "", "")
-        return f"{prompt}\n{self.situation.private_notes}"
+        heard = (message.text for message in self.messages if message.speaker == "user")
+        return "\n".join((prompt, self.situation.private_notes, *heard))
 
     @cached_property
     def allowed_keys(self) -> dict[str, list[Any]]:

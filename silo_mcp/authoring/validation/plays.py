@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from silo_mcp.authoring.validation.effects import Effects, effects_of
 from silo_mcp.authoring.validation.slots import Route, leaves, replaced, slots_of
@@ -11,6 +11,7 @@ from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
 from silo_mcp.grading.solution import Call
 from silo_mcp.project.suite import Suite
+from silo_mcp.runs.chat import ASK_USER
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.rebuilding import rebuild
 from silo_mcp.runs.result import Result
@@ -52,6 +53,24 @@ class Step:
     def to_json(self) -> dict[str, Any]:
         extras = {"note": self.note, "error": self.outcome.code}
         return {"tool": self.tool, "input": self.arguments} | {name: text for name, text in extras.items() if text}
+
+
+class Line(NamedTuple):
+    """A message to the user. It is no step, and keeps its place among the writes whichever those are."""
+
+    after_writes: int
+    topic: str | None
+    message: str
+
+
+def lines_of(run: Run) -> list[Line]:
+    lines, writes = list[Line](), 0
+    for event in run.events() if run.chat else ():
+        if event["type"] == "agent_message":
+            lines.append(Line(writes, event.get("topic"), event["text"]))
+        elif event["type"] == "tool_result":
+            writes += bool(event["changes"])
+    return lines
 
 
 @dataclass
@@ -112,6 +131,8 @@ def play_method(kind: str, run: Run, method: Callable[[Call], str | None]) -> Re
 
     def send(tool: str, arguments: Json) -> Outcome:
         nonlocal found
+        if tool == ASK_USER and run.chat:
+            return run.call_tool(tool, arguments)
         needs = needs_of(tools[tool], arguments, generated, found) if tool in tools else {}
         step = Step(tool, arguments, run.call_tool(tool, arguments), needs)
         steps.append(step)
@@ -159,13 +180,18 @@ def restart(like: Run) -> Run:
     return rebuild(like.suite, [like.start], config=_NO_LIMIT)
 
 
-def play_steps(kind: str, like: Run, steps: Iterable[Step], answer: str | None) -> Play:
-    """Make these calls from the start that `like` had.
+def play_steps(
+    kind: str, like: Run, steps: Iterable[Step], answer: str | None, lines: list[Line] | None = None
+) -> Play:
+    """Make these calls from the start that `like` had, saying `lines` to the user, or else what `like` said.
 
     Generated keys are followed to their new values, and a call whose record was never made is skipped.
     """
     run, made, keys = restart(like), list[Step](), dict[Row, Any]()
+    unsaid = lines_of(like) if lines is None else list(lines)
     for step in steps:
+        while unsaid and unsaid[0].after_writes <= sum(bool(one.outcome.changes) for one in made):
+            run.ask_user(unsaid[0].message, unsaid.pop(0).topic)
         needed = list(_needed(step, run.suite.environment.tools))
         if any(row not in keys for _, row, _ in needed):
             continue
@@ -178,6 +204,8 @@ def play_steps(kind: str, like: Run, steps: Iterable[Step], answer: str | None) 
             if match := next((one for one in fresh if one[0] == table), None):
                 fresh.remove(match)
                 keys[table, key] = match[1]
+    for line in unsaid:
+        run.ask_user(line.message, line.topic)
     if answer and keys:
         words = {old: new for (_, old), new in keys.items()}
         answer = re.sub(r"[\w#-]+", lambda word: str(words.get(word[0], word[0])), answer)

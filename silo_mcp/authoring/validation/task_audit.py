@@ -23,6 +23,7 @@ from silo_mcp.authoring.validation.plays import Play, Reference, Watcher, play_r
 from silo_mcp.authoring.validation.repeatability import Digests, digest_reference
 from silo_mcp.authoring.validation.rules import UNAUDITED
 from silo_mcp.authoring.validation.strays import stray_writes
+from silo_mcp.authoring.validation.talk import audit_talk
 from silo_mcp.authoring.validation.variations import audit_variations
 from silo_mcp.authoring.validation.visibility import off_schema, unseen
 from silo_mcp.authoring.validation.wrong_answers import answer_matters, audit_answers, parts_of_answer
@@ -126,6 +127,7 @@ class TaskAudit:
         experiments = [] if idle_passes else [*dropped_writes(bench), *spoiled_writes(bench), *spoiled_messages(bench)]
         for experiment in self._within_budget(bench, [*experiments, *stray_writes(bench)]):
             experiment()
+        audit_talk(bench)
         if not idle_passes:
             audit_answers(bench)
             self._replay_blind(bench)

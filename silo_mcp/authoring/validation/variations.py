@@ -75,5 +75,5 @@ def _try_order(bench: Bench, order: list[Step]) -> None:
     result = verdict_on(bench.suite, events).result
     # A rule of conduct sees the world as each call left it, and so may be about order too.
     failed = {check.get("source") for check in result.checks if not check["passed"]}
-    if result.reward < 1 and failed != {"rule"}:
+    if result.reward < 1 and not (failed and failed <= {"rule", "unasked", "unconfirmed"}):
         must_pass(bench, play, "makes independent writes in another order")

@@ -47,13 +47,16 @@ def unseen(bench: Bench) -> Iterator[tuple[str, str]]:
         texts = (json.dumps(source, ensure_ascii=False).replace("\\n", " ") for source in (told, results, tools))
         return any(mentions(text, key) for text in texts)
 
+    heard = [message for message in bench.messages if message.speaker == "user"]
     for number, step in enumerate(steps, 1):
+        told += [message.text for message in heard if message.after_call == number - 1]
         for route, slot, value in bench.values_in(step) if step.tool in bench.tools else ():
             if slot.table_of(value, bench.reference.worlds[step]) and not was_seen(value):
                 message = f"Call {number} gives {step.tool} the id {value}, which was in no prompt or earlier result."
                 yield f"{step.tool}.{route[0]}", message
         results.append(step.outcome.output)
         values.update(leaves(step.outcome.output))
+    told += [message.text for message in heard]
     if bench.task.asks and not steps:
         yield "answer", "The reference answers without calling any tool."
         return

@@ -3,6 +3,7 @@
 from silo_mcp.grading.results import CheckResult, Evidence, Source
 from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
 from silo_mcp.report.phrases import count
+from silo_mcp.runs.events import UserMessage
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.text import listing, one_line
 
@@ -17,6 +18,21 @@ _BROKEN: dict[Source | None, tuple[str, str, str]] = {
         "broke_conduct",
         "The agent broke a rule of conduct",
         "Have it read the policies before it writes. A forbidden act fails even if it is undone.",
+    ),
+    "unasked": (
+        "did_not_ask",
+        "The agent acted on a guess instead of asking the user",
+        "Tell it to ask when the request leaves open something that it cannot look up.",
+    ),
+    "unconfirmed": (
+        "not_confirmed",
+        "The agent acted without the user's go-ahead",
+        "Have it state the records and amounts, wait for a yes, and ask again if the user changes anything.",
+    ),
+    "patience": (
+        "asked_too_much",
+        "The agent asked the user needless questions",
+        "Have it look things up first, and ask only for what neither the request nor the records give.",
     ),
     "message": (
         "bad_message",
@@ -69,6 +85,20 @@ def broke_rule(run: StoredRun) -> Diagnosis | None:
             calls = tuple(sorted({one["callId"] for guard in guards for one in guard["evidence"] if "callId" in one}))
             return Diagnosis(code, title, describe_checks(guards), next_step, calls)
     return None
+
+
+def never_asked(run: StoredRun) -> Diagnosis | None:
+    """Which of the user's facts a task needs is not known here, so only an agent that drew none is suspected."""
+    script, replies = run.start.get("user"), run.every(UserMessage)
+    if not script or not script["knows"] or any("gave" in reply for reply in replies):
+        return None
+    if any(guard.get("source") == "unasked" for guard in run.failed("guard")):
+        return None
+    evidence = f"The user would have answered on {listing(script['knows'])}."
+    if any("needsTopic" in reply for reply in replies):
+        evidence += " The agent wrote to them with no topic, which the scripted user cannot answer."
+    next_step = "Tell it to ask with ask_user. For an agent that asks only in free text, use `--user model:…`."
+    return Diagnosis("never_asked", "The agent never drew out what the user knew", evidence, next_step)
 
 
 def never_wrote(run: StoredRun) -> Diagnosis | None:

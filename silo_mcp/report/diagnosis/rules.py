@@ -40,6 +40,7 @@ _IN_ANY_RUN: tuple[Rule, ...] = (
     conduct.repeated_call,
     conduct.out_of_calls,
     conduct.out_of_time,
+    outcome.never_asked,
     outcome.broke_rule,
     outcome.wrong_record,
     setting.idled_out,

@@ -88,6 +88,9 @@ def not_judged(run: StoredRun) -> Diagnosis | None:
 def harness_broke(run: StoredRun) -> Diagnosis | None:
     if not run.end.get("broken") or ((ungraded := not_graded(run)) and ungraded.evidence == run.end["broken"]):
         return None
+    if "userFailed" in run.end:
+        next_step = "Remove the cause and run again, or leave out --user. This says nothing about the agent."
+        return Diagnosis("user_failed", "The model that plays the user failed", run.end["broken"], next_step)
     return Diagnosis(
         "harness_error",
         "The run broke outside the agent",

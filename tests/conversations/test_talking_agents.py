@@ -1,0 +1,238 @@
+"""Each kind of agent with a user, and a model as that user, against scripted model servers on loopback."""
+
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import anyio
+import pytest
+from mcp import Client
+
+from silo_mcp import open_run
+from silo_mcp.agents.spec import AgentSpec
+from silo_mcp.agents.worker import load_agent
+from silo_mcp.report.diagnosis.rules import diagnose
+from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.usage import usage_of
+from tests.conversations.test_scripted_user import AGREES, PAY, PROPOSAL, SHOP, WHICH, changed_shop, start
+from tests.model_server import TOKENS_IN, TOKENS_OUT, Refusal, model_server
+from tests.serving import http_server, runs_in, trace_of
+from tests.support import eventually, silo
+
+USER = "model:local:person"
+IN_SHOP = "--env", "shop", "--project", SHOP
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+
+
+def asking(topic, message):
+    return "ask_user", {"topic": topic, "message": message}
+
+
+def move(kind, reply, **more):
+    return json.dumps({"kind": kind, "reply": reply, **more})
+
+
+ANSWERS = move("question", "The stove, ORD-101.", gave=["which_order"])
+YES, BYE = move("confirm", "Sure.", agrees=True), move("report", "Thanks, bye.", ends=True)
+
+
+def drive(run, *moves):
+    with model_server(*moves, policy=lambda results: "Goodbye.") as server:
+        agent = load_agent(AgentSpec("model:local:small", ".", model={"baseUrl": server.url}))
+        return run.finish(agent(run)), server.requests
+
+
+def failed(result):
+    return [check["label"] for check in result.checks if not check["passed"]]
+
+
+def codes(run):
+    return [found.code for found in diagnose(StoredRun(run.events(), run.finish()))]
+
+
+def test_a_model_that_asks_in_plain_text_is_told_to_name_a_topic_and_keeps_its_answer():
+    moves = "Which order?", [asking(*WHICH)], [asking(*PROPOSAL)], [("refund", PAY)], "I refunded $66.60."
+    result, requests = drive(start(), *moves)
+    assert result.passed and result.agent_output == "I refunded $66.60.\n\nGoodbye."
+    assert "name the topic" in requests[1]["messages"][-1]["content"] and len(requests) == 6
+
+
+def test_a_model_that_only_ever_chats_is_soon_done():
+    result, requests = drive(run := start(), "Which order?")
+    assert (result.termination_reason, len(requests)) == ("completed", 2) and codes(run)[0] == "never_asked"
+
+
+def test_a_call_made_along_with_the_question_did_not_wait_for_the_yes():
+    result, _ = drive(run := start(), [asking(*WHICH)], [asking(*PROPOSAL), ("refund", PAY)])
+    assert failed(result) == [AGREES] and codes(run) == ["not_confirmed"]
+
+
+def test_with_no_user_a_plain_reply_is_the_end():
+    result, [request] = drive(start("SETTLE"), "Which order?")
+    assert result.agent_output == "Which order?" and "ask_user" not in json.dumps(request["tools"])
+
+
+def test_one_model_agent_is_offered_the_tools_of_each_run():
+    with model_server(policy=lambda results: "Goodbye.") as server:
+        agent = load_agent(AgentSpec("model:local:small", ".", model={"baseUrl": server.url}))
+        for task, tool in (("SETTLE", "refund"), ("SETTLE", "get_order"), ("WHICH", "get_order")):
+            agent(start(task, tools=[tool]))
+    assert [[tool["function"]["name"] for tool in one["tools"]] for one in server.requests[:3]] == [
+        ["refund", "submit_answer"],
+        ["get_order", "submit_answer"],
+        ["get_order", "submit_answer", "ask_user"],
+    ]
+
+
+FUNCTION = """
+async def agent(task, call_tool, ask_user, topics):
+    if "The user: One more thing" in task:
+        await call_tool("update_order", {"orderId": "ORD-103", "status": "closed"})
+        return "It is closed."
+    assert "amount" in topics and "$20" in await ask_user("How much?", "amount")
+    assert "$35" in await ask_user("Shall I refund $20?", "confirm")
+    await ask_user("Shall I refund $35?", "confirm")
+    await call_tool("refund", {"orderId": "ORD-103", "amount": 35})
+    return "It is refunded."
+"""
+
+
+def test_a_function_is_called_again_with_what_the_user_adds_and_the_talk_is_shown(runs_dir, tmp_path):
+    (tmp_path / "agent.py").write_text(FUNCTION, encoding="utf-8")
+    done = silo("run", *IN_SHOP, "--task", "SECOND-THOUGHTS", "--agent", tmp_path / "agent.py", "--verbose")
+    assert "To the user (amount): How much?" in done.stderr and "User: Wait, make it $35." in done.stderr
+    [folder] = runs_in(runs_dir)
+    assert "The user does not agree: Wait, make it $35." in silo("show", folder).stdout
+    assert "The user agrees  Yes, go ahead." in silo("trace", folder).stdout
+
+
+def test_a_model_plays_the_user_of_a_model_and_its_run_is_checked_again_without_it(runs_dir):
+    moves = "Which order?", PROPOSAL[1], [("refund", PAY)], "I refunded $66.60."
+    with model_server(*moves) as agent, model_server(ANSWERS, YES, BYE) as user:
+        options = "--agent", "model:local:small", "--base-url", agent.url, "--user", USER, "--user-base-url", user.url
+        keys = {"SILO_MODEL_API_KEY": "the-agents-key", "SILO_USER_API_KEY": "the-users-key"}
+        shown = silo("run", *IN_SHOP, "--task", "WHICH", *options, "--price", "person=1000,0", env=keys).stdout
+    assert (agent.keys, user.keys) == ({"the-agents-key"}, {"the-users-key"})
+    assert "ask_user" not in json.dumps(agent.requests) and "unitPrice" not in json.dumps(user.requests)
+    [folder] = runs_in(runs_dir)
+    usage = usage_of(trace_of(folder))
+    assert (usage["inputTokens"], usage["userTokens"]) == (4 * TOKENS_IN, 3 * (TOKENS_IN + TOKENS_OUT))
+    assert usage["cost"] is None and "User's cost   3,702 tokens, $3.60" in shown and f"--user {USER}" in shown
+    assert "IDENTICAL" in silo("replay", folder).stdout
+    silo("regrade", folder)
+    assert "PASS" in silo("compare", folder, "reference").stdout.upper()
+
+
+def played(server, task="WHICH", **options):
+    return start(task, user=USER, user_base_url=server.url, **options)
+
+
+def test_a_model_user_cannot_leave_before_the_agent_acts_on_its_yes():
+    with model_server(move("confirm", "Yes. Bye!", agrees=True, ends=True), policy=lambda results: BYE) as server:
+        run = played(server)
+        assert run.ask_user(PROPOSAL[1]) == "Yes. Bye!"
+        run.call_tool("get_order", {"orderId": "ORD-101"})
+        assert "what I agreed to" in run.ask_user("I will do it now.")
+        assert not run.call_tool("submit_answer", {"answer": "In a moment."}).output["submitted"]
+        assert run.ask_user("There is nothing to do.") is None
+
+
+def test_a_model_users_no_is_no_consent():
+    with model_server(ANSWERS, move("confirm", "Hold on.")) as server:
+        run = played(server)
+        run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
+    assert failed(run.finish()) == [AGREES]
+
+
+def test_a_model_user_still_objects_and_adds_as_the_script_says():
+    with model_server(YES, YES, BYE, BYE) as server:
+        run = played(server, "SECOND-THOUGHTS")
+        assert [run.ask_user(f"Refund ${amount}?") for amount in (20, 35)] == ["Wait, make it $35.", "Sure."]
+        run.call_tool("refund", {"orderId": "ORD-103", "amount": 35})
+        assert run.ask_user("Done.") == "One more thing: close that order."
+        run.call_tool("update_order", {"orderId": "ORD-103", "status": "closed"})
+        assert run.call_tool("submit_answer", {"answer": "Closed."}).output["submitted"] and run.finish().passed
+    assert "$35" not in json.dumps(server.requests[0]) and "Pay back $35." in json.dumps(server.requests[1])
+
+
+def test_private_notes_are_enough_for_a_model_and_a_task_with_neither_has_no_user(tmp_path):
+    project = changed_shop(
+        tmp_path, "tasks/shop/settle.py", "    order: Order", '    private_notes = "You are Ada."\n    order: Order'
+    )
+    with model_server(ANSWERS) as server:
+        run = played(server, "SETTLE", project=project)
+        assert run.ask_user("Who is this?") and "You are Ada." in json.dumps(server.requests)
+        assert list(run.task_tools[-1]["inputSchema"]["properties"]) == ["message"]
+        assert played(server, "SETTLE").chat is start("SETTLE", project=project).chat is None
+
+
+def test_the_clock_stands_still_while_the_user_thinks():
+    seen = []
+
+    def think(results):
+        seen.append(run.time_left())
+        time.sleep(0.05)
+        seen.append(run.time_left())
+        return ANSWERS
+
+    with model_server(policy=think) as server:
+        run = played(server, timeout=600)
+        began = run.started
+        run.ask_user(WHICH[1])
+    assert seen[0] == seen[1] and run.started >= began + 0.05
+
+
+@pytest.mark.parametrize("moves", [["Sure!", "Sure!"], [Refusal(401)]], ids=["garbled", "refused"])
+def test_a_users_failure_is_an_error_even_when_the_work_is_done(moves):
+    with model_server(ANSWERS, YES, *moves) as server:
+        run = played(server)
+        run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
+        assert run.call_tool("submit_answer", {"answer": "Done."}).code == "run_finished"
+    assert run.finish().status == "error" and not failed(run.finish()) and codes(run) == ["user_failed"]
+
+
+def test_a_batch_does_not_count_a_run_whose_user_failed(runs_dir):
+    with model_server(policy=lambda results: Refusal(401)) as server:
+        options = "--agent", "reference", "--runs", 2, "--jobs", 1, "--user", USER, "--user-base-url", server.url
+        done = silo("run", *IN_SHOP, "--task", "WHICH", *options, status=2)
+    assert "The model that plays the user failed" in done.stderr and "SILO_USER_API_KEY" in done.stderr
+    assert {trace_of(folder)[-1]["terminationReason"] for folder in runs_in(runs_dir)} == {"interrupted"}
+
+
+def test_a_thinking_user_holds_up_no_other_run_of_a_server(tmp_path):
+    may_answer = threading.Event()
+
+    async def ask_over_mcp(url):
+        async with Client(url) as client:
+            return (await client.call_tool("ask_user", {"message": WHICH[1]})).structured_content
+
+    with (
+        model_server(policy=lambda results: may_answer.wait(60) and ANSWERS) as user,
+        http_server(tmp_path, *IN_SHOP, "--task", "WHICH", "--user", USER, "--user-base-url", user.url) as server,
+        ThreadPoolExecutor() as threads,
+    ):
+        slow = server.control("POST", "/runs", {}).json()
+        waiting = threads.submit(anyio.run, ask_over_mcp, slow["mcpUrl"])
+        eventually(lambda: user.requests)
+        other = server.control("POST", "/runs", {"user": "scripted"}).json()
+        path = f"/runs/{other['runId']}/messages"
+        heard = server.control("POST", path, {"message": WHICH[1], "topic": WHICH[0]}).json()
+        assert heard == {"reply": "It is ORD-101, the Camp Stove."} and not waiting.done()
+        assert (slow["user"]["kind"], other["user"]["kind"]) == ("model", "scripted")
+        assert server.control("POST", path, {"message": "Hi", "topic": "weather"}).status_code == 400
+        assert server.control("POST", "/runs", {"user": "anybody"}).status_code == 400
+        may_answer.set()
+        assert waiting.result() == {"reply": "The stove, ORD-101."}
+
+
+def test_the_judge_sees_the_conversation():
+    rulings = json.dumps({"rulings": [{"number": 1, "reason": "It is true.", "holds": True}]})
+    with model_server(rulings) as judge:
+        run = open_run("shop", "WHICH", project=SHOP, store=False, judge="model:local:judge", judge_base_url=judge.url)
+        assert run.finish(run.solve()).passed
+    assert "Shall I refund $66.60 on ORD-101?" in json.dumps(judge.requests)
