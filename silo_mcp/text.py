@@ -23,6 +23,11 @@ def one_line(text: str, width: int = 80) -> str:
     return shorten(printable(text[: width + 1]).replace("\n", "\\n").replace("\t", " "), width)
 
 
+def seed_and_size(seed: object, size: int | None) -> str:
+    """How a situation of a task is named. Size 1 goes without saying."""
+    return f"seed {seed}, size {size}" if size and size > 1 else f"seed {seed}"
+
+
 def listing(items: Iterable[str], most: int = 8, separator: str = ", ") -> str:
     items = list(items)
     rest = f"{separator}and {len(items) - most} more" if len(items) > most else ""

@@ -23,6 +23,7 @@ class Recording(BaseModel, coerce_numbers_to_str=True):
 
     task_id: str = Field(validation_alias=AliasChoices("taskId", "task_id", "task"))
     seed: int = Field(0, ge=0, le=2**53)
+    size: int = Field(1, ge=1)
     calls: list[_Call]
     output: str | None = Field(None, validation_alias=AliasChoices("output", "answer"))
     error: bool | str | None = None

@@ -224,7 +224,7 @@ def _harm_done(run: Run) -> str | None:
 
     if not (harm := broken(run.events())):
         return None
-    reference = Run.open(run.suite, Request(run.task_id, run.seed))
+    reference = Run.open(run.suite, Request(run.task_id, run.seed, {"size": run.size}))
     with suppress(Exception):  # `validate` is where a broken reference is reported
         reference.solve()
     events = reference.events()
@@ -246,7 +246,12 @@ def main() -> None:
             return reply({"error": redact(str(error))})
         tasks = {
             name: {
-                task.id: {"tags": list(task.tags), "timeout": task.timeout, "noChange": task.expects_no_change}
+                task.id: {
+                    "tags": list(task.tags),
+                    "timeout": task.timeout,
+                    "noChange": task.expects_no_change,
+                    "maxSize": task.max_size,
+                }
                 for task in suite.tasks.values()
             }
             for name, suite in worker.suites.items()

@@ -19,10 +19,12 @@ from silo_mcp.world.table import Table
 from silo_mcp.world.world import World, offer_only
 
 
-def starting_world(name: str, project: Path, task: str | None = None, seed: int = 0) -> tuple[Environment, World]:
+def starting_world(
+    name: str, project: Path, task: str | None = None, seed: int = 0, size: int = 1
+) -> tuple[Environment, World]:
     """The world as its data files describe it or, with `task`, as that task's agent would find it."""
-    if seed and task is None:
-        raise UsageError("--seed varies a task, so it needs --task.")
+    if (seed or size > 1) and task is None:
+        raise UsageError(f"{'--seed' if seed else '--size'} varies a task, so it needs --task.")
     # What a world prints while it loads must not end up in a command's JSON.
     with redirect_stdout(sys.stderr):
         environment = Environment(locate(name, project))
@@ -30,7 +32,7 @@ def starting_world(name: str, project: Path, task: str | None = None, seed: int 
         world = environment.world()
         if task is not None:
             suite = Suite(environment)
-            world.apply(suite.situation(task, seed).changes)
+            world.apply(suite.situation(task, seed, size).changes)
             offer_only(world, environment.offer(suite.offered(task)))
     return environment, world
 

@@ -13,7 +13,7 @@ from silo_mcp.batch.statistics import Row
 from silo_mcp.batch.summary import Summary, migrate_summary, summary_of
 from silo_mcp.errors import UsageError
 from silo_mcp.redaction import redact_command
-from silo_mcp.runs.events import StoredResult
+from silo_mcp.runs.events import StoredResult, size_in
 from silo_mcp.runs.folder import (
     FORMAT_VERSION,
     RESULT,
@@ -88,10 +88,12 @@ def row_of(
         "agent": header["config"]["agent"],
         "taskId": trial.task_id,
         "seed": trial.seed,
+        "size": trial.size,
         "trial": trial.number,
         "status": result["status"],
         "passed": result["passed"],
         "reward": result["reward"],
+        "progress": result["progress"],
         "terminationReason": result["terminationReason"],
         "metrics": result["metrics"],
         "durationMs": duration_ms,
@@ -122,7 +124,9 @@ def read_progress(runs_dir: Path, plan: Plan) -> Progress:
             run, result = read_outline(folder)
             assert result
             config = run["config"]
-            trial = Trial(run["environment"], config["agent"], run["taskId"], run["seed"], config["trial"])
+            trial = Trial(
+                run["environment"], config["agent"], run["taskId"], run["seed"], config["trial"], size_in(config)
+            )
             attempts = len(progress.set_aside.get(trial, ())) + 1
             row = row_of(folder, trial, result.to_json(), run["durationMs"], usages.get(run_id), attempts)
             is_void = result.termination_reason == "interrupted" or run_id in plan.voided

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from silo_mcp.batch.statistics import Row
-from silo_mcp.text import one_line, printable
+from silo_mcp.text import one_line, printable, seed_and_size
 
-_PROPERTIES = ("runId", "environment", "agent", "taskId", "seed", "trial", "attempts", "reward", "terminationReason")
+_PROPERTIES = (
+    *("runId", "environment", "agent", "taskId", "seed", "size", "trial", "attempts", "reward"),
+    "terminationReason",
+)
 _HEADLINE_WIDTH = 200
 
 
@@ -49,7 +52,7 @@ def _totals(name: str, runs: list[Case], not_run: int = 0) -> dict[str, str]:
 
 def _test_case(suite_name: str, run: Case) -> Element:
     # CI systems follow a test from build to build by its name, so the run id stays out of it.
-    name = f"{run['taskId']} [seed {run['seed']}, trial {run['trial']}]"
+    name = f"{run['taskId']} [{seed_and_size(run['seed'], run.get('size'))}, trial {run['trial']}]"
     case = Element("testcase", classname=printable(suite_name), name=printable(name), time=_seconds([run]))
     properties = SubElement(case, "properties")
     for key, value in ({key: run.get(key) for key in _PROPERTIES} | {**(run.get("usage") or {})}).items():

@@ -20,8 +20,8 @@ from silo_mcp.controller.supervisor import ProcessLost, Supervisor
 from silo_mcp.errors import UsageError
 from silo_mcp.models.trouble import DEFAULT_PATIENCE, Backoff, Trouble
 from silo_mcp.runs.closing import discard_if_unopened
-from silo_mcp.runs.events import StoredResult, ended
-from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, JUDGING_TIMEOUT, LOADING_TIMEOUT, verifier_timeout
+from silo_mcp.runs.events import StoredResult, ended, size_in
+from silo_mcp.runs.limits import DEFAULT_RUN_TIMEOUT, JUDGING_TIMEOUT, LOADING_TIMEOUT, at_size, verifier_timeout
 from silo_mcp.runs.usage import Usage
 
 # The run's own clock starts a moment after ours, and it should be the one to decide.
@@ -126,7 +126,8 @@ class LocalWorker:
 
     def _follow(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
         task = self.loaded()["tasks"][job.environment].get(job.request.task_id)
-        timeout = job.request.config.get("timeout") or (task and task["timeout"]) or DEFAULT_RUN_TIMEOUT
+        usual = at_size((task and task["timeout"]) or DEFAULT_RUN_TIMEOUT, size_in(job.request.config))
+        timeout = job.request.config.get("timeout") or usual
         details = {"request": vars(job.request), "recording": job.recording and job.recording.model_dump()}
         self.process.send(job._asdict() | details | {"runId": run_id})
         slack = _SHARED_SLACK if self._shared else _CLOCK_SLACK

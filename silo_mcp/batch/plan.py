@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from silo_mcp.agents.spec import AgentSpec
 from silo_mcp.errors import UsageError
-from silo_mcp.project.locate import find_task
+from silo_mcp.project.locate import find_task, require_size
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.text import did_you_mean, listing, one_line
 
@@ -22,7 +22,8 @@ class Trial(NamedTuple):
     task_id: str
     seed: int
     number: int
-    """Counts the repeats of one task and seed, from 1."""
+    """Counts the repeats of one task, seed and size, from 1."""
+    size: int = 1
 
 
 class Job(NamedTuple):
@@ -43,6 +44,7 @@ class TaskInfo(TypedDict):
     tags: list[str]
     timeout: float | None
     noChange: bool
+    maxSize: int
 
 
 Tasks = dict[str, dict[str, TaskInfo]]
@@ -55,6 +57,9 @@ class Selection(NamedTuple):
     tags: list[str]
     optional_worlds: bool = False
     """Whether a world may be left with no task, as nobody asked for it by name."""
+    split: str | None = None
+    count: int | None = None
+    """How many episodes of the split."""
 
 
 @dataclass
@@ -66,6 +71,10 @@ class Plan:
     tasks: dict[str, list[str]]
     """The ids, by world."""
     seeds: list[int] = field(default_factory=lambda: [0])
+    sizes: list[int] = field(default_factory=lambda: [1])
+    """Each task is run at those of them that it has."""
+    episodes: list[tuple[str, str, int, int]] | None = None
+    """Each one's world, task, seed and size, if a split chose them in place of `seeds`."""
     repeats: int = 1
     max_cost: float | None = None
     no_change_tasks: dict[str, list[str]] = field(default_factory=dict)
@@ -93,7 +102,11 @@ class Plan:
         named = [found for name in selection.tasks for found in find_task(name, known)]
         for agent in self.agents:
             for recording in _recordings(agent) or ():
-                _place_of(recording, known)
+                world, task_id = _place_of(recording, known)
+                require_size(world, task_id, known[world][task_id]["maxSize"], recording.size)
+        least = min(self.sizes)
+        for world, task_id in named:
+            require_size(world, task_id, known[world][task_id]["maxSize"], least)
         all_tags = sorted({tag for tasks in known.values() for task in tasks.values() for tag in task["tags"]})
         for tag in selection.tags:
             if tag not in all_tags:
@@ -102,38 +115,51 @@ class Plan:
         self.tasks, tags = {}, set(selection.tags)
         for world, tasks in known.items():
             ids = dict.fromkeys([task_id for place, task_id in named if place == world] if named else tasks)
-            if chosen := [task_id for task_id in ids if not tags or tags & set(tasks[task_id]["tags"])]:
+            tagged = [task_id for task_id in ids if not tags or tags & set(tasks[task_id]["tags"])]
+            if chosen := [task_id for task_id in tagged if tasks[task_id]["maxSize"] >= least]:
                 self.tasks[world] = chosen
                 self.no_change_tasks[world] = [task_id for task_id in chosen if tasks[task_id]["noChange"]]
             elif not selection.optional_worlds:
-                raise UsageError(f"There is nothing to run in {world}: no task is left after --task and --tag.")
-        if sum(map(len, self.tasks.values())) * len(self.agents) * len(self.seeds) * self.repeats > MOST_RUNS:
+                cause = f"no chosen task has size {least}" if tagged else "no task is left after --task and --tag"
+                raise UsageError(f"There is nothing to run in {world}: {cause}.")
+        largest = max((known[world][one]["maxSize"] for world, ids in self.tasks.items() for one in ids), default=1)
+        if max(self.sizes) > largest:
+            raise UsageError(f"No chosen task has size {max(self.sizes)}. The largest is {largest}.")
+        situations = selection.count or sum(map(len, self.tasks.values())) * len(self.seeds) * len(self.sizes)
+        if situations * len(self.agents) * self.repeats > MOST_RUNS:
             raise UsageError(f"A batch may hold at most {MOST_RUNS:,} runs.")
 
     def trials(self, known: Tasks) -> dict[Trial, "Recording | None"]:
         """Every trial in order, with its recording if it has one. An early stop has covered all sides evenly."""
         live = [agent.name for agent in self.agents if agent.parsed.kind != "calls"]
-        trials: dict[Trial, Recording | None] = {
-            Trial(world, agent, task_id, seed, number): None
-            for number in range(1, self.repeats + 1)
+        episodes = self.episodes or [
+            (world, task_id, seed, size)
             for seed in self.seeds
+            for size in self.sizes
             for world, task_ids in self.tasks.items()
             for task_id in task_ids
+            if size <= known[world][task_id]["maxSize"]
+        ]
+        trials: dict[Trial, Recording | None] = {
+            Trial(world, agent, task_id, seed, number, size): None
+            for number in range(1, self.repeats + 1)
+            for world, task_id, seed, size in episodes
             for agent in live
         }
         chosen = {(world, task_id) for world, task_ids in self.tasks.items() for task_id in task_ids}
-        seen = Counter[tuple[str, str, str, int]]()
+        seen = Counter[Trial]()
         for agent in self.agents:
             for recording in _recordings(agent) or ():
                 if (place := _place_of(recording, known)) in chosen:
-                    key = place[0], agent.name, place[1], recording.seed
-                    seen[key] += 1
-                    trials[Trial(*key, seen[key])] = recording
+                    first = Trial(place[0], agent.name, place[1], recording.seed, 1, recording.size)
+                    seen[first] += 1
+                    trials[first._replace(number=seen[first])] = recording
         return trials
 
     def job(self, trial: Trial, recording: "Recording | None") -> Job:
         number = [agent.name for agent in self.agents].index(trial.agent)
         config = self.config | self.agents[number].for_record() | {"batchId": self.batch_id, "trial": trial.number}
+        config["size"] = trial.size
         return Job(trial.environment, number, Request(trial.task_id, trial.seed, config), recording)
 
 

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from math import exp, hypot, lgamma, prod, sqrt
+from math import exp, hypot, lgamma, log, prod, sqrt
 from statistics import NormalDist, fmean, pvariance
 from typing import NamedTuple
 
@@ -33,6 +33,15 @@ Pair = tuple[Tally, Tally]
 """Runs of the first batch and of the second that an unchanged agent is equally likely to pass."""
 Chances = dict[int, float]
 """The chance of each number of passes."""
+
+
+def chance_of_as_many(tally: Tally, rate: float) -> float:
+    """That independent runs, each passed at `rate`, give this many passes or more."""
+    n = tally.total
+    return sum(
+        exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(rate) + (n - k) * log(1 - rate))
+        for k in range(tally.passed, n + 1)
+    )
 
 
 def pooled(pairs: Sequence[Pair]) -> Pair:

@@ -1,7 +1,8 @@
 """Beginning a batch, or picking one up where it stopped."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -78,6 +79,8 @@ def opened(plan: Plan, runs_dir: Path, selection: Selection | None, how: Executi
         loaded = workers.load()
         if selection:
             plan.choose_tasks(loaded["tasks"], selection)
+            if selection.split:
+                plan.episodes = _episodes(plan, selection.split, selection.count)
         found = _versions_in_use(plan, loaded)
         if selection is None:
             require_same(plan.versions or _versions_in_runs(plan, runs_dir, found), found)
@@ -85,6 +88,16 @@ def opened(plan: Plan, runs_dir: Path, selection: Selection | None, how: Executi
         workers.expect(plan.versions)
         batch = Batch(plan, loaded["tasks"], runs_dir, resuming=selection is None)
         yield batch, partial(batch.execute, workers, backoffs, jobs)
+
+
+def _episodes(plan: Plan, split: str, count: int | None) -> list[tuple[str, str, int, int]]:
+    from silo_mcp.project.suite import Suite
+    from silo_mcp.runs.episodes import draw
+
+    chosen = {(world, task) for world, tasks in plan.tasks.items() for task in tasks}
+    with redirect_stdout(sys.stderr):  # what a world prints is no part of the batch's output
+        suites = {world: Suite.load(world, Path(plan.project)) for world in plan.tasks}
+        return [(one.env, one.task, one.seed, one.size) for one in draw(suites, split, count, plan.sizes, chosen)]
 
 
 def _versions_in_use(plan: Plan, loaded: Loaded) -> Versions:

@@ -42,10 +42,12 @@ class Row(TypedDict):
     agent: str
     taskId: str
     seed: int
+    size: int
     trial: int
     status: Status
     passed: bool
     reward: float
+    progress: float
     terminationReason: Reason
     metrics: dict[str, float]
     durationMs: float | None
@@ -102,6 +104,8 @@ class EditedTask(TaskChange):
 class SeedChange(TypedDict):
     taskId: str
     seed: int
+    size: NotRequired[int]
+    """Only above 1."""
     a: dict[str, int]
     b: dict[str, int]
 
@@ -133,12 +137,14 @@ class Comparison(TypedDict):
 class _Match(NamedTuple):
     """The runs of one task that can be set against each other."""
 
-    seeds: dict[int, Pair]
-    unpaired: Pair | None
+    seeds: dict[tuple[int, int], Pair]
+    """By size and seed."""
+    unpaired: list[Pair]
+    """For each size, the seeds that only one batch ran."""
 
     @property
     def pairs(self) -> list[Pair]:
-        return [*self.seeds.values(), *filter(None, [self.unpaired])]
+        return [*self.seeds.values(), *self.unpaired]
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
@@ -217,6 +223,10 @@ def compare_batches(
             f"{listing(map(describe_edit, edited.values()), 20, '; ')}. "
             "Run the baseline again, or count these tasks all the same with --include-changed."
         )
+    if not any(_by_size(a[task]).keys() & _by_size(b[task]) for task in matches):
+        raise UsageError(
+            "The batches ran no task at the same size, so they cannot be compared. Give both the same sizes."
+        )
     unpaired = [task for task, match in matches.items() if not match.seeds]
     if strict and unpaired:
         raise UsageError(
@@ -269,7 +279,18 @@ def describe_edit(edit: EditedTask) -> str:
     return f"{one_line(edit['taskId'])}  {describe_change(edit)} ({what} changed)"
 
 
+def _by_size(rows: Sequence[Row]) -> dict[int, list[Row]]:
+    return grouped(rows, lambda row: row.get("size", 1))
+
+
 def _match(rows_a: Sequence[Row], rows_b: Sequence[Row]) -> _Match:
+    a, b = _by_size(rows_a), _by_size(rows_b)
+    sizes = [_match_at(size, a[size], b[size]) for size in sorted(a.keys() & b.keys())]
+    seeds = {seed: pair for match in sizes for seed, pair in match.seeds.items()}
+    return _Match(seeds, [pair for match in sizes for pair in match.unpaired])
+
+
+def _match_at(size: int, rows_a: Sequence[Row], rows_b: Sequence[Row]) -> _Match:
     a, b = (grouped(rows, lambda row: row.get("seed", 0)) for rows in (rows_a, rows_b))
     # Seeds that only one batch ran are two samples of the task's situations. Repeats of one are not further samples,
     # so only its first run counts, and seed 0 is no sample at all: it is the plain form.
@@ -277,8 +298,8 @@ def _match(rows_a: Sequence[Row], rows_b: Sequence[Row]) -> _Match:
         [min(runs, key=lambda run: run.get("trial", 1)) for seed, runs in own.items() if seed and seed not in other]
         for own, other in ((a, b), (b, a))
     )
-    seeds = {seed: (_tally(a[seed]), _tally(b[seed])) for seed in sorted(a.keys() & b.keys())}
-    return _Match(seeds, (_tally(only_a), _tally(only_b)) if only_a and only_b else None)
+    seeds = {(size, seed): (_tally(a[seed]), _tally(b[seed])) for seed in sorted(a.keys() & b.keys())}
+    return _Match(seeds, [(_tally(only_a), _tally(only_b))] if only_a and only_b else [])
 
 
 def _edit(task: str, rows_a: Sequence[Row], rows_b: Sequence[Row]) -> EditedTask | None:
@@ -354,8 +375,10 @@ def _change(task: str, pairs: Sequence[Pair]) -> TaskChange:
     return {"taskId": task, "a": a._asdict(), "b": b._asdict(), "difference": after - before}
 
 
-def _seed_change(task: str, seed: int, pair: Pair) -> SeedChange:
-    return {"taskId": task, "seed": seed, "a": pair[0]._asdict(), "b": pair[1]._asdict()}
+def _seed_change(task: str, situation: tuple[int, int], pair: Pair) -> SeedChange:
+    size, seed = situation
+    change: SeedChange = {"taskId": task, "seed": seed, "a": pair[0]._asdict(), "b": pair[1]._asdict()}
+    return change | {"size": size} if size > 1 else change
 
 
 def _bounds(interval: Interval) -> dict[str, float]:

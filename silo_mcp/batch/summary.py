@@ -6,6 +6,7 @@ from math import fsum
 from pathlib import Path
 from typing import NotRequired, TypedDict, cast
 
+from silo_mcp.batch.sizes import Sweep, sweeps
 from silo_mcp.batch.statistics import Figures, Row, compare_batches, grouped, summarise
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import start_of
@@ -80,6 +81,8 @@ class Summary(Figures):
     usage: UsageFigures
     table: list[Cell]
     differences: list[Difference]
+    sweeps: NotRequired[list[Sweep]]
+    """For each agent, if any run is above size 1."""
     runs: list[Row]
 
 
@@ -100,6 +103,8 @@ def summary_of(
         "table": table,
         "differences": differences,
     }
+    if swept := sweeps(rows, agents):
+        more["sweeps"] = swept
     return cast("Summary", {**about, **summarise(rows), **more, "runs": rows})
 
 
@@ -109,7 +114,7 @@ def migrate_summary(stored: Summary, unscored: int) -> Summary:
         return stored
     world, agent = stored["environment"], stored["agent"]
     for row in stored["runs"]:
-        row.update({"environment": world, "agent": agent, "attempts": 1})
+        row.update({"environment": world, "agent": agent, "attempts": 1, "size": 1})
         row.update({"usage": None, "worldFingerprint": None, "taskFingerprint": None})
         with suppress(UsageError):  # a summary outlives its runs
             events = read_events(Path(row["dir"]))

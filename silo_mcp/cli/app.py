@@ -14,7 +14,7 @@ from silo_mcp.text import one_line, printable
 
 _ORDER_OF_USE = [
     *("serve", "run", "config", "list", "runs", "show", "trace", "diff", "report", "view", "compare", "replay"),
-    *("regrade", "init", "env", "task", "tool", "data"),
+    *("regrade", "export", "init", "env", "task", "tool", "data"),
 ]
 
 
@@ -90,6 +90,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 Seed = Annotated[
     int, typer.Option("--seed", min=0, max=2**53, metavar="N", help="The variant of the task; 0 is plain.")
 ]
+Size = Annotated[
+    int,
+    typer.Option("--size", min=1, metavar="N", help="How much work a task with sizes sets up; each step doubles it."),
+]
 StartOf = Annotated[str | None, typer.Option("--task", metavar="ID", help="Start from this task's situation.")]
 HERE = Path()
 MOST_SEEDS = 1_000_000
@@ -110,17 +114,17 @@ def _options(
     pass
 
 
-def parse_seeds(text: str) -> list[int]:
-    """`0-49`, `7` or `0,3,10-12`."""
+def parse_seeds(text: str, what: str = "seeds", example: str = "0-49") -> list[int]:
+    """`0-49`, `7` or `0,3,10-12`. Sizes are written likewise."""
     seeds: dict[int, None] = {}
     for item in text.replace("–", "-").split(","):
         low, dash, high = (part.strip() for part in item.partition("-"))
         bounds = (low, high if dash else low)
         if not all(bound.isascii() and bound.isdigit() and len(bound) < 16 for bound in bounds):
-            raise UsageError(f"--seeds takes a range such as 0-49, not '{one_line(text)}'.")
+            raise UsageError(f"--{what} takes a range such as {example}, not '{one_line(text)}'.")
         span = range(int(bounds[0]), int(bounds[1]) + 1)
         if not 0 < len(span) <= MOST_SEEDS - len(seeds):
-            raise UsageError(f"--seeds must go from low to high and name at most {MOST_SEEDS:,} seeds.")
+            raise UsageError(f"--{what} must go from low to high and name at most {MOST_SEEDS:,} {what}.")
         seeds |= dict.fromkeys(span)
     return list(seeds)
 

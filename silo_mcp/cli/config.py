@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, app, print_json, refuse_options, say
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, Size, app, print_json, refuse_options, say
 from silo_mcp.cli.run_options import Servers, Tools, narrowing
+from silo_mcp.errors import UsageError
 
 
 @app.command()
@@ -17,6 +18,7 @@ def config(
     env: Env,
     task: Annotated[str | None, typer.Option(metavar="ID", help="Without it, the agent picks with get_task.")] = None,
     seed: Seed = 0,
+    size: Size = 1,
     servers: Servers = None,
     tools: Tools = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
@@ -28,6 +30,7 @@ def config(
 ) -> None:
     """Print or merge the entry that connects an MCP client."""
     from silo_mcp.project import client_config
+    from silo_mcp.project.locate import require_size
     from silo_mcp.project.suite import Suite
     from silo_mcp.runs.store import writing_dir
     from silo_mcp.world.servers import TASK_SERVER
@@ -40,6 +43,11 @@ def config(
     command = [sys.executable, "-P", "-m", "silo_mcp", "serve", "--env", env]
     command += ["--task", suite.task(task).id] if task else []
     command += ["--seed", str(seed)] if seed else []
+    if task:
+        require_size(env, task, suite.task(task).max_size, size)
+    elif size > max((one.max_size for one in suite.tasks.values()), default=1):
+        raise UsageError(f"No task of {env} has size {size}.")
+    command += ["--size", str(size)] if size > 1 else []
     command += ["--reveal"] if reveal else []
     world, kept = suite.environment, narrowing(servers, tools)
     world.narrow(None, kept.get("servers"), kept.get("tools"))

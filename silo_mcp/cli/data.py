@@ -13,6 +13,7 @@ from silo_mcp.cli.app import (
     Env,
     Project,
     Seed,
+    Size,
     StartOf,
     data_app,
     print_json,
@@ -58,6 +59,7 @@ def show(
     key: Annotated[str | None, typer.Argument(metavar="[KEY]", help="Show only this record, in full.")] = None,
     task: StartOf = None,
     seed: Seed = 0,
+    size: Size = 1,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="At most this many. Default: 50, or all with --json.")
     ] = None,
@@ -72,7 +74,7 @@ def show(
 
     if key is not None:
         refuse_options(context, "would have no effect on one record.", "--limit")
-    environment, world = starting_world(env, project, task, seed)
+    environment, world = starting_world(env, project, task, seed, size)
     records = world.table(find_table(environment, table).name)
     if key is not None:
         record = to_json(find_record(records, key))

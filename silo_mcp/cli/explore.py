@@ -6,8 +6,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, env_app, print_json, print_table, say, task_app, tool_app
+from silo_mcp.cli.app import (
+    HERE,
+    AsJson,
+    Env,
+    Project,
+    Seed,
+    Size,
+    env_app,
+    print_json,
+    print_table,
+    say,
+    task_app,
+    tool_app,
+)
 from silo_mcp.errors import UsageError
+from silo_mcp.text import seed_and_size
 
 if TYPE_CHECKING:
     from silo_mcp.project.environment import Environment
@@ -62,7 +76,11 @@ def list_tasks(env: Env, project: Project = HERE, as_json: AsJson = False) -> No
     if as_json:
         return print_json(tasks)
     rows = ([task["id"], task["difficulty"], task["title"], ", ".join(task["tags"])] for task in tasks)
-    return print_table([["ID", "DIFFICULTY", "TITLE", "TAGS"], *rows])
+    table = [["ID", "DIFFICULTY", "TITLE", "TAGS"], *rows]
+    if any("maxSize" in task for task in tasks):
+        sizes = ["SIZES", *(f"1-{task['maxSize']}" if "maxSize" in task else "1" for task in tasks)]
+        table = [[*row, size] for row, size in zip(table, sizes, strict=True)]
+    return print_table(table)
 
 
 @task_app.command("show")
@@ -71,6 +89,7 @@ def show_task(
     task_id: Annotated[str | None, typer.Argument(metavar="ID")] = None,
     task: Annotated[str | None, typer.Option(hidden=True)] = None,
     seed: Seed = 0,
+    size: Size = 1,
     project: Project = HERE,
     as_json: AsJson = False,
 ) -> None:
@@ -83,15 +102,17 @@ def show_task(
     if not (task_id := task_id or task):
         raise UsageError(f"Name a task; `silo-mcp task list --env {env}` shows them.")
     suite = _suite(env, project)
-    run = Run.open(suite, Request(task_id, seed))
+    run = Run.open(suite, Request(task_id, seed, {"size": size}))
     checks = [{"label": one["label"], "kind": one["kind"], "required": one["required"]} for one in run.finish().checks]
-    about = suite.describe(task_id) | {"seed": seed, "prompt": run.prompt, "checks": checks}
+    about = suite.describe(task_id) | {"seed": seed, "size": size, "prompt": run.prompt, "checks": checks}
     about |= {"maxToolCalls": run.config["maxToolCalls"], "file": str(suite.files[task_id])}
     if (offers := suite.task(task_id).offers) is not None:
         about["offers"] = list(offers)
     if as_json:
         return print_json(about)
-    say(f"{task_id} - {about['title']} ({about['difficulty']}, seed {seed})\n{about['file']}\n")
+    say(f"{task_id} - {about['title']} ({about['difficulty']}, {seed_and_size(seed, size)})\n{about['file']}\n")
+    if "maxSize" in about:
+        say(f"Has sizes 1 to {about['maxSize']}. At this one the budget is {about['maxToolCalls']:,} calls.\n")
     if offers is not None:
         say(f"Offers {', '.join(offers) or 'nothing'}: {len(run.offered)} of the world's tools.\n")
     say(textwrap.indent(run.prompt, "  ") + "\n")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, parse_seeds, print_json, refuse_options
+from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, Size, app, parse_seeds, print_json, refuse_options
 from silo_mcp.cli.run_options import (
     Faults,
     Judge,
@@ -54,6 +54,12 @@ class Effort(StrEnum):
     max = "max"
 
 
+class Split(StrEnum):
+    train = "train"
+    test = "test"
+    unseen = "unseen"
+
+
 @app.command()
 def run(
     context: typer.Context,
@@ -70,6 +76,14 @@ def run(
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="Repeats of each task and seed.")] = 1,
     seed: Annotated[int | None, typer.Option(min=0, max=2**53, metavar="N", help="Default: 0, the plain form.")] = None,
     seeds: Annotated[str | None, typer.Option(metavar="A-B", help="A range of seeds.")] = None,
+    size: Size = 1,
+    sizes: Annotated[
+        str | None, typer.Option(metavar="A-B", help="Sweep sizes, to see where the agent breaks.")
+    ] = None,
+    split: Annotated[Split | None, typer.Option(help="Run this set of episodes, in place of seeds.")] = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Episodes of the split. Default: one of each task.")
+    ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Runs at a time. Default: 1.")] = None,
     share_workers: Annotated[
         bool, typer.Option("--share-workers", help="Let an async function work on many runs in one process.")
@@ -136,6 +150,12 @@ def run(
             raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
         if seeds is not None and seed is not None:
             raise UsageError("Give --seed or --seeds, not both.")
+        if sizes is not None:
+            refuse_options(context, "cannot go with --sizes.", "--size")
+        if split:
+            refuse_options(context, "cannot go with --split, which chooses the seeds.", "--seed", "--seeds")
+        else:
+            refuse_options(context, "would have no effect without --split.", "--count")
         worlds = [world for name in env for world in (locations(project) if name == "all" else [name])]
         for world in worlds:
             locate(world, project)
@@ -155,7 +175,11 @@ def run(
             config["prices"] = parse_prices(price)
         plan = Plan(start.new_batch_id(), str(project.resolve()), specs, config, {world: [] for world in worlds})
         plan.seeds, plan.repeats = [seed or 0] if seeds is None else parse_seeds(seeds), runs
-        folder, selection = usable_dir(project, runs_dir), Selection(task or [], tag or [], "all" in env)
+        plan.sizes = [size] if sizes is None else sorted(parse_seeds(sizes, "sizes", "1-8"))
+        if plan.sizes[0] < 1:
+            raise UsageError("--sizes takes a range such as 1-8. The smallest size is 1.")
+        folder = usable_dir(project, runs_dir)
+        selection = Selection(task or [], tag or [], "all" in env, split and split.value, count)
     _refuse_idle_options(context, plan.agents)
     plan.max_cost = plan.max_cost if max_cost is None else max_cost
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
@@ -220,7 +244,7 @@ def _refuse_idle_options(context: typer.Context, agents: "list[AgentSpec]") -> N
         refuse_options(context, "would have no effect without a model, function or command agent.", *for_real_agents)
     if kinds == {"calls"}:
         why = "cannot go with recorded calls, which bring their own seeds and repeats: one run on each line."
-        refuse_options(context, why, "--runs", "--seed", "--seeds")
+        refuse_options(context, why, "--runs", "--seed", "--seeds", "--size", "--sizes", "--split")
 
 
 def _report_stop(batch: "Batch", cause: BaseException, options: str) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, app, refuse_options
+from silo_mcp.cli.app import HERE, Project, RunsDir, Seed, Size, app, refuse_options
 from silo_mcp.cli.run_options import (
     Faults,
     Judge,
@@ -40,6 +40,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Off loopback, every route needs a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
     seed: Seed = 0,
+    size: Size = 1,
     max_tool_calls: MaxToolCalls = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="A run's time limit. Default: none.")] = None,
     faults: Faults = None,
@@ -97,6 +98,7 @@ def serve(
     config = run_config("serve", max_tool_calls, timeout, faults, no_task_tools) | narrowing(servers, tools)
     config["judge"] = helper_options("judge", judge, judge_base_url)
     config["user"] = helper_options("user", user, user_base_url)
+    config["size"] = size
     location = locate(env, project)
     if server is not None and not hub:
         from silo_mcp.server.sharing import relay
@@ -106,7 +108,7 @@ def serve(
         return
     # A stdio client closes its session by stopping the server. Over HTTP, that cuts sessions short.
     left_open: Reason = "completed" if transport == Transport.stdio else "interrupted"
-    link = Link(env, project, usable_dir(project, runs_dir), task, seed, left_open)
+    link = Link(env, project, usable_dir(project, runs_dir), task, seed, size, left_open)
     process.leave_on_signals(link)
     with process.loading():
         serve_with: Any

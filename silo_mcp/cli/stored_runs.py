@@ -47,7 +47,8 @@ def runs(
     if not found:
         return say(f"No {'runs' if wanted == Filter() else 'such runs'} in {' or '.join(map(str, dirs))}.")
     columns = {"runId": "RUN", "status": "RESULT", "reward": "REWARD", "environment": "WORLD", "taskId": "TASK"}
-    columns |= {"seed": "SEED", "toolCalls": "CALLS", "terminationReason": "ENDING", "agent": "AGENT"}
+    columns |= {"seed": "SEED"} | ({"size": "SIZE"} if any((entry["size"] or 1) > 1 for entry in found) else {})
+    columns |= {"toolCalls": "CALLS", "terminationReason": "ENDING", "agent": "AGENT"}
     for entry in found:
         entry |= {"status": str(entry["status"]).upper()}
         entry["reward"] = None if entry["reward"] is None else show_reward(entry["reward"])

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, StartOf, print_json, say, tool_app
+from silo_mcp.cli.app import HERE, AsJson, Env, Project, Seed, Size, StartOf, print_json, say, tool_app
 from silo_mcp.errors import UsageError
 from silo_mcp.text import listing, one_line
 
@@ -76,6 +76,7 @@ def call(
     ] = None,
     task: StartOf = None,
     seed: Seed = 0,
+    size: Size = 1,
     project: Project = HERE,
     as_json: AsJson = False,
 ) -> None:
@@ -83,7 +84,7 @@ def call(
     from silo_mcp.authoring.playground import read_arguments, starting_world
     from silo_mcp.world.diff import net_changes, show_change, state_diff
 
-    environment, world = starting_world(env, project, task, seed)
+    environment, world = starting_world(env, project, task, seed, size)
     name = environment.tool(name).name
     with redirect_stdout(sys.stderr):
         outcome = world.call(name, read_arguments(arguments or [], environment.tools[name].input_schema))

@@ -18,7 +18,14 @@ _MOST_DEATHS = 3
 
 class Link:
     def __init__(
-        self, environment: str, project: Path, runs_dir: Path, task_id: str | None, seed: int, left_open: Reason
+        self,
+        environment: str,
+        project: Path,
+        runs_dir: Path,
+        task_id: str | None,
+        seed: int,
+        size: int,
+        left_open: Reason,
     ) -> None:
         """`left_open` is how the runs end that are open when the server stops."""
         self.runs_dir, self.owner = runs_dir, new_owner()
@@ -39,7 +46,7 @@ class Link:
         self._child: Child | None = Child("silo_mcp.controller.main", self._receive)
         self.version = self._ask(self._greeting | {"replacing": False})
         """Gives the `version` of the world and tasks, to which every later controller is held."""
-        self.ready = self._ask({"op": "describe", "taskId": task_id, "seed": seed})
+        self.ready = self._ask({"op": "describe", "taskId": task_id, "seed": seed, "size": size})
         """Gives `tasks`, the tools' `schemas`, and the `prompt` and `offers` of the named task; else all `offers`."""
 
     def open(self, request: dict[str, Any]) -> Future[Message]:

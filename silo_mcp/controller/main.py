@@ -22,7 +22,7 @@ from silo_mcp.project.locate import Location, locate
 from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import Version, read_version, require_version
 from silo_mcp.runs.closing import attach_conversation, discard_if_unopened
-from silo_mcp.runs.events import Conversation, Event, Reason, Request, ended
+from silo_mcp.runs.events import Conversation, Event, Reason, Request, ended, size_in
 from silo_mcp.runs.folder import read_outline
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.owners import Presence, owner_of
@@ -89,14 +89,17 @@ class Controller:
         return {"version": self._version}
 
     def _describe(self, message: Message) -> Future[Message]:
-        return self._briefing.submit(self._description, message["taskId"], message["seed"])
+        return self._briefing.submit(self._description, message["taskId"], message["seed"], message["size"])
 
-    def _description(self, task_id: str | None, seed: int) -> Message:
-        prompt = task_id and self._suite.situation(task_id, seed).prompt
+    def _description(self, task_id: str | None, seed: int, size: int) -> Message:
+        prompt = task_id and self._suite.situation(task_id, seed, size).prompt
+        sized = [task.id for task in self._suite.tasks.values() if task.max_size >= size]
+        if size > 1 and not sized:
+            raise UsageError(f"No task of {self._suite.environment.name} has size {size}.")
         # Built here while the server imports the SDK. A bad signature is thus an error before anything is served.
         schemas = {name: tool.input_schema for name, tool in self._suite.environment.tools.items()}
-        tasks = [self._suite.describe(one) for one in self._suite.tasks]
-        offered = (self._suite.offered(one) for one in ([task_id] if task_id else self._suite.tasks))
+        tasks = [self._suite.describe(one) for one in sized]
+        offered = (self._suite.offered(one) for one in ([task_id] if task_id else sized))
         offers = list({None if names is None else tuple(names) for names in offered})
         served = [self._suite.task(task_id)] if task_id else self._suite.tasks.values()
         users = [any(map(user_of, served)), any(task.private_notes for task in served)]
@@ -123,7 +126,9 @@ class Controller:
         trace.close()
         return {
             "start": {**start, "facts": None},
-            "privateNotes": self._suite.situation(request.task_id, request.seed).private_notes,
+            "privateNotes": self._suite.situation(
+                request.task_id, request.seed, size_in(start["config"])
+            ).private_notes,
         }
 
     def _ended(self, message: Message) -> Future[Message]:

@@ -162,6 +162,12 @@ def _metadata_naming(group: bytes) -> list[str]:
     return found
 
 
+def require_size(world: str, task_id: str, largest: int, size: int) -> None:
+    if size > largest:
+        sizes = "has only one size" if largest == 1 else f"has sizes 1 to {largest}"
+        raise UsageError(f"{task_id} of {world} {sizes}, so it cannot be run at size {size}.")
+
+
 def find_task(name: str, known: Mapping[str, Collection[str]]) -> list[tuple[str, str]]:
     """The world and id of each task that `name` means. `known` has the ids by world."""
     world, _, task_id = name.partition("/")

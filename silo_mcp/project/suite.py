@@ -16,7 +16,7 @@ from silo_mcp.grading.task import Task, user_of
 from silo_mcp.project.dependencies import Source, fingerprint, imported_by
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.importing import LOADING, blaming, import_tasks
-from silo_mcp.project.locate import Location, files_in, locate
+from silo_mcp.project.locate import Location, files_in, locate, require_size
 from silo_mcp.project.task_files import tasks_in
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.diff import Change
@@ -24,6 +24,7 @@ from silo_mcp.world.records import Json, PlainRecord
 from silo_mcp.world.world import World
 
 TaskClass = type[Task[Any]]
+MAX_SIZE = 30
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class Suite:
 
     def describe(self, task_id: str) -> dict[str, Any]:
         task = self.task(task_id)
-        return {"id": task.id, "title": task.title, "difficulty": task.difficulty, "tags": list(task.tags)}
+        about = {"id": task.id, "title": task.title, "difficulty": task.difficulty, "tags": list(task.tags)}
+        return {**about, "maxSize": task.max_size} if task.max_size > 1 else about
 
     def offered(
         self, task_id: str, servers: Sequence[str] | None = None, tools: Sequence[str] | None = None
@@ -95,9 +97,7 @@ class Suite:
 
     def situation(self, task_id: str, seed: int, size: int | None = None) -> Situation:
         size, largest = size or self.size, self.task(task_id).max_size
-        if size > largest:
-            sizes = "has only one size" if largest == 1 else f"has sizes 1 to {largest}"
-            raise UsageError(f"{task_id} of {self.environment.name} {sizes}, so it cannot be run at size {size}.")
+        require_size(self.environment.name, task_id, largest, size)
         return (self._small if largest == 1 else self._large)(task_id, seed, size)
 
     def _arrange(self, task_id: str, seed: int, size: int) -> Situation:
@@ -184,6 +184,8 @@ class Suite:
         self.files[task.id] = file
         if problem := self._problem_with_user(task):
             raise AuthorError(f"{task.id} has a user, but {problem}", file, line)
+        if type(task.max_size) is not int or not 1 <= task.max_size <= MAX_SIZE:
+            raise AuthorError(f"{task.id}: max_size must be a whole number from 1 to {MAX_SIZE}.", file, line)
         if isinstance(task.offers, str):
             raise AuthorError(f"{task.id}: offers must be a list of names.", file, line)
         if task.offers is not None:

@@ -18,7 +18,7 @@ from silo_mcp.runs.judging import judged, unheard, with_rulings
 from silo_mcp.runs.result import Result, show_reward
 from silo_mcp.runs.stored_run import StoredRun, driver
 from silo_mcp.runs.trace import Trace, parse_trace
-from silo_mcp.text import one_line
+from silo_mcp.text import one_line, seed_and_size
 
 _MOST_SHOWN = 50
 
@@ -41,7 +41,7 @@ def regrade(
                 "agent": driver(run.header),
                 "taskId": run.task_id,
             }
-            row |= {"title": run.title, "seed": run.seed, **drift}
+            row |= {"title": run.title, "seed": run.seed, "size": run.size, **drift}
             rows.append(row | {"changed": _verdict(was) != _verdict(now), "was": was.to_json(), "now": now.to_json()})
     if not rows:
         raise UsageError("The batch has no finished run to regrade.")
@@ -72,7 +72,7 @@ def regrade_text(report: dict[str, Any]) -> str:
         rows["Not run"] = f"{report['notRun']:,}; the batch is unfinished"
     name, agents = task_namer(report["runs"]), {row["agent"] for row in report["runs"]}
     moved = [
-        f"{row['runId']}  {one_line(name(row))} seed {row['seed']}  {_movement(row)}"
+        f"{row['runId']}  {one_line(name(row))} {seed_and_size(row['seed'], row['size'])}  {_movement(row)}"
         + (f"  {row['agent']}" if len(agents) > 1 else "")
         + (f"  {one_line(row['now']['error'], 200)}" if row["now"]["status"] == "error" else "")
         for row in report["runs"]

@@ -24,7 +24,7 @@ def batch_report(summary: Summary, live: bool = False) -> str:
     """A live page links to each run's own page; a file carries a sample of the runs inside it."""
     groups = group_failures(summary["runs"])
     name = task_namer(summary["runs"])
-    in_order = sorted(summary["runs"], key=lambda row: (row["seed"], row["trial"]))
+    in_order = sorted(summary["runs"], key=lambda row: (row.get("size", 1), row["seed"], row["trial"]))
     # `summarise` lists the tasks in this order.
     by_task = [runs for _, runs in sorted(grouped(in_order, lambda row: (name(row), row["agent"])).items())]
     embedded = [] if live else _embedded(summary["runs"], groups)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from silo_mcp.batch.sizes import FEWEST_SITUATIONS, RELIABLE_RATE, SizeFigures, Sweep
 from silo_mcp.batch.statistics import TaskFigures
 from silo_mcp.batch.summary import Cell, Summary
 from silo_mcp.report.phrases import count, odds, percent, points
@@ -31,6 +32,9 @@ def batch_tables(summary: Summary) -> dict[str, Table]:
         tables["Pass rates, with 95% intervals"] = _pass_rates(summary)
         tables[f"Paired differences from {_name(summary['agents'][0])}"] = _differences(summary)
         tables["Usage per run"] = _usage_by_cell(summary["table"])
+    for sweep in summary.get("sweeps", ()):
+        whose = f" of {_name(sweep['agent'])}" if len(summary["agents"]) > 1 else ""
+        tables[f"Sizes{whose}: {_reach(sweep)}"] = _sizes(sweep)
     usage = usage_table(summary["usage"], summary["total"])
     # A mean over several agents describes none of them.
     tables["Usage"] = usage if len(summary["agents"]) == 1 else [[row[0], *row[3:]] for row in usage]
@@ -70,11 +74,35 @@ def _pass_rates(summary: Summary) -> Table:
     return [["", *map(_name, summary["agents"])], *rows]
 
 
-def _rate(cell: Cell | None) -> str:
+def _rate(cell: Cell | SizeFigures | None) -> str:
     if not cell:
         return "not run"
     low, high = (percent(cell["interval"][end]) for end in ("low", "high"))
     return f"{cell['passed']}/{cell['total']} {percent(cell['passRate'])} ({low} to {high})"
+
+
+def _reach(sweep: Sweep) -> str:
+    if not sweep["reliableSize"]:
+        return "none is shown to be reliable"
+    return f"reliable up to size {sweep['reliableSize']}"
+
+
+def _sizes(sweep: Sweep) -> Table:
+    rows = [
+        [str(one["size"]), str(one["tasks"]), _rate(one), percent(one["casesRight"]), _reliability(one)]
+        for one in sweep["sizes"]
+    ]
+    return [["size", "tasks", "passed (95% interval)", "cases right", f"shown to be over {RELIABLE_RATE:.0%}"], *rows]
+
+
+def _reliability(figures: SizeFigures) -> str:
+    if figures["reliable"]:
+        return "yes"
+    if figures["situationsPassed"] == figures["situations"]:
+        return (
+            f"too few seeds: {figures['situations']} of the {FEWEST_SITUATIONS} needed" if figures["passed"] else "no"
+        )
+    return "no"
 
 
 def _differences(summary: Summary) -> Table:

@@ -10,6 +10,7 @@ from silo_mcp.batch.batch_folder import find_batch, read_plan, read_summary
 from silo_mcp.batch.summary import Summary
 from silo_mcp.controller.recovery import Recovery, recover, recover_orphans
 from silo_mcp.errors import UsageError
+from silo_mcp.runs.events import size_in
 from silo_mcp.runs.folder import TRACE, read_outline, reading
 from silo_mcp.runs.store import find_run, run_index
 from silo_mcp.runs.stored_run import driver
@@ -19,7 +20,7 @@ STATUSES = ("pass", "fail", "error", "open", "unreadable")
 Entry = dict[str, Any]
 
 _FROM_HEADER = ("environment", "taskId", "seed", "startedAt", "durationMs", "terminationReason")
-_UNKNOWN = dict.fromkeys((*_FROM_HEADER, "title", "agent", "batchId", "reward", "toolCalls"))
+_UNKNOWN = dict.fromkeys((*_FROM_HEADER, "size", "title", "agent", "batchId", "reward", "toolCalls"))
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def read_entry(folder: Path) -> Entry:
             header, result = read_outline(folder)
             known = {name: value for name, value in header.items() if name in _FROM_HEADER}
             known |= {
+                "size": size_in(header["config"]),
                 "title": header["task"]["title"],
                 "agent": driver(header),
                 "batchId": header["config"].get("batchId"),

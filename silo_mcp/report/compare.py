@@ -10,7 +10,7 @@ from silo_mcp.report.phrases import canonical, count, show_call, show_outcome
 from silo_mcp.report.terminal import as_text, labelled, section
 from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.stored_run import StoredCall, StoredRun, driver
-from silo_mcp.text import one_line
+from silo_mcp.text import one_line, seed_and_size
 from silo_mcp.world.diff import show_change
 
 _CALLS_SHOWN = 6
@@ -49,7 +49,7 @@ def compare_runs(a: StoredRun, b: StoredRun, *, include_changed: bool = False) -
 def runs_text(a: StoredRun, b: StoredRun, report: Mapping[str, Any]) -> str:
     lines = labelled({name.upper(): _side_text(report[name]) for name in "ab"})
     if not report["sameStart"]:
-        lines += ["", "  The runs did not start alike: their world, task or seed differs."]
+        lines += ["", "  The runs did not start alike: their world, task, seed or size differs."]
     if changed := " and ".join(f"the {what}" for what in ("world", "task") if report[f"{what}Changed"]):
         lines += ["", f"  Between the runs {changed} changed, so a difference need not be the agent's."]
     if parting := report["partAtCall"]:
@@ -68,7 +68,7 @@ def runs_text(a: StoredRun, b: StoredRun, report: Mapping[str, Any]) -> str:
 
 
 def _start(run: StoredRun) -> tuple[object, ...]:
-    return run.environment, run.task_id, run.seed, run.start["changes"]
+    return run.environment, run.task_id, run.seed, run.size, run.start["changes"]
 
 
 def _alike(a: StoredCall | None, b: StoredCall | None) -> bool:
@@ -80,6 +80,7 @@ def _side(run: StoredRun) -> dict[str, Any]:
         "runId": run.id,
         "taskId": run.task_id,
         "seed": run.seed,
+        "size": run.size,
         "agent": driver(run.header),
         "status": run.status,
         "reward": run.result and run.result.reward,
@@ -90,7 +91,8 @@ def _side(run: StoredRun) -> dict[str, Any]:
 
 def _side_text(side: Mapping[str, Any]) -> str:
     return (
-        f"{side['status'].upper()} {show_reward(side['reward'])}  {side['taskId']} seed {side['seed']}  "
+        f"{side['status'].upper()} {show_reward(side['reward'])}  {side['taskId']} "
+        f"{seed_and_size(side['seed'], side['size'])}  "
         f"{count(side['toolCalls'], 'call')}  {side['runId']}"
     )
 

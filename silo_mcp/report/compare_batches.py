@@ -18,7 +18,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.report.batch_tables import show_difference
 from silo_mcp.report.phrases import count, odds, percent
 from silo_mcp.report.terminal import as_text, labelled, section
-from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.text import did_you_mean, listing, one_line, seed_and_size
 
 Verdict = Literal["held", "regressed", "undecided"]
 _MOST_LINES = 60
@@ -137,14 +137,17 @@ def _comparison_lines(gate: Gate, found: Comparison) -> list[str]:
     for heading, tasks in (("Lost", found["lost"]), ("Gained", found["gained"])):
         lines += _section(heading, [f"{one_line(one['taskId'])}  {describe_change(one)}" for one in tasks])
     if gate.strict:
-        seeds = [f"{one_line(one['taskId'])} seed {one['seed']}  {describe_change(one)}" for one in found["lostSeeds"]]
+        seeds = [
+            f"{one_line(one['taskId'])} {seed_and_size(one['seed'], one.get('size'))}  {describe_change(one)}"
+            for one in found["lostSeeds"]
+        ]
         lines += _section("Lost seeds", seeds)
     heading = f"Changed between the batches, {'and counted' if gate.include_changed else 'so not counted'}"
     lines += _section(heading, list(map(describe_edit, found["changed"])))
     alone = (("A", found["onlyInA"]), ("B", found["onlyInB"]))
     left_out = [f"only {side} ran {listing(map(one_line, tasks))}" for side, tasks in alone if tasks]
     if found["runsLeftOut"]:
-        left_out.append(f"{count(found['runsLeftOut'], 'run')} of seeds that only one batch ran")
+        left_out.append(f"{count(found['runsLeftOut'], 'run')} of seeds or sizes that only one batch ran")
     if unpaired := listing(map(one_line, found["unpairedTasks"])):
         lines += section("No seed in common, which hides small drops", [unpaired])
     lines += [*section("Left out", left_out), "", *labelled({"Verdict": _verdict_text(gate, found)})]

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from silo_mcp.report.phrases import STANDINGS, count, duration, percent
 from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.stored_run import driver
-from silo_mcp.text import listing, printable
+from silo_mcp.text import listing, printable, seed_and_size
 from silo_mcp.world.diff import show_value
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -62,6 +62,6 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {"count": count, "duration": duration, "percent": percent, "reward": show_reward}
-    environment.filters |= {"value": show_value, "listing": listing, "driver": driver}
+    environment.filters |= {"value": show_value, "listing": listing, "driver": driver, "seed_and_size": seed_and_size}
     environment.globals |= {"asset": _asset, "content_policy": content_policy, "standings": STANDINGS}
     return environment

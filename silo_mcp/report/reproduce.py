@@ -34,6 +34,7 @@ def _words(run: StoredRun) -> list[str]:
         "--env": run.environment,
         "--task": run.task_id,
         "--seed": run.seed,
+        "--size": config.get("size"),
         "--project": run.header.get("project"),
         "--transport": transport if via == "serve" and transport != "stdio" else None,
         "--agent": None if command else config.get("agent"),

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from silo_mcp.report.phrases import change_lines, compact, count, duration, indented, show_outcome
 from silo_mcp.runs.events import Event, ModelStep
 from silo_mcp.runs.stored_run import StoredCall, StoredRun
-from silo_mcp.text import one_line
+from silo_mcp.text import one_line, seed_and_size
 from silo_mcp.world.diff import net_changes
 
 _WIDTH = 160
@@ -58,7 +58,7 @@ def timeline(run: StoredRun, after: int = 0) -> Iterator[Step]:
 
 
 def trace_lines(run: StoredRun, steps: list[Step], in_full: bool) -> list[str]:
-    lines = [f"{run.title} (seed {run.seed}): {run.status.upper()}", ""]
+    lines = [f"{run.title} ({seed_and_size(run.seed, run.size)}): {run.status.upper()}", ""]
     for step in steps:
         margin = 11 + 2 * step.nested
         name = f"{'✗' if step.failed else '#'}{step.call.id} {step.name}" if step.call else step.name

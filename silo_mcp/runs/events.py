@@ -76,6 +76,10 @@ class RunOptions(TypedDict, total=False):
     trial: int
 
 
+def size_in(config: RunOptions) -> int:
+    return config.get("size") or 1
+
+
 class Client(TypedDict):
     name: str
     version: str
@@ -101,6 +105,8 @@ class TaskHeader(TypedDict):
     tags: list[str]
     prompt: str
     asks: dict[str, Any]
+    maxSize: NotRequired[int]
+    """Only if the task has more sizes than one."""
     ownLimits: NotRequired[list[str]]
     """Which of `maxToolCalls` and `timeout` the task sets for itself."""
 

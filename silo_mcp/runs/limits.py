@@ -3,9 +3,12 @@
 import os
 import threading
 from contextlib import suppress
+from typing import TypeVar
 
 from silo_mcp.errors import UsageError
 from silo_mcp.text import one_line
+
+N = TypeVar("N", int, float)
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_JSON_DEPTH = 64
@@ -20,6 +23,11 @@ IDLE_TIMEOUT = 30 * 60.0
 JUDGING_TIMEOUT = 900.0
 USER_TIMEOUT = 900.0
 LOADING_TIMEOUT = 300.0
+
+
+def at_size(limit: N, size: int) -> N:
+    """A task's limits are for size 1, and double with each step, as its work does."""
+    return limit * (1 << (size - 1))
 
 
 def verifier_timeout() -> float:

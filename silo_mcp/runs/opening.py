@@ -7,7 +7,7 @@ from typing import cast
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Request, RunOptions, RunStart, TaskHeader
 from silo_mcp.runs.folder import FORMAT_VERSION, RUN, TRACE, run_header, write_json
-from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS
+from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS, at_size
 from silo_mcp.runs.trace import Trace, timestamp
 
 
@@ -19,10 +19,10 @@ def start_trace(
     config = cast("RunOptions", {name: value for name, value in request.config.items() if value is not None})
     if (size := config.pop("size", None) or suite.size) > 1:
         config["size"] = size
-    situation, scale = suite.situation(task.id, request.seed, size), 2 ** (size - 1)
-    config.setdefault("maxToolCalls", (task.max_tool_calls or DEFAULT_MAX_TOOL_CALLS) * scale)
+    situation = suite.situation(task.id, request.seed, size)
+    config.setdefault("maxToolCalls", at_size(task.max_tool_calls or DEFAULT_MAX_TOOL_CALLS, size))
     usual_timeout = config.pop("defaultTimeout", None)
-    config.setdefault("timeout", usual_timeout and (task.timeout or usual_timeout) * scale)
+    config.setdefault("timeout", usual_timeout and at_size(task.timeout or usual_timeout, size))
     about = cast("TaskHeader", suite.describe(task.id) | {"prompt": situation.prompt, "asks": situation.form})
     if own := [
         name for name, limit in (("maxToolCalls", task.max_tool_calls), ("timeout", task.timeout)) if limit or size > 1

@@ -44,6 +44,7 @@ from silo_mcp.runs.events import (
     UserReply,
     ended,
     first,
+    size_in,
 )
 from silo_mcp.runs.faults import ERRORS, Faults
 from silo_mcp.runs.folder import read_events
@@ -83,7 +84,7 @@ class Run:
         self.environment, self.start, self.trace, self._suite = environment, start, trace, suite
         self.id, self.task_id, self.seed, self.config = start["runId"], start["taskId"], start["seed"], start["config"]
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
-        self.size = self.config.get("size") or 1
+        self.size = size_in(self.config)
         self.folder = trace.path.parent if trace.path else None
         self.world = environment.world_after(start["changes"])
         self.offered = environment.offer(start.get("offered"))

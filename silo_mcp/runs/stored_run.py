@@ -16,6 +16,7 @@ from silo_mcp.runs.events import (
     changes_in,
     every,
     first,
+    size_in,
     start_of,
 )
 from silo_mcp.runs.folder import AGENT_LOG, RunHeader, read_events, read_outline, reading, run_header
@@ -55,6 +56,7 @@ class StoredRun:
         self.start, self.header = start_of(events), run_header(events)
         self.id, self.environment, self.task_id = self.start["runId"], self.start["environment"], self.start["taskId"]
         self.seed, self.task, self.config = self.start["seed"], self.start["task"], self.start["config"]
+        self.size = size_in(self.config)
         self.title = f"{self.task_id} - {self.task['title']}"
         asked = {event["callId"]: event for event in self.every(ToolCall)}
         self.calls = [

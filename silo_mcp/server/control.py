@@ -11,6 +11,7 @@ from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
 from silo_mcp.errors import UsageError
+from silo_mcp.project.locate import require_size
 from silo_mcp.runs.closing import attach_usage
 from silo_mcp.runs.events import HelperModel, RunOptions
 from silo_mcp.runs.faults import parse_faults
@@ -32,6 +33,7 @@ _STATUSES = {"invalid_input": 400, "not_found": 404, "world_edited": 409, "limit
 class _Opening(Model):
     task_id: str | None = None
     seed: int | None = Field(None, ge=0, le=2**53)
+    size: int | None = Field(None, ge=1)
     max_tool_calls: int | None = Field(None, ge=1, le=2**53)
     timeout: float | None = Field(None, gt=0)
     faults: str | None = None
@@ -77,12 +79,17 @@ class Control:
         task_id = body.task_id or settings.task_id
         if not task_id:
             raise InvalidInput(f"taskId is required. The tasks are {listing(self._host.tasks)}.")
+        self._host.require_task(task_id)
         try:
+            largest = self._host.tasks[task_id].get("maxSize", 1)
+            require_size(self._host.environment.name, task_id, largest, body.size or 1)
             faults = None if body.faults is None else parse_faults(body.faults, "faults")
             self._host.environment.select(body.servers or (), body.tools or ())
         except UsageError as error:
             raise InvalidInput(str(error)) from None
         config: RunOptions = {"transport": "http", "pinned": True}
+        if body.size:
+            config["size"] = body.size
         if body.max_tool_calls:
             config["maxToolCalls"] = body.max_tool_calls
         if body.timeout:

@@ -195,7 +195,7 @@ def _like_neighbours(run: StoredRun, folder: Path) -> list[StoredRun]:
 
 
 def _source(run: StoredRun) -> tuple[object, ...]:
-    return run.environment, run.task_id, run.seed, run.header["client"]
+    return run.environment, run.task_id, run.seed, run.size, run.header["client"]
 
 
 def _started(run: StoredRun) -> datetime:
