@@ -17,6 +17,8 @@ class SeedTable:
     ) -> None:
         self.record = record
         self.context = {"currencies": currencies}
+        self.derived: dict[Any, Any] = {}
+        """What `Table.layers` has built from the rows."""
         self._load = load
         self._indexes: dict[tuple[str, ...], dict[Any, list[Any]]] = {}
 

@@ -1,7 +1,7 @@
 """A run's view of one table: the shared seed, and the rows that this run has changed."""
 
 from bisect import insort
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -11,11 +11,14 @@ from silo_mcp.world.records import Key, PlainRecord, key_of, noun_for, require_f
 from silo_mcp.world.seed import SeedTable
 
 R = TypeVar("R", bound=PlainRecord)
+T = TypeVar("T")
 
 # A changed row's place in the table's order, and the row, which is None once removed.
 _Edit = tuple[int, Any]
 # With this many seeded rows to each changed one, finding places for the changed ones beats sorting them all.
 _FEW = 20
+# With more changed rows than this, an index of them beats looking at each.
+_MANY = 32
 
 
 class ReadOnlyError(RuntimeError):
@@ -55,7 +58,20 @@ class Journal:
 class Table(Generic[R]):
     """Records by key, in insertion order. Iterating gives the records."""
 
-    __slots__ = ("_edits", "_highest", "_inherited", "_journal", "_next_position", "_seed", "name", "record")
+    __slots__ = (
+        "_derived",
+        "_derived_for_forks",
+        "_edits",
+        "_highest",
+        "_indexes",
+        "_inherited",
+        "_journal",
+        "_next_position",
+        "_seed",
+        "_written",
+        "name",
+        "record",
+    )
 
     def __init__(self, name: str, seed: SeedTable, journal: Journal, parent: "Table[R] | None" = None) -> None:
         self.name = name
@@ -65,6 +81,11 @@ class Table(Generic[R]):
         self._edits: dict[Key, _Edit] = dict(self._inherited)
         self._highest: int = parent._highest if parent is not None else 0
         self._next_position: int = parent._next_position if parent is not None else len(seed.rows)
+        self._written: set[Key] = set()
+        self._indexes: dict[tuple[str, ...], dict[Any, set[Key]]] = {}
+        """The keys of changed rows, by values that they have had."""
+        self._derived: dict[Any, Any] = parent._derived_for_forks if parent is not None else {}
+        self._derived_for_forks = self._derived
 
     @property
     def seed(self) -> SeedTable:
@@ -102,13 +123,16 @@ class Table(Generic[R]):
     def where(self, **values: Any) -> list[R]:
         """The records whose fields equal `values`, found through an index."""
         if not values:
-            return self._merge(list(self._seed.rows.values()), lambda row: True)
+            return self._merge(list(self._seed.rows.values()), self.edited())
         fields = tuple(values)
         wanted, values_of = itemgetter(*fields)(values), attrgetter(*fields)
         for field, value in values.items():
             if isinstance(value, PlainRecord):
                 raise TypeError(f"where({field}=…) was given a whole {type(value).__name__}; pass its key.")
-        return self._merge(self._seed.index(fields).get(wanted, []), lambda row: values_of(row) == wanted)
+        seeded, edits = self._seed.index(fields).get(wanted, []), self._edits
+        keys = self._index(fields).get(wanted, ()) if len(edits) > _MANY else edits
+        edited = [row for key in keys if (row := edits[key][1]) is not None and values_of(row) == wanted]
+        return self._merge(seeded, edited)
 
     def matching(self, **filters: Any) -> list[R]:
         """Like `where`, but a filter that is None is left out: for a listing tool's optional parameters."""
@@ -187,15 +211,35 @@ class Table(Generic[R]):
         """The records that are not as the world's data has them, whether the task or the agent wrote them."""
         return [row for _, row in self._edits.values() if row is not None]
 
+    def layers(self, build: Callable[[Iterable[R]], T]) -> list[T]:
+        """What `build` makes of the world's data, of the task's starting changes and of this run's own.
+
+        Runs share the first two, so a row in them is current only if `get` gives that very row.
+        """
+        if build not in self._seed.derived:
+            self._seed.derived[build] = build(self._seed.rows.values())
+        if build not in self._derived:
+            self._derived[build] = build(row for _, row in self._inherited.values() if row is not None)
+        own = (new for _, new in self._touched() if new is not None)
+        return [self._seed.derived[build], self._derived[build], build(own)]
+
+    def _index(self, fields: tuple[str, ...]) -> dict[Any, set[Key]]:
+        if fields not in self._indexes:
+            values_of, index = attrgetter(*fields), dict[Any, set[Key]]()
+            for row in self.edited():
+                index.setdefault(values_of(row), set()).add(key_of(row))
+            self._indexes[fields] = index
+        return self._indexes[fields]
+
     def _touched(self) -> list[tuple[Any, Any]]:
-        edits = sorted(self._edits.items(), key=lambda item: item[1][0])
+        edits = sorted(((key, self._edits[key]) for key in self._written), key=lambda item: item[1][0])
         return [(self._lookup(self._inherited, key), row) for key, (_, row) in edits]
 
     def _lookup(self, edits: dict[Key, _Edit], key: Any) -> R | None:
         edit = edits.get(key)
         return self._seed.rows.get(key) if edit is None else edit[1]
 
-    def _merge(self, seeded: list[R], matches: Callable[[R], bool]) -> list[R]:
+    def _merge(self, seeded: list[R], edited: list[R]) -> list[R]:
         edits = self._edits
         if not edits:
             return list(seeded)
@@ -206,7 +250,6 @@ class Table(Generic[R]):
             return edit[0] if edit else positions[key(row)]
 
         rows = [row for row in seeded if key(row) not in edits]
-        edited = [row for _, row in edits.values() if row is not None and matches(row)]
         if len(edited) * _FEW < len(rows):
             for row in edited:
                 insort(rows, row, key=position)
@@ -229,10 +272,16 @@ class Table(Generic[R]):
         else:
             position = earlier[0] if earlier else self._seed.positions[key]
         self._edits[key] = (position, new)
+        self._written.add(key)
+        self._derived_for_forks = {}
+        for fields, index in self._indexes.items() if new is not None else ():
+            index.setdefault(attrgetter(*fields)(new), set()).add(key)
 
     def _undo(self, write: Write) -> None:
         self._highest = write.earlier_highest
+        self._indexes, self._derived_for_forks = {}, {}
         if write.earlier_edit is None:
             del self._edits[write.key]
+            self._written.discard(write.key)
         else:
             self._edits[write.key] = write.earlier_edit

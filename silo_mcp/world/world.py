@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, overload
 from weakref import proxy
 
 from silo_mcp.errors import AuthorError
@@ -20,6 +20,7 @@ from silo_mcp.world.table import Journal, Table, Write
 from silo_mcp.world.tools import Outcome, Tool, broken_constraint
 
 Rule = TypeVar("Rule", bound=Callable[[Any], Iterable[str]])
+R = TypeVar("R", bound=PlainRecord)
 
 
 class World:
@@ -88,6 +89,10 @@ class World:
             hide_slips(fork, test.func)
         return fork
 
+    @overload
+    def table(self, name: str) -> Table[Any]: ...
+    @overload
+    def table(self, name: type[R]) -> Table[R]: ...
     def table(self, name: str | type[PlainRecord]) -> Table[Any]:
         name = self.blueprint.table(name).name
         if name not in self._tables:
