@@ -1,5 +1,7 @@
 """The public names: what worlds, tasks and training loops import."""
 
+from typing import TYPE_CHECKING
+
 from silo_mcp.api import episodes, list_tasks, load_world, open_run
 from silo_mcp.errors import ProviderUnavailable
 from silo_mcp.figures import Figure, find_figures
@@ -50,6 +52,29 @@ from silo_mcp.world.table import Table
 from silo_mcp.world.tools import Outcome, Reply, tool
 from silo_mcp.world.world import World, invariant
 
+if TYPE_CHECKING:
+    from silo_mcp.kit.office.model import (
+        Channel,
+        ChatMessage,
+        Document,
+        Email,
+        Employee,
+        Office,
+        office_conduct,
+        time_may_pass,
+    )
+    from silo_mcp.kit.office.tools import office_servers
+else:
+
+    def __getattr__(name):
+        """The office applications load on first use, so that other worlds do not pay for them."""
+        if name not in __all__:
+            raise AttributeError(f"module 'silo_mcp' has no attribute '{name}'")
+        from silo_mcp.kit.office import model, tools
+
+        return getattr(model, name, None) or getattr(tools, name)
+
+
 __all__ = [
     "Act",
     "ActingUser",
@@ -65,11 +90,16 @@ __all__ = [
     "BaseRefusal",
     "Bookkeeping",
     "Call",
+    "Channel",
+    "ChatMessage",
     "Check",
     "Checks",
     "Conduct",
     "Conflict",
     "Dice",
+    "Document",
+    "Email",
+    "Employee",
     "Episode",
     "Figure",
     "FreeText",
@@ -83,6 +113,7 @@ __all__ = [
     "NotAllowed",
     "NotFound",
     "Number",
+    "Office",
     "Offset",
     "Outcome",
     "Page",
@@ -136,6 +167,8 @@ __all__ = [
     "mentions",
     "metric",
     "most",
+    "office_conduct",
+    "office_servers",
     "only_as_asked",
     "open_run",
     "page",
@@ -147,6 +180,7 @@ __all__ = [
     "reword",
     "rubric",
     "search",
+    "time_may_pass",
     "told",
     "tool",
     "user_told",
