@@ -1,0 +1,33 @@
+"""Requests that staff and customers have made of a team."""
+
+from typing import Literal
+
+from silo_mcp import FreeText, Record, Ref, Table, Timestamp, World
+from worlds.erp.records.company import User
+
+Queue = Literal["it", "people", "facilities", "finance", "customers"]
+Priority = Literal["low", "normal", "high", "urgent"]
+TicketStatus = Literal["open", "waiting", "solved"]
+
+
+class Ticket(Record, prefix="TCK", named_by="subject"):
+    queue: Queue
+    requester: str
+    subject: FreeText
+    description: FreeText
+    opened_at: Timestamp
+    priority: Priority = "normal"
+    assignee_id: Ref[User] | None = None
+    status: TicketStatus = "open"
+
+
+class TicketComment(Record, prefix="CMT"):
+    ticket_id: Ref[Ticket]
+    author: str
+    text: FreeText
+    written_at: Timestamp
+
+
+class Tables(World):
+    tickets: Table[Ticket]
+    ticket_comments: Table[TicketComment]
