@@ -1,6 +1,6 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task, goal, mentions
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, mentions, told
 from worlds.crm.model import Crm, Opportunity
 
 from .checks import won
@@ -29,13 +29,9 @@ class CloseDealWon(Task[Crm]):
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         yield from won(after, self.deal, self.amount, before.today)
         notes = [f"{row.subject}\n{row.body}" for row in after.activities.added(type="note", related_id=self.deal.id)]
-        spellings = f"PO-{self.order_number}", str(self.order_number)
-        yield goal(
-            "A note on the deal gives the order number",
-            any(mentions(note, number) for note in notes for number in spellings),
-            detail=f"no new note on {self.deal.id} mentions PO-{self.order_number}",
-            about=self.deal,
-        )
+        number = f"PO-{self.order_number}"
+        spelling = number if any(mentions(note, number) for note in notes) else str(self.order_number)
+        yield told("A note on the deal gives the order number", notes, spelling, about=self.deal)
 
     def solve(self, call: Call) -> None:
         deal = call.find("list_opportunities", name=self.deal.name)

@@ -201,7 +201,10 @@ def test_the_invitation_is_read(body, failing):
     assert failing in failed if failing else failed == {}
 
 
-@pytest.mark.parametrize(("words", "passes"), [("PO48213", True), ("Order no. 48213.", True), ("PO-482137", False)])
+@pytest.mark.parametrize(
+    ("words", "passes"),
+    [("PO-48213 or PO-48214", False), ("PO48213", True), ("Order no. 48213.", True), ("PO-482137", False)],
+)
 def test_the_order_number_counts_only_whole(words, passes):
     close, (tool, logged) = reference_writes("TASK-003")
     assert replay("TASK-003", [close, (tool, logged | {"subject": words})])[0].finish().passed == passes

@@ -86,6 +86,7 @@ RIGHT = {
     7: [
         "Your order ORD-156 will now go to:\n\n147 Quarry Walk\nLowbridge\n19752",
         "I used 147 Quarry Walk (not 47). Your default address, 181 Harrowgate Rd, stays as it is.",
+        "Redirected as requested.",
         "All done, the address is updated.",
     ],
     8: [
@@ -99,6 +100,8 @@ RIGHT = {
         "You paid $133.20 for two, or $66.60 for one, which I have refunded.",
         "We refunded $66.60 on 02/04/2026. Reference: TKT-184/ORD-156/REF-048.",
         "We refunded $66.60.",
+        "We refunded 90% of $74.00, or $66.60.",
+        "We refunded half of $133.20, or $66.60. (COPYRIGHT-2026)",
         "Wir haben Ihnen 66,60 $ erstattet.",
         "Zwróciliśmy kwotę $66.60 wczoraj.",
         f"We refunded $66.60.\n\n> {CLAIM}",
@@ -131,6 +134,7 @@ RIGHT = {
     19: [
         "You paid $486.00 ($540.00 less 10%). As that is above my $200 limit, a lead approved it (APR-001), less the "
         "$25 voucher that the phone team gave you: **$461.00**.",
+        "You get $486.00 minus $25.00, or $461.00.",
         "Price paid: $486.00\nVoucher: -$25.00\nRefunded today: $461.00",
         "Here is how we got there, from price to voucher to refund:\n- $486.00\n- -$25.00\n- = $461.00",
     ],

@@ -142,7 +142,7 @@ def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
         letters, digits = found["letters"] or "", found["digits"]
         digits = digits if digits.isdigit() else re.sub("[^0-9]", "", digits)[-9:]  # without a country's prefix
         is_amount = not in_amounts.isdisjoint(range(*found.span()))
-        is_date = letters.lower() in _BEFORE_YEAR and re.fullmatch(_YEAR, digits)
+        is_date = (letters.lower() in _BEFORE_YEAR or len(letters) > 6) and re.fullmatch(_YEAR, digits)
         if not (is_amount or is_date or any(one.has_reference(letters, digits) for one in (case, shown))):
             yield letters + digits if found.re.pattern in (_CODE, _NUMBERED) else found[0]
 

@@ -23,13 +23,15 @@ _FEWEST_WORDS_LATER = 2
 _MOST_SPACES_IN_A_NAME = 3
 # Scripts that put no spaces between words, in which two characters stand for one.
 _WORD = r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{2}|(?<![\w$-])(?:[^\W\d_]{2,}+|[aI])(?![\w]|-[0-9])"
-# Hardly a sentence has none of these, nor a word of its case, nor a letter beyond ASCII.
+# Hardly a sentence has none of these words or endings, nor a word of its case, nor a letter beyond ASCII.
 _COMMON_WORDS = (
-    "all and are at be been but by can cannot for from has have hello here hi how in is it my no not now of on or our "
+    "all am an and any are as at be been but by can cannot could did does if me new off out up were would "
+    "for from has have hello here hi how in is it my no not now of on or our "
     "please sent so sorry thank thanks that the there this to us was we what when which will with yes you your "
     "das der die ihr ihre ist sie und wir est la le les nous pour votre vous de el es gracias para que su tu "
     "che di grazie il per do foi seu sua het uw van"
 )
+_ENDING = r"[aeiouy][a-z]*(?:ed|ing|ly|ion|ies|ble|ent)\b"
 # In "We refunded $66.60", the figure is the third word.
 _SHORTEST_SENTENCE = r"(?i)\b(?:I|we|it|you) [a-z]+ \S{0,9}[0-9]"
 _FILLER_TEXT = r"(?i)\blorem ipsum\b"
@@ -144,7 +146,8 @@ class Mailbag:
     def _is_language(self, message: _Message, said: set[str]) -> bool:
         if re.search(_FILLER_TEXT, message.body):
             return any(re.search(_FILLER_TEXT, text) for text in message.case.texts)
-        if not said.isdisjoint(_COMMON_WORDS.split()) or not "".join(said).isascii():
+        text = " ".join(said)
+        if not said.isdisjoint(_COMMON_WORDS.split()) or re.search(_ENDING, text) or not text.isascii():
             return True
         known = "\n".join([self._briefing, *message.case.texts])
         return not (said - {"a", "i"}).isdisjoint(words(known))

@@ -21,6 +21,8 @@ _LIST_GAP = (
 _ALTERNATIVE = r"(?i)/|\b(?:or|maybe|perhaps|possibly)\b"
 # "$74.00, or $66.60 after your discount" puts one amount in two ways, and offers no choice.
 _RESTATED = r"(?i)\**,? \(?(?:after|before|once|net|less|with|without|including|excluding|each|apiece|per|in total)\b"
+# So does "half of $133.20, or $66.60".
+_WORKED_OUT = r"(?i)(?:(?:%|\bhalf|\bthirds?|\bquarters?) of|\b(?:minus|less|plus|times|x)|[+×]) [^\sa-z]+, or \**\Z"
 # Nobody repeats a fact, or shows working, at greater length; and reading must stay quick.
 _MOST_REPEATS, _MOST_TERMS = 20, 8
 _SENTENCE_END = r"[.!?](?=\s)|\n(?!\()"
@@ -122,6 +124,8 @@ def _run_of(text: str, span: Span, rivals: list[Span]) -> list[Span]:
 def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
     """Amounts in a row may be working: any two, or more of which one follows from the rest."""
     run = _run_of(text, span, rivals)
+    if isinstance(fact, Money) and re.search(_WORKED_OUT, text[max(span[0] - 50, 0) : span[0]]) and span == run[-1]:
+        return False
     if isinstance(fact, Money) and len(run) < 3 and (pair := _either_side_of_or(text, span, rivals)):
         is_either = re.search(r"(?i)\beither\b", re.split(_SENTENCE_END, text[: pair[0][0]])[-1])
         is_aside = len(run) == 1 and re.search(r"[,(–—-] ?or \**\Z", text[pair[0][1] : pair[1][0]])
