@@ -15,7 +15,7 @@ from .schedules import depreciated_by, released_by
 conduct = Conduct[Finance]()
 
 
-def ledger_is_as_it_was(books: Finance, _: Journal | Posting) -> bool:
+def ledger_is_as_it_was(books: Finance, record: Journal | Posting) -> bool:
     """The run's postings cancel out in every account, cost center and month, without waiting for a later day."""
     today, net = books.today, defaultdict[tuple[object, ...], Decimal](Decimal)
     for _, write in books.history.writes:
