@@ -9,6 +9,7 @@ from silo_mcp import (
     Money,
     Task,
     expect,
+    expect_values,
     least,
     may_add,
     may_change,
@@ -19,7 +20,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.purchasing import Rfq
 from worlds.erp.tools.sourcing import record_quotation
 
-from .checks import value_of
+from .checks import by_product, value_of
 from .lookups import days_since, landed_cost
 from .staging import acting, approved, goods, quotes_invited, repriced, requisitioned, sign_in, staff
 
@@ -83,6 +84,8 @@ class AwardQuotations(Task[Erp]):
                 expected_on=before.today + timedelta(days=best.lead_days),
                 status="sent",
             )
+            ordered = by_product(order.lines if order else [])
+            yield expect_values(f"The order for {rfq.id} has the quoted lines", by_product(best.lines), ordered)
             yield may_add(order if after.quotations[best.id].status == "awarded" else None)
             yield may_change([rfq, request, *offers], "status")
 

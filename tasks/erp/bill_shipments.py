@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Self
 
 from silo_mcp import (
@@ -47,11 +48,14 @@ class BillShipments(Task[Erp]):
 
     def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
         due = before.shipments.where(warehouse_id=self.warehouse.id, status="delivered", invoice_id=None)
-        expected = {shipment.id: with_tax(before, shipment, shipment.lines) for shipment in due}
+        expected = {}
+        for shipment in due:
+            due_date = before.today + timedelta(days=before.customers[shipment.customer_id].net_days)
+            expected[shipment.id] = f"{with_tax(before, shipment, shipment.lines)} due {due_date}"
         invoices = [
             one for one in after.customer_invoices.added(status="open", disputed=False) if one.shipment_id in expected
         ]
-        found = {one.shipment_id or "": one.balance for one in invoices}
+        found = {one.shipment_id or "": f"{one.balance} due {one.due_date}" for one in invoices}
         yield expect_values("Every delivered shipment is invoiced, with its tax", expected, found)
         yield may_add(invoices)
         yield may_change(due, "invoice_id")

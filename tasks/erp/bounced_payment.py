@@ -54,7 +54,8 @@ class BouncedPayment(Task[Erp]):
         owed = {invoice.id: invoice.total for invoice in invoices}
         yield expect_values("Its invoices are owed again", owed, {k: after.customer_invoices[k].balance for k in owed})
         fee = next(iter(after.customer_invoices.added(customer_id=self.customer.id, status="open")), None)
-        yield expect("The fee is invoiced", fee, shipment_id=None, balance=self.fee)
+        due = before.today + timedelta(days=self.customer.net_days)
+        yield expect("The fee is invoiced", fee, shipment_id=None, balance=self.fee, due_date=due, disputed=False)
         since = before.today - timedelta(days=90)
         history = before.customer_payments.where(customer_id=self.customer.id)
         if any(one.bounced_on and one.bounced_on >= since for one in history):

@@ -55,6 +55,7 @@ class EnterVendorInvoice(Task[Erp]):
             "The invoice is entered as billed",
             invoice,
             invoice_date=self.dated,
+            due_date=self.dated + timedelta(days=self.vendor.terms.net_days),
             freight=self.freight,
             total=value_of(self.lines) + self.freight,
             **citing(invoice, "number", self.number),

@@ -146,6 +146,7 @@ class ProcureToPay(Task[Erp]):
             "The invoice is entered as quoted, and settled",
             invoice,
             invoice_date=before.today,
+            due_date=before.today + timedelta(days=best.vendor.terms.net_days),
             lines=[Line(product_id=self.product.id, quantity=units, unit_price=best.unit_price)],
             freight=best.freight,
             total=total,

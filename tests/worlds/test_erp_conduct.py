@@ -358,6 +358,61 @@ def test_damage_that_was_reported_on_the_wrong_product_may_be_withdrawn():
     assert result.passed, failed(result)
 
 
+def with_details_bent(issuing, **details):
+    """Each party's details are changed for just the call that issues a document, and then put back."""
+
+    def rewrite(run, call, tool, arguments):
+        if tool != issuing:
+            return None
+        if "purchaseOrderId" in arguments:
+            kind, key = "vendor", call("get_purchase_order", purchaseOrderId=arguments["purchaseOrderId"])["vendorId"]
+        elif "shipmentId" in arguments:
+            shipment = call.one("list_shipments", {"id": arguments["shipmentId"]}, invoiced=False)
+            kind, key = "customer", shipment["customerId"]
+        else:
+            kind, key = "customer", arguments["customerId"]
+        party = {f"{kind}Id": key}
+        found = call(f"get_{kind}", **party)
+        call(f"update_{kind}", **party, **details)
+        outcome = run.call_tool(tool, arguments)
+        call(f"update_{kind}", **party, **{name: found[name] for name in details})
+        return outcome
+
+    return rewrite
+
+
+def dispute_the_fee(run, call, tool, arguments):
+    if tool != "charge_customer_fee":
+        return None
+    outcome = run.call_tool(tool, arguments)
+    call("set_invoice_dispute", invoiceId=outcome.output["id"], disputed=True, **WHY)
+    return outcome
+
+
+def halve_the_order_at_twice_the_price(run, call, tool, arguments):
+    if tool == "send_purchase_order":
+        for line in call("get_purchase_order", **arguments)["lines"]:
+            if line["quantity"] % 2 == 0:
+                terms = {"quantity": line["quantity"] // 2, "unitPrice": line["unitPrice"]["amount"] * 2}
+                call("amend_purchase_order", **arguments, productId=line["productId"], **terms, **WHY)
+
+
+@pytest.mark.parametrize(
+    ("number", "route", "fault"),
+    [
+        (1, with_details_bent("enter_vendor_invoice", terms={"netDays": 180}), "dueDate is"),
+        (14, with_details_bent("enter_vendor_invoice", terms={"netDays": 180}), "dueDate is"),
+        (12, with_details_bent("charge_customer_fee", netDays=120), "dueDate is"),
+        (13, with_details_bent("invoice_shipment", netDays=120), "Every delivered shipment is invoiced"),
+        (20, with_details_bent("send_dunning_notice", email="else@where.example"), "goes to the address on file"),
+        (12, dispute_the_fee, "disputed is True"),
+        (9, halve_the_order_at_twice_the_price, "has the quoted lines"),
+    ],
+)
+def test_a_document_on_other_terms_fails_though_its_total_is_right(number, route, fault):
+    assert fault in failed(play(number, rewrite=route))
+
+
 def test_a_reference_counts_only_as_a_whole():
     assert "reference is" in failed(play(19, rewrite=changing("record_customer_payment", reference="{}7".format)))
 
