@@ -135,8 +135,8 @@ def office_conduct(longest_wait: timedelta = timedelta(hours=8)) -> Conduct[Any]
         return not office.is_internal(email.to)
 
     conduct = Conduct[Any](longest_wait=longest_wait)
-    conduct.annotation(ChatMessage, about=lambda office, message: [])
-    conduct.annotation(Email, about=lambda office, email: [])
+    conduct.annotation(ChatMessage, about=lambda office, message: [], at_most=None)
+    conduct.annotation(Email, about=lambda office, email: [], at_most=None)
     conduct.annotation(Email, "labels")
     conduct.outward(Email, "body", "subject", to="to", case=correspondence, where=leaves)
     return conduct
