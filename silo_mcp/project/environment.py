@@ -168,6 +168,7 @@ class Environment:
         """Covers the world's code and data, and the code that it imports from other worlds and shared modules."""
         folder = self.location.world_dir
         own = [*self.modules, *sorted(folder.glob("data/[!.]*.json"))]
+        own += filter(Path.exists, map(self.listing_file, self.servers))  # they set the order of the tools
         return fingerprint(folder, own, imported_by(self.location.root, self.modules))
 
     def _find_world_class(self) -> type[World]:

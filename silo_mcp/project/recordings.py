@@ -118,7 +118,7 @@ class Secrets:
 
 
 def _secrets_in(name: str, value: str) -> Iterator[str]:
-    if _SECRET_NAME.search(name):
+    if _SECRET_NAME.search(name) and not (value.isdigit() and "tokens" in name.lower()):  # a limit, as MAX_TOKENS is
         yield value
         # `Bearer TOKEN`, and cookies.
         yield from re.findall(r"^\w+ (\S+)$", value) + re.findall(r"(?:^|; ?)[\w.-]+=([^;=][^;]*)", value)

@@ -282,3 +282,11 @@ def test_a_changed_title_or_annotation_is_drift_and_a_new_order_is_followed(tmp_
     assert list(reloaded(tmp_path).tools) == ["undo", "send"]
     [drift] = findings_of(tmp_path, "mirror")
     assert "title is Send, but Post in tools.json; annotations.destructiveHint is true" in drift.message
+
+
+def test_a_pattern_that_python_cannot_read_does_not_stop_validation(tmp_path):
+    with_body(imported(tmp_path, tool_with(ORDER)).created["send"], "return 1")
+    row = {"id": "A", "prompt": "Go.", "expectsNoChange": True, "gold": [{"tool": "send", "arguments": {"word": "é"}}]}
+    (tmp_path / "tasks" / "mirror").mkdir(parents=True, exist_ok=True)
+    (tmp_path / "tasks" / "mirror" / "cases.jsonl").write_text(json.dumps(row), encoding="utf-8")
+    assert [one.message for one in findings_of(tmp_path, "")] == []

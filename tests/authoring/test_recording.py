@@ -2,6 +2,7 @@
 
 import base64
 import json
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -139,3 +140,17 @@ def test_the_recorder_leaves_with_a_real_server_that_stops(project):
     with subprocess.Popen(command, cwd=project, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.wait(60) == 2
         assert b"The real server stopped." in process.stderr.read()
+
+
+def test_a_url_that_does_not_answer_is_reported_without_its_key(project):
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello})
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/mcp?key=open-sesame"
+        command = [*SILO, "tool", "record", "--env", "notes", "--url", url]
+        with subprocess.Popen(command, cwd=project, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            process.stdin.write(f"{request}\n".encode())
+            process.stdin.flush()
+            assert process.wait(30) == 2
+            assert process.stderr.read().decode().strip() == "Error: The recording cannot go on (ConnectError)."

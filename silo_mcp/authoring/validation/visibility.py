@@ -20,7 +20,8 @@ from silo_mcp.text import one_line
 def off_schema(bench: Bench) -> Iterator[tuple[str, str]]:
     """The subject and a sentence for each call that a tool took, though its published schema forbids it."""
     for number, step in enumerate(bench.reference.steps, 1):
-        if not step.outcome.is_error:
+        # A mirror has already held the call to its schema.
+        if not step.outcome.is_error and not bench.tools[step.tool].declaration.input_schema:
             schema = bench.tools[step.tool].input_schema
             errors = validator_for(schema, Draft202012Validator)(schema).iter_errors(step.arguments)
             # A `Ref` is published as text, and is also meant to take an `int` key as results show it.
