@@ -1,13 +1,12 @@
 """The Python API: open a run, call tools, finish, read the result."""
 
-import atexit
 import math
 import os
 from collections.abc import Iterable, Sequence
 from functools import cache
 from numbers import Real
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any
 
 from silo_mcp.errors import UsageError
 from silo_mcp.project.locate import find_task, locations
@@ -16,14 +15,12 @@ from silo_mcp.runs.episodes import Episode, Split, draw
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.faults import parse_faults
 from silo_mcp.runs.helper_models import helper_options
-from silo_mcp.runs.owners import Presence, RunIds, new_owner
+from silo_mcp.runs.owners import new_run_id
 from silo_mcp.runs.run import Run
-from silo_mcp.runs.store import writing_dir
+from silo_mcp.runs.store import find_run, reading_dirs, writing_dir
 from silo_mcp.text import one_line
 from silo_mcp.world.servers import parse_names
 from silo_mcp.world.world import World
-
-T = TypeVar("T")
 
 
 def open_run(
@@ -88,9 +85,53 @@ def open_run(
         return Run.open(Suite.shared(env, root), request)
     chosen = runs_dir or os.environ.get("SILO_RUNS_DIR")
     chosen = chosen and os.path.join(os.getcwd(), os.path.expanduser(chosen))  # noqa: PTH109, PTH111, PTH118
-    folder, ids, presence = _storage(root, chosen, os.getpid())
-    presence.renew()
-    return Run.open(Suite.shared(env, root), request, ids.new(), folder)
+    folder = _writing_dir(root, chosen)
+    return Run.open(Suite.shared(env, root), request, new_run_id(folder), folder)
+
+
+def reopen_run(
+    run: str | Path,
+    *,
+    at: int | None = None,
+    project: str | Path = ".",
+    runs_dir: str | Path | None = None,
+    store: bool = True,
+    judge: str | None = None,
+    judge_base_url: str | None = None,
+    user: str | None = None,
+    user_base_url: str | None = None,
+) -> Run:
+    """A new run that goes on from a stored one, which stays as it is. `messages()` gives its history.
+
+    Args:
+        run: Its id, a unique prefix, or its folder.
+        at: How many of its calls to keep. The default is all.
+        project: The folder that holds the world, if the run was not made there or has been moved.
+        runs_dir: Where to look for the run, and to store the new one.
+        store: With False, nothing is written to disk.
+        judge: As for `open_run`. The stored run's own is not used.
+        judge_base_url: An OpenAI-compatible server for the judge.
+        user: Likewise, a model to play the task's user.
+        user_base_url: An OpenAI-compatible server for that model.
+
+    Raises:
+        UsageError: There is no such run or call, or its records no longer fit the world.
+    """
+    from silo_mcp.recheck.replay import project_for
+    from silo_mcp.runs.forking import parent_at, reopen
+    from silo_mcp.runs.stored_run import StoredRun
+
+    chosen = Path(runs_dir) if runs_dir else None
+    stored = StoredRun.open(folder := find_run(str(run), reading_dirs(Path(project), chosen)))
+    parent = parent_at(folder, stored.events, None if at is None else _whole("at", at, least=0))
+    config: RunOptions = {"via": "api", "parent": parent}
+    config["judge"] = helper_options("judge", judge, judge_base_url)
+    config["user"] = helper_options("user", user, user_base_url)
+    suite = Suite.shared(stored.environment, project_for(stored, Path(project)))
+    if not store:
+        return reopen(suite, config)
+    beside = writing_dir(Path(project), chosen)
+    return reopen(suite, config, new_run_id(beside), beside)
 
 
 def episodes(
@@ -123,8 +164,8 @@ def episodes(
     return draw(suites, split, None if count is None else _whole("count", count, least=1), wanted, only)
 
 
-def _several(given: T | Iterable[T]) -> Iterable[T]:
-    return cast("Iterable[T]", given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
+def _several(given: object) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _whole(name: str, value: object, least: int) -> int:
@@ -146,9 +187,5 @@ def load_world(env: str, *, project: str | Path = ".") -> World:
 
 
 @cache
-def _storage(project: str, runs_dir: str | None, process: int) -> tuple[Path, RunIds, Presence]:
-    """Keyed by process too, so that the children of a forking trainer never share ids."""
-    folder, owner = writing_dir(Path(project), Path(runs_dir) if runs_dir else None), new_owner()
-    presence = Presence(folder, owner)
-    atexit.register(presence.release)
-    return folder, RunIds(owner), presence
+def _writing_dir(project: str, runs_dir: str | None) -> Path:
+    return writing_dir(Path(project), Path(runs_dir) if runs_dir else None)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from silo_mcp.api import episodes, list_tasks, load_world, open_run
+from silo_mcp.api import episodes, list_tasks, load_world, open_run, reopen_run
 from silo_mcp.errors import ProviderUnavailable
 from silo_mcp.figures import Figure, find_figures
 from silo_mcp.grading.acts import Act, forbid
@@ -175,6 +175,7 @@ __all__ = [
     "policy_tools",
     "read_policy",
     "read_today",
+    "reopen_run",
     "require_status",
     "reveals",
     "reword",

@@ -7,12 +7,13 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from scripts.benchmarks import calls, capacity, commands, growth, models, rollouts
+from scripts.benchmarks import calls, capacity, commands, episodes, growth, models, rollouts
 from scripts.benchmarks.rows import HEADING
 
 USUAL = {
     "calls": calls.tool_calls,
     "rollouts": rollouts.rollouts,
+    "episodes": episodes.groups_and_forks,
     "start": calls.start_up,
     "open": capacity.open_runs,
     "batch": commands.batch,

@@ -152,10 +152,12 @@ def _account(number: int, sent: list[_Part], reply: Reply) -> ModelStep:
     }
     if not (response := reply.response):
         return step | {"inputTokens": None, "outputTokens": None, "error": str(reply.failure)}
-    calls = [AskedCall(tool=call.tool_name, input=_arguments(call)) for call in response.tool_calls]
+    calls = [
+        AskedCall(tool=call.tool_name, input=_arguments(call), id=call.tool_call_id) for call in response.tool_calls
+    ]
     usage = response.usage
     step |= {
-        "received": {"text": response.text, "toolCalls": calls},
+        "received": {"text": response.text, "toolCalls": calls, "reasoning": response.thinking},
         "inputTokens": usage.input_tokens,
         "cachedTokens": usage.cache_read_tokens,
         "cacheWriteTokens": usage.cache_write_tokens,

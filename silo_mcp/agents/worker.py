@@ -24,6 +24,7 @@ from silo_mcp.errors import AgentFailed, AgentUnavailable, AuthorError, Provider
 from silo_mcp.grading.gold import RefusedGold
 from silo_mcp.models.names import require_clients
 from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
+from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import load_whole
 from silo_mcp.redaction import redact
 from silo_mcp.runs.events import Event, Failure, Request, ToolResult, every
@@ -127,7 +128,7 @@ class _Worker:
     def _work(self, job: Message) -> Message:
         spec, agent, suite = self._specs[job["agent"]], self._agents[job["agent"]], self.suites[job["environment"]]
         versions.require_same(self.versions, versions.of_command(job["agent"], spec))
-        run = Run.open(suite, Request(**job["request"]), job["runId"], self._runs_dir)
+        run = _open(suite, Request(**job["request"]), job["runId"], self._runs_dir)
         assert run.folder
         run.marks_calls = spec.may_cost
 
@@ -171,6 +172,17 @@ class _Worker:
         """The parent does the waiting, so that the runs of all workers back off as one."""
         self._reply({"runId": run.id, "trouble": trouble, "left": run.time_left()})
         return self._verdicts[run.id].get()
+
+
+def _open(suite: Suite, request: Request, run_id: str, runs_dir: Path) -> Run:
+    if "parent" not in request.config:
+        return Run.open(suite, request, run_id, runs_dir)
+    from silo_mcp.runs.forking import reopen
+    from silo_mcp.runs.transcript import prompt_with_history
+
+    run = reopen(suite, request.config, run_id, runs_dir)
+    run.prompt = prompt_with_history(run.events())
+    return run
 
 
 def _attempt(spec: AgentSpec, agent: Agent, run: Run) -> _Attempt:

@@ -58,8 +58,8 @@ class Selection(NamedTuple):
     optional_worlds: bool = False
     """Whether a world may be left with no task, as nobody asked for it by name."""
     split: str | None = None
-    count: int | None = None
-    """How many episodes of the split."""
+    episodes: int | None = None
+    """How many of the split."""
 
 
 @dataclass
@@ -125,7 +125,7 @@ class Plan:
         largest = max((known[world][one]["maxSize"] for world, ids in self.tasks.items() for one in ids), default=1)
         if max(self.sizes) > largest:
             raise UsageError(f"No chosen task has size {max(self.sizes)}. The largest is {largest}.")
-        situations = selection.count or sum(map(len, self.tasks.values())) * len(self.seeds) * len(self.sizes)
+        situations = selection.episodes or sum(map(len, self.tasks.values())) * len(self.seeds) * len(self.sizes)
         if situations * len(self.agents) * self.repeats > MOST_RUNS:
             raise UsageError(f"A batch may hold at most {MOST_RUNS:,} runs.")
 

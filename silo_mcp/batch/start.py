@@ -80,7 +80,7 @@ def opened(plan: Plan, runs_dir: Path, selection: Selection | None, how: Executi
         if selection:
             plan.choose_tasks(loaded["tasks"], selection)
             if selection.split:
-                plan.episodes = _episodes(plan, selection.split, selection.count)
+                plan.episodes = _episodes(plan, selection.split, selection.episodes)
         found = _versions_in_use(plan, loaded)
         if selection is None:
             require_same(plan.versions or _versions_in_runs(plan, runs_dir, found), found)

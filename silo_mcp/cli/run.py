@@ -42,6 +42,10 @@ _BESIDE_RESUME = (
     *("--resume", "--jobs", "--ray", "--share-workers", "--patience", "--max-cost", "--junit", "--fail-under"),
     *("--verbose", "--project", "--runs-dir", "--json"),
 )
+_NOT_WITH_FROM = (
+    *("--env", "--task", "--tag", "--seed", "--seeds", "--size", "--sizes", "--split", "--servers", "--tools"),
+    *("--faults", "--ray"),
+)
 
 
 class Effort(StrEnum):
@@ -84,6 +88,10 @@ def run(
     count: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Episodes of the split. Default: one of each task.")
     ] = None,
+    origin: Annotated[
+        str | None, typer.Option("--from", metavar="RUN", help="Have the agent go on from a stored run.")
+    ] = None,
+    at: Annotated[int | None, typer.Option(min=0, metavar="N", help="With --from: keep N calls. Default: all.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Runs at a time. Default: 1.")] = None,
     share_workers: Annotated[
         bool, typer.Option("--share-workers", help="Let an async function work on many runs in one process.")
@@ -140,12 +148,25 @@ def run(
     for name, number in (numbers | {"--max-cost": max_cost, "--fail-under": fail_under}).items():
         if number is not None and not math.isfinite(number):
             raise UsageError(f"{name} takes a number, not {number}.")
-    selection = None
+    selection, worlds_in = None, project
     if resume is not None:
         refuse_options(context, "cannot go with --resume, which follows the batch's own plan.", all_but=_BESIDE_RESUME)
         dirs = reading_dirs(project, runs_dir)
         plan, folder = start.stored_plan(None if resume == "latest" else resume, dirs, command or [])
     else:
+        parent = None
+        if origin is None:
+            refuse_options(context, "would have no effect without --from.", "--at")
+        else:
+            from silo_mcp.recheck.replay import project_for
+            from silo_mcp.report.catalogue import find_only_run
+            from silo_mcp.runs.forking import parent_at
+            from silo_mcp.runs.stored_run import StoredRun
+
+            refuse_options(context, "cannot go with --from, as the stored run is already set up.", *_NOT_WITH_FROM)
+            stored = StoredRun.open(found := find_only_run(origin, reading_dirs(project, runs_dir)))
+            parent, worlds_in = parent_at(found, stored.events, at), project_for(stored, project)
+            env, task, seed, size = [stored.environment], [stored.task_id], stored.seed, stored.size
         if not env:
             raise UsageError("Name a world with --env; `silo-mcp env list` shows them.")
         if seeds is not None and seed is not None:
@@ -158,7 +179,7 @@ def run(
             refuse_options(context, "would have no effect without --split.", "--count")
         worlds = [world for name in env for world in (locations(project) if name == "all" else [name])]
         for world in worlds:
-            locate(world, project)
+            locate(world, worlds_in)
         model = {"temperature": temperature, "samplingSeed": sampling_seed, "requestTimeout": request_timeout}
         thinking = {
             "reasoningEffort": reasoning_effort and reasoning_effort.value,
@@ -171,9 +192,11 @@ def run(
         config["judge"] = helper_options("judge", judge, judge_base_url)
         config["user"] = helper_options("user", user, user_base_url)
         config["defaultTimeout"] = DEFAULT_RUN_TIMEOUT
+        if parent:
+            config["parent"] = parent
         if price:
             config["prices"] = parse_prices(price)
-        plan = Plan(start.new_batch_id(), str(project.resolve()), specs, config, {world: [] for world in worlds})
+        plan = Plan(start.new_batch_id(), str(worlds_in.resolve()), specs, config, {world: [] for world in worlds})
         plan.seeds, plan.repeats = [seed or 0] if seeds is None else parse_seeds(seeds), runs
         plan.sizes = [size] if sizes is None else sorted(parse_seeds(sizes, "sizes", "1-8"))
         if plan.sizes[0] < 1:
@@ -244,7 +267,7 @@ def _refuse_idle_options(context: typer.Context, agents: "list[AgentSpec]") -> N
         refuse_options(context, "would have no effect without a model, function or command agent.", *for_real_agents)
     if kinds == {"calls"}:
         why = "cannot go with recorded calls, which bring their own seeds and repeats: one run on each line."
-        refuse_options(context, why, "--runs", "--seed", "--seeds", "--size", "--sizes", "--split")
+        refuse_options(context, why, "--runs", "--seed", "--seeds", "--size", "--sizes", "--split", "--from")
 
 
 def _report_stop(batch: "Batch", cause: BaseException, options: str) -> None:

@@ -1,1 +1,1 @@
-"""Executing and grading stored runs again, with today's code."""
+"""Stored runs with today's code: executing them again, grading them again, and exporting them."""

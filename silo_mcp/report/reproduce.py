@@ -55,6 +55,9 @@ def _words(run: StoredRun) -> list[str]:
         "--tools": ",".join(config.get("tools") or ()) or None,
         "--faults": ",".join(f"{kind}={_figure(rate)}" for kind, rate in (config.get("faults") or {}).items()) or None,
     }
+    if parent := config.get("parent"):
+        set_up = ("--env", "--task", "--seed", "--size", "--servers", "--tools", "--faults")
+        options = {"--from": parent["dir"], "--at": parent["call"], **options, **dict.fromkeys(set_up)}
     words = [word for name, value in options.items() if value is not None for word in (name, _figure(value))]
     words += ["--no-task-tools"] if config.get("taskTools") is False else []
     return [via, *words, *(["--", *command] if command else [])]

@@ -45,6 +45,8 @@ def run_text(folder: Path, *, in_full: bool = False) -> str:
         lines += ["", "  Diagnosis", *indented("\n\n".join(map(_diagnosis_text, found)), 2)]
     used = run_usage(usage_of(run.events))
     used = used if in_full or used.keys() & {"Cost", "User's cost"} else {}
+    if parent := run.config.get("parent"):
+        used = {**used, "Forked from": f"{parent['runId']}, after {count(parent['call'], 'call')}"}
     return as_text([*lines, "", *labelled({**used, "Run": folder, "Reproduce": reproduce_command(run)})])
 
 

@@ -57,7 +57,7 @@ def draw(
     found = list(islice(_in_turns(sources), count) if count else filter(None, (next(one, None) for one in sources)))
     if not found:
         raise UsageError(
-            f"No chosen task of {listing(suites)} has a {split} episode at size {listing(map(str, sizes))}. "
+            f"No chosen task of {listing(suites)} has an episode in {split} at size {listing(map(str, sizes))}. "
             f"Every {_UNSEEN_EVERY}th task is in unseen alone, and one that hardly varies is in train or test alone."
         )
     return found

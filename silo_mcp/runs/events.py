@@ -46,6 +46,15 @@ class HelperModel(TypedDict):
     baseUrl: NotRequired[str]
 
 
+class Parent(TypedDict):
+    """The stored run from which another goes on."""
+
+    runId: str
+    call: int
+    """How many calls the two share."""
+    dir: str
+
+
 class RunOptions(TypedDict, total=False):
     """How a run was asked for. It is stored as `config`."""
 
@@ -74,6 +83,7 @@ class RunOptions(TypedDict, total=False):
     systemPrompt: str
     batchId: str
     trial: int
+    parent: Parent
 
 
 def size_in(config: RunOptions) -> int:
@@ -235,11 +245,15 @@ class SentMessage(TypedDict):
 class AskedCall(TypedDict):
     tool: str
     input: Json
+    id: NotRequired[str]
+    """The provider's."""
 
 
 class ModelReply(TypedDict):
     text: str | None
     toolCalls: list[AskedCall]
+    reasoning: NotRequired[str | None]
+    """As far as the provider shows it."""
 
 
 class ModelStep(Stamped):

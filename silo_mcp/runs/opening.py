@@ -51,14 +51,21 @@ def start_trace(
         start["user"] = situation.user
     if package := environment.location.package:
         start["package"] = {"name": package.name, "version": package.version}
-    folder = runs_dir and runs_dir / run_id
+    return start, begin_trace(start, runs_dir)
+
+
+def begin_trace(start: RunStart, runs_dir: Path | None, history: bytes = b"") -> Trace:
+    """`history` is what another run's trace holds after its start."""
+    folder = runs_dir and runs_dir / start["runId"]
     trace = Trace(folder and folder / TRACE)
     if folder:
         folder.mkdir(parents=True)
     try:
         trace.append(start)
+        if history:
+            trace.append_lines(history)
         # A training loop's runs are over in a moment, and writing this file twice is a seventh of their cost.
-        if folder and config.get("via") != "api":
+        if folder and start["config"].get("via") != "api":
             write_json(f"{folder}/{RUN}", run_header([start]))
     except OSError:
         # No agent has seen this run, so it must not be left to be graded as a failure.
@@ -66,4 +73,4 @@ def start_trace(
         if folder:
             shutil.rmtree(folder, ignore_errors=True)
         raise
-    return start, trace
+    return trace

@@ -4,12 +4,14 @@ An id names its owner: a server and its controller, or a batch and its workers. 
 lock file, which the operating system releases when it dies. A run is an orphan only when none of them is held.
 """
 
+import atexit
 import itertools
 import os
 import re
 import secrets
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from silo_mcp.errors import UsageError
@@ -99,3 +101,18 @@ def _held(path: Path) -> bool:
     except (Timeout, OSError):
         return True
     return False
+
+
+def new_run_id(runs_dir: Path) -> str:
+    """For a run that this process alone executes and grades."""
+    ids, presence = _own(runs_dir, os.getpid())
+    presence.renew()
+    return ids.new()
+
+
+@cache
+def _own(runs_dir: Path, process: int) -> tuple[RunIds, Presence]:
+    """Keyed by process too, so that the children of a forking trainer never share ids."""
+    presence = Presence(runs_dir, owner := new_owner())
+    atexit.register(presence.release)
+    return RunIds(owner), presence

@@ -61,10 +61,9 @@ from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.records import Json
 from silo_mcp.world.servers import TASK_SERVER, prefixed
 from silo_mcp.world.tools import Outcome
-from silo_mcp.world.world import crashed, no_such_tool, offer_only, refusal
+from silo_mcp.world.world import World, crashed, no_such_tool, offer_only, refusal
 
 _HUNG = "The tool did not return, and the run is over. This is a fault in the system. Stop now."
-_NOT_OVER = "Your user has replied, and the task goes on. Call submit_answer again when you are done."
 
 Messages = Sequence[Mapping[str, Any]]
 
@@ -79,6 +78,7 @@ class Run:
         trace: Trace,
         private_notes: str = "",
         suite: Suite | None = None,
+        world: World | None = None,
     ) -> None:
         """`trace` already holds `start`. A server has no `suite`: its controller grades the run."""
         self.environment, self.start, self.trace, self._suite = environment, start, trace, suite
@@ -86,7 +86,7 @@ class Run:
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
         self.size = size_in(self.config)
         self.folder = trace.path.parent if trace.path else None
-        self.world = environment.world_after(start["changes"])
+        self.world = world or environment.world_after(start["changes"])
         self.offered = environment.offer(start.get("offered"))
         """The world's tools that this run has, by name."""
         offer_only(self.world, self.offered)
@@ -229,6 +229,40 @@ class Run:
         with self._lock:
             if self.reason != "tool_hung":
                 self._execute(recorded["tool"], arguments, recorded.get("fault"), failure)
+
+    def count_call(self, tool: str, fault: Fault | None) -> None:
+        """Take note of the next call, which is in the trace."""
+        self.calls += 1
+        if self.chat and tool in self.offered and not self.offered[tool].read_only:
+            self.chat.last_write = self.calls
+        if self._faults:
+            self._faults.follow(self.calls, fault)
+
+    def fork(self, *, store: bool = True) -> "Run":
+        """An independent run from this point, with the same history, faults, conversation and time limit.
+
+        The fork of a stored run is stored beside it and names it, unless `store` is False.
+        """
+        from silo_mcp.runs.forking import fork
+
+        return fork(self, store)
+
+    def __copy__(self) -> "Run":
+        return self.fork(store=False)
+
+    def __deepcopy__(self, memo: object) -> "Run":
+        return self.fork(store=False)
+
+    def __reduce__(self) -> tuple[Callable[..., "Run"], tuple[object, ...]]:
+        from silo_mcp.runs.forking import pickled, unpickle
+
+        return unpickle, pickled(self)
+
+    def messages(self) -> list[dict[str, Any]]:
+        """The run so far as a chat in OpenAI's form, from the system prompt on."""
+        from silo_mcp.runs.transcript import messages_of, turns_of
+
+        return messages_of(turns_of(self.events(), self.environment.options.policy))
 
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
@@ -373,7 +407,7 @@ class Run:
         if name == "submit_answer" and self._is_task_tool(name) and (report := self.chat.report_in(arguments)):
             reply = self._hear(report)
             if reply and not reply.get("ends"):
-                return Outcome({"submitted": False, "reply": reply["text"], "message": _NOT_OVER})
+                return Outcome({"submitted": False, "reply": reply["text"], "message": task_tools.NOT_OVER})
         return None
 
     def _hear(self, said: Said) -> UserMessage | None:
@@ -404,7 +438,7 @@ class Run:
         self._time_kept = left = self.time_left()
         self.on_clock(left + USER_TIMEOUT)
         try:
-            return model_reply(chat, options, self.prompt, self.private_notes)
+            return model_reply(chat, options, self.start["task"]["prompt"], self.private_notes)
         except Exception as error:
             cause = f"The model that plays the user failed. {redact(str(error))}"
             is_passing = isinstance(error, ProviderUnavailable)
@@ -463,11 +497,7 @@ class Run:
         def record(outcome: Outcome) -> None:
             watch.returned()
             self._append(*exchange(outcome, failure or outcome))
-            self.calls = call
-            if self.chat and tool in self.offered and not self.offered[tool].read_only:
-                self.chat.last_write = call
-            if self._faults:
-                self._faults.follow(call, fault)
+            self.count_call(tool, fault)
 
         watch = Watch(lambda waited, bug: mark_slow_call(self.folder, waited, *as_hung(bug)) if self.folder else None)
         if failure and fault != "lost_reply":

@@ -6,6 +6,7 @@ from silo_mcp.world.arguments import Parameters, split_docstring
 from silo_mcp.world.records import Json
 
 HOW_TO_FINISH = "When you are done, finish by calling submit_answer: nothing that you write in the chat is graded."
+NOT_OVER = "Your user has replied, and the task goes on. Call submit_answer again when you are done."
 HOW_TO_START = "This server is a simulated business with a task for you. Call get_task to get it."
 WHEN_TO_RESTART = (
     "If your user has asked anew for the task to be done, call get_task with restart: true for a fresh world. "

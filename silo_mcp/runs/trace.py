@@ -51,12 +51,18 @@ class Trace:
         at, lines = timestamp(), []
         for seq, event in enumerate(events, self.seq + 1):
             lines.append(to_json({"seq": seq, "type": None, "at": at, **event}, inf_nan_mode="strings"))
-        data = b"\n".join(lines) + b"\n"
+        self._add(b"\n".join(lines) + b"\n", len(events))
+
+    def append_lines(self, data: bytes) -> None:
+        """Write lines of another trace, whose numbers must follow on."""
+        self._add(data, data.count(b"\n"))
+
+    def _add(self, data: bytes, events: int) -> None:
         if self.path is None:
             self._chunks.append(data)
         else:
             self._write(self.path, data)
-        self.seq += len(events)
+        self.seq += events
 
     def _write(self, path: Path, data: bytes) -> None:
         with _open_files_lock:
@@ -73,6 +79,10 @@ class Trace:
                 with suppress(OSError):
                     os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
                 raise
+
+    def after_start(self) -> bytes:
+        """The lines that follow the first, as they were written."""
+        return (self.path.read_bytes() if self.path else b"".join(self._chunks)).partition(b"\n")[2]
 
     def kept(self) -> list[Event]:
         """The events of a trace that has no file."""

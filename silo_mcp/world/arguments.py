@@ -97,7 +97,7 @@ class Parameters:
             valid = self._adapter.validator.validate_python(arguments, context=context)
         except ValidationError:
             try:
-                valid = self._adapter.validate_python(_as_meant(arguments, self._shape), context=context)
+                valid = self._adapter.validate_python(as_meant(arguments, self._shape), context=context)
             except ValidationError as error:
                 raise InvalidInput(self._refusal(map(_explain, error.errors(include_url=False)))) from None
         return {self._python_names[wire]: value for wire, value in valid.items()}
@@ -150,7 +150,7 @@ def _with_integers(value: Any, sent: Json) -> Any:
     return value
 
 
-def _as_meant(value: Json, schema: Schema) -> Json:
+def as_meant(value: Json, schema: Schema) -> Json:
     """Undo what clients do to arguments: lists and objects sent as JSON text, and null for what was left out."""
     kind = schema.get("type")
     if isinstance(value, str) and kind in ("array", "object", "number") and value.lstrip().startswith(("[", "{")):
@@ -159,11 +159,11 @@ def _as_meant(value: Json, schema: Schema) -> Json:
         except (ValueError, TypeError):
             return value
     if isinstance(value, list) and kind == "array":
-        return [_as_meant(item, schema["items"]) for item in value]
+        return [as_meant(item, schema["items"]) for item in value]
     if isinstance(value, dict) and kind == "object":
         properties, required = schema["properties"], schema.get("required", ())
         return {
-            name: _as_meant(item, properties.get(name, {}))
+            name: as_meant(item, properties.get(name, {}))
             for name, item in value.items()
             if item is not None or name in required or name not in properties
         }

@@ -172,6 +172,14 @@ def invariant(rule: Rule) -> Rule:
     return rule
 
 
+def copy_of(world: World) -> World:
+    """A fork that also has the same past: its `added()` and the like give what the original's do."""
+    twin = world.fork()
+    for name, table in twin._tables.items():
+        table._inherited = world._tables[name]._inherited
+    return twin
+
+
 def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:
     """From now on `added()` leaves out the records of which `is_cancelled(world, record)` is true."""
     world._journal.is_slip = partial(is_cancelled, proxy(world))  # weakly, so that a world is freed at once
