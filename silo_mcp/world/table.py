@@ -85,7 +85,7 @@ class Table(Generic[R]):
         self._indexes: dict[tuple[str, ...], dict[Any, set[Key]]] = {}
         """The keys of changed rows, by values that they have had."""
         self._derived: dict[Any, Any] = parent._derived_for_forks if parent is not None else {}
-        self._derived_for_forks = self._derived
+        self._derived_for_forks: dict[Any, Any] = self._derived
 
     @property
     def seed(self) -> SeedTable:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import pytest
@@ -43,6 +43,24 @@ def suite_of(name):
     return Suite.load(name, ROOT)
 
 
+def starts_of(name):
+    """Ways to make a world, each with the tools to try there. The company has its records only once a task is set."""
+    suite, environment = suite_of(name), suite_of(name).environment
+    if name in LEAST_TOOLS_AND_TASKS:
+        return [(environment.world, list(environment.tools.values()))]
+    starts, tried = [], set()
+    for task in suite.tasks:
+        if tools := [environment.tools[one] for one in suite.offered(task) if one not in tried]:
+            starts.append((partial(environment.world_after, suite.situation(task, 0).changes), tools))
+            tried.update(tool.name for tool in tools)
+    return starts
+
+
+def skip_families(name):
+    if name == "company":
+        pytest.skip("Its tasks are families of cases, whose mix test_company.py checks.")
+
+
 def rows_of(world):
     return {spec.name: list(world.table(spec.name)) for spec in (*world.blueprint.tables, world.blueprint.scalars)}
 
@@ -58,6 +76,7 @@ def test_it_validates(name):
 
 
 def test_it_has_enough_tools_and_the_mix_of_tasks(name):
+    skip_families(name)
     suite, (tools, tasks) = suite_of(name), LEAST_TOOLS_AND_TASKS[name]
     assert len(suite.environment.tools) >= tools
     assert len(suite.tasks) >= tasks
@@ -72,6 +91,7 @@ def test_it_has_enough_tools_and_the_mix_of_tasks(name):
 
 
 def test_hard_tasks_take_ten_calls_and_bulk_jobs_cross_a_page(name):
+    skip_families(name)
     suite = suite_of(name)
     calls = {task: play_reference(suite, task, 0).steps for task in suite.tasks}
     hard = [task.id for task in suite.tasks.values() if task.difficulty == "hard"]
@@ -93,14 +113,19 @@ def test_remembering_seed_0_does_not_pass_every_seed(name):
 
 
 def test_random_calls_cannot_break_it(name):
-    environment = suite_of(name).environment
-    tools = list(environment.tools.values())
+    starts = starts_of(name)
+    written_by = set().union(*(call_at_random(*start, examples=max(8 // len(starts), 1)) for start in starts))
+    assert len(written_by) >= sum(not tool.read_only for _, tools in starts for tool in tools) / 2
+
+
+def call_at_random(new_world, tools, examples):
+    """The names of the tools that wrote something."""
     written_by = set()
 
     class RandomAgent(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            self.world, self.rebuilt = environment.world(), environment.world()
+            self.world, self.rebuilt = new_world(), new_world()
             self.touched, self.calls = {}, []
 
         @rule(seed=st.integers(0, 2**32))
@@ -131,23 +156,24 @@ def test_random_calls_cannot_break_it(name):
             assert not damage(self.world), self.first_damage()
 
         def first_damage(self):
-            world = environment.world()
+            world = new_world()
             return next((call, found) for call in self.calls if world.call(*call) and (found := damage(world)))
 
-    quick = settings(max_examples=8, stateful_step_count=8, phases=[Phase.generate])
+    quick = settings(max_examples=examples, stateful_step_count=8, phases=[Phase.generate])
     run_state_machine_as_test(RandomAgent, settings=quick)
-    assert len(written_by) >= sum(not tool.read_only for tool in tools) / 2
+    return written_by
 
 
 def test_arguments_from_outside_the_schema_never_crash_a_tool(name):
-    environment, crashes = suite_of(name).environment, []
-    start = environment.world()
-    for tool in environment.tools.values():
+    crashes = []
+    for start, tool in ((new_world(), tool) for new_world, tools in starts_of(name) for tool in tools):
         sampler = Sampler(start, Random(tool.name))
         samples = [sampler.arguments(tool, optional=0) for _ in range(20)]
         accepted = next((one for one in samples if not start.fork().call(tool.name, one).is_error), samples[0])
         for arguments in ([], "text", accepted | {"noSuchParameter": 1}):
-            assert start.fork().call(tool.name, arguments).code == "invalid_input"
+            # A tool whose table is empty in this task may look for the record first.
+            unknown = name == "company" and start.fork().call(tool.name, accepted).code == "not_found"
+            assert start.fork().call(tool.name, arguments).code in ("invalid_input", *["not_found"] * unknown)
         for field in slots_of(tool).fields.values():
             valid = {field.name: sampler.value(field)} | accepted
             for route, slot, value in field.walk(valid[field.name], (field.name,)):

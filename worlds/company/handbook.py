@@ -49,7 +49,9 @@ class Article:
     def __init__(self, code: str, title: str, owner: str, *paragraphs: str | Term[Any]) -> None:
         if self.declared.setdefault(code, self) is not self:
             raise ValueError(f"{code} is already the code of '{self.declared[code].title}'.")
-        self.code, self.title, self.owner = code, title, owner
+        self.code: str = code
+        self.title: str = title
+        self.owner: str = owner
         self.paragraphs = [" ".join(one.split()) if isinstance(one, str) else one for one in paragraphs]
         self.terms = [one for one in paragraphs if isinstance(one, Term)]
         for term in self.terms:
