@@ -69,17 +69,21 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare two runs or two batches. Exits with 1 if B regressed, and with 2 if that cannot be told."""
+    from silo_mcp.batch.batch_folder import read_plan
     from silo_mcp.report import compare as comparing
     from silo_mcp.report.catalogue import find_target
-    from silo_mcp.report.compare_batches import compare_summaries, gate_text
+    from silo_mcp.report.compare_batches import changed_options, compare_summaries, gate_text
     from silo_mcp.runs.store import reading_dirs
     from silo_mcp.runs.stored_run import StoredRun
 
     dirs = reading_dirs(project, runs_dir)
     folder_a, summary_a = find_target(a, dirs)
     folder_b, summary_b = (None, None) if b == "reference" else find_target(b, dirs)
-    if summary_a and summary_b:
-        gate = compare_summaries(summary_a, summary_b, agent or (), strict=strict, include_changed=include_changed)
+    if summary_a and summary_b and folder_b:
+        options = changed_options(read_plan(folder_a).config, read_plan(folder_b).config)
+        gate = compare_summaries(
+            summary_a, summary_b, agent or (), options, strict=strict, include_changed=include_changed
+        )
         return _conclude(gate.to_json(), gate_text(gate), as_json, _STATUSES[gate.verdict])
     if summary_a or summary_b:
         raise UsageError("Compare two runs, two batches, or a run with `reference`; here only one is a batch.")

@@ -1,7 +1,8 @@
 """Two batches side by side, and the gate's verdict on the second."""
 
+import json
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from silo_mcp.batch.statistics import (
@@ -22,6 +23,9 @@ from silo_mcp.text import did_you_mean, listing, one_line, seed_and_size
 
 Verdict = Literal["held", "regressed", "undecided"]
 _MOST_LINES = 60
+_BEARING_ON_NO_SCORE = {"via", "defaultTimeout", "prices"}
+OptionChanges = dict[str, dict[str, object]]
+"""By the option's name in a run's `config`, its value in `a` and in `b`."""
 
 
 class Gate(NamedTuple):
@@ -31,6 +35,7 @@ class Gate(NamedTuple):
     """By the agent of A and the agent of B."""
     strict: bool
     include_changed: bool
+    options: OptionChanges
 
     @property
     def unfinished(self) -> list[str]:
@@ -48,11 +53,17 @@ class Gate(NamedTuple):
         sides = {side: {name: one.get(name) for name in named} for side, one in (("a", self.a), ("b", self.b))}
         each = [{"agentA": a, "agentB": b, **found} for (a, b), found in self.comparisons.items()]
         verdict = {"strict": self.strict, "regressed": self.verdict == "regressed", "verdict": self.verdict}
-        return sides | (each[0] if len(each) == 1 else {"agents": each}) | verdict
+        return sides | (each[0] if len(each) == 1 else {"agents": each}) | {"changedOptions": self.options} | verdict
+
+
+def changed_options(a: Mapping[str, object], b: Mapping[str, object]) -> OptionChanges:
+    """Of two batches' plans. A judge or a limit that only one had may be all that the comparison measures."""
+    names = sorted({*a, *b} - _BEARING_ON_NO_SCORE)
+    return {name: {"a": a.get(name), "b": b.get(name)} for name in names if a.get(name) != b.get(name)}
 
 
 def compare_summaries(
-    a: Summary, b: Summary, agents: Sequence[str] = (), *, strict: bool = False, include_changed: bool = False
+    a: Summary, b: Summary, agents: Sequence[str], options: OptionChanges, *, strict: bool, include_changed: bool
 ) -> Gate:
     """`agents` is one name for both batches, or A's and then B's. Without it, agents are matched by name."""
     if not set(a["environments"]) & set(b["environments"]):
@@ -69,11 +80,15 @@ def compare_summaries(
         )
         for agent_a, agent_b in pairs
     }
-    return Gate(a, b, comparisons, strict, include_changed)
+    return Gate(a, b, comparisons, strict, include_changed, options)
 
 
 def gate_text(gate: Gate) -> str:
     lines = labelled({"A": _side_text(gate.a), "B": _side_text(gate.b)})
+    values = {name: (one_line(json.dumps(one), 200) for one in sides.values()) for name, sides in gate.options.items()}
+    changes = [f"{one_line(name)}  {' → '.join(sides)}" for name, sides in values.items()]
+    lines += section("Run with different options, so a difference need not be the agent's", changes)
+    lines += [""] if changes else []
     several = len(gate.a["agents"]) > 1 or len(gate.b["agents"]) > 1
     for (agent_a, agent_b), found in gate.comparisons.items():
         if several:

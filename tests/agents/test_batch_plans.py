@@ -54,6 +54,13 @@ def test_no_option_is_dropped(words, message, runs_dir):
     assert message in silo(*words.split(), status=2).stderr and not runs_in(runs_dir)
 
 
+def test_compare_names_an_option_that_only_one_batch_had():
+    a = batch(*TASK, "--agent", "reference", "--max-tool-calls", 1, status=1)["batchId"]
+    b = batch(*TASK, "--agent", "reference")["batchId"]
+    assert "maxToolCalls  1 → null" in silo("compare", a, b).stdout
+    assert json.loads(silo("compare", a, b, "--json").stdout)["changedOptions"] == {"maxToolCalls": {"a": 1, "b": None}}
+
+
 def test_a_system_prompt_that_would_not_reach_a_function_is_refused(tmp_path):
     agent = write_agent(tmp_path, "def agent(task): pass")
     assert "would not reach" in silo("run", *TASK, "--agent", agent, "--system-prompt", "Be brief.", status=2).stderr
