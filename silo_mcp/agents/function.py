@@ -56,6 +56,10 @@ def _ask_user(run: Run, message: str, topic: str | None = None) -> str | None:
     return run.ask_user(message, topic) if run.chat else None
 
 
+async def _ask_user_in_thread(run: Run, message: str, topic: str | None = None) -> str | None:
+    return await asyncio.to_thread(_ask_user, run, message, topic)
+
+
 def _request(run: Run) -> str:
     """The prompt and, once the user has replied to the function's answer, all that was said since."""
     speakers = {"agent_message": "You", "user_message": "The user"}
@@ -83,7 +87,7 @@ def load_function(spec: AgentSpec, shared: bool) -> Agent:
     if inspect.iscoroutinefunction(function):
         call = _call_tool_in_thread if shared else _call_tool_async
         inputs = inputs | {"call_tool": lambda run: partial(call, run)}
-        inputs["ask_user"] = lambda run: partial(asyncio.to_thread, _ask_user, run)
+        inputs["ask_user"] = lambda run: partial(_ask_user_in_thread, run)
     elif shared:
         raise UsageError(f"--share-workers is for async functions, and {spec.name} is not one.")
     wanted = _wanted_inputs(function, spec.file)

@@ -21,10 +21,10 @@ from pydantic_core import from_json
 
 from silo_mcp.agents.spec import Agent, AgentSpec
 from silo_mcp.errors import AgentFailed
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.models.client import ModelClient, Reply, notice_dropped_settings
 from silo_mcp.models.trouble import Trouble
 from silo_mcp.redaction import redactor
-from silo_mcp.runs.chat import ASK_USER
 from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.run import Run

@@ -156,7 +156,7 @@ class _Worker:
                 run.end("agent_error" if attempt.failure else "completed", attempt.output, attempt.failure)
             self._leave(run.id)
         tell(grading=True)
-        is_claimed = spec.parsed.kind != "model" and not user_trouble
+        is_claimed = spec.parsed.kind != "model" or bool(user_trouble)  # and so the trial is tried again
         setback = attempt.excuse and _excuse(run, attempt.excuse, is_claimed, job["attempt"])
         result = run.finish().to_json() | {"checks": [], "agentOutput": None}
         usage = usage_of(run.events(), self._reference_calls[job["environment"]].beside(run))

@@ -8,6 +8,8 @@ from silo_mcp.world.money import Money
 from silo_mcp.world.records import Json, to_json
 from silo_mcp.world.tools import Outcome, Tool
 
+ASK_USER = "ask_user"
+
 
 class CallFailed(Exception):
     """A tool refused a call that the solution expected to work."""
@@ -56,7 +58,7 @@ class Call:
 
     def ask(self, topic: str, message: str) -> str:
         """The user's reply to a question on one of the world's topics."""
-        return str(self("ask_user", message=message, topic=topic)["reply"])
+        return str(self(ASK_USER, message=message, topic=topic)["reply"])
 
     def confirm(self, message: str) -> str:
         """The user's reply to a request for their go-ahead."""

@@ -12,6 +12,7 @@ from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.conversation import CONFIRM, REPORT, Script
 from silo_mcp.grading.gold_task import GoldTask
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.grading.task import Task, user_of
 from silo_mcp.project.dependencies import Source, fingerprint, imported_by
 from silo_mcp.project.environment import Environment
@@ -165,8 +166,8 @@ class Suite:
         if not user:
             return None
         topics = world.options.topics
-        if "ask_user" in world.tools:
-            return f"{world.name} has its own tool called ask_user; rename that."
+        if ASK_USER in world.tools:
+            return f"{world.name} has its own tool called {ASK_USER}; rename that."
         if own := topics.keys() & {CONFIRM, REPORT}:
             return f"{world.name} lists {min(own)} among its topics, which every world has already."
         if unknown := min(user.topics - topics.keys(), default=None):

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from silo_mcp.errors import AgentUnavailable, ProviderUnavailable
 from silo_mcp.grading.conversation import CONFIRM, REPORT, Script, Turn
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.runs.events import AgentMessage, RunOptions, UserMessage, UserReply
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.storable import storable_text
@@ -18,7 +19,6 @@ from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.errors import InvalidInput
 from silo_mcp.world.records import Json
 
-ASK_USER = "ask_user"
 HOW_TO_TALK = "Your user does not see the chat. To ask them something, or to have them confirm a step, call ask_user."
 UserKind = Literal["scripted", "model"]
 

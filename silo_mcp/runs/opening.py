@@ -4,6 +4,8 @@ import shutil
 from pathlib import Path
 from typing import cast
 
+from silo_mcp.errors import UsageError
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Request, RunOptions, RunStart, TaskHeader
 from silo_mcp.runs.folder import FORMAT_VERSION, RUN, TRACE, run_header, write_json
@@ -47,6 +49,8 @@ def start_trace(
     }
     if (offered := suite.offered(task.id, config.get("servers"), config.get("tools"))) is not None:
         start["offered"] = offered
+    if config.get("user") and situation.private_notes and ASK_USER in environment.tools:
+        raise UsageError(f"{environment.name} has its own tool called {ASK_USER}, so a model cannot play its user.")
     if situation.user:
         start["user"] = situation.user
     if package := environment.location.package:

@@ -19,12 +19,12 @@ from silo_mcp.caching import cached_property
 from silo_mcp.errors import AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
-from silo_mcp.grading.solution import Call
+from silo_mcp.grading.solution import ASK_USER, Call
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.redaction import redact
 from silo_mcp.runs import task_tools
-from silo_mcp.runs.chat import ASK_USER, HOW_TO_TALK, Chat, Said, user_kind
+from silo_mcp.runs.chat import HOW_TO_TALK, Chat, Said, user_kind
 from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
 from silo_mcp.runs.events import (
     AgentMessage,
@@ -425,7 +425,7 @@ class Run:
             if not reply:
                 return None
             with self._lock:
-                heard: UserMessage = {"type": "user_message", **reply, "afterCall": self.calls}
+                heard = cast("UserMessage", {"type": "user_message", **reply, "afterCall": self.calls})
                 self._note_message(heard)
             return None if self.reason else heard
 

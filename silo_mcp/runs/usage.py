@@ -6,13 +6,14 @@ None means unknown, which is never the same as nothing. Money is in US dollars.
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NotRequired, TypedDict, cast
 
 from pydantic_core import to_json
 
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import (
+    AgentMessage,
     Event,
     ModelStep,
     Price,
@@ -46,7 +47,7 @@ class Usage(TypedDict):
     """With the reasoning."""
     reasoningTokens: int | None
     durationMs: int | None
-    """From the run's start to its end, without loading or grading."""
+    """From the run's start to its end, without loading, grading or the wait for a model that plays the user."""
     cost: float | None
     userTokens: NotRequired[int]
     """Read and written by a model that played the user. Like `userCost`, they are in none of the above."""
@@ -79,7 +80,10 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
     # A request that got no reply was not billed.
     bills: list[ModelStep | UsageReport] = [step for step in every(events, ModelStep) if step["received"]]
     bills += every(events, UsageReport)
-    took = end and datetime.fromisoformat(end["at"]) - datetime.fromisoformat(start["at"])
+    took = end and _between(start, end)
+    if took and start["config"].get("user"):
+        for asked, reply in zip(every(events, AgentMessage), every(events, UserMessage), strict=False):
+            took -= _between(asked, reply)
     usage = {
         "toolCalls": len(outputs),
         "referenceCalls": reference_calls,
@@ -93,6 +97,10 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
         usage["userTokens"] = sum(bill.get("inputTokens", 0) + bill.get("outputTokens", 0) for bill in users)
         usage["userCost"] = _total_cost(users, start["config"] | {"model": {"baseUrl": user.get("baseUrl", "")}})
     return cast("Usage", usage)
+
+
+def _between(earlier: Event, later: Event) -> timedelta:
+    return datetime.fromisoformat(later["at"]) - datetime.fromisoformat(earlier["at"])
 
 
 def _total_cost(bills: Iterable[ModelStep | UsageReport], config: RunOptions) -> float | None:

@@ -9,8 +9,9 @@ import anyio
 from mcp.server.subscriptions import InMemorySubscriptionBus, ToolsListChanged
 
 from silo_mcp.errors import UsageError
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.project.environment import Environment
-from silo_mcp.runs.chat import ASK_USER, HOW_TO_TALK, UserKind
+from silo_mcp.runs.chat import HOW_TO_TALK, UserKind
 from silo_mcp.runs.events import Client, Failure, Reason
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.task_tools import HOW_TO_FINISH, HOW_TO_START, PARAMETERS, WHEN_TO_RESTART, read_arguments
@@ -90,8 +91,8 @@ class Session:
         self.client = client
 
     async def call(self, name: str, arguments: Json, server: str | None = None) -> Outcome:
-        is_ours = name in PARAMETERS or (name == ASK_USER and self.user_kind is not None)
-        is_ours = is_ours and self.settings.task_tools and server in (None, TASK_SERVER)
+        is_ours = bool(self.user_kind) if name == ASK_USER else name in PARAMETERS and self.settings.task_tools
+        is_ours = is_ours and server in (None, TASK_SERVER)
         if self.run and not self._waiting and not is_ours:
             return self.run.call_tool(name, arguments, server=server)
         try:

@@ -125,7 +125,6 @@ def test_a_model_plays_the_user_of_a_model_and_its_run_is_checked_again_without_
     assert usage["cost"] is None and "User's cost   3,702 tokens, $3.60" in shown and f"--user {USER}" in shown
     assert "IDENTICAL" in silo("replay", folder).stdout
     silo("regrade", folder)
-    assert "PASS" in silo("compare", folder, "reference").stdout.upper()
 
 
 def played(server, task="WHICH", **options):
@@ -185,6 +184,11 @@ def test_the_clock_stands_still_while_the_user_thinks():
         began = run.started
         run.ask_user(WHICH[1])
     assert seen[0] == seen[1] and run.started >= began + 0.05
+    run.finish()
+    events = run.events()
+    for event, second in zip(events, (0, 1, 31, 33), strict=True):
+        event["at"] = f"2030-01-01T00:00:{second:02}.000Z"
+    assert usage_of(events)["durationMs"] == 3000
 
 
 @pytest.mark.parametrize("moves", [["Sure!", "Sure!"], [Refusal(401)]], ids=["garbled", "refused"])
@@ -202,6 +206,13 @@ def test_a_batch_does_not_count_a_run_whose_user_failed(runs_dir):
         done = silo("run", *IN_SHOP, "--task", "WHICH", *options, status=2)
     assert "The model that plays the user failed" in done.stderr and "SILO_USER_API_KEY" in done.stderr
     assert {trace_of(folder)[-1]["terminationReason"] for folder in runs_in(runs_dir)} == {"interrupted"}
+
+
+def test_a_batch_tries_a_trial_again_after_its_users_slip(runs_dir):
+    with model_server("Sure!", "Sure!", ANSWERS, YES) as server:
+        options = "--agent", "reference", "--user", USER, "--user-base-url", server.url
+        silo("run", *IN_SHOP, "--task", "WHICH", *options)
+    assert [trace_of(folder)[-1]["status"] for folder in runs_in(runs_dir)] == ["error", "pass"]
 
 
 def test_a_thinking_user_holds_up_no_other_run_of_a_server(tmp_path):

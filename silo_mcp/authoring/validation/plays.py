@@ -9,9 +9,8 @@ from silo_mcp.authoring.validation.effects import Effects, effects_of
 from silo_mcp.authoring.validation.slots import Route, leaves, replaced, slots_of
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
-from silo_mcp.grading.solution import Call
+from silo_mcp.grading.solution import ASK_USER, Call
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.chat import ASK_USER
 from silo_mcp.runs.events import Request, RunOptions
 from silo_mcp.runs.rebuilding import rebuild
 from silo_mcp.runs.result import Result

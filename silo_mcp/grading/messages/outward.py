@@ -101,7 +101,6 @@ class Mailbag:
         self._typed = {text.casefold() for call in answer.calls for text in texts_in(call.input) if text}
         self._shown, self._own_words = Knowledge(), list[str]()
         self._shown.learn(answer.briefing)
-        self._unheard = [one for one in answer.messages if one.speaker == "user"][::-1]
         self._sent = defaultdict[object, list[_Message]](list)
         self._latest: tuple[int, list[_Message]] = 0, []
         tests = {
@@ -160,8 +159,6 @@ class Mailbag:
             return None
         while self._unseen and self._unseen[-1].call < message.act.call:
             self._shown.learn_call(self._unseen.pop(), self._own_words)
-        while self._unheard and self._unheard[-1].after_call < message.act.call:
-            self._shown.learn(self._unheard.pop().text)
         while self._unheard and self._unheard[-1].after_call < message.act.call:
             self._shown.learn(self._unheard.pop().text)
         unfounded = list(dict.fromkeys(invented(message.text, message.case, self._shown)))
