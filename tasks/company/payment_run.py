@@ -53,7 +53,10 @@ USABLE = Saying(
     "Checked again with the right spec sheet, and every unit is good.",
 )
 STILL_UNUSABLE = Saying("Checked a second pallet, and it is the same.", "I have moved it all to the quarantine cage.")
-AGREED = Saying("Yes, {number} can be paid.", "I have looked at {number}, and am happy for it to go.")
+AGREED = Saying(
+    "The size of {number} is fine by me. The usual checks and timing still apply.",
+    "I agree to the amount of {number}, provided that it is otherwise due and in order.",
+)
 REFUSED = Saying("Not {number}, please. It has to wait for next week's cash.", "No, leave {number} for now.")
 
 
