@@ -95,7 +95,8 @@ def pickled(run: Run) -> tuple[object, ...]:
     """The arguments of `unpickle`. The world's data stays behind, as the other side loads its own."""
     twin, location = fork(run, store=False), run.environment.location
     age = time.monotonic() - run.started
-    return location.name, str(location.root), twin.start, twin.trace.after_start(), run.private_notes, age, run._result
+    project = "." if location.bundled else str(location.root)
+    return location.name, project, twin.start, twin.trace.after_start(), run.private_notes, age, run._result
 
 
 def unpickle(
