@@ -36,7 +36,8 @@ def fork(run: Run, store: bool) -> Run:
         if run.folder:
             config["parent"] = Parent(runId=run.id, call=run.calls, dir=str(run.folder))
         start: RunStart = {**run.start, "runId": new_run_id(runs_dir) if runs_dir else "", "config": config}
-        trace = begin_trace(start, runs_dir, run.trace.after_start())
+        starts_alike = not run.folder and config == run.config
+        trace = run.trace.copy() if starts_alike else begin_trace(start, runs_dir, run.trace.after_start())
         twin = Run(run.environment, start, trace, run.private_notes, run.suite, copy_of(run.world))
         twin.calls, twin.reason, twin.prompt = run.calls, run.reason, run.prompt
         twin.started, twin._stalled_before = run.started, run._stalled_before

@@ -80,6 +80,12 @@ class Trace:
                     os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
                 raise
 
+    def copy(self) -> "Trace":
+        """Of a trace that has no file. What is written so far is shared."""
+        twin = Trace(None, self.seq)
+        twin._chunks = self._chunks.copy()
+        return twin
+
     def after_start(self) -> bytes:
         """The lines that follow the first, as they were written."""
         return (self.path.read_bytes() if self.path else b"".join(self._chunks)).partition(b"\n")[2]

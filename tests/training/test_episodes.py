@@ -38,8 +38,11 @@ def shared(train, test):
 def test_train_and_test_share_no_prompt_with_its_outcome(world):
     train, test = episodes(world, count=3 * len(list_tasks(world))), episodes(world, split="test")
     assert shared(train, test) == []
-    unseen = {one.task for one in episodes(world, split="unseen")}
-    assert unseen == set(list_tasks(world)[4::5]) and not unseen & {one.task for one in train + test}
+    assert not {one.task for one in train + test} & set(list_tasks(world)[4::5])
+
+
+def test_every_fifth_task_is_unseen():
+    assert [one.task for one in episodes("crm", split="unseen")] == list_tasks("crm")[4::5]
 
 
 def test_a_split_by_seed_would_be_caught():

@@ -34,9 +34,9 @@ def move(run, deal, owner="USR-001"):
     return run.call_tool("reassign_deal", {"dealId": deal, "newOwnerId": owner})
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_a_fork_has_the_history_and_then_goes_its_own_way(way):
-    run = desk(max_tool_calls=4)
+@pytest.mark.parametrize(("way", "store"), [*((way, True) for way in WAYS), *((way, False) for way in COPIES)])
+def test_a_fork_has_the_history_and_then_goes_its_own_way(way, store):
+    run = desk(max_tool_calls=4, store=store)
     move(run, "DEAL-001")
     run.call_tool("add_note", {"dealId": "DEAL-001", "text": "Moved."})
     twin = WAYS[way](run)
