@@ -231,6 +231,10 @@ class Table(Generic[R]):
             self._indexes[fields] = index
         return self._indexes[fields]
 
+    def _share_past(self, parent: "Table[R]") -> None:
+        """Make a new fork count from where its parent began, and not from now."""
+        self._inherited, self._derived, self._written = parent._inherited, parent._derived, parent._written.copy()
+
     def _touched(self) -> list[tuple[Any, Any]]:
         edits = sorted(((key, self._edits[key]) for key in self._written), key=lambda item: item[1][0])
         return [(self._lookup(self._inherited, key), row) for key, (_, row) in edits]

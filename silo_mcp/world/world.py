@@ -176,7 +176,7 @@ def copy_of(world: World) -> World:
     """A fork that also has the same past: its `added()` and the like give what the original's do."""
     twin = world.fork()
     for name, table in twin._tables.items():
-        table._inherited = world._tables[name]._inherited
+        table._share_past(world._tables[name])
     return twin
 
 

@@ -61,7 +61,8 @@ def test_a_model_passes_through_the_command_and_its_steps_can_be_read(runs_dir, 
     steps = [event for event in trace if event["type"] == "model_step"]
     assert [[message["role"] for message in step["sent"]] for step in steps[:2]] == [["system", "user"], ["tool"]]
     assert steps[0]["sent"][0]["content"].startswith("Be brief. [redacted]")
-    assert steps[0]["received"] == {"text": None, "toolCalls": [{"tool": "list_users", "input": {}}]}
+    asked = {"tool": "list_users", "input": {}, "id": "call_2_0"}
+    assert steps[0]["received"] == {"text": None, "toolCalls": [asked], "reasoning": None}
     assert [step["retries"] for step in steps] == [1, 0, 0, 0]
     facts = {(step["inputTokens"], step["outputTokens"], step["temperature"], step["samplingSeed"]) for step in steps}
     assert facts == {(TOKENS_IN, TOKENS_OUT, 0, 7)}
