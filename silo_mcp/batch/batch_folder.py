@@ -25,12 +25,12 @@ from silo_mcp.runs.folder import (
     require_readable,
     write_json,
 )
-from silo_mcp.runs.owners import owner_of
 from silo_mcp.runs.store import run_index
 from silo_mcp.runs.usage import Usage, usage_of
 from silo_mcp.text import listing
 
 PLAN, SUMMARY = "plan.json", "summary.json"
+LATEST = "latest"
 
 
 def batch_folder(runs_dir: Path, batch_id: str) -> Path:
@@ -44,7 +44,9 @@ def list_batches(dirs: list[Path]) -> list[Path]:
 
 
 def find_batch(reference: str | None, dirs: list[Path]) -> Path | None:
-    """The folder for a batch's id, a unique prefix of one, or a path; None if `reference` names no batch."""
+    """The folder for a batch's id, a unique prefix of one, a path or `latest`; None if that names no batch."""
+    if reference == LATEST:
+        return next(iter(list_batches(dirs)), None)
     if not reference or len(reference) > 1000:
         return None
     if not reference.startswith("batch-") or "/" in reference or Path(reference).is_dir():
@@ -118,9 +120,9 @@ def read_progress(runs_dir: Path, plan: Plan) -> Progress:
     progress, stored = Progress({}, {}, []), batch_folder(runs_dir, plan.batch_id) / SUMMARY
     # Only the summary knows the reference's calls.
     usages = {row["runId"]: row.get("usage") for row in read_json(stored)["runs"]} if stored.exists() else {}
-    for run_id, _ in reversed(run_index([runs_dir])):
+    for run_id, _ in reversed(run_index([runs_dir], f"-{plan.owner}-")):
         folder = runs_dir / run_id
-        if owner_of(run_id) == plan.owner and (folder / RESULT).exists():
+        if (folder / RESULT).exists():
             run, result = read_outline(folder)
             assert result
             config = run["config"]
@@ -142,6 +144,8 @@ def make_summary(plan: Plan, rows: Iterable[Row], planned: int, set_aside: dict[
     rows, agents = list(rows), [agent.name for agent in plan.agents]
     unscored = [row["usage"] for attempts in set_aside.values() for row in attempts]
     summary = summary_of(plan.batch_id, list(plan.tasks), agents, rows, planned, unscored)
+    if command := next((agent.command for agent in plan.agents if agent.command), None):
+        summary["command"] = redact_command(command)
     if (idle_passes := {(world, one) for world, tasks in plan.no_change_tasks.items() for one in tasks}) and rows:
         summary["idleBaseline"] = sum((row["environment"], row["taskId"]) in idle_passes for row in rows) / len(rows)
     return summary

@@ -1,6 +1,7 @@
 """What a batch is to run. It is stored, so that the batch can be resumed."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
@@ -78,6 +79,8 @@ class Plan:
     repeats: int = 1
     max_cost: float | None = None
     no_change_tasks: dict[str, list[str]] = field(default_factory=dict)
+    largest_sizes: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By world and id, so that the trials can be listed without loading a world."""
     versions: dict[str, str] = field(default_factory=dict)
     """The fingerprints of the worlds, the tasks and the agents' files."""
     voided: list[str] = field(default_factory=list)
@@ -118,6 +121,7 @@ class Plan:
             tagged = [task_id for task_id in ids if not tags or tags & set(tasks[task_id]["tags"])]
             if chosen := [task_id for task_id in tagged if tasks[task_id]["maxSize"] >= least]:
                 self.tasks[world] = chosen
+                self.largest_sizes[world] = {task_id: tasks[task_id]["maxSize"] for task_id in chosen}
                 self.no_change_tasks[world] = [task_id for task_id in chosen if tasks[task_id]["noChange"]]
             elif not selection.optional_worlds:
                 cause = f"no chosen task has size {least}" if tagged else "no task is left after --task and --tag"
@@ -129,8 +133,8 @@ class Plan:
         if situations * len(self.agents) * self.repeats > MOST_RUNS:
             raise UsageError(f"A batch may hold at most {MOST_RUNS:,} runs.")
 
-    def trials(self, known: Tasks) -> dict[Trial, "Recording | None"]:
-        """Every trial in order, with its recording if it has one. An early stop has covered all sides evenly."""
+    def live_trials(self) -> Iterator[Trial]:
+        """Those of every agent but recorded calls, in order. An early stop has covered all sides evenly."""
         live = [agent.name for agent in self.agents if agent.parsed.kind != "calls"]
         episodes = self.episodes or [
             (world, task_id, seed, size)
@@ -138,14 +142,18 @@ class Plan:
             for size in self.sizes
             for world, task_ids in self.tasks.items()
             for task_id in task_ids
-            if size <= known[world][task_id]["maxSize"]
+            if size <= self.largest_sizes.get(world, {}).get(task_id, size)
         ]
-        trials: dict[Trial, Recording | None] = {
-            Trial(world, agent, task_id, seed, number, size): None
+        return (
+            Trial(world, agent, task_id, seed, number, size)
             for number in range(1, self.repeats + 1)
             for world, task_id, seed, size in episodes
             for agent in live
-        }
+        )
+
+    def trials(self, known: Tasks) -> dict[Trial, "Recording | None"]:
+        """Every trial in order, with its recording if it has one."""
+        trials: dict[Trial, Recording | None] = dict.fromkeys(self.live_trials())
         chosen = {(world, task_id) for world, task_ids in self.tasks.items() for task_id in task_ids}
         seen = Counter[Trial]()
         for agent in self.agents:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from silo_mcp.agents.versions import Versions, of_files, require_same, task_key, world_key
-from silo_mcp.batch.batch_folder import find_batch, list_batches, read_plan, read_progress
+from silo_mcp.batch.batch_folder import LATEST, find_batch, read_plan, read_progress
 from silo_mcp.batch.local_worker import Loaded, Setup
 from silo_mcp.batch.plan import Plan, Selection
 from silo_mcp.batch.pool import Pool, Workers, backoffs_for
@@ -39,11 +39,11 @@ def new_batch_id() -> str:
     return "batch-" + RunIds(new_owner()).new().rpartition("-")[0]
 
 
-def stored_plan(reference: str | None, dirs: list[Path], command: list[str]) -> tuple[Plan, Path]:
-    """The plan of the batch to resume (the latest for None), and its runs folder."""
-    folder = find_batch(reference, dirs) if reference else next(iter(list_batches(dirs)), None)
+def stored_plan(reference: str, dirs: list[Path], command: list[str]) -> tuple[Plan, Path]:
+    """The plan of the batch to resume, and its runs folder."""
+    folder = find_batch(reference or LATEST, dirs)
     if not folder:
-        raise UsageError(f"There is no batch {f'{one_line(reference)} ' if reference else ''}to resume.")
+        raise UsageError(f"There is no batch {f'{one_line(reference)} ' if reference != LATEST else ''}to resume.")
     plan, runs_dir = read_plan(folder), folder.parent.parent
     if command and redact_command(command) not in [redact_command(agent.command) for agent in plan.agents]:
         raise UsageError("That is not the command that the batch began with. Only its secrets may differ.")

@@ -28,6 +28,8 @@ from silo_mcp.text import listing, one_line
 
 K = TypeVar("K", bound=Hashable)
 
+Standing = Literal["solid", "flaky", "never", "ungraded"]
+
 FALSE_ALARMS = 0.05
 """How often, at most, the gate takes an unchanged agent for a worse one."""
 _INTERVAL_TAIL = 0.025
@@ -68,7 +70,7 @@ class TaskFigures(TypedDict):
     total: int
     passed: int
     meanReward: float
-    standing: Literal["solid", "flaky", "never"]
+    standing: Standing
 
 
 class Figures(TypedDict):
@@ -270,6 +272,14 @@ def compare_batches(
     }
 
 
+def standing_of(runs: Sequence[Row]) -> Standing:
+    """Of one task's runs. If all ended in errors, nothing is known of whether the agent can solve it."""
+    statuses = {run["status"] for run in runs}
+    if "pass" in statuses:
+        return "solid" if len(statuses) == 1 else "flaky"
+    return "ungraded" if statuses == {"error"} else "never"
+
+
 def describe_change(change: TaskChange | SeedChange) -> str:
     return " → ".join(f"{side['passed']}/{side['total']}" for side in (change["a"], change["b"]))
 
@@ -361,7 +371,7 @@ def _task_summary(runs: Sequence[Row], with_world: bool, with_agent: bool) -> Ta
         "total": total,
         "passed": passed,
         "meanReward": fmean(_rewards(runs)),
-        "standing": "solid" if passed == total else "flaky" if passed else "never",
+        "standing": standing_of(runs),
     }
     if with_world:
         figures["environment"] = runs[0].get("environment", "")

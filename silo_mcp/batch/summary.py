@@ -69,6 +69,8 @@ class Summary(Figures):
     agent: str
     environments: list[str]
     agents: list[str]
+    command: NotRequired[list[str]]
+    """What the agent named `command` ran, less its secrets."""
     planned: int
     notRun: int
     """A batch with trials that were not run is unfinished, and passes no gate."""

@@ -152,7 +152,7 @@ def run(
     if resume is not None:
         refuse_options(context, "cannot go with --resume, which follows the batch's own plan.", all_but=_BESIDE_RESUME)
         dirs = reading_dirs(project, runs_dir)
-        plan, folder = start.stored_plan(None if resume == "latest" else resume, dirs, command or [])
+        plan, folder = start.stored_plan(resume, dirs, command or [])
     else:
         parent = None
         if origin is None:

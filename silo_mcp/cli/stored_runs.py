@@ -14,7 +14,9 @@ Run = Annotated[
 RunOrBatch = Annotated[
     str | None,
     typer.Argument(
-        metavar="[RUN]", help="A run or a batch: its id, a unique prefix or a folder. Default: the latest run."
+        metavar="[RUN]",
+        help="A run or a batch: its id, a unique prefix, a folder, or latest for the newest batch. "
+        "Default: the latest run.",
     ),
 ]
 
@@ -29,7 +31,7 @@ def runs(
     agent: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Only agents or clients with this in the name.")
     ] = None,
-    batch: Annotated[str | None, typer.Option(metavar="ID", help="Only runs of this batch.")] = None,
+    batch: Annotated[str | None, typer.Option(metavar="ID", help="Only runs of this batch, or of latest.")] = None,
     limit: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="How many to list; 0 for all.")] = 20,
     project: Project = HERE,
     runs_dir: RunsDir = None,
@@ -45,7 +47,7 @@ def runs(
     if as_json:
         return print_json(found)
     if not found:
-        return say(f"No {'runs' if wanted == Filter() else 'such runs'} in {' or '.join(map(str, dirs))}.")
+        return say(f"No {'such runs' if wanted.narrows else 'runs'} in {' or '.join(map(str, dirs))}.")
     columns = {"runId": "RUN", "status": "RESULT", "reward": "REWARD", "environment": "WORLD", "taskId": "TASK"}
     columns |= {"seed": "SEED"} | ({"size": "SIZE"} if any((entry["size"] or 1) > 1 for entry in found) else {})
     columns |= {"toolCalls": "CALLS", "terminationReason": "ENDING", "agent": "AGENT"}

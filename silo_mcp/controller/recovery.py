@@ -93,6 +93,5 @@ def recover_orphans(dirs: list[Path], owner: str | None = None) -> None:
     """Likewise for all of the runs in these folders, or for those of one `owner`, such as a batch."""
     with Recovery() as recovery:
         for runs_dir in dirs:
-            for folder in unfinished(runs_dir):
-                if owner in (None, owner_of(folder.name)):
-                    recovery.recover(folder)
+            for folder in unfinished(runs_dir, owner):
+                recovery.recover(folder)

@@ -1,5 +1,6 @@
 """A batch's tables as rows of text, the headings first. The terminal aligns them, and the page marks them up."""
 
+import shlex
 from collections.abc import Mapping
 
 from silo_mcp.batch.sizes import FEWEST_SITUATIONS, RELIABLE_RATE, SizeFigures, Sweep
@@ -50,6 +51,12 @@ def progress_notes(summary: Summary) -> dict[str, str]:
         notes["Attempts"] = f"{summary['attempts']:,}, of which {unscored:,} could not be scored"
         notes["Attempts"] += f" and cost {dollars(cost)} more" if (cost := summary["unscoredCost"]) else ""
     return notes
+
+
+def agent_label(summary: Summary, *agents: str) -> str:
+    """The agents named, or all of the batch's. A command agent goes by its command."""
+    command = shlex.join(summary.get("command", ["command"]))
+    return ", ".join(command if agent == "command" else agent for agent in agents or summary["agents"])
 
 
 def task_label(task: TaskFigures) -> list[str]:

@@ -16,7 +16,7 @@ from silo_mcp.batch.statistics import (
 )
 from silo_mcp.batch.summary import Summary
 from silo_mcp.errors import UsageError
-from silo_mcp.report.batch_tables import show_difference
+from silo_mcp.report.batch_tables import agent_label, show_difference
 from silo_mcp.report.phrases import count, odds, percent
 from silo_mcp.report.terminal import as_text, labelled, section
 from silo_mcp.text import did_you_mean, listing, one_line, seed_and_size
@@ -97,14 +97,7 @@ def gate_text(gate: Gate) -> str:
                 *labelled({"Agent": " → ".join(one_line(one, 200) for one in dict.fromkeys((agent_a, agent_b)))}),
             ]
         lines += _comparison_lines(gate, found)
-    compared = zip("AB", (gate.a, gate.b), zip(*gate.comparisons, strict=True), strict=True)
-    others = [
-        f"{one_line(agent, 200)} in {side}"
-        for side, one, used in compared
-        for agent in one["agents"]
-        if agent not in used
-    ]
-    lines += section("Agents not compared", others)
+    lines += section("Agents not compared", agents_left_out(gate))
     if len(gate.comparisons) > 1:
         lines += ["", *labelled({"All agents": gate.verdict.upper()})]
     return as_text(lines)
@@ -135,20 +128,49 @@ def _agent_pairs(a: Summary, b: Summary, named: Sequence[str]) -> list[tuple[str
 
 def _side_text(side: Summary) -> str:
     unfinished = f" (unfinished: {side['planned']} planned)" if side["notRun"] else ""
-    return f"{side['passed']} / {side['total']} passed{unfinished}  {one_line(side['agent'])}  {side['batchId']}"
+    return (
+        f"{side['passed']} / {side['total']} passed{unfinished}  {one_line(agent_label(side), 200)}  {side['batchId']}"
+    )
+
+
+def agents_left_out(gate: Gate) -> list[str]:
+    compared = zip("AB", (gate.a, gate.b), zip(*gate.comparisons, strict=True), strict=True)
+    return [
+        f"{one_line(agent, 200)} in {side}"
+        for side, one, used in compared
+        for agent in one["agents"]
+        if agent not in used
+    ]
+
+
+def comparison_figures(found: Comparison) -> dict[str, str]:
+    rates = f"{percent(found['passRateA'])} → {percent(found['passRateB'])}"
+    lost, gained = len(found["lostSeeds"]), len(found["gainedSeeds"])
+    return {
+        "Pass rate": f"{rates} over {count(found['sharedTasks'], 'shared task')}",
+        "Difference": show_difference(found["difference"], found["interval"]),
+        "Paired seeds": f"{found['pairedSeeds']:,}: {lost:,} lost, {gained:,} gained",
+        "Chance": f"{odds(found['chance'])} that an unchanged agent does this badly overall",
+    }
+
+
+def caveats(gate: Gate, found: Comparison) -> dict[str, list[str]]:
+    """By heading, what the figures leave out."""
+    changed = f"Changed between the batches, {'and counted' if gate.include_changed else 'so not counted'}"
+    alone = (("A", found["onlyInA"]), ("B", found["onlyInB"]))
+    left_out = [f"only {side} ran {listing(map(one_line, tasks))}" for side, tasks in alone if tasks]
+    if found["runsLeftOut"]:
+        left_out.append(f"{count(found['runsLeftOut'], 'run')} of seeds or sizes that only one batch ran")
+    unpaired = listing(map(one_line, found["unpairedTasks"]))
+    return {
+        changed: list(map(describe_edit, found["changed"])),
+        "No seed in common, which hides small drops": [unpaired] if unpaired else [],
+        "Left out": left_out,
+    }
 
 
 def _comparison_lines(gate: Gate, found: Comparison) -> list[str]:
-    rates = f"{percent(found['passRateA'])} → {percent(found['passRateB'])}"
-    lost, gained = len(found["lostSeeds"]), len(found["gainedSeeds"])
-    lines = labelled(
-        {
-            "Pass rate": f"{rates} over {count(found['sharedTasks'], 'shared task')}",
-            "Difference": show_difference(found["difference"], found["interval"]),
-            "Paired seeds": f"{found['pairedSeeds']:,}: {lost:,} lost, {gained:,} gained",
-            "Chance": f"{odds(found['chance'])} that an unchanged agent does this badly overall",
-        }
-    )
+    lines = labelled(comparison_figures(found))
     for heading, tasks in (("Lost", found["lost"]), ("Gained", found["gained"])):
         lines += _section(heading, [f"{one_line(one['taskId'])}  {describe_change(one)}" for one in tasks])
     if gate.strict:
@@ -157,16 +179,10 @@ def _comparison_lines(gate: Gate, found: Comparison) -> list[str]:
             for one in found["lostSeeds"]
         ]
         lines += _section("Lost seeds", seeds)
-    heading = f"Changed between the batches, {'and counted' if gate.include_changed else 'so not counted'}"
-    lines += _section(heading, list(map(describe_edit, found["changed"])))
-    alone = (("A", found["onlyInA"]), ("B", found["onlyInB"]))
-    left_out = [f"only {side} ran {listing(map(one_line, tasks))}" for side, tasks in alone if tasks]
-    if found["runsLeftOut"]:
-        left_out.append(f"{count(found['runsLeftOut'], 'run')} of seeds or sizes that only one batch ran")
-    if unpaired := listing(map(one_line, found["unpairedTasks"])):
-        lines += section("No seed in common, which hides small drops", [unpaired])
-    lines += [*section("Left out", left_out), "", *labelled({"Verdict": _verdict_text(gate, found)})]
-    return lines + [" " * 16 + line for line in textwrap.wrap(_explanation(gate, found), 100)]
+    for heading, notes in caveats(gate, found).items():
+        lines += _section(heading, notes)
+    lines += ["", *labelled({"Verdict": verdict_text(gate, found)})]
+    return lines + [" " * 16 + line for line in textwrap.wrap(explanation(gate, found), 100)]
 
 
 def _section(heading: str, lines: list[str]) -> list[str]:
@@ -174,7 +190,7 @@ def _section(heading: str, lines: list[str]) -> list[str]:
     return section(heading, lines[:_MOST_LINES] + rest)
 
 
-def _verdict_text(gate: Gate, found: Comparison) -> str:
+def verdict_text(gate: Gate, found: Comparison) -> str:
     if found["regressed"]:
         causes = ["overall"] * found["regressedOverall"] + [f"in {one_line(task)}" for task in found["regressedTasks"]]
         return f"REGRESSED {listing(causes, 20)}"
@@ -185,7 +201,7 @@ def _verdict_text(gate: Gate, found: Comparison) -> str:
     return held + (f", leaving aside {count(apart, 'changed task')}" if apart else "")
 
 
-def _explanation(gate: Gate, found: Comparison) -> str:
+def explanation(gate: Gate, found: Comparison) -> str:
     """Of a verdict that the figures above it might seem to contradict."""
     if found["regressed"] and found["interval"]["high"] >= 0:
         ground = "fails on any lost run" if gate.strict else "judges these very tasks, together and one by one"

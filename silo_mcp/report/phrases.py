@@ -8,7 +8,7 @@ from silo_mcp.runs.stored_run import StoredCall
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.diff import RowChange, show_change
 
-STANDINGS = {"solid": "solid", "flaky": "flaky", "never": "never solved"}
+STANDINGS = {"solid": "solid", "flaky": "flaky", "never": "never solved", "ungraded": "not graded"}
 
 
 def count(number: int, noun: str) -> str:

@@ -2,12 +2,13 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from silo_mcp.batch.statistics import TaskFigures
 from silo_mcp.batch.summary import Summary
-from silo_mcp.report.batch_tables import Table, batch_tables, progress_notes, task_label
+from silo_mcp.report.batch_tables import Table, agent_label, batch_tables, progress_notes, task_label
 from silo_mcp.report.diagnosis.finding import describe_checks
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.failures import FailureGroup, group_failures
@@ -75,6 +76,7 @@ def batch_text(summary: Summary) -> str:
     rewards = {"mean": summary["meanReward"], "best": summary["bestReward"], "worst": summary["worstReward"]}
     rows: dict[str, object] = {
         "Batch": summary.get("batchId"),
+        "Command": "command" in summary and one_line(agent_label(summary, "command"), 200),
         "Passed": f"{summary['passed']} / {total} ({percent(summary['passRate'])}; "
         f"95% interval {percent(interval['low'])} to {percent(interval['high'])})",
         "Errors": summary["errors"] and f"{summary['errors']} (counted as not passed)",
@@ -85,9 +87,9 @@ def batch_text(summary: Summary) -> str:
         "pass^k": _by_k(summary["passHatK"]),
     } | {name: f"{value:g} (mean)" for name, value in summary["metrics"].items()}
     if len(summary["agents"]) > 1:  # figures pooled over several agents describe none of them
-        rows = {name: rows.get(name) for name in ("Batch", "Errors", "Not run", "Attempts", "Idle baseline")} | {
-            "Passed": f"{summary['passed']} / {total}, by {len(summary['agents'])} agents"
-        }
+        rows = {
+            name: rows.get(name) for name in ("Batch", "Command", "Errors", "Not run", "Attempts", "Idle baseline")
+        } | {"Passed": f"{summary['passed']} / {total}, by {len(summary['agents'])} agents"}
     lines = labelled({name: value for name, value in rows.items() if value})
     for heading, table in batch_tables(summary).items():
         lines += section(heading, _aligned(table))
@@ -140,7 +142,8 @@ def _by_k(figures: Mapping[str, float]) -> str:
 
 
 def _task_lines(tasks: list[TaskFigures]) -> list[str]:
-    tally = [f"{sum(task['standing'] == key for task in tasks)} {word}" for key, word in STANDINGS.items()]
+    standings = Counter[str](task["standing"] for task in tasks)
+    tally = [f"{standings[key]} {word}" for key, word in STANDINGS.items() if standings[key] or key != "ungraded"]
     shown = tasks if len(tasks) <= _MOST_TASKS else [task for task in tasks if task["standing"] != "solid"]
     labels = _aligned(list(map(task_label, shown[:_MOST_TASKS])))
     digits = len(str(max((task["total"] for task in shown), default=0)))

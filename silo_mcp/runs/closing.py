@@ -123,6 +123,8 @@ def attach_conversation(folder: Path, conversation: Conversation) -> None:
 
 def withdraw_verdict(folder: Path, events: list[Event]) -> None:
     """Make `events`, less their verdict, the run's trace. The run is then to be closed again."""
+    from silo_mcp.runs.index import forget
+
     draft = folder / f".{TRACE}"
     draft.unlink(missing_ok=True)
     trace = Trace(draft)
@@ -132,6 +134,7 @@ def withdraw_verdict(folder: Path, events: list[Event]) -> None:
         trace.close()
     (folder / RESULT).unlink(missing_ok=True)
     os.replace(draft, folder / TRACE)  # noqa: PTH105
+    forget(folder)
 
 
 def attach_usage(folder: Path, report: UsageReport, *, once: bool = False) -> None:

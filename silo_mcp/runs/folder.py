@@ -69,16 +69,16 @@ def run_header(events: list[Event]) -> RunHeader:
 
 
 @contextmanager
-def reading(folder: Path) -> Iterator[None]:
-    """Turns whatever a missing or misshapen file raises into an error that names the run."""
+def reading(folder: Path, what: str = "run") -> Iterator[None]:
+    """Turns whatever a missing or misshapen file raises into an error that names the run, or the batch."""
     try:
         yield
     except OSError as error:
         if not folder.exists():
-            raise UsageError(f"The run's folder, {folder}, has been deleted or moved.") from None
-        raise UsageError(f"The run in {folder} cannot be read: {error.strerror}: {error.filename}") from None
+            raise UsageError(f"The {what}'s folder, {folder}, has been deleted or moved.") from None
+        raise UsageError(f"The {what} in {folder} cannot be read: {error.strerror}: {error.filename}") from None
     except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
-        raise UsageError(f"The run in {folder} is damaged ({type(error).__name__}: {error}).") from None
+        raise UsageError(f"The {what} in {folder} is damaged ({type(error).__name__}: {error}).") from None
 
 
 def read_outline(folder: Path) -> tuple[RunHeader, Result | None]:

@@ -91,6 +91,11 @@ class Presence:
         return [path for path in locks if path != self._path and _held(path)]
 
 
+def is_alive(runs_dir: Path, owner: str) -> bool:
+    """Whether any process of the owner's is running. For display: only `Presence` makes it safe to act on that."""
+    return any(map(_held, (runs_dir / _LOCKS).glob(f"{owner}.*.owner.lock")))
+
+
 def _held(path: Path) -> bool:
     from filelock import FileLock, Timeout
 

@@ -34,24 +34,30 @@ def reading_dirs(project: Path, runs_dir: Path | None = None) -> list[Path]:
     return [chosen] if chosen else list({base / ".silo" / "runs": None for base in (project.resolve(), Path.home())})
 
 
-def run_index(dirs: list[Path]) -> list[tuple[str, Path]]:
-    """Each run's id and the runs folder that holds it, newest first. No run is opened."""
-    found = [(name, base) for base in dirs if base.is_dir() for name in os.listdir(base) if is_run_id(name)]  # noqa: PTH208
+def run_index(dirs: list[Path], part: str = "") -> list[tuple[str, Path]]:
+    """Each run's id, if it holds `part`, and the runs folder that holds the run, newest first. No run is opened."""
+    names = ((name, base) for base in dirs if base.is_dir() for name in os.listdir(base) if part in name)  # noqa: PTH208
+    found = [run for run in names if is_run_id(run[0])]
     return sorted(found, key=lambda run: run[0], reverse=True)
+
+
+def run_named(run_id: str, dirs: list[Path]) -> Path | None:
+    """Only a whole id is ever joined to a path."""
+    return next((base / run_id for base in dirs if is_run_id(run_id) and (base / run_id).exists()), None)
 
 
 def find_run(reference: str | None, dirs: list[Path]) -> Path:
     """The folder for an id, a unique prefix of one, or a path; the latest run for None."""
     if reference and os.path.isfile(Path(reference) / "trace.jsonl"):  # noqa: PTH113 - never raises on a bad name
         return Path(reference).resolve()
+    if reference and (folder := run_named(reference, dirs)):
+        return folder
     index = run_index(dirs)
     if not index:
         raise UsageError(
             f"There are no runs in {' or '.join(map(str, dirs))}. Start one with `silo-mcp run` or `serve`."
         )
-    matches = [run for run in index if run[0] == reference] or [
-        run for run in index if run[0].startswith(reference or "")
-    ]
+    matches = [run for run in index if run[0].startswith(reference or "")]
     if reference and len(matches) != 1:
         if matches:
             raise UsageError(
@@ -62,7 +68,7 @@ def find_run(reference: str | None, dirs: list[Path]) -> Path:
     return matches[0][1] / matches[0][0]
 
 
-def unfinished(runs_dir: Path) -> list[Path]:
+def unfinished(runs_dir: Path, owner: str | None = None) -> list[Path]:
     """The runs that have no result yet, oldest first. Plain strings keep this quick among 10,000 runs."""
-    names = (name for name, _ in reversed(run_index([runs_dir])))
+    names = (name for name, _ in reversed(run_index([runs_dir], f"-{owner}-" if owner else "")))
     return [runs_dir / name for name in names if not os.path.exists(f"{runs_dir}/{name}/result.json")]  # noqa: PTH110

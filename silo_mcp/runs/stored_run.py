@@ -1,5 +1,6 @@
 """A run's trace and verdict, arranged for those who explain it. Reading one needs no world."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -121,5 +122,5 @@ class StoredRun:
 def driver(header: RunHeader) -> str:
     """Who made the calls: the agent that `run` was given, or the MCP client."""
     config, client = header["config"], header["client"]
-    name = next(iter(config.get("command", ())), None) or config.get("agent") or (client and client["name"])
+    name = shlex.join(config.get("command", ())) or config.get("agent") or (client and client["name"])
     return one_line(str(name or config.get("via") or ""), 200)
