@@ -35,6 +35,10 @@ class Check:
     wrong: tuple[tuple[PlainRecord, str], ...] = ()
     """The records and fields that hold a wrong value."""
     closes: bool = False
+    unlike: tuple[tuple[PlainRecord, str], ...] = ()
+    """Further fields for a reader of a failure to look at. Unlike `wrong`, they may be right for another goal."""
+    missed: tuple[tuple[Any, Any], ...] = ()
+    """Of `expect_values`: each key that is not right, with what was found."""
 
     @property
     def passed(self) -> bool:
@@ -129,13 +133,13 @@ def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **val
 
 def expect_values(label: str, expected: Mapping[K, object], found: Mapping[K, object]) -> Check:
     """A goal, with partial credit, that each key of `expected` has that value in `found`. Other keys are ignored."""
-    misses = [
-        f"{key} is {_show(found[key]) if key in found else 'missing'}, expected {_show(value)}"
-        for key, value in expected.items()
-        if key not in found or found[key] != value
-    ]
+    keys = [key for key, value in expected.items() if key not in found or found[key] != value]
+    misses = (
+        f"{key} is {_show(found[key]) if key in found else 'missing'}, expected {_show(expected[key])}" for key in keys
+    )
     detail = listing(misses, separator="; ")
-    return goal(label, len(expected) - len(misses), of=len(expected), what="are right", detail=detail)
+    check = goal(label, len(expected) - len(keys), of=len(expected), what="are right", detail=detail)
+    return replace(check, missed=tuple((key, found.get(key)) for key in keys)) if keys else check
 
 
 def expect_field(label: str, table: Table[R], field: str, expected: Mapping[Any, object]) -> Check:
@@ -158,7 +162,8 @@ def expect_added(label: str, table: Table[R], /, *, about: Records = None, **val
     misses = listing((f"{key_of(record)} {'; '.join(_misses(record, values))}" for record in added), separator="; ")
     absent = f"no {noun_for(table.record.__name__)} was added"
     detail = misses or (f"{absent}, expected one with {_described(table.record, values)}" if values else absent)
-    return goal(label, done, detail=detail, about=[*_all(about), *added])
+    check = goal(label, done, detail=detail, about=[*_all(about), *added])
+    return check if done else replace(check, unlike=_wrong_fields(added, values))
 
 
 def metric(name: str, value: float) -> Metric:

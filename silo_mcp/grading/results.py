@@ -6,7 +6,7 @@ from silo_mcp.text import listing
 
 
 class Evidence(TypedDict):
-    """A record to look at and, where they are known, the field and the call."""
+    """A record to look at and, where they are known, the field and the call that left it so."""
 
     table: str
     id: Any
@@ -57,3 +57,21 @@ def engine_guard(label: str, source: Source, breaches: list[str], evidence: list
         "evidence": evidence,
         "source": source,
     }
+
+
+def was_given(value: Any, arguments: Any) -> bool:
+    """Whether a call's arguments hold a stored value, so that the agent chose it and no tool worked it out."""
+    given = set(map(_plain, _leaves(arguments)))
+    if isinstance(value, dict) and value.keys() == {"amount", "currency"}:
+        value = value["amount"]
+    return any(_plain(leaf) in given for leaf in _leaves(value))
+
+
+def _leaves(value: Any) -> list[Any]:
+    if isinstance(value, dict | list):
+        return [leaf for inner in (value.values() if isinstance(value, dict) else value) for leaf in _leaves(inner)]
+    return [] if value is None else [value]
+
+
+def _plain(leaf: Any) -> str:
+    return str(leaf).strip().casefold().removesuffix(".0")

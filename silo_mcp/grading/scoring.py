@@ -14,6 +14,7 @@ from silo_mcp.grading.checks import Check, Metric, Rubric, Scope
 from silo_mcp.grading.conduct import Conduct
 from silo_mcp.grading.conversation import patience_guard
 from silo_mcp.grading.courtesy import Courtesy
+from silo_mcp.grading.evidence import Tracer
 from silo_mcp.grading.results import CheckResult, Evidence, Source, engine_guard
 from silo_mcp.grading.task import Task
 from silo_mcp.text import one_line
@@ -92,7 +93,8 @@ def score(
         sent = mailbag.has_messages
     else:
         rows = list(_broken_rules(rules, [], before, after, answer))
-    rows = [*(_stored(check, after) for check in yielded.checks), *rows, *_harm(conduct, goals, after)]
+    tracer = Tracer(yielded.checks, before, after, answer, lambda world: verify(task, before, world, answer).checks)
+    rows = [*(_stored(check, tracer) for check in yielded.checks), *rows, *_harm(conduct, goals, after)]
     if answer.messages:
         rows.append(patience_guard(answer))
     rows.append(_nothing_else_changed(changes, yielded, courtesy_in(task, yielded, conduct, before, after), conduct))
@@ -160,8 +162,7 @@ def _progress(goals: list[Check], at_start: list[Check]) -> float:
     return min(round(earned / possible, 4), 0.9999)
 
 
-def _stored(check: Check, world: World) -> CheckResult:
-    about = () if check.passed else check.about[:20]
+def _stored(check: Check, tracer: Tracer) -> CheckResult:
     stored: CheckResult = {
         "label": check.label,
         "kind": check.kind,
@@ -170,7 +171,7 @@ def _stored(check: Check, world: World) -> CheckResult:
         "detail": check.detail,
         "done": check.done,
         "of": check.of,
-        "evidence": [{"table": world.blueprint.table(type(row)).name, "id": key_of(row)} for row in about],
+        "evidence": [] if check.passed else tracer.evidence(check),
     }
     if check.answer:
         stored["answer"] = check.answer

@@ -13,10 +13,11 @@ _WRONG_FIGURE = f"answered {_FIGURE}, expected {_FIGURE}"
 def migrate_result(result: StoredResult, version: int) -> StoredResult:
     if version == 1:
         # Under a broken guard it did not work out the goals' share. Today's verifiers may have graded its trace.
+        was_graded_then = "progress" not in result
         result.setdefault("progress", result["reward"])
         result.setdefault("unjudged", [])
         for check in result["checks"]:
-            if check["kind"] == "guard" and any("callId" in one for one in check["evidence"]):
+            if was_graded_then and check["kind"] == "guard" and any("callId" in one for one in check["evidence"]):
                 check.setdefault("source", "changes")
             if "answer" not in check and (miss := _answer_miss(check["detail"])):
                 check["answer"] = miss

@@ -1,0 +1,154 @@
+"""Which record, field and call are behind a failed check of the task. Nothing here runs for one that passed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from silo_mcp.caching import cached_property
+from silo_mcp.grading.answer import Answer
+from silo_mcp.grading.checks import Check
+from silo_mcp.grading.results import Evidence, was_given
+from silo_mcp.world.records import PlainRecord, key_of, to_json, wire_names
+from silo_mcp.world.table import Write
+from silo_mcp.world.world import World, repeat_writes
+
+_MOST_EVIDENCE = 20
+_MOST_TRIALS = 12
+"""Each runs `verify` once more."""
+
+Row = tuple[type[PlainRecord], Any]
+Bearing = Literal["helps", "bears", "none"]
+
+
+class Spot(NamedTuple):
+    """A field of a record, or with no field the whole record."""
+
+    row: Row
+    field: str | None = None
+
+
+class Tracer:
+    """`expect` and its like name their fields. A plain check does not, so it is tried again without each write."""
+
+    def __init__(
+        self, checks: list[Check], before: World, after: World, answer: Answer, verify: Callable[[World], list[Check]]
+    ) -> None:
+        self._checks, self._before, self._after, self._answer, self._verify = checks, before, after, answer, verify
+        self._trials: dict[Spot, dict[str, Check]] = {}
+
+    def evidence(self, check: Check) -> list[Evidence]:
+        return list(islice(self._trace(check), _MOST_EVIDENCE))
+
+    def _trace(self, check: Check) -> Iterator[Evidence]:
+        named = [Spot(_row(record), name) for record, name in (*check.wrong, *check.unlike)]
+        if not check.about:
+            named += [spot for key, found in check.missed for spot in self._holding(key, found)]
+        yield from (self._entry(spot, self._call(spot)) for spot in dict.fromkeys(named))
+        explained = {spot.row for spot in named}
+        for row in dict.fromkeys(map(_row, check.about)):
+            if row not in explained:
+                suspects = [self._entry(spot, self._call(spot)) for spot in self._suspects(check, row)]
+                yield from suspects or [self._entry(Spot(row), None)]
+
+    def _entry(self, spot: Spot, call: int | None) -> Evidence:
+        kind, key = spot.row
+        entry: Evidence = {"table": self._after.blueprint.table(kind).name, "id": key}
+        if spot.field:
+            entry["field"] = wire_names(kind)[spot.field]
+        if call:
+            entry["callId"] = call
+        return entry
+
+    @cached_property
+    def _writes(self) -> dict[Row, list[tuple[int, Write]]]:
+        writes: dict[Row, list[tuple[int, Write]]] = {}
+        for call, write in self._after.history.writes:
+            writes.setdefault((write.table.record, write.key), []).append((call, write))
+        return writes
+
+    def _versions(self, row: Row) -> tuple[Any, Any]:
+        return self._before.table(row[0]).get(row[1]), self._after.table(row[0]).get(row[1])
+
+    def _call(self, spot: Spot) -> int | None:
+        """The call that left the spot as it is; None if it is as the run found it."""
+        (old, new), name = self._versions(spot.row), spot.field
+        if old == new or (name and old and new and getattr(old, name) == getattr(new, name)):
+            return None
+        for call, write in reversed(self._writes.get(spot.row, ())):
+            if not (write.old and write.new) or (name and getattr(write.old, name) != getattr(write.new, name)):
+                return call
+        return None
+
+    def _changed(self, row: Row) -> list[str]:
+        old, new = self._versions(row)
+        ignored, names = self._after.blueprint.table(row[0]).bookkeeping_fields, wire_names(row[0])
+        return [name for name in names if names[name] not in ignored and getattr(old, name) != getattr(new, name)]
+
+    def _holding(self, key: Any, found: Any) -> list[Spot]:
+        """For `expect_values`, which knows no records: the one that has this key, or the new ones that refer to it."""
+        kinds = [spec.record for spec in self._after.blueprint.tables if not spec.bookkeeping]
+        own = [(kind, key) for kind in kinds if isinstance(key, str | int) and key in self._after.table(kind)]
+        new = [row for row in self._writes if row[0] in kinds and self._versions(row)[0] is None and row not in own]
+        referring = [row for row in new if (now := self._versions(row)[1]) and key in vars(now).values()]
+        holders = [
+            Spot(row, name)
+            for row in (*own, *referring)
+            for name, value in vars(self._versions(row)[1]).items()
+            if found is not None and type(value) is type(found) and value == found
+        ]
+        # Several fields may hold the value by chance, and a number may be a key in several tables.
+        holders = [spot for spot in holders if self._call(spot)] or holders
+        if len(holders) == 1:
+            return holders
+        own = own if len(own) == 1 else []
+        edits = [Spot(row, name) for row in own if all(self._versions(row)) for name in self._changed(row)]
+        return [*map(Spot, referring)] or edits or [*map(Spot, own)]
+
+    def _suspects(self, check: Check, row: Row) -> list[Spot]:
+        """The writes to a record that a plain check turns on; failing that, values that the agent gave to no avail."""
+        if row not in self._writes:
+            return []
+        old, new = self._versions(row)
+        spots = [Spot(row, name) for name in self._changed(row)] if old and new else [Spot(row)]
+        bearings = {spot: self._bearing(check, spot) for spot in spots if self._call(spot)}
+        idle = [spot for spot, bearing in bearings.items() if bearing == "none" and self._was_chosen(spot)]
+        return [spot for spot, bearing in bearings.items() if bearing == "bears"] or idle
+
+    def _was_chosen(self, spot: Spot) -> bool:
+        given = next((made.input for made in self._answer.calls if made.call == self._call(spot)), None)
+        return not spot.field or was_given(to_json(getattr(self._versions(spot.row)[1], spot.field)), given)
+
+    def _bearing(self, check: Check, spot: Spot) -> Bearing:
+        without = self._without(spot)
+        same = without.get(check.label, check)
+        if same.done != check.done:
+            return "bears" if same.done > check.done else "helps"
+        if same.detail != check.detail:
+            return "bears"
+        is_needed = any(without.get(other.label, other).done < other.done for other in self._checks)
+        return "helps" if is_needed else "none"
+
+    def _without(self, spot: Spot) -> dict[str, Check]:
+        """The checks by label, had this field not been changed, or this record not been added or removed."""
+        if spot not in self._trials and len(self._trials) < _MOST_TRIALS:
+            self._trials[spot] = {}
+            # No tool would leave the world so, and `verify` need not cope with it.
+            with suppress(Exception):
+                self._trials[spot] = {check.label: check for check in self._verify(self._world_without(spot))}
+        return self._trials.get(spot, {})
+
+    def _world_without(self, spot: Spot) -> World:
+        world = self._before.fork().lock("verify")
+        kept = {spot.field: getattr(self._versions(spot.row)[0], spot.field)} if spot.field else None
+        for call, write in self._after.history.writes:
+            if (write.table.record, write.key) != spot.row:
+                repeat_writes(world, [write], call)
+            elif kept:
+                old, new = (record and record.model_copy(update=kept) for record in (write.old, write.new))
+                repeat_writes(world, [write._replace(old=old, new=new)], call)
+        return world
+
+
+def _row(record: PlainRecord) -> Row:
+    return type(record), key_of(record)
