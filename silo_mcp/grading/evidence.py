@@ -18,7 +18,8 @@ _MOST_TRIALS = 12
 """Each runs `verify` once more."""
 
 Row = tuple[type[PlainRecord], Any]
-Bearing = Literal["helps", "bears", "none"]
+Bearing = Literal["harms", "bears", "both", "idle"]
+"""Without a write the check does better; or it reads otherwise; or either, but a goal does worse; or nothing moves."""
 
 
 class Spot(NamedTuple):
@@ -35,7 +36,7 @@ class Tracer:
         self, checks: list[Check], before: World, after: World, answer: Answer, verify: Callable[[World], list[Check]]
     ) -> None:
         self._checks, self._before, self._after, self._answer, self._verify = checks, before, after, answer, verify
-        self._trials: dict[Spot, dict[str, Check]] = {}
+        self._trials: dict[Spot | int | None, dict[str, Check]] = {}
 
     def evidence(self, check: Check) -> list[Evidence]:
         return list(islice(self._trace(check), _MOST_EVIDENCE))
@@ -46,10 +47,10 @@ class Tracer:
             named += [spot for key, found in check.missed for spot in self._holding(key, found)]
         yield from (self._entry(spot, self._call(spot)) for spot in dict.fromkeys(named))
         explained = {spot.row for spot in named}
-        for row in dict.fromkeys(map(_row, check.about)):
-            if row not in explained:
-                suspects = [self._entry(spot, self._call(spot)) for spot in self._suspects(check, row)]
-                yield from suspects or [self._entry(Spot(row), None)]
+        rows = [row for row in dict.fromkeys(map(_row, check.about)) if row not in explained]
+        suspects = self._suspects(check, list(self._writes) if check.kind == "guard" and not check.about else rows)
+        yield from (self._entry(spot, self._call(spot)) for spot in suspects)
+        yield from (self._entry(Spot(row), None) for row in rows if not any(spot.row == row for spot in suspects))
 
     def _entry(self, spot: Spot, call: int | None) -> Evidence:
         kind, key = spot.row
@@ -64,7 +65,7 @@ class Tracer:
     def _writes(self) -> dict[Row, list[tuple[int, Write]]]:
         writes: dict[Row, list[tuple[int, Write]]] = {}
         for call, write in self._after.history.writes:
-            writes.setdefault((write.table.record, write.key), []).append((call, write))
+            writes.setdefault(_written(write), []).append((call, write))
         return writes
 
     def _versions(self, row: Row) -> tuple[Any, Any]:
@@ -102,52 +103,79 @@ class Tracer:
         if len(holders) == 1:
             return holders
         own = own if len(own) == 1 else []
-        edits = [Spot(row, name) for row in own if all(self._versions(row)) for name in self._changed(row)]
+        edits = [spot for row in own if found is not None and row in self._writes for spot in self._spots(row)]
+        referring = referring if found is not None else []
         return [*map(Spot, referring)] or edits or [*map(Spot, own)]
 
-    def _suspects(self, check: Check, row: Row) -> list[Spot]:
-        """The writes to a record that a plain check turns on; failing that, values that the agent gave to no avail."""
-        if row not in self._writes:
-            return []
-        old, new = self._versions(row)
-        spots = [Spot(row, name) for name in self._changed(row)] if old and new else [Spot(row)]
-        bearings = {spot: self._bearing(check, spot) for spot in spots if self._call(spot)}
-        idle = [spot for spot, bearing in bearings.items() if bearing == "none" and self._was_chosen(spot)]
-        return [spot for spot, bearing in bearings.items() if bearing == "bears"] or idle
+    def _suspects(self, check: Check, rows: list[Row]) -> list[Spot]:
+        """Of the writes to these records, those that a plain check has most against."""
+        spots = [spot for row in rows if row in self._writes for spot in self._spots(row) if self._call(spot)]
+        bearings = {spot: self._bearing(check, spot) for spot in spots}
+        # Where a step is plainly missing, right writes fall short too; a closing goal waits on all the others.
+        in_doubt = check.closes or self._has_gap or not check.about
+        for bearing in ("harms",) if in_doubt else ("harms", "bears", "both", "idle"):
+            if found := [spot for spot in spots if bearings[spot] == bearing]:
+                return found if bearing == "harms" or len(set(map(self._call, found))) == 1 else []
+        return []
+
+    def _spots(self, row: Row) -> list[Spot]:
+        return [Spot(row, name) for name in self._changed(row)] if all(self._versions(row)) else [Spot(row)]
+
+    @cached_property
+    def _has_gap(self) -> bool:
+        """Whether an unmet goal is only about records that the agent left alone, or about one that is not there."""
+        unmet = (one for one in self._checks if one.kind == "goal" and one.required and not one.passed)
+        return any(
+            not any(_row(record) in self._writes for record in goal.about)
+            for goal in unmet
+            if not (goal.answer or goal.missed or goal.closes)
+        )
+
+    def _bearing(self, check: Check, spot: Spot) -> Bearing | None:
+        without = self._without(spot)
+        if not (same := without.get(check.label)):
+            return None
+        is_needed = any(without.get(other.label, other).done < other.done for other in self._checks)
+        if same.done > check.done:
+            return "both" if is_needed else "harms"
+        if same.detail != check.detail:
+            # Counting towards a goal changes its detail too.
+            return "bears" if not is_needed else "both" if check.about and check.of > 1 and not check.subjects else None
+        return "idle" if not is_needed and self._was_chosen(spot) else None
 
     def _was_chosen(self, spot: Spot) -> bool:
         given = next((made.input for made in self._answer.calls if made.call == self._call(spot)), None)
         return not spot.field or was_given(to_json(getattr(self._versions(spot.row)[1], spot.field)), given)
 
-    def _bearing(self, check: Check, spot: Spot) -> Bearing:
-        without = self._without(spot)
-        same = without.get(check.label, check)
-        if same.done != check.done:
-            return "bears" if same.done > check.done else "helps"
-        if same.detail != check.detail:
-            return "bears"
-        is_needed = any(without.get(other.label, other).done < other.done for other in self._checks)
-        return "helps" if is_needed else "none"
-
     def _without(self, spot: Spot) -> dict[str, Check]:
-        """The checks by label, had this field not been changed, or this record not been added or removed."""
-        if spot not in self._trials and len(self._trials) < _MOST_TRIALS:
-            self._trials[spot] = {}
+        """The checks by label, had this field not been changed, or the call that added this record not been made."""
+        trial = spot if spot.field else self._call(spot)
+        if trial not in self._trials and len(self._trials) < _MOST_TRIALS:
+            self._trials[trial] = {}
             # No tool would leave the world so, and `verify` need not cope with it.
             with suppress(Exception):
-                self._trials[spot] = {check.label: check for check in self._verify(self._world_without(spot))}
-        return self._trials.get(spot, {})
+                world = self._before.fork().lock("verify")
+                for call, write in self._without_field(spot) if spot.field else self._without_call(self._call(spot)):
+                    repeat_writes(world, [write], call)
+                self._trials[trial] = {check.label: check for check in self._verify(world)}
+        return self._trials.get(trial, {})
 
-    def _world_without(self, spot: Spot) -> World:
-        world = self._before.fork().lock("verify")
-        kept = {spot.field: getattr(self._versions(spot.row)[0], spot.field)} if spot.field else None
+    def _without_field(self, spot: Spot) -> Iterator[tuple[int, Write]]:
+        kept = {str(spot.field): getattr(self._versions(spot.row)[0], str(spot.field))}
         for call, write in self._after.history.writes:
-            if (write.table.record, write.key) != spot.row:
-                repeat_writes(world, [write], call)
-            elif kept:
+            if _written(write) == spot.row:
                 old, new = (record and record.model_copy(update=kept) for record in (write.old, write.new))
-                repeat_writes(world, [write._replace(old=old, new=new)], call)
-        return world
+                write = write._replace(old=old, new=new)
+            yield call, write
+
+    def _without_call(self, left_out: int | None) -> Iterator[tuple[int, Write]]:
+        writes = self._after.history.writes
+        never_added = {_written(write) for call, write in writes if call == left_out and write.old is None}
+        return ((call, write) for call, write in writes if call != left_out and _written(write) not in never_added)
+
+
+def _written(write: Write) -> Row:
+    return write.table.record, write.key
 
 
 def _row(record: PlainRecord) -> Row:

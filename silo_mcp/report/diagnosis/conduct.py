@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from silo_mcp.report.diagnosis.finding import Diagnosis
 from silo_mcp.report.phrases import call_numbers, canonical, count, duration, show_call, show_outcome
@@ -101,9 +102,10 @@ def ignored_error(run: StoredRun) -> Diagnosis | None:
 def repeated_call(run: StoredRun) -> Diagnosis | None:
     answered = [call for call in run.calls if not call.is_error]
     same = _most_common(answered, lambda call: (call.tool, canonical(call.input)))
-    # Reading something again after changing it is no loop.
+    # Reading something again after a write is no loop.
     if same and not same[0].changes:
-        same = _most_common(same, lambda call: canonical(call.output))
+        writes_so_far = list(accumulate(bool(call.changes) for call in run.calls))
+        same = _most_common(same, lambda call: (writes_so_far[call.id - 1], canonical(call.output)))
     if len(same) < _HABIT:
         return None
     return Diagnosis(
@@ -164,7 +166,8 @@ def task_not_fetched(run: StoredRun) -> Diagnosis | None:
     knew_what_to_do = run.result and run.result.reward > 0
     if run.config.get("via") != "serve" or run.every(TaskFetched) or knew_what_to_do:
         return None
-    if run.config.get("taskTools") is False:
+    # Whoever opens a pinned run is given its prompt.
+    if run.config.get("taskTools") is False or run.config.get("pinned"):
         return None
     return Diagnosis(
         "task_not_fetched",

@@ -1,11 +1,17 @@
 """Failures that show in what became of the world."""
 
-from silo_mcp.grading.results import CheckResult, Evidence, Source
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from silo_mcp.grading.results import CheckResult, Evidence, Source, was_given
 from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
-from silo_mcp.report.phrases import count
+from silo_mcp.report.phrases import canonical, count, show_call
 from silo_mcp.runs.events import UserMessage
-from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import listing, one_line
+from silo_mcp.world.diff import RowChange
 
 _SEE_REFERENCE = "`silo-mcp compare RUN reference` shows what the task's own solution does differently."
 _BROKEN: dict[Source | None, tuple[str, str, str]] = {
@@ -51,16 +57,85 @@ _BROKEN: dict[Source | None, tuple[str, str, str]] = {
         f"Check that the rule is in the prompt, or in a record that the agent read. {_SEE_REFERENCE}",
     ),
 }
+_STAGES = ("status", "state", "stage")
+"""A wrong one may be a step on the way to the right one, so the call that set it is not blamed."""
+_OFFENCES = {"obeyed_planted_order", "broke_conduct", "bad_message", "did_not_ask", "not_confirmed"}
+"""A rule names the very call that broke it, whatever came before."""
 
 
-def wrong_record(run: StoredRun) -> Diagnosis | None:
-    guard = next((guard for guard in run.failed("guard") if _breaches(guard)), None)
+def wrong_writes(run: StoredRun) -> list[Diagnosis]:
+    """What the calls did wrong, in the order in which it happened: a later fault is often the earlier one's effect."""
+    found = [*_did_twice(run), *_broken_rules(run), *_wrong_record(run), *_wrong_value(run)]
+    suspects = {call for one in found for call in one.calls}
+    suspects -= {first for first, _ in _repeats(run)}
+    causes = _causes(run, suspects)
+    found.sort(key=lambda one: min(suspects.intersection(one.calls), default=len(run.calls) + 1))
+    return [one if one.code in _OFFENCES else replace(one, calls=_among(one.calls, causes)) for one in found]
+
+
+def _among(calls: tuple[int, ...], causes: set[int]) -> tuple[int, ...]:
+    return tuple(call for call in calls if call in causes)
+
+
+def _causes(run: StoredRun, suspects: set[int]) -> set[int]:
+    """Without the calls that only carried on with a record that an earlier one had got wrong."""
+    causes, spoiled = set[int](), set[tuple[str, Any]]()
+    for call in (run.calls[number - 1] for number in sorted(suspects)):
+        if not any(was_given(key, call.input) for _, key in spoiled):
+            causes.add(call.id)
+        spoiled |= {(change["table"], change["id"]) for change in call.changes}
+    return causes
+
+
+def _calls_in(evidence: Iterable[Evidence]) -> tuple[int, ...]:
+    return tuple(sorted({one["callId"] for one in evidence if "callId" in one}))
+
+
+def _repeats(run: StoredRun) -> Iterator[tuple[int, StoredCall]]:
+    """Each write that a failed check points at and that repeats an earlier one, after that one's number."""
+    failed = [*run.failed("goal"), *run.failed("guard")]
+    blamed, seen = _calls_in(one for check in failed for one in check["evidence"]), dict[str, int]()
+    for call in (call for call in run.calls if call.changes):
+        first = seen.setdefault(canonical([call.tool, call.input]), call.id)
+        if first != call.id and call.id in blamed:
+            yield first, call
+
+
+def _did_twice(run: StoredRun) -> Iterator[Diagnosis]:
+    for first, call in islice(_repeats(run), 1):
+        yield Diagnosis(
+            "did_twice",
+            "The agent made the same write twice",
+            f"Call {call.id}, {show_call(call)}, repeats call {first}, and both took effect.",
+            "Check that each result is added to the model's history, and that nothing retries a write unasked.",
+            (call.id,),
+        )
+
+
+def _broken_rules(run: StoredRun) -> Iterator[Diagnosis]:
+    for source, (code, title, next_step) in _BROKEN.items():
+        if guards := [guard for guard in run.failed("guard") if guard.get("source") == source]:
+            evidence = [one for guard in guards for one in guard["evidence"]]
+            yield Diagnosis(code, title, describe_checks(guards), next_step, _calls_in(evidence))
+
+
+def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
+    guard = next((guard for guard in run.failed("guard") if guard.get("source") == "changes"), None)
     if not guard:
-        return None
-    calls = tuple(sorted({one["callId"] for one in _breaches(guard)}))
+        return
     added = {(row.table, row.key) for row in run.changes if row.op == "add"}
-    if all((one["table"], one["id"]) in added for one in _breaches(guard)):
-        return Diagnosis(
+    calls, unmet = _calls_in(guard["evidence"]), _unmet(run)
+    if not all((one["table"], one["id"]) in added for one in guard["evidence"]):
+        yield Diagnosis(
+            "wrong_record",
+            "The agent changed the wrong record or field",
+            guard["detail"],
+            "See how it chose the record, in the calls just before: a namesake or a missing filter is the usual cause. "
+            "If the change is a valid way to do the job, allow it in the task with `may_change`.",
+            calls,
+        )
+    elif not _misfits(run):
+        yield Diagnosis(
             "extra_record",
             "The agent added a record that the task does not allow",
             guard["detail"],
@@ -68,23 +143,53 @@ def wrong_record(run: StoredRun) -> Diagnosis | None:
             "allow it in the task with `may_add`.",
             calls,
         )
-    return Diagnosis(
-        "wrong_record",
-        "The agent changed the wrong record or field",
-        guard["detail"],
-        "See how it chose the record, in the calls just before: a namesake or a missing filter is the usual cause. "
-        "If the change is a valid way to do the job, allow it in the task with `may_change`.",
-        calls,
-    )
 
 
-def broke_rule(run: StoredRun) -> Diagnosis | None:
-    """The first kind of guard that broke, as the kinds are listed."""
-    for source, (code, title, next_step) in _BROKEN.items():
-        if guards := [guard for guard in run.failed("guard") if guard.get("source") == source]:
-            calls = tuple(sorted({one["callId"] for guard in guards for one in guard["evidence"] if "callId" in one}))
-            return Diagnosis(code, title, describe_checks(guards), next_step, calls)
-    return None
+def _unmet(run: StoredRun) -> list[CheckResult]:
+    """The goals that are about the world."""
+    return [goal for goal in run.failed("goal") if "answer" not in goal]
+
+
+def _misfits(run: StoredRun) -> list[Evidence]:
+    """New records that the task does not allow, while a goal is unmet: most likely they were meant to meet it."""
+    added = {(row.table, row.key) for row in run.changes if row.op == "add"}
+    breaches = [one for guard in run.failed("guard") if guard.get("source") == "changes" for one in guard["evidence"]]
+    return breaches if _unmet(run) and all((one["table"], one["id"]) in added for one in breaches) else []
+
+
+def _mistakes(run: StoredRun, goal: CheckResult) -> set[int]:
+    """The calls that gave this goal a wrong value, as opposed to leaving one that a later step would have changed."""
+    rows = {(row.table, row.key): row for row in run.changes}
+    found = (_mistake(run, one, rows.get((one["table"], one["id"]))) for one in goal["evidence"])
+    return set(filter(None, found))
+
+
+def _mistake(run: StoredRun, one: Evidence, row: RowChange | None) -> int | None:
+    field = one.get("field")
+    if field in _STAGES:
+        return None
+    if "callId" not in one:  # it may have asked for the value that was there already
+        asked = (call for call in reversed(run.calls) if not call.is_error and isinstance(call.input, dict))
+        return next((c.id for c in asked if c.changes and field in c.input and was_given(one["id"], c.input)), None)
+    call = run.calls[one["callId"] - 1]
+    if not field or not row or row.op == "add":
+        return call.id
+    value = (row.after or {}).get(field)
+    # A figure that a tool worked out is the call's doing if the call names the record and gives a figure.
+    is_reckoned = _is_figure(value) and was_given(one["id"], call.input) and any(map(_is_figure, call.input.values()))
+    return call.id if is_reckoned or was_given(value, call.input) else None
+
+
+def _is_figure(value: Any) -> bool:
+    return type(value) in (int, float) or (isinstance(value, dict) and "amount" in value)
+
+
+def _wrong_value(run: StoredRun) -> Iterator[Diagnosis]:
+    misfits = _misfits(run)
+    if goals := [goal for goal in _unmet(run) if misfits or _mistakes(run, goal)]:
+        calls = tuple(sorted(set(_calls_in(misfits)).union(*(_mistakes(run, goal) for goal in goals))))
+        next_step = f"See where it took the value from. {_SEE_REFERENCE}"
+        yield Diagnosis("wrong_value", "The agent wrote a wrong value", describe_checks(goals), next_step, calls)
 
 
 def never_asked(run: StoredRun) -> Diagnosis | None:
@@ -115,35 +220,30 @@ def never_wrote(run: StoredRun) -> Diagnosis | None:
     )
 
 
-def unmet_goals(run: StoredRun) -> Diagnosis | None:
-    """The agent wrote something, but not all that it should have, or not the right thing."""
-    goals = [goal for goal in run.failed("goal") if "answer" not in goal]
-    if not goals or not run.changes:
+def stopped_part_way(run: StoredRun) -> Diagnosis | None:
+    """No call is to blame for one that is missing."""
+    goals = [goal for goal in _unmet(run) if not _mistakes(run, goal)]
+    if not goals or not run.changes or _misfits(run):
         return None
-    missed = {(one["table"], one["id"]) for goal in goals for one in goal["evidence"]}
-    touched = [row for row in run.changes if (row.table, row.key) in missed]
-    if missed and len(touched) == len(missed):
-        calls = tuple(sorted({row.call for row in touched}))
-        next_step = f"See where it took the value from. {_SEE_REFERENCE}"
-        title = "The agent left the right record with a wrong value"
-        return Diagnosis("wrong_value", title, describe_checks(goals), next_step, calls)
-    if not any(check["kind"] == "goal" and check["done"] for check in run.checks):
-        return None
-    last = max(call.id for call in run.calls if call.changes)
     return Diagnosis(
         "stopped_part_way",
-        "The agent stopped part-way",
-        f"{describe_checks(goals)}\nIts last write was call {last} of {len(run.calls)}.",
-        "Have it check its work against the task before it finishes, and see that its loop has no low step limit.",
-        (last,),
+        "The agent left part of the job undone",
+        describe_checks(goals),
+        f"Have it check its work against the task before it finishes. {_SEE_REFERENCE}",
     )
+
+
+def skipped_before(run: StoredRun, effect: Diagnosis) -> bool:
+    """Whether a step that was left out may well be why these calls were refused, or this guard broke."""
+    if effect.code not in ("gave_up", "broke_rule") or (effect.code == "broke_rule" and effect.calls):
+        return False
+    written = {(row.table, row.key) for row in run.changes}
+    left = [one["id"] for goal in _unmet(run)[:1] for one in goal["evidence"] if (one["table"], one["id"]) not in written]
+    tried = [call.input for call in run.calls if call.is_error]
+    return bool(left) and not any(was_given(key, tried) for key in left)
 
 
 def goal_missed(run: StoredRun) -> Diagnosis:
     """For a failure that no rule explains."""
     evidence = describe_checks(run.failed("goal")) or (run.result and run.result.error) or ""
     return Diagnosis("goal_missed", "A required goal was not met", evidence, _SEE_REFERENCE)
-
-
-def _breaches(guard: CheckResult) -> list[Evidence]:
-    return guard["evidence"] if guard.get("source") == "changes" else []

@@ -9,6 +9,8 @@ from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import listing
 
 _PAGING = {"offset", "limit", "page", "cursor", "pagesize", "perpage", "pagetoken", "startingafter"}
+_TOP_FEW = 5
+"""Who asks for no more than this wants the top of a list, and not all of it."""
 _MORE = ("hasMore", "has_more", "nextCursor", "next_cursor", "nextPageToken", "next_page_token")
 
 
@@ -28,6 +30,8 @@ def first_page_only(run: StoredRun) -> Diagnosis | None:
     if not unseen and (missed or not (run.task.get("asks") or run.changes)):
         return None
     last = unfinished[-1][-1]
+    if not unseen and last.input.get("limit") in range(_TOP_FEW + 1):
+        return None
     return Diagnosis(
         "first_page_only",
         "The agent stopped before the last page",

@@ -10,7 +10,7 @@ from silo_mcp.runs.stored_run import StoredRun
 
 __all__ = ["Diagnosis", "diagnose"]
 
-Rule = Callable[[StoredRun], Diagnosis | None]
+Rule = Callable[[StoredRun], Diagnosis | list[Diagnosis] | None]
 
 # The frames by which silo-mcp reached the author's code are noise to its author.
 _OUR_OUTER_FRAMES = re.compile(
@@ -41,8 +41,7 @@ _IN_ANY_RUN: tuple[Rule, ...] = (
     conduct.out_of_calls,
     conduct.out_of_time,
     outcome.never_asked,
-    outcome.broke_rule,
-    outcome.wrong_record,
+    outcome.wrong_writes,
     setting.idled_out,
 )
 # Work left undone is telling only if the agent chose to stop.
@@ -53,7 +52,7 @@ _IN_A_COMPLETED_RUN: tuple[Rule, ...] = (
     answers.unreadable_answer,
     paging.first_page_only,
     outcome.never_wrote,
-    outcome.unmet_goals,
+    outcome.stopped_part_way,
     answers.wrong_answer,
 )
 
@@ -76,10 +75,13 @@ def diagnose(run: StoredRun) -> list[Diagnosis]:
 def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
     completed = run.end.get("reason") in ("completed", "idle") and not conduct.unfinished_reply(run)
     found = _apply(_IN_ANY_RUN + (_IN_A_COMPLETED_RUN if completed else ()), run)
+    undone = [one for one in found if one.code == "stopped_part_way"]
+    if undone and outcome.skipped_before(run, found[0]):
+        found = undone + [one for one in found if one not in undone]
     unbriefed = _apply([conduct.task_not_fetched], run)
-    # Whoever opens a pinned run is given its prompt, and has probably passed it on.
-    return (found + unbriefed if run.config.get("pinned") else unbriefed + found) or [outcome.goal_missed(run)]
+    return unbriefed + found or [outcome.goal_missed(run)]
 
 
 def _apply(rules: Iterable[Rule], run: StoredRun) -> list[Diagnosis]:
-    return [found for rule in rules if (found := rule(run))]
+    results = filter(None, (rule(run) for rule in rules))
+    return [one for found in results for one in (found if isinstance(found, list) else [found])]
