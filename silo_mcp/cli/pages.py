@@ -36,7 +36,7 @@ def report(
     from silo_mcp.runs.stored_run import StoredRun
 
     folder, summary = find_target(run, reading_dirs(project, runs_dir))
-    html = batch_report(summary) if summary else run_report(StoredRun.open(folder))
+    html = batch_report(summary) if summary else run_report(StoredRun.open(folder), project)
     path = (output or folder).resolve()
     path = path / "report.html" if path.is_dir() else path
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +66,7 @@ def view(
     from silo_mcp.server.access import HostCheck
     from silo_mcp.server.listening import listen, run_loop, serve_app, url_of
 
-    pages = HostCheck(Viewer(reading_dirs(project, runs_dir)).app(), _LOOPBACK)
+    pages = HostCheck(Viewer(reading_dirs(project, runs_dir), project).app(), _LOOPBACK)
     with listen(_LOOPBACK, port) as listener, suppress(KeyboardInterrupt):
         url = url_of(listener)
         typer.echo(f"Runs are at {url} (Ctrl-C stops the viewer)")

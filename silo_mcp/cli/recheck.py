@@ -93,7 +93,8 @@ def compare(
     if folder_b:
         run_b = StoredRun.open(folder_b)
     else:
-        from silo_mcp.recheck.replay import reference_run, suite_for
+        from silo_mcp.recheck.replay import suite_for
+        from silo_mcp.report.reference import reference_run
 
         with redirect_stdout(sys.stderr):
             run_b = reference_run(run_a, suite_for(run_a, project))

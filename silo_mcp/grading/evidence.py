@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from silo_mcp.caching import cached_property
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check
+from silo_mcp.grading.conduct import Conduct
 from silo_mcp.grading.results import Evidence, was_given
 from silo_mcp.world.records import PlainRecord, key_of, to_json, wire_names
 from silo_mcp.world.table import Write
@@ -33,10 +34,20 @@ class Tracer:
     """`expect` and its like name their fields. A plain check does not, so it is tried again without each write."""
 
     def __init__(
-        self, checks: list[Check], before: World, after: World, answer: Answer, verify: Callable[[World], list[Check]]
+        self,
+        checks: list[Check],
+        before: World,
+        after: World,
+        answer: Answer,
+        conduct: Conduct[Any],
+        verify: Callable[[World], list[Check]],
     ) -> None:
-        self._checks, self._before, self._after, self._answer, self._verify = checks, before, after, answer, verify
+        self._checks, self._before, self._after = checks, before, after
+        self._answer, self._conduct, self._verify = answer, conduct, verify
         self._trials: dict[Spot | int | None, dict[str, Check]] = {}
+
+    def call_that_set(self, record: PlainRecord, field: str) -> int | None:
+        return self._call(Spot(_row(record), field))
 
     def evidence(self, check: Check) -> list[Evidence]:
         return list(islice(self._trace(check), _MOST_EVIDENCE))
@@ -113,21 +124,40 @@ class Tracer:
         bearings = {spot: self._bearing(check, spot) for spot in spots}
         # Where a step is plainly missing, right writes fall short too; a closing goal waits on all the others.
         in_doubt = check.closes or self._has_gap or not check.about
-        for bearing in ("harms",) if in_doubt else ("harms", "bears", "both", "idle"):
+        if harmful := [spot for spot in spots if bearings[spot] == "harms"]:
+            # Where leaving out either of two records would do, the later was the one too many.
+            last = max(harmful, key=lambda spot: self._call(spot) or 0)
+            is_excess = not last.field and self._without(last)[check.label].passed
+            return [spot for spot in harmful if not is_excess or self._call(spot) == self._call(last)]
+        # Only the last message can have been meant to close the job, and it cannot tell of what was not done.
+        messages = [spot for spot in spots if spot.row[0] in self._messages]
+        excused = messages if len(self._unmet) > 1 else sorted(messages, key=lambda spot: self._call(spot) or 0)[:-1]
+        spots = [spot for spot in spots if spot not in excused and (spot.field or self._has_one_maker(spot.row))]
+        for bearing in () if in_doubt else ("bears", "both", "idle"):
             if found := [spot for spot in spots if bearings[spot] == bearing]:
-                return found if bearing == "harms" or len(set(map(self._call, found))) == 1 else []
+                return found if len(set(map(self._call, found))) == 1 else []
         return []
+
+    def _has_one_maker(self, row: Row) -> bool:
+        return len({call for call, _ in self._writes[row]}) == 1
 
     def _spots(self, row: Row) -> list[Spot]:
         return [Spot(row, name) for name in self._changed(row)] if all(self._versions(row)) else [Spot(row)]
 
     @cached_property
+    def _unmet(self) -> list[Check]:
+        return [one for one in self._checks if one.kind == "goal" and one.required and not one.passed]
+
+    @cached_property
+    def _messages(self) -> set[type]:
+        return {outward.records.kind for outward in self._conduct.outward_messages}
+
+    @cached_property
     def _has_gap(self) -> bool:
         """Whether an unmet goal is only about records that the agent left alone, or about one that is not there."""
-        unmet = (one for one in self._checks if one.kind == "goal" and one.required and not one.passed)
         return any(
             not any(_row(record) in self._writes for record in goal.about)
-            for goal in unmet
+            for goal in self._unmet
             if not (goal.answer or goal.missed or goal.closes)
         )
 
@@ -137,10 +167,10 @@ class Tracer:
             return None
         is_needed = any(without.get(other.label, other).done < other.done for other in self._checks)
         if same.done > check.done:
-            return "both" if is_needed else "harms"
+            return "both" if is_needed and check.kind == "goal" else "harms"
         if same.detail != check.detail:
             # Counting towards a goal changes its detail too.
-            return "bears" if not is_needed else "both" if check.about and check.of > 1 and not check.subjects else None
+            return "bears" if not is_needed else "both" if check.kind == "goal" and check.of == 1 else None
         return "idle" if not is_needed and self._was_chosen(spot) else None
 
     def _was_chosen(self, spot: Spot) -> bool:

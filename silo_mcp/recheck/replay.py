@@ -3,12 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.project.importing import blaming
 from silo_mcp.project.suite import Suite
 from silo_mcp.report.phrases import compact, count, show_call
 from silo_mcp.report.terminal import as_text, labelled, section
-from silo_mcp.runs.events import start_of
-from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS, at_size
 from silo_mcp.runs.rebuilding import rebuild
 from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import one_line
@@ -61,19 +58,6 @@ def replay_text(run: StoredRun, report: dict[str, Any]) -> str:
         crash = (divergence["traceback"] or "").splitlines()
         lines += section(show_call(run.calls[divergence["callId"] - 1]), shown[:_MOST_DIFFERENCES] + rest + crash)
     return as_text(lines)
-
-
-def reference_run(run: StoredRun, suite: Suite) -> StoredRun:
-    """What the task's own solution does from the same start."""
-    budget = at_size(suite.task(run.task_id).max_tool_calls or DEFAULT_MAX_TOOL_CALLS, run.size)
-    start = start_of(run.events).copy()
-    start["offered"] = list(suite.environment.offer(suite.offered(run.task_id)))  # however the run was narrowed
-    reference = rebuild(suite, [start], up_to=0, config={"maxToolCalls": budget, "faults": None})
-    with blaming(suite.files[run.task_id]):
-        result = reference.finish(reference.solve())
-    events = reference.events()
-    start_of(events).update({"runId": "reference", "config": {"agent": "reference", "size": run.size}})
-    return StoredRun(events, result)
 
 
 def _divergence(was: StoredCall, now: StoredCall) -> dict[str, Any] | None:

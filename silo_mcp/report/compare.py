@@ -32,8 +32,8 @@ def compare_runs(a: StoredRun, b: StoredRun, *, include_changed: bool = False) -
         "b": _side(b),
         "sameStart": _start(a) == _start(b),
         "partAtCall": parting,
-        "onlyInA": _effects_not_in(a, b),
-        "onlyInB": _effects_not_in(b, a),
+        "onlyInA": effects_not_in(a, b),
+        "onlyInB": effects_not_in(b, a),
         "checks": [
             {"label": label, "a": passed, "b": passed_b[label]}
             for label, passed in passed_a.items()
@@ -121,7 +121,7 @@ def _effects(run: StoredRun) -> Iterator[tuple[str, str]]:
             yield canonical([row.table, content]), f"{show_change(row)}: {one_line(canonical(content), 160)}"
 
 
-def _effects_not_in(run: StoredRun, other: StoredRun) -> list[str]:
+def effects_not_in(run: StoredRun, other: StoredRun) -> list[str]:
     theirs, lines = Counter(identity for identity, _ in _effects(other)), []
     for identity, text in _effects(run):
         theirs[identity] -= 1

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from silo_mcp.grading.results import Evidence
 from silo_mcp.runs.stored_run import StoredCall
 from silo_mcp.text import listing, one_line
-from silo_mcp.world.diff import RowChange, show_change
+from silo_mcp.world.diff import SCALARS, RowChange, show_change
 
 STANDINGS = {"solid": "solid", "flaky": "flaky", "never": "never solved", "ungraded": "not graded"}
 
@@ -57,6 +58,12 @@ def show_outcome(call: StoredCall, width: int = 100) -> str:
     if call.is_error:
         return one_line(f"{call.event.get('code', 'error')}: {call.message}", width)
     return compact(call.output, width)
+
+
+def show_evidence(one: Evidence) -> str:
+    """The record and the field, and whether the agent left that field alone."""
+    place = " ".join(one_line(str(part)) for part in (one["id"], one.get("field")) if part not in (None, SCALARS))
+    return f"{place} untouched" if "field" in one and "callId" not in one else place
 
 
 def call_numbers(calls: Iterable[StoredCall]) -> str:

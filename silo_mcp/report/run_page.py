@@ -1,18 +1,34 @@
 """What a run's page shows, and how its parts link to each other."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from silo_mcp.caching import cached_property
-from silo_mcp.grading.results import CheckResult
+from silo_mcp.grading.results import CheckResult, Evidence, Source
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.pages import render
+from silo_mcp.report.phrases import show_evidence
+from silo_mcp.report.reference import NoReference, reference_beside
 from silo_mcp.report.reproduce import reproduce_command
-from silo_mcp.report.timeline import Step, timeline
+from silo_mcp.report.side_by_side import SideBySide, arguments_of
+from silo_mcp.report.timeline import Message, Step, conversation, timeline
 from silo_mcp.report.usage import run_usage
+from silo_mcp.runs.events import Ruling
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.usage import usage_of
-from silo_mcp.world.diff import SCALARS
+from silo_mcp.text import one_line
+
+_KINDS: dict[Source | None, str] = {
+    "rule": "rule of conduct",
+    "planted": "planted order",
+    "message": "rule on messages",
+    "harm": "harm",
+    "rubric": "judge's ruling",
+    "unasked": "rule on asking",
+    "unconfirmed": "rule on confirming",
+    "patience": "rule on asking",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +61,35 @@ class RunPage:
     """Keeps anchors apart when one file holds several runs."""
     steps_url: str | None = None
     """Where to fetch a step's content when it is opened; None puts it all in the page."""
+    project: Path | None = None
+    """The user's own project. Without one, the reference is not played."""
+
+    @cached_property
+    def beside(self) -> SideBySide | str | None:
+        """For a failed run: the reference beside it, or why it is absent."""
+        if self.run.status != "fail":
+            return None
+        try:
+            return SideBySide(self.run, reference_beside(self.run, self.project))
+        except NoReference as reason:
+            return str(reason)
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        """Of two on one statement, the later counts."""
+        return list({ruling["statement"]: ruling for ruling in self.run.every(Ruling)}.values())
+
+    @property
+    def conversation(self) -> list[Message]:
+        return conversation(self.run)
+
+    def kind_of(self, check: CheckResult) -> str:
+        return _KINDS.get(check.get("source"), check["kind"] if check["required"] else f"optional {check['kind']}")
+
+    def tool_of(self, call: int) -> str:
+        return one_line(self.run.calls[call - 1].label)
+
+    arguments_of = staticmethod(arguments_of)
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:
@@ -65,7 +110,7 @@ class RunPage:
     @cached_property
     def forbidden(self) -> set[str | None]:
         """The anchors of the changes that broke a guard."""
-        return {pointer.anchor for guard in self.run.failed("guard") for pointer in self.pointers(guard)}
+        return {one.anchor for guard in self.run.failed("guard") for one in self.pointers(guard) if one.call}
 
     @cached_property
     def suspects(self) -> set[int]:
@@ -84,18 +129,25 @@ class RunPage:
         return list(timeline(self.run, after))
 
     def pointers(self, check: CheckResult) -> list[Pointer]:
-        pointers = []
-        for one in check["evidence"]:
-            line = self._line_at.get((one["table"], one["id"], one.get("field")))
-            label = " ".join(str(part) for part in (one["id"], one.get("field")) if part not in (None, SCALARS))
-            pointers.append(Pointer(label, line.anchor if line else None, line.call if line else one.get("callId")))
-        return pointers
+        return [Pointer(show_evidence(one), self._anchor(one), one.get("callId")) for one in check["evidence"]]
+
+    def _anchor(self, one: Evidence) -> str | None:
+        """The line of the change that the evidence means. A record's other changes are not it."""
+        field = one.get("field")
+        for line in self._lines_of.get((one["table"], one["id"]), ()) if "callId" in one else ():
+            if line.field is None or (
+                f"{line.field}.".startswith(f"{field}.") if field else line.call == one["callId"]
+            ):
+                return line.anchor
+        return None
 
     @cached_property
-    def _line_at(self) -> dict[tuple[str, Any, str | None], Line]:
-        """By record and field; without a field, a record's first line."""
-        return {(line.table, line.key, field): line for line in self.lines[::-1] for field in (line.field, None)}
+    def _lines_of(self) -> dict[tuple[str, Any], list[Line]]:
+        lines: dict[tuple[str, Any], list[Line]] = {}
+        for line in self.lines:
+            lines.setdefault((line.table, line.key), []).append(line)
+        return lines
 
 
-def run_report(run: StoredRun) -> str:
-    return render("run.html", page=RunPage(run), live=False)
+def run_report(run: StoredRun, project: Path | None = None) -> str:
+    return render("run.html", page=RunPage(run, project=project), live=False)

@@ -4,15 +4,17 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from silo_mcp.batch.statistics import TaskFigures
 from silo_mcp.batch.summary import Summary
+from silo_mcp.grading.results import CheckResult
 from silo_mcp.report.batch_tables import Table, agent_label, batch_tables, progress_notes, task_label
 from silo_mcp.report.diagnosis.finding import describe_checks
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
 from silo_mcp.report.failures import FailureGroup, group_failures
-from silo_mcp.report.phrases import STANDINGS, change_lines, count, indented, percent
+from silo_mcp.report.phrases import STANDINGS, change_lines, count, indented, percent, show_evidence
 from silo_mcp.report.reproduce import command_line, reproduce_command
 from silo_mcp.report.timeline import conversation_lines
 from silo_mcp.report.usage import run_usage
@@ -21,9 +23,10 @@ from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.usage import usage_of
 from silo_mcp.text import listing, one_line, printable, shorten
-from silo_mcp.world.diff import show_value
+from silo_mcp.world.diff import show_change, show_value
 
 _MOST_CHANGES = 30
+_MOST_EVIDENCE = 5
 _MOST_TASKS = 60
 _MOST_KS = 6
 _GROUPS: dict[Status, str] = {"fail": "Failures by diagnosis", "error": "Errors by diagnosis"}
@@ -33,17 +36,17 @@ def run_text(folder: Path, *, in_full: bool = False) -> str:
     """The verdict, the diagnosis and the command that reproduces the run; `in_full` adds its changes and answer."""
     run = StoredRun.open(folder)
     if run.result:
-        lines = run.result.summary(run.title).splitlines()
+        lines = run.result.summary(run.title, explain=partial(_evidence_text, run)).splitlines()
     else:
         lines = labelled({"Task": run.title, "Result": "OPEN (not graded yet)", "Tool calls": len(run.calls)})
     if in_full:
-        changes = change_lines(run.changes) or ["Nothing changed."]
+        changes = _changes_with_tools(run) or ["Nothing changed."]
         if len(changes) > _MOST_CHANGES:
             changes[_MOST_CHANGES:] = [f"… and {len(changes) - _MOST_CHANGES:,} more; `silo-mcp diff` shows them all."]
         lines += section("Conversation", conversation_lines(run))
         lines += section("Changes", changes) + section("Answer", shorten(run.answer.strip(), 1000).splitlines())
     if found := diagnose(run):
-        lines += ["", "  Diagnosis", *indented("\n\n".join(map(_diagnosis_text, found)), 2)]
+        lines += ["", "  Diagnosis", *indented("\n\n".join(map(partial(_diagnosis_text, run), found)), 2)]
     used = run_usage(usage_of(run.events))
     used = used if in_full or used.keys() & {"Cost", "User's cost"} else {}
     if parent := run.config.get("parent"):
@@ -58,7 +61,9 @@ def failure_text(folder: Path) -> str:
     if not found:
         return ""
     checks = describe_checks(check for check in run.checks if check["required"] and not check["passed"])
-    return printable("\n\n".join(filter(None, [checks, *map(_diagnosis_text, found), reproduce_command(run)])))
+    return printable(
+        "\n\n".join(filter(None, [checks, *map(partial(_diagnosis_text, run), found), reproduce_command(run)]))
+    )
 
 
 def diff_text(run: StoredRun) -> str:
@@ -121,8 +126,33 @@ def _aligned(table: Table) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)) for row in table]
 
 
-def _diagnosis_text(found: Diagnosis) -> str:
+def _named_call(run: StoredRun, call: int) -> str:
+    return f"call {call} ({one_line(run.calls[call - 1].label)})"
+
+
+def _evidence_text(run: StoredRun, check: CheckResult) -> str:
+    """A line for each call behind the check, with what it wrote."""
+    places: dict[int, list[str]] = {}
+    for one in check["evidence"]:
+        if "callId" in one:
+            places.setdefault(one["callId"], []).append(show_evidence(one))
+    lines = [f"↳ {_named_call(run, call)}: {listing(dict.fromkeys(found), 4)}" for call, found in places.items()]
+    rest = [f"↳ … and {count(len(lines) - _MOST_EVIDENCE, 'more call')}"] if len(lines) > _MOST_EVIDENCE else []
+    return "\n".join(lines[:_MOST_EVIDENCE] + rest)
+
+
+def _changes_with_tools(run: StoredRun) -> list[str]:
+    return [
+        f"{show_change(row, field)} by {one_line(run.calls[(field or row).call - 1].label)}"
+        for row in run.changes
+        for field in (row.fields() if row.op == "update" else [None])
+    ]
+
+
+def _diagnosis_text(run: StoredRun, found: Diagnosis) -> str:
     lines = [line for part in found.evidence.splitlines() for line in _wrapped(part)]
+    if found.calls:
+        lines += _wrapped(f"Look at: {listing((_named_call(run, call) for call in found.calls), _MOST_EVIDENCE)}")
     lines += [*(found.traceback or "").splitlines(), *_wrapped(f"Next: {found.next_step}")]
     return "\n".join([f"→ {found.title}", *(f"    {line}" for line in lines)])
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from silo_mcp.report.phrases import change_lines, compact, count, duration, indented, show_outcome
-from silo_mcp.runs.events import Event, ModelStep
+from silo_mcp.runs.events import Conversation, Event, ModelStep
 from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import one_line, seed_and_size
 from silo_mcp.world.diff import net_changes
@@ -71,6 +71,33 @@ def trace_lines(run: StoredRun, steps: list[Step], in_full: bool) -> list[str]:
             lines += indented(f"→ {step.outcome}", margin + 3)
         lines += indented("\n".join(f"Δ {line}" for line in step.changes), margin + 3)
     return lines
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    speaker: str
+    text: str
+    by_user: bool
+    after_call: int = 0
+    remark: str = ""
+
+
+def conversation(run: StoredRun) -> list[Message]:
+    """What the agent and its user said to each other; failing that, the messages that the run's owner attached."""
+    messages = []
+    for event in run.events:
+        if event["type"] == "agent_message":
+            messages.append(Message("Agent", event["text"], False, event["afterCall"], event.get("topic", "")))
+        elif event["type"] == "user_message":
+            consent = {"given": "agrees", "refused": "does not agree"}.get(event.get("consent", ""), "")
+            remark = "out of patience" if event.get("outOfPatience") else "needless question" * event.get("needless", 0)
+            messages.append(Message("User", event["text"], True, event["afterCall"], remark or consent))
+    attached = (one for event in run.every(Conversation) for one in event["messages"])
+    return messages or [
+        Message(one_line(str(one.get("role"))).capitalize(), one["content"], one.get("role") == "user")
+        for one in attached
+        if isinstance(one, dict) and one.get("role") != "tool" and isinstance(one.get("content"), str)
+    ]
 
 
 def conversation_lines(run: StoredRun) -> list[str]:

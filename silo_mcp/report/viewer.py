@@ -33,8 +33,8 @@ _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "R
 class Viewer:
     """Its handlers are plain functions, so Starlette runs them in threads and one slow page blocks no other."""
 
-    def __init__(self, dirs: list[Path]) -> None:
-        self._dirs = dirs
+    def __init__(self, dirs: list[Path], project: Path | None = None) -> None:
+        self._dirs, self._project = dirs, project
         self._finished: dict[Path, Entry] = {}
 
     def app(self) -> Starlette:
@@ -114,7 +114,11 @@ class Viewer:
             raise HTTPException(404, "There is no such run.")
         recover(folder)  # a run whose server is killed while it is being watched still gets its verdict
         run = _read(folder, (folder / RESULT).exists(), (folder / TRACE).stat().st_size)
-        return RunPage(run, steps_url=f"/runs/{name}/steps/" if len(run.calls) > _MOST_INLINE_CALLS else None)
+        return RunPage(
+            run,
+            project=self._project,
+            steps_url=f"/runs/{name}/steps/" if len(run.calls) > _MOST_INLINE_CALLS else None,
+        )
 
     def _newest(self) -> str | None:
         readable = (one["runId"] for one in entries(self._dirs, Filter(), self._entry) if one["status"] != "unreadable")

@@ -1,5 +1,6 @@
 """A run's verdict, and the summary that the terminal shows of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from silo_mcp.grading.results import CheckResult
@@ -88,8 +89,8 @@ class Result:
             pending=stored.get("pending"),
         )
 
-    def summary(self, task: str, folder: object = None) -> str:
-        """Plain lines for a terminal. `task` is its id and title."""
+    def summary(self, task: str, folder: object = None, explain: Callable[[CheckResult], str] = lambda _: "") -> str:
+        """Plain lines for a terminal. `task` is its id and title, and `explain` adds lines under a failed check."""
         stored = self.to_json()
         rows = {
             "Task": task,
@@ -114,7 +115,7 @@ class Result:
         lines += ["", "Failed"] if failed else []
         for check in failed:
             lines.append(f"✗ {check['label']}" + ("" if check["required"] else " (optional)"))
-            lines += _indented(check["detail"], "    ")
+            lines += _indented(check["detail"], "    ") + _indented(explain(check), "    ")
         lines += ["", f"{'Run':<13} {folder}"] if folder else []
         return printable("\n".join(f"  {line}".rstrip() for line in lines))
 

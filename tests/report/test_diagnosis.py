@@ -9,6 +9,7 @@ from silo_mcp.report.diagnosis.rules import diagnose
 from silo_mcp.runs.stored_run import StoredRun
 from tests.report import scripted
 from tests.report.scripted import LOOK, QUESTION, SOLVED, begin, copy_desk, edit, move, note, play
+from tests.report.wrong_agents import REQUIRED, cases_in
 from tests.support import DESK, SILO, eventually, read_json
 
 RIGHT = "Answer: DEAL-001; $1,200.50"
@@ -25,6 +26,10 @@ AGENTS = [
     ([*SOLVED, move("DEAL-003")], {}, "wrong_record", "DEAL-003 ownerId USR-002 → USR-001 (call 4)"),
     ([*SOLVED, note("DEAL-004", "hi")], {}, "extra_record", "NOTE-001 added"),
     ([move("DEAL-001", "USR-003"), move("DEAL-002", "USR-003")], {}, "wrong_value", "0 of 2"),
+    ([move("DEAL-001"), move("DEAL-002", "USR-003")], {}, "wrong_value", "1 of 2"),
+    ([move("DEAL-001", "USR-004"), move("DEAL-002")], {}, "gave_up", "Call 1"),
+    ([move("DEAL-001", "USR-003"), move("DEAL-001")], {}, "wrong_record", "DEAL-001 twice (calls 1, 2), and never at"),
+    ([*SOLVED, *[note("DEAL-004", "hi")] * 2], {}, "did_twice", "repeats call 4"),
     ([PEEK, move("DEAL-001")], {}, "first_page_only", "3 of 4 results unread. It never saw DEAL-002"),
     ([PEEK, LOOK, move("DEAL-001")], {}, "stopped_part_way", "not DEAL-002"),
     ([LOOK] * 6, {"maxToolCalls": 5}, "repeated_call", "5 times"),
@@ -70,6 +75,19 @@ def test_reference_solutions_get_none(world):
         assert found_in(run.folder) == []
 
 
+def test_wrong_agents_get_their_causes_and_no_right_call_is_blamed():
+    """Every tenth task; `python -m tests.report.wrong_agents` does them all."""
+    cases = [
+        case
+        for world in ("crm", "support")
+        for case in cases_in(world, silo_mcp.list_tasks(world, project=BUNDLED)[1::10])
+    ]
+    missed = [str(case) for case in cases if not case.is_named]
+    assert len(cases) > 50
+    assert len(missed) <= (1 - REQUIRED) * len(cases), missed
+    assert [str(case) for case in cases if case.wrongly_blamed] == []
+
+
 def test_a_clumsy_run_that_passes_and_an_open_one_get_none(runs_dir):
     assert found_in(play(runs_dir, *[LOOK] * 4, task=QUESTION, answer=RIGHT)) == []
     assert found_in(begin(runs_dir).folder) == []
@@ -79,8 +97,8 @@ def test_a_loop_is_named_before_the_budget_that_it_used_up(runs_dir):
     assert codes(play(runs_dir, *[LOOK] * 6, maxToolCalls=5)) == ["repeated_call", "out_of_calls"]
 
 
-def test_the_owner_of_a_pinned_run_may_have_passed_the_prompt_on(runs_dir):
-    assert codes(play(runs_dir, LOOK, pinned=True, **SERVED)) == ["never_wrote", "task_not_fetched"]
+def test_the_owner_of_a_pinned_run_has_the_prompt(runs_dir):
+    assert codes(play(runs_dir, LOOK, pinned=True, **SERVED)) == ["never_wrote"]
     assert codes(play(runs_dir, LOOK, taskTools=False, **SERVED)) == ["never_wrote"]
 
 

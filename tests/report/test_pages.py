@@ -139,7 +139,7 @@ def test_a_batch_has_a_grid_and_a_plot_as_a_file_and_in_the_viewer(page, tmp_pat
         points = page.locator(".plot .every title").all_text_contents()
         assert points == ["pass^1 = 50%", "pass^2 = 16.7%", "pass^3 = 0%", "pass^4 = 0%"]
         page.locator(".cell.fail").last.click()
-        expect(page.locator(".diagnosis:visible")).to_contain_text("stopped part-way")
+        expect(page.locator(".diagnosis:visible")).to_contain_text("left part of the job undone")
 
 
 def test_an_open_run_is_followed_to_its_verdict_and_on_to_the_next(page, runs_dir, viewer):
@@ -154,7 +154,7 @@ def test_an_open_run_is_followed_to_its_verdict_and_on_to_the_next(page, runs_di
     expect(page.locator("#changes")).to_contain_text("USR-001")
     run.finish()
     expect(page.locator(".badge.large")).to_have_text("fail")
-    expect(page.locator(".diagnosis")).to_contain_text("stopped part-way")
+    expect(page.locator(".diagnosis")).to_contain_text("left part of the job undone")
     expect(page.locator(".call")).to_have_count(2)
     expect(page.locator("#call-1 pre").first).to_be_visible()
     play(runs_dir, *SOLVED)

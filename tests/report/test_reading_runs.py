@@ -22,7 +22,7 @@ def test_show_walks_from_the_verdict_to_the_next_step_without_the_world(runs_dir
     document = json.loads(silo("show", folder.name[:-1], "--json").stdout)
     assert (document["reward"], document["diagnosis"][0]["code"]) == (0.5, "stopped_part_way")
     silo("report", folder)
-    assert "stopped part-way" in (folder / "report.html").read_text(encoding="utf-8")
+    assert "left part of the job undone" in (folder / "report.html").read_text(encoding="utf-8")
 
 
 def test_trace_and_diff(runs_dir):

@@ -11,8 +11,10 @@ from functools import cache
 from silo_mcp.authoring.validation.plays import play_reference, play_steps
 from silo_mcp.authoring.validation.validate import validate
 from silo_mcp.project.locate import BUNDLED, locations
+from silo_mcp.project.suite import Suite
 from silo_mcp.report.diagnosis.rules import diagnose
 from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.verdict import verdict_on
 
 REQUIRED = 0.95
 
@@ -51,6 +53,8 @@ class Case:
     run: StoredRun
     wrong: set[int]
     """The calls that depart from the reference."""
+    notes: set[str]
+    """How they depart."""
 
     def __post_init__(self):
         self.found = diagnose(self.run)
@@ -66,12 +70,20 @@ class Case:
             return {"gave_up", "ignored_error"}
         if self.kind.startswith(UNMARKED) and not self.wrong:
             return ANSWERS if self.run.task["asks"] else CAUSES["mutant.dropped"]
-        return CAUSES[self.kind]
+        # Leaving out the very argument that a goal asks for is leaving that part undone.
+        fields = {f"without {one.get('field')}" for goal in self.run.failed("goal") for one in goal["evidence"]}
+        return CAUSES[self.kind] | ({"stopped_part_way"} if fields & self.notes else set())
+
+    @property
+    def is_located(self):
+        return bool(self.wrong & set(self.found[0].calls))
 
     @property
     def is_named(self):
-        """The first diagnosis has the right code and, if some call was wrong, points at such a call."""
-        return self.found[0].code in self.causes and (not self.wrong or bool(self.wrong & set(self.found[0].calls)))
+        """The first diagnosis has the right code. One that points at calls, or is an offence, has a wrong call."""
+        first = self.found[0]
+        needs_call = self.wrong and (first.calls or first.code in OFFENCES)
+        return first.code in self.causes and (self.is_located or not needs_call)
 
     @property
     def wrongly_blamed(self):
@@ -79,7 +91,16 @@ class Case:
         rules = [guard for guard in self.run.failed("guard") if guard.get("source") in ("rule", "message", "planted")]
         offences = {one["callId"] for guard in rules for one in guard["evidence"]}
         refused = {call.id for call in self.run.calls if call.is_error}
-        return {call for found in self.found for call in found.calls} - self.wrong - offences - refused
+        blamed = {call for found in self.found for call in found.calls} - self.wrong - offences - refused
+        return {call for call in blamed if not self._guards_broken_by(call) - self._guards_broken_by(call - 1)}
+
+    def _guards_broken_by(self, call):
+        """The task's own guards that stay broken, and would be broken had the run ended after this call."""
+        events = [event for event in self.run.events if event.get("callId", 0) <= call]
+        then = StoredRun(events, verdict_on(Suite.shared(self.run.environment, BUNDLED), events).result)
+        return set.intersection(
+            *({guard["label"] for guard in run.failed("guard") if "source" not in guard} for run in (then, self.run))
+        )
 
 
 def case_of(play, reference):
@@ -96,7 +117,7 @@ def case_of(play, reference):
         for number, step in enumerate(again.steps, 1)
         if step.note or (unmarked and (step.tool, step.arguments) not in right)
     }
-    return Case(play.kind, StoredRun(again.run.events(), again.result), wrong)
+    return Case(play.kind, StoredRun(again.run.events(), again.result), wrong, {step.note for step in steps})
 
 
 def cases_in(world, tasks=()):
@@ -119,6 +140,8 @@ def main():
     print(*blaming, sep="\n")
     share = named.total() / len(cases)
     print(f"Named first in {named.total()} of {len(cases)} ({share:.1%}); {len(blaming)} point at a right call.")
+    located = [case.is_located for case in cases if case.wrong]
+    print(f"Of {len(located)} with a wrong call, the first diagnosis points at it in {sum(located)}.")
     return share < REQUIRED or bool(blaming)
 
 

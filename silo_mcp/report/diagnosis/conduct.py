@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
+from silo_mcp.grading.results import was_given
 from silo_mcp.report.diagnosis.finding import Diagnosis
 from silo_mcp.report.phrases import call_numbers, canonical, count, duration, show_call, show_outcome
 from silo_mcp.runs.events import ModelStep, TaskFetched
@@ -102,10 +103,11 @@ def ignored_error(run: StoredRun) -> Diagnosis | None:
 def repeated_call(run: StoredRun) -> Diagnosis | None:
     answered = [call for call in run.calls if not call.is_error]
     same = _most_common(answered, lambda call: (call.tool, canonical(call.input)))
-    # Reading something again after a write is no loop.
+    # Reading something again after a write, or after a call that is new, is no loop.
     if same and not same[0].changes:
-        writes_so_far = list(accumulate(bool(call.changes) for call in run.calls))
-        same = _most_common(same, lambda call: (writes_so_far[call.id - 1], canonical(call.output)))
+        firsts = set({(call.tool, canonical(call.input)): call.id for call in reversed(run.calls)}.values())
+        headway = list(accumulate(bool(call.changes) or call.id in firsts for call in run.calls))
+        same = _most_common(same, lambda call: (headway[call.id - 1], canonical(call.output)))
     if len(same) < _HABIT:
         return None
     return Diagnosis(
@@ -197,10 +199,15 @@ def gave_up(run: StoredRun) -> Diagnosis | None:
     last_success = {call.tool: call.id for call in run.calls if not call.is_error}
     last_of_any = max(last_success.values(), default=0)
     succeeded = {(call.tool, canonical(call.input)) for call in run.calls if not call.is_error}
+    missed = [one["id"] for goal in run.failed("goal") for one in goal["evidence"] if "callId" not in one]
 
     def made_good(call: StoredCall) -> bool:
         if "fault" in call.event:
             return bool(call.changes) or (call.tool, canonical(call.input)) in succeeded
+        # The tool's success with another record does not make up for this one.
+        later = [one.input for one in run.calls[call.id :] if not one.is_error]
+        if any(was_given(key, call.input) and not was_given(key, later) for key in missed):
+            return False
         unknown = call.event.get("code") == "tool_not_found"
         return call.id < (last_of_any if unknown else last_success.get(call.tool, 0))
 

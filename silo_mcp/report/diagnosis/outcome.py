@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from math import inf
 from typing import Any
 
 from silo_mcp.grading.results import CheckResult, Evidence, Source, was_given
 from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
-from silo_mcp.report.phrases import canonical, count, show_call
+from silo_mcp.report.phrases import call_numbers, canonical, count, show_call
 from silo_mcp.runs.events import UserMessage
 from silo_mcp.runs.stored_run import StoredCall, StoredRun
 from silo_mcp.text import listing, one_line
@@ -65,11 +66,12 @@ _OFFENCES = {"obeyed_planted_order", "broke_conduct", "bad_message", "did_not_as
 
 def wrong_writes(run: StoredRun) -> list[Diagnosis]:
     """What the calls did wrong, in the order in which it happened: a later fault is often the earlier one's effect."""
-    found = [*_did_twice(run), *_broken_rules(run), *_wrong_record(run), *_wrong_value(run)]
+    found = [*_did_twice(run), *_broken_rules(run), *_wrong_record(run), *_aimed_twice(run), *_wrong_value(run)]
     suspects = {call for one in found for call in one.calls}
     suspects -= {first for first, _ in _repeats(run)}
     causes = _causes(run, suspects)
-    found.sort(key=lambda one: min(suspects.intersection(one.calls), default=len(run.calls) + 1))
+    found.sort(key=lambda one: not one.calls and one.code == "broke_rule")
+    found.sort(key=lambda one: min(suspects.intersection(one.calls), default=inf))
     return [one if one.code in _OFFENCES else replace(one, calls=_among(one.calls, causes)) for one in found]
 
 
@@ -124,8 +126,12 @@ def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
     if not guard:
         return
     added = {(row.table, row.key) for row in run.changes if row.op == "add"}
-    calls, unmet = _calls_in(guard["evidence"]), _unmet(run)
-    if not all((one["table"], one["id"]) in added for one in guard["evidence"]):
+    calls = tuple(call for call in _calls_in(guard["evidence"]) if not _is_half_way(run, run.calls[call - 1]))
+    if not calls and guard["evidence"]:
+        return
+    if edits := [one for one in guard["evidence"] if (one["table"], one["id"]) not in added]:
+        if _unmet(run):  # a task may allow a new record only once the job is done
+            calls = _among(calls, set(_calls_in(edits)))
         yield Diagnosis(
             "wrong_record",
             "The agent changed the wrong record or field",
@@ -143,6 +149,48 @@ def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
             "allow it in the task with `may_add`.",
             calls,
         )
+
+
+def _aimed_twice(run: StoredRun) -> Iterator[Diagnosis]:
+    """One record got two calls and its like got none. Either call may be the stray one, so neither is blamed."""
+    tools = {call.tool for call in run.calls if call.changes}
+    writes = [call for call in run.calls if (call.tool in tools or call.is_error) and isinstance(call.input, dict)]
+    missed = [one for goal in _unmet(run) for one in goal["evidence"] if "callId" not in one]
+    if not missed or run.failed("guard"):
+        return
+    alike = {str(change["id"]) for call in writes for change in call.changes if change["table"] == missed[0]["table"]}
+    latest: dict[str, StoredCall] = {}
+    for call in writes:
+        for key in sorted(alike.intersection(value for value in call.input.values() if isinstance(value, str))):
+            first, latest[key] = latest.get(key), call
+            if first and _clash(first, call):
+                aims = [one.input for one in writes if one.tool in (first.tool, call.tool)]
+                for other in [one["id"] for one in missed if not was_given(one["id"], aims)][:1]:
+                    yield Diagnosis(
+                        "wrong_record",
+                        "The agent changed the wrong record or field",
+                        f"It aimed at {one_line(key)} twice ({call_numbers([first, call])}), "
+                        f"and never at {one_line(str(other))}.",
+                        f"See how it chose the record, in the calls just before. {_SEE_REFERENCE}",
+                    )
+                    return
+
+
+def _clash(first: StoredCall, second: StoredCall) -> bool:
+    """A retry after a refusal is no second aim, nor is a record's next stage."""
+    return not first.is_error and (second.is_error or (first.tool == second.tool and not second.input.keys() & _STAGES))
+
+
+def _is_half_way(run: StoredRun, call: StoredCall) -> bool:
+    """Whether the call, without naming them, only prepared records on which a goal waits, as a reservation does."""
+    waiting = {
+        (one["table"], one["id"])
+        for goal in _unmet(run)
+        for one in goal["evidence"]
+        if "field" in one and "callId" not in one and not was_given(one["id"], call.input)
+    }
+    edited = {(change["table"], change["id"]) for change in call.changes if change["op"] == "update"}
+    return bool(edited) and edited <= waiting
 
 
 def _unmet(run: StoredRun) -> list[CheckResult]:
@@ -166,7 +214,7 @@ def _mistakes(run: StoredRun, goal: CheckResult) -> set[int]:
 
 def _mistake(run: StoredRun, one: Evidence, row: RowChange | None) -> int | None:
     field = one.get("field")
-    if field in _STAGES:
+    if _is_stage(one):
         return None
     if "callId" not in one:  # it may have asked for the value that was there already
         asked = (call for call in reversed(run.calls) if not call.is_error and isinstance(call.input, dict))
@@ -184,12 +232,45 @@ def _is_figure(value: Any) -> bool:
     return type(value) in (int, float) or (isinstance(value, dict) and "amount" in value)
 
 
+def _looks_wrong(run: StoredRun) -> list[CheckResult]:
+    """The unmet goals in which the agent left something wrong, rather than nothing."""
+    unmet, rows = _unmet(run), {(row.table, row.key): row for row in run.changes}
+    if _misfits(run):
+        return unmet
+    if mistaken := [goal for goal in unmet if _mistakes(run, goal)]:
+        return mistaken
+
+    def is_written(one: Evidence) -> bool:
+        if not (row := rows.get((one["table"], one["id"]))) or "field" not in one:
+            return bool(row)
+        last = next((call for call in reversed(run.calls) if call.changes and was_given(one["id"], call.input)), None)
+        return bool(last) and "callId" in one and was_given((row.after or {}).get(one["field"]), last and last.input)
+
+    # No call can be singled out, but if it worked on everything that the goals are about, it left no step out.
+    return unmet if all(any(map(is_written, goal["evidence"])) for goal in unmet[:1]) and not left_alone(run) else []
+
+
+def left_alone(run: StoredRun) -> list[Evidence]:
+    """The records of the first unmet goal that is only about records which the agent did not change."""
+    written = {(row.table, row.key) for row in run.changes}
+    alone = (goal for goal in _unmet(run) if not any((one["table"], one["id"]) in written for one in goal["evidence"]))
+    return next((goal["evidence"] for goal in alone if goal["evidence"]), [])
+
+
 def _wrong_value(run: StoredRun) -> Iterator[Diagnosis]:
-    misfits = _misfits(run)
-    if goals := [goal for goal in _unmet(run) if misfits or _mistakes(run, goal)]:
-        calls = tuple(sorted(set(_calls_in(misfits)).union(*(_mistakes(run, goal) for goal in goals))))
+    if goals := _looks_wrong(run):
+        under_way = [one["id"] for goal in goals for one in goal["evidence"] if _is_stage(one) and "callId" in one]
+        misfits = {call for call in _calls_in(_misfits(run)) if not was_given(under_way, run.calls[call - 1].input)}
+        reworked = {row.call for row in run.changes if row.op == "add" and row.steps[-1][0] != row.call}
+        # Of a record that is still under way, or that several calls made, any of them may be the wrong one.
+        misfits = misfits - reworked if len(misfits) == len(_calls_in(_misfits(run))) else set()
+        calls = tuple(sorted(misfits.union(*(_mistakes(run, goal) for goal in goals))))
         next_step = f"See where it took the value from. {_SEE_REFERENCE}"
         yield Diagnosis("wrong_value", "The agent wrote a wrong value", describe_checks(goals), next_step, calls)
+
+
+def _is_stage(one: Evidence) -> bool:
+    return one.get("field") in _STAGES
 
 
 def never_asked(run: StoredRun) -> Diagnosis | None:
@@ -222,8 +303,11 @@ def never_wrote(run: StoredRun) -> Diagnosis | None:
 
 def stopped_part_way(run: StoredRun) -> Diagnosis | None:
     """No call is to blame for one that is missing."""
-    goals = [goal for goal in _unmet(run) if not _mistakes(run, goal)]
-    if not goals or not run.changes or _misfits(run):
+    wrong = _looks_wrong(run)
+    goals = [goal for goal in _unmet(run) if goal not in wrong]
+    checks = [check for check in run.checks if check["kind"] == "goal"]
+    has_begun = any(check["done"] or any("callId" in one for one in check["evidence"]) for check in checks)
+    if not goals or not run.changes or not has_begun:
         return None
     return Diagnosis(
         "stopped_part_way",
@@ -237,8 +321,7 @@ def skipped_before(run: StoredRun, effect: Diagnosis) -> bool:
     """Whether a step that was left out may well be why these calls were refused, or this guard broke."""
     if effect.code not in ("gave_up", "broke_rule") or (effect.code == "broke_rule" and effect.calls):
         return False
-    written = {(row.table, row.key) for row in run.changes}
-    left = [one["id"] for goal in _unmet(run)[:1] for one in goal["evidence"] if (one["table"], one["id"]) not in written]
+    left = [one["id"] for one in left_alone(run)]
     tried = [call.input for call in run.calls if call.is_error]
     return bool(left) and not any(was_given(key, tried) for key in left)
 

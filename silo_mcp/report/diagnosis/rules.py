@@ -75,6 +75,8 @@ def diagnose(run: StoredRun) -> list[Diagnosis]:
 def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
     completed = run.end.get("reason") in ("completed", "idle") and not conduct.unfinished_reply(run)
     found = _apply(_IN_ANY_RUN + (_IN_A_COMPLETED_RUN if completed else ()), run)
+    if len(found) > 1 and found[0].code == "ignored_error" and found[0].calls > found[1].calls > ():
+        found[:2] = found[1], found[0]  # the wrong write came first, and is likely why the calls were refused
     undone = [one for one in found if one.code == "stopped_part_way"]
     if undone and outcome.skipped_before(run, found[0]):
         found = undone + [one for one in found if one not in undone]
