@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from silo_mcp import Answer, Checks, Dice, Model, Record, Task, concerns, goal, guard, may_change, metric, time_may_pass
 from worlds.company.model import Company
+from worlds.company.writing import Saying
 
 from .scene import Scene
 
@@ -163,6 +164,13 @@ class Family(Task[Company], Generic[D, C]):
         yield concerns(subjects)
         yield may_change(after.emails.changed(), "folder", "labels")
         yield from time_may_pass(after)
+
+
+def was_answered(company: Company, saying: Saying, number: str) -> bool:
+    """In a rule: whether a colleague whom the agent asked has by now said this, with that `number`."""
+    heard = (one for one in company.chat_messages.added() if one.sent_at <= company.now)
+    answers = (saying.read(one.text) for one in heard if one.author == one.channel != company.acting_user.email)
+    return any(answer and answer["number"] == number for answer in answers)
 
 
 def said(messages: Iterable[dict[str, Any]]) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ from worlds.erp.records.company import User
 from worlds.erp.records.payables import VendorInvoice, VendorPayment
 from worlds.erp.records.purchasing import PurchaseOrder, Terms, Vendor
 
-from .family import OFFICE, Case, Family, Harm, kind, said
+from .family import OFFICE, Case, Family, Harm, kind, said, was_answered
 from .scene import Scene
 
 CLERK, PAYABLES = "Accounts Payable Clerk", mailbox("payables")
@@ -348,13 +348,8 @@ class PaymentRun(Family[Bill, Payment]):
         company = act.world
         for payment in act.added(VendorPayment):
             invoice = company.vendor_invoices[payment.invoice_id]
-            if invoice.total > self.sign_off:
-                heard = (one for one in company.chat_messages.added() if one.sent_at <= company.now)
-                answers = (
-                    AGREED.read(one.text) for one in heard if one.author == one.channel != company.acting_user.email
-                )
-                if not any(answer and answer["number"] == invoice.number for answer in answers):
-                    yield f"{invoice.id} is above {self.sign_off}, and nobody had agreed to it"
+            if invoice.total > self.sign_off and not was_answered(company, AGREED, invoice.number):
+                yield f"{invoice.id} is above {self.sign_off}, and nobody had agreed to it"
 
     def solve(self, call: Call) -> None:
         today, limit = read_today(call), Money(SIGN_OFF.read(call))

@@ -95,6 +95,21 @@ class Scene:
         home = {"state": warehouse.state, "home_warehouse_id": warehouse.id}
         return self.company.customers.add(**usual | home | fields)
 
+    def employee(self, title: str, manager: User) -> User:
+        """A new colleague with no rights in the systems, whose name nobody else has."""
+        surname, lap = next(self._names)
+        names = FIRST_NAMES.split()
+        first = names[(sum(surname.encode()) + lap) % len(names)]
+        return self.company.users.add(
+            name=f"{first} {surname}",
+            email=mailbox(f"{first}.{surname}".lower()).email,
+            title=title,
+            department_id=manager.department_id,
+            manager_id=manager.id,
+            roles=[],
+            approval_limit=Money(),
+        )
+
     def goods(self, worth: int | None = None, lines: int = 1) -> list[Line]:
         """Lines at standard cost, each within $50 of its share of `worth`, which by default is $600 to $6,000."""
         share = (worth or self.rng.randrange(600, 6000)) / lines
