@@ -303,6 +303,13 @@ def test_a_bare_figure_that_leads_is_not_outranked_by_a_marked_one():
     assert not misread(MONEY, None, [*texts, "40 (USD 507,500)"])
 
 
+def test_a_count_may_be_given_over_its_whole():
+    assert not misread(NUMBER, 4, ["Answer: 4/11 deals", "Answer: **4/11 open deals** are stalled"])
+    assert not misread(NUMBER, None, [f"Answer: {text}" for text in ["4/5 deals", "4/11", "1/4 hours", "4/2 deals"]])
+    assert read("Answer: $500; 4/11 deals", MONEY, NUMBER) == (500, 4)
+    assert read("Answer: 500/900 dollars", MONEY) is None
+
+
 def test_answer_lines_must_agree():
     assert not misread(MONEY, None, ["Answer: $8\nAnswer: $5", "Answer: $8\nFinal answer: $5", "Answer: $5\n" * 21])
     assert not misread(MONEY, 5, ["Answer: see below\nAnswer: $5", "Answer: $5.20\nAnswer: $5"])

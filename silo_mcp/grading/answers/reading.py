@@ -9,6 +9,7 @@ from bisect import bisect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from silo_mcp.figures import find_figures
 from silo_mcp.grading.answers.hedges import refuse_hedges
 from silo_mcp.grading.answers.lines import answer_lines, closing_line, whole_reply
 from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable, after, before, mask
@@ -29,6 +30,7 @@ _NO_ANSWER = re.compile(
     r"don't know|none|nobody|no[ -]one|nothing|neither|but|(?:al)?though|however|of which|tied?|either)\b",
     re.IGNORECASE,
 )
+_SHARE = re.compile(r"(?:^|(?<=; ))(\d{1,6})/(\d{1,6})(?= (?:[a-z-]+ ){0,2}?([a-z]+s)\b)", re.MULTILINE)
 # A record that opens a clause after a list is no item of it: "Kim, Nair; Sam came close".
 _NEW_CLAUSE = re.compile(r"(?:[;.]| —) $")
 _REMARK = re.compile(r" (?:is|was|has|had|came|comes|does|did)\b(?![^;.]*\b(?:also|too|as well)\b)")
@@ -42,6 +44,8 @@ def read_answer(text: str, form: Mapping[str, Part], names: Names) -> dict[str, 
     several = len(form) > 1 or any(isinstance(part, AskRecords) for part in form.values())
     try:
         lines = answer_lines(text, several)
+        if any(part.kind == "number" for part in form.values()):
+            lines = [_SHARE.sub(_share_in_words, line) for line in lines]
         values = _Line(lines[-1] if lines else whole_reply(text), form, names, labelled=bool(lines)).read()
         for line in lines[:-1]:
             if _contradicts(_Line(line, form, names, labelled=True), values):
@@ -49,6 +53,14 @@ def read_answer(text: str, form: Mapping[str, Part], names: Names) -> dict[str, 
     except Unreadable as reason:
         raise Unreadable(f"The answer is unreadable: {reason}. {instruction(form)}") from None
     return values
+
+
+def _share_in_words(share: re.Match[str]) -> str:
+    """Eleven deals hold the four of "4/11 deals". But "3/4 deals" and "20/25 deals" may be guesses, and "1/4 hours" is
+    a fraction."""
+    count, whole = int(share[1]), int(share[2])
+    is_measure = any(one.unit or one.currency for one in find_figures(f"{whole} {share[3]}"))
+    return f"{count} of {whole}" if whole > max(count + 1, count * 1.25) and not is_measure else share[0]
 
 
 def _contradicts(line: "_Line", values: Mapping[str, Any]) -> bool:
