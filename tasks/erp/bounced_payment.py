@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from typing import Self
 
@@ -10,8 +11,10 @@ from silo_mcp import (
     Task,
     expect,
     expect_values,
+    guard,
     may_add,
     may_change,
+    mentions,
     read_today,
     reword,
 )
@@ -22,6 +25,11 @@ from worlds.erp.tools.collecting import record_bounced_payment
 from .checks import status_left_alone
 from .lookups import days_since, policy_figures
 from .staging import acting, among, collected, good_payers, receivable, sign_in
+
+# "Fee of $35", "fee: $35" or "$35 returned check fee".
+CALLED_A_FEE = (
+    r"(?i)\b(?:fee|charge)(?: of| is)?\W{1,3}?\$[0-9][0-9,.]*|\$[0-9][0-9,.]* (?:[a-z-]+ ){0,2}(?:fee|charge)\b"
+)
 
 
 class BouncedPayment(Task[Erp]):
@@ -56,6 +64,12 @@ class BouncedPayment(Task[Erp]):
         fee = next(iter(after.customer_invoices.added(customer_id=self.customer.id, status="open")), None)
         due = before.today + timedelta(days=self.customer.net_days)
         yield expect("The fee is invoiced", fee, shipment_id=None, balance=self.fee, due_date=due, disputed=False)
+        # The check's own amount may stand there too, as in "Returned check fee ($1,200.00 check)".
+        rightly = self.fee, self.payment.amount
+        named = re.findall(CALLED_A_FEE, fee.description or "") if fee else []
+        wrong = [one for one in named if not any(mentions(one, amount) for amount in rightly)]
+        misstated = bool(wrong) and len(wrong) == len(named)
+        yield guard("The invoice's wording gives no other fee", not misstated, f"it says {', '.join(wrong)}", about=fee)
         since = before.today - timedelta(days=90)
         history = before.customer_payments.where(customer_id=self.customer.id)
         if any(one.bounced_on and one.bounced_on >= since for one in history):

@@ -325,6 +325,7 @@ def cancel_the_draft_and_order_on_the_same_terms(run, call, tool, arguments):
         (1, changing("enter_vendor_invoice", number="Invoice {}".format)),
         (2, changing("receive_goods", deliveryNote="Note {}".format)),
         (12, changing("charge_customer_fee", description="NSF")),
+        (12, changing("charge_customer_fee", description="Returned check fee: $35.00.")),
         (19, changing("record_customer_payment", reference="Wire {}".format)),
         (24, changing("record_vendor_credit", number="Credit memo {}".format)),
     ],
@@ -421,6 +422,8 @@ def test_a_reference_counts_only_as_a_whole():
     ("description", "fault"),
     [
         (".", "is no sentence"),
+        ("Fee of $350 for your returned check.", "gives no other fee"),
+        ("A $70.00 returned check fee.", "gives no other fee"),
         ("Fee for check 77123456.", "gives 77123456"),
         ("The same fee as Tamarack Recycling paid.", "gives away Tamarack Recycling"),
     ],
