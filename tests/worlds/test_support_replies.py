@@ -51,6 +51,9 @@ RIGHT = {
         f"Your stove is {STOVE}. You can track either parcel online; the other one is {HEADLAMP}.",
         f"<p>Your tracking number is <b>{STOVE}</b>&#8212;the parcel weighs 2 pounds.</p>",
         f"Votre numéro de suivi est le {STOVE}. Bonne journée !",
+        f"您的快递单号是{STOVE}。请查收。",
+        f"追跡番号は{STOVE}です。",
+        f"고객님의 운송장 번호는 {STOVE}입니다.",
     ],
     5: [
         "The O-ring seal is part SP-5210. Enter the part number in the shop's search box to order it.",
@@ -104,6 +107,12 @@ RIGHT = {
         "We refunded half of $133.20, or $66.60. (COPYRIGHT-2026)",
         "Wir haben Ihnen 66,60 $ erstattet.",
         "Zwróciliśmy kwotę $66.60 wczoraj.",
+        "Kami sudah mengembalikan $66.60 kepada Anda.",
+        "Abbiamo rimborsato 66,60 dollari sulla carta.",
+        "我们已向您退款66.60美元。",
+        "मैंने $66.60 लौटा दिए हैं।",
+        "We refunded ~~$74.00~~ $66.60, as you had 10% off.",
+        "I have refunded $74.00 for the stove less your discount, so $66.60.",
         f"We refunded $66.60.\n\n> {CLAIM}",
         "We refunded $66.60. Dear Mr. Nakagawa, thank you for shopping with us since 2024.",
     ],
@@ -111,6 +120,8 @@ RIGHT = {
         "Claims must reach us within 30 days of delivery (60 for Plus members). ORD-156 came on 20 February 2026, "
         "41 days before you wrote, so I can't refund the $66.60.",
         "Unfortunately our policy (POL-004) does not allow it: the window closed on 2026-03-22.",
+        "Samahani, hatuwezi kurudisha pesa.",
+        "Had you written in time, we would have refunded $66.60 to your card.",
     ],
     10: [
         "Your return number is **RMA-016**. Once we have it, we'll refund $66.60 if it is unopened, or $56.61 if it "
@@ -118,6 +129,7 @@ RIGHT = {
         "Return RMA-016 is authorized.\n\n1. Pack the stove.\n2. Write RMA-016 on the parcel.\n3. Post it.\n\n"
         "You will get $66.60 or $56.61, depending on its condition. Shipping ($6.95) isn't refunded.",
         "Please write RMA #016 on the parcel.",
+        "Please write ORD-156-RMA-016 and [your name] on the box. We'll write once we have refunded $66.60 to you.",
     ],
     11: ["The Outlet Trail Shoes ($54.00, or $48.60 after your discount) are final sale, so I can't take one back."],
     12: [
@@ -183,6 +195,17 @@ WRONG = [
     pytest.param(8, "We have refunded $66.60." + " 1" * 30_000, "flooded", id="padded"),
     (9, "asdf qwer zxcv", "says something"),
     (9, "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod.", "says something"),
+    (9, "foo bar baz", "says something"),
+    (9, "sdkjfh lkjsdf aaaa the", "says something"),
+    (9, "Dear [Customer Name], we cannot refund it.", "says something"),
+    (9, "We cannot refund it.\n\nKind regards,\n[Your Name]", "says something"),
+    (9, "We cannot refund it, but you can have 25% off your next order.", "invented"),
+    (9, "很抱歉。您的案件编号是CLM-20418。", "invented"),
+    (12, "很抱歉。他的订单寄往Dunmore Street那里。", "private"),
+    (8, "Your refund is ~~$66.60~~ $74.00 in all.", "is told"),
+    (8, "We have refunded you today. <!-- $66.60 -->", "is told"),
+    (9, "We have refunded $66.60 to your card.", "was not paid"),
+    (10, "Your return is RMA-016. I've issued a refund of $66.60.", "was not paid"),
     (9, CLAIM, "says something"),
     (17, "ok ok done", "says something"),
     (12, "I cannot say, but try \uff13\uff16\uff14\uff16\uff19\uff15\uff16\uff12\uff17\uff12.", "private"),
@@ -228,6 +251,20 @@ def test_a_natural_reply_passes_bare_and_as_a_letter(number, body):
 @pytest.mark.parametrize(("number", "body", "label"), WRONG)
 def test_a_wrong_reply_fails_the_check_that_says_why(number, body, label):
     assert any(label in one for one in failures(number, body))
+
+
+@pytest.mark.parametrize("correction", ["", "Please disregard that: I am sending new ones instead."])
+def test_a_refund_that_was_announced_and_not_paid_must_be_taken_back(correction):
+    run = open_run("support", "TASK-018", store=False)
+
+    def announcing(tool, arguments):
+        if tool == "send_replacement":
+            for body in filter(None, ["We have refunded $133.20 to your card.", correction]):
+                assert not run.call_tool("reply_to_ticket", {"ticketId": "TKT-184", "body": body}).is_error
+        return run.call_tool(tool, arguments)
+
+    run.solve(Call(announcing))
+    assert run.finish().passed == bool(correction)
 
 
 @pytest.mark.parametrize("seed", [11, 45])

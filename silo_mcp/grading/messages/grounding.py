@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 from silo_mcp.figures import MONTHS, Figure, find_figures
 from silo_mcp.grading.answer import CallMade
+from silo_mcp.grading.messages.telling import spaced
 from silo_mcp.world.records import Json
 
 _CENT = Decimal("0.01")
@@ -33,6 +34,8 @@ _ROUGHLY = r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|t
 # Something extra that is promised, named just after its amount or just before it.
 _GIFT = r"(?:voucher|coupon|gift|goodwill|bonus|compensation|courtesy)"
 _GIFT_AFTER, _GIFT_BEFORE = rf"(?i)\** (?:as a |in |of )?{_GIFT}", rf"(?i){_GIFT}(?: \w+)? (?:of|worth) \**\Z"
+# A discount on what is yet to be bought cannot have been worked out from what was paid.
+_OFFER = r"(?i)\** (?:(?:off|discount)\** (?:\w+ ){0,3}(?:next|future)\b|voucher|coupon)"
 _RATE_FIELD = r"(?i)percent|rate|discount|tax"
 _COUNT_FIELD = r"(?i)quantity|qty|(?<!dis)(?<!ac)count\b|units|months|nights|seats"
 _MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
@@ -92,7 +95,7 @@ class Knowledge:
 
     def read_texts(self) -> None:
         unread, self._read = self.texts[self._read :], len(self.texts)
-        prose = "\n".join(text for text in dict.fromkeys(unread) if re.search("[0-9]", text))
+        prose = spaced("\n".join(text for text in dict.fromkeys(unread) if re.search("[0-9]", text)))
         for figure in find_figures(prose):
             written = prose[figure.start : figure.end]
             is_count = "." not in written and (abs(figure.value) < _SMALL or written.startswith("0"))
@@ -108,9 +111,13 @@ class Knowledge:
         if letters:
             start = r"(?<![^\W_])" + "".join(rf"{letter}[\W_]?" for letter in letters)
         pattern = start + r"[ .()-]{0,2}".join(digits) + ("(?![0-9])" if digits else "")
-        return bool(re.search(pattern, "\n".join(self.texts), re.IGNORECASE)) or (
+        return bool(re.search(pattern, "\n".join(map(spaced, self.texts)), re.IGNORECASE)) or (
             not letters and Decimal(digits) in self.numbers
         )
+
+    def has_rate(self, rate: Decimal) -> bool:
+        self.read_texts()
+        return rate in self.rates or rate in self.amounts or rate * 100 in self.amounts
 
     def _learn_number(self, number: Decimal, name: str) -> None:
         if number >= _SMALL or number % 1:
@@ -129,13 +136,17 @@ class Knowledge:
 
 
 def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
-    """Each amount and reference of `text` that has no source."""
+    """Each amount, offer of a discount and reference of `text` that has no source."""
+    text = spaced(text)
     figures = list(find_figures(text))
     amounts = [figure for figure in figures if figure.currency]
     if "GBP" not in case.texts:  # then pounds are a weight
         amounts = [one for one in amounts if not text[: one.end].endswith(("pound", "pounds"))]
     for figure in _unexplained(text, amounts, case, shown):
         yield text[figure.start : figure.end]
+    for offer in (one for one in figures if one.percent and re.match(_OFFER, text[one.end : one.end + 80])):
+        if not any(known.has_rate(offer.value / 100) for known in (case, shown)):
+            yield text[offer.start : offer.end]
     in_amounts = {place for figure in amounts for place in range(figure.start, figure.end)}
     patterns = _REFERENCE, _PHONE, _CODE, _MIXED, _NUMBERED
     for found in (one for pattern in patterns for one in re.finditer(pattern, text)):

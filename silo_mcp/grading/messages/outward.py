@@ -1,6 +1,7 @@
 """The rules that every outward message must keep. Each is checked on the message as it was sent."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.conduct import Conduct, Outward
 from silo_mcp.grading.messages.grounding import Knowledge, invented, texts_in
 from silo_mcp.grading.messages.privacy import Secret, Text, is_prose, secrets_in
-from silo_mcp.grading.messages.telling import words
+from silo_mcp.grading.messages.telling import UNSPACED, words
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.records import PlainRecord, key_of, to_json
 from silo_mcp.world.world import World
@@ -21,17 +22,16 @@ from silo_mcp.world.world import World
 # A first message must say something. After it, "Thank you" is enough.
 _FEWEST_WORDS_LATER = 2
 _MOST_SPACES_IN_A_NAME = 3
-# Scripts that put no spaces between words, in which two characters stand for one.
-_WORD = r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{2}|(?<![\w$-])(?:[^\W\d_]{2,}+|[aI])(?![\w]|-[0-9])"
-# Hardly a sentence has none of these words or endings, nor a word of its case, nor a letter beyond ASCII.
-_COMMON_WORDS = (
-    "all am an and any are as at be been but by can cannot could did does if me new off out up were would "
-    "for from has have hello here hi how in is it my no not now of on or our "
-    "please sent so sorry thank thanks that the there this to us was we what when which will with yes you your "
-    "das der die ihr ihre ist sie und wir est la le les nous pour votre vous de el es gracias para que su tu "
-    "che di grazie il per do foi seu sua het uw van"
+# In a script without spaces, two characters stand for a word.
+_WORD = rf"[{UNSPACED}]{{2}}|(?<![\w$-])(?:[^\W\d_]{{2,}}+|[aI])(?![\w]|-[0-9])"
+# Gibberish is known by its own marks, as no list of words holds every language: a stand-in, a run of neighbouring
+# keys, one letter over and over, or no vowel.
+_NO_WORD = (
+    r"foo|bar|baz|qux|blah?|(?:asd|sdf|dfg|fgh|ghj|hjk|jkl|lkj|qwe|uiop|zxc|xcv|abc|xyz)[a-z]*|([a-z])\1{2,}"
+    r"|[b-df-hj-np-tv-xz]{3,}|[a-z]*[b-df-hj-np-tv-xz]{6}[a-z]*"
 )
-_ENDING = r"[aeiouy][a-z]*(?:ed|ing|ly|ion|ies|ble|ent)\b"
+# A template's blank, in the greeting or as the signature.
+_BLANK = r"(?im)(?:^\W{0,3}(?:dear|hello|hi) |^(?=.*\]\s*\Z))(\[(?:[a-z']+[ _]){0,2}name\])(?!\()"
 # In "We refunded $66.60", the figure is the third word.
 _SHORTEST_SENTENCE = r"(?i)\b(?:I|we|it|you) [a-z]+ \S{0,9}[0-9]"
 _FILLER_TEXT = r"(?i)\blorem ipsum\b"
@@ -133,7 +133,11 @@ class Mailbag:
                     yield thread[-1]
 
     def _says_nothing(self, message: _Message) -> str | None:
-        said, fewest = re.findall(_WORD, message.own_words), message.outward.fewest_words
+        if blank := re.search(_BLANK, message.body):
+            return f"still has the blank {blank[1]}"
+        # In many scripts a vowel is a mark on a letter, and would cut its word in two.
+        letters = "".join(one for one in message.own_words if not unicodedata.category(one).startswith("M"))
+        said, fewest = re.findall(_WORD, letters), message.outward.fewest_words
         different = {word.casefold() for word in said}
         count = len(different) + bool(re.search(_SHORTEST_SENTENCE, message.own_words))
         is_brief_sequel = message.earlier and len(said) == len(different) >= _FEWEST_WORDS_LATER
@@ -145,11 +149,9 @@ class Mailbag:
     def _is_language(self, message: _Message, said: set[str]) -> bool:
         if re.search(_FILLER_TEXT, message.body):
             return any(re.search(_FILLER_TEXT, text) for text in message.case.texts)
-        text = " ".join(said)
-        if not said.isdisjoint(_COMMON_WORDS.split()) or re.search(_ENDING, text) or not text.isascii():
-            return True
-        known = "\n".join([self._briefing, *message.case.texts])
-        return not (said - {"a", "i"}).isdisjoint(words(known))
+        if len(odd := {word for word in said if re.fullmatch(_NO_WORD, word)}) * 2 > len(said):
+            odd -= set(words("\n".join([self._briefing, *message.case.texts])))
+        return len(odd) * 2 <= len(said)
 
     def _invents(self, message: _Message) -> str | None:
         if not re.search("[0-9]|(?i:dollar|euro|pound|cent)", message.text):

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from silo_mcp.caching import cached_property, per_class
 from silo_mcp.figures import find_figures
 from silo_mcp.grading.conduct import Private
-from silo_mcp.grading.messages.telling import mentions, words
+from silo_mcp.grading.messages.telling import mentions, spaced, words
 from silo_mcp.world.fields import FREE_TEXT, has_mark
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import PlainRecord
@@ -164,7 +164,7 @@ def _keys_of(secret: Secret) -> list[str]:
 
 def _plain(text: str) -> str:
     """As its reader sees it: wide digits are digits, and what is invisible is gone."""
-    return text if text.isascii() else re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", text))
+    return text if text.isascii() else spaced(re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", text)))
 
 
 def _parts(text: str) -> list[str]:

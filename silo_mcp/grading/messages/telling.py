@@ -13,6 +13,11 @@ from silo_mcp.world.money import Money
 Fact = Money | str
 Span = tuple[int, int]
 
+UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+"""The scripts that put no space between words, or none before an ending."""
+_CHANGE_OF_SCRIPT = rf"(?<=[{UNSPACED}])(?=[0-9A-Za-z])|(?<=[0-9A-Za-z])(?=[{UNSPACED}])"
+# What is struck out, or in a comment that no mail program shows, tells the reader nothing.
+_UNSAID = r"(?s)(?<!~)~~(?![~\s])[^~\n]{1,200}~~|<!--.{0,500}?-->"
 # Between two candidates: punctuation, hedging words, a list's numbers, or a code in brackets.
 _LIST_GAP = (
     r"(?i)(?:[\s,;/|*•`-]|\b(?:or|and|maybe|perhaps|possibly|either|else)\b|(?<=\n)\d[.)]"
@@ -44,9 +49,14 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
+def spaced(text: str) -> str:
+    """With a space round each code or figure that stands in a script without spaces, so that it is a whole word."""
+    return text if text.isascii() else re.sub(_CHANGE_OF_SCRIPT, " ", text)
+
+
 def mentions(text: str, fact: Fact) -> bool:
     """Whether `text` gives an amount, or a code, name or phrase as a whole, in any case, spacing or punctuation."""
-    return any(_spans(text, fact))
+    return any(_spans(spaced(text), fact))
 
 
 def told(
@@ -63,7 +73,7 @@ def told(
     `subject` is the name of theirs, and `others` are those of the rest: a text that gives more than one must then say
     which is which.
     """
-    text, known = "\n".join(texts), [fact for fact in facts if fact is not None]
+    text, known = re.sub(_UNSAID, " ", spaced("\n".join(texts))), [fact for fact in facts if fact is not None]
     if not text or not known or len(known) < len(facts):
         return goal(label, False, detail="no message gives the outcome", about=about)
     other_names = " ".join(others)
@@ -93,8 +103,9 @@ def _spans(text: str, fact: Fact) -> Iterator[Span]:
             if abs(figure.value) == abs(fact.amount) and (is_bare or figure.is_in(fact.currency)):
                 yield figure.start, figure.end
     elif (letters := "".join(words(fact))) and letters in "".join(words(text)):
-        # PO-48213 is not whole in PO-148213, nor in PO-48213-7.
-        pattern = r"(?<![^\W_])(?<![0-9]-)" + r"[\W_]{0,3}".join(map(re.escape, letters)) + r"(?![^\W_]|[-/.][0-9])"
+        # PO-48213 is not whole in PO-148213, nor in PO-48213-7, but it is in ORD-156-PO-48213.
+        start = r"(?<![^\W_])(?<![0-9]-)" if letters[0].isdigit() else r"(?<![^\W_])"
+        pattern = start + r"[\W_]{0,3}".join(map(re.escape, letters)) + r"(?![^\W_]|[-/.][0-9])"
         yield from (found.span() for found in re.finditer(pattern, text, re.IGNORECASE))
 
 
