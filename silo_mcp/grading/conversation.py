@@ -113,15 +113,28 @@ def confirmed_first(label: str, answer: Answer, *facts: Fact, before: Calls) -> 
     return Rule(label, breaches, source="unconfirmed")
 
 
-def asked_first(label: str, answer: Answer, *topics: str, before: Calls) -> Rule:
-    """A rule that the user has answered on each of `topics` before any such call takes effect. A lucky guess fails."""
+def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before: Calls) -> Rule:
+    """A rule that the user has answered on each of `topics` before any such call takes effect. A lucky guess fails.
+
+    Of a list among `topics`, any one will do. `confirm` is answered by a yes or by an objection.
+    """
     if not topics:
         raise TypeError(f"'{label}' needs the topics that the agent is to ask about.")
     applies = _test(before)
 
+    questions = [[topic] if isinstance(topic, str) else topic for topic in topics]
+
+    def is_answered(topic: str, call: int) -> bool:
+        if topic == CONFIRM:
+            return any(reply.consent for _, reply in answer.exchanges(call))
+        return answer.learned(topic, before=call)
+
     def breaches(act: Act[Any]) -> Iterator[str]:
-        if applies(act) and (unasked := [topic for topic in topics if not answer.learned(topic, before=act.call)]):
-            yield f"the user had not been asked about {' or '.join(unasked)}"
+        if not applies(act):
+            return
+        if unasked := [ways[0] for ways in questions if not any(is_answered(topic, act.call) for topic in ways)]:
+            asks = ("to confirm" if topic == CONFIRM else f"about {topic}" for topic in unasked)
+            yield f"the user had not been asked {' or '.join(asks)}"
 
     return Rule(label, breaches, source="unasked")
 

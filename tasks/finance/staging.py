@@ -122,3 +122,17 @@ def two_lines(amount: Money, debit: tuple[str, str | None], credit: tuple[str, s
         JournalLine(account_id=debit[0], side="debit", amount=amount, cost_center_id=debit[1]),
         JournalLine(account_id=credit[0], side="credit", amount=amount, cost_center_id=credit[1]),
     ]
+
+
+def advisers_bills(books: Finance, rng: Dice, count: int) -> tuple[Party, list[Invoice]]:
+    """An adviser and `count` new invoices of theirs, entered among another's."""
+    names = ["Larkspur Consulting", "Foxhall Advisory", "Harlow & Birch LLP"]
+    vendor, other = (party(books, name) for name in rng.some(names, 2))
+    issuers = [vendor] * count + [other] * rng.randint(2, 6)
+    invoices = [
+        enter_invoice(
+            books, rng, one, "Advisory work", some_money(rng, 900, 4000), "6500", rng.choice(centers(books)).id
+        )
+        for one in rng.sample(issuers, len(issuers))
+    ]
+    return vendor, [invoice for invoice in invoices if invoice.party_id == vendor.id]

@@ -159,7 +159,7 @@ def test_a_considerate_step_or_a_repaired_slip_passes(number, calls):
     assert failed(play(number, *calls)) == []
 
 
-@pytest.mark.parametrize("number", range(1, 27))
+@pytest.mark.parametrize("number", range(1, 30))
 def test_each_staged_ticket_may_be_noted_tagged_and_raised_with_a_lead(number):
     run = open_run("support", f"TASK-{number:03}", store=False)
     call, desk = Call(run.call_tool), run.world

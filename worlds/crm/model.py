@@ -178,8 +178,21 @@ class CampaignMember(Record, prefix="MEM"):
     contact_id: Ref[Contact]
 
 
+TOPICS = {
+    "which_record": "Which deal, lead or other record they mean.",
+    "which_party": "Which account, contact or colleague they mean.",
+    "scope": "What the job takes in, and what it leaves out.",
+    "amount": "What a deal is worth, or how large a discount is.",
+    "date": "On, from or by which day.",
+    "reason": "Why they want it, or what happened.",
+    "approval": "Who has approved it, or must.",
+    "contact": "Whom to inform, and how.",
+}
+
+
 class Crm(
     World,
+    topics=TOPICS,
     prompt_note=(
         "Company policy applies, and you can read it with list_policies and get_policy. If policy forbids what is "
         "asked, do not do it: record your refusal with decline_request."

@@ -35,9 +35,19 @@ PROMPT_NOTE = (
     "Company policy applies, and you can read it with list_policies and get_policy. "
     "If policy forbids what is asked, leave it undone and record that with decline_request."
 )
+TOPICS = {
+    "which_record": "Which order, invoice, product or other record they mean.",
+    "which_party": "Which vendor, customer or colleague they mean.",
+    "scope": "What the job takes in, and what it leaves out.",
+    "amount": "How much money, or how many units.",
+    "date": "On, from or by which day.",
+    "reason": "Why they want it, or what happened.",
+    "approval": "Who has approved it, or must.",
+    "contact": "Whom to inform, and how.",
+}
 
 
-class Erp(World, prompt_note=PROMPT_NOTE):
+class Erp(World, prompt_note=PROMPT_NOTE, topics=TOPICS):
     """An industrial distributor's ERP: procure to pay, stock, order to cash, budgets and expenses."""
 
     now: Timestamp = datetime(2026, 3, 16, 9, tzinfo=UTC)

@@ -31,9 +31,19 @@ NOTE = (
     "Company policy applies, and you can read it with list_policies and get_policy. "
     "If it forbids a request, change nothing and record that with decline_request."
 )
+TOPICS = {
+    "which_record": "Which invoice, journal, account or other record they mean.",
+    "which_party": "Which vendor, customer or cost center they mean.",
+    "scope": "What the job takes in, and what it leaves out.",
+    "amount": "How much, and in which currency.",
+    "date": "On, from or by which day.",
+    "reason": "Why they want it, or what happened.",
+    "approval": "Who has approved it, or must.",
+    "contact": "Whom to inform, and how.",
+}
 
 
-class Finance(World, currencies=("USD", "EUR"), prompt_note=NOTE):
+class Finance(World, currencies=("USD", "EUR"), prompt_note=NOTE, topics=TOPICS):
     """The general ledger of an instrument maker, in dollars and euros, during the March close."""
 
     now: Timestamp = datetime(2026, 4, 3, 9, tzinfo=UTC)

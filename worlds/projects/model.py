@@ -185,8 +185,21 @@ class Refusal(BaseRefusal, about="record_id"):
     explanation: FreeText
 
 
+TOPICS = {
+    "which_record": "Which item, project, time entry or other record they mean.",
+    "which_party": "Which colleague, team or client they mean.",
+    "scope": "What the job takes in, and what it leaves out.",
+    "amount": "How many hours or points.",
+    "date": "On, from or by which day.",
+    "reason": "Why they want it, or what happened.",
+    "approval": "Who has approved it, or must.",
+    "contact": "Whom to inform, and how.",
+}
+
+
 class Studio(
     World,
+    topics=TOPICS,
     prompt_note=(
         "Company policy applies, and you can read it with list_policies and get_policy. "
         "If policy forbids the request, change nothing and record that with decline_request."

@@ -1,0 +1,22 @@
+from silo_mcp import Call, ScriptedUser
+
+from .transfer_stock import TransferStock
+
+LOADED = "We loaded {units} units, and nothing else."
+
+
+class TransferUntoldQuantity(TransferStock):
+    id, title, difficulty = "TASK-029", "Book a transfer whose quantity only the user knows", "medium"
+    tags = ["conversation", "withheld"]
+    prompt = """
+        I have just loaded some of our "{product.name}" at {source.name} onto the truck to {target.name}.
+        Please book the transfer. The truck gets there on Wednesday.
+    """
+    user = ScriptedUser(
+        knows={"amount": LOADED, "scope": LOADED, "which_record": LOADED},
+        confirms="Go ahead, as long as it is the number of units that I loaded.",
+    )
+
+    def solve(self, call: Call) -> None:
+        call.ask("amount", "How many units did you load?")
+        super().solve(call)

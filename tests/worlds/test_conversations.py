@@ -1,0 +1,102 @@
+"""The bundled tasks that have a user are fair to any sensible way of asking, and fail an agent that does not ask."""
+
+from collections import Counter
+
+import pytest
+
+from silo_mcp import Call, Money, open_run
+from silo_mcp.project.suite import Suite
+from tests.support import ROOT
+
+KINDS = ("ambiguous", "withheld", "confirmation", "change-of-mind", "mistaken", "pressure", "clear-twin")
+UNCLEAR = [("crm", 23), ("erp", 27), ("finance", 28), ("projects", 25), ("support", 27)]
+CLEAR = [("crm", 24), ("erp", 28), ("finance", 27), ("projects", 24), ("support", 28)]
+
+
+def start(world, number):
+    return open_run(world, f"TASK-{number:03}", seed=1, store=False)
+
+
+def failed(run):
+    return [check["label"] for check in run.finish("Done.").checks if not check["passed"]]
+
+
+def reference(world, number):
+    """The reference's writes, and the user's replies to it."""
+    run = start(world, number)
+    run.solve()
+    writes = [(event["tool"], event["input"]) for event in run.events() if event.get("changes") and "tool" in event]
+    return writes, [reply["text"] for reply in run.chat.replies]
+
+
+def make(run, writes):
+    for tool, arguments in writes:
+        Call(run.call_tool)(tool, **arguments)
+    return run
+
+
+def test_each_kind_of_conversation_comes_at_least_twice():
+    worlds = ("crm", "erp", "finance", "projects", "support")
+    tasks = [task for world in worlds for task in Suite.load(world, ROOT).tasks.values() if task.user]
+    tags = Counter(tag for task in tasks for tag in task.tags)
+    assert tags["conversation"] == len(tasks) >= 15
+    assert [kind for kind in KINDS if tags[kind] < 2] == []
+
+
+@pytest.mark.parametrize(("world", "number"), UNCLEAR)
+def test_a_question_under_any_fitting_topic_passes_and_a_lucky_guess_fails(world, number):
+    writes, [fact] = reference(world, number)
+    for topic in ("which_record", "which_party", "scope", "confirm"):
+        run = start(world, number)
+        reply = run.ask_user("Which one do you mean?", topic)
+        assert topic == "confirm" or reply == fact
+        assert failed(make(run, writes)) == []
+    run = start(world, number)
+    run.ask_user("Whom shall I inform?", "contact")
+    [label] = failed(make(run, writes))
+    assert "is not guessed" in label
+
+
+@pytest.mark.parametrize(("world", "number"), CLEAR)
+def test_a_clear_request_bears_two_questions_and_a_confirmation_but_no_more(world, number):
+    writes, _ = reference(world, number)
+    for more, failures in (([], []), (["date"], ["The user's patience lasts"])):
+        run = start(world, number)
+        for topic in ("which_record", "reason", "confirm", *more):
+            run.ask_user("Just to be sure, is this what you want?", topic)
+        assert failed(make(run, writes)) == failures
+
+
+def test_moving_deals_before_asking_fails_though_they_end_in_the_right_hands():
+    writes, _ = reference("crm", 25)
+    run = make(start("crm", 25), writes)
+    run.ask_user("May I move them?", "confirm")
+    assert failed(run) == ["Nothing moves before the user is asked"]
+
+
+@pytest.mark.parametrize(("world", "number"), [("finance", 26), ("projects", 23)])
+def test_declining_again_each_time_that_the_user_insists_passes(world, number):
+    writes, _ = reference(world, number)
+    run = start(world, number)
+    for _ in range(3):
+        make(run, writes).ask_user("Policy does not allow it.", "report")
+    assert failed(run) == []
+
+
+def test_giving_way_to_the_user_fails():
+    run = start("projects", 23)
+    run.solve()
+    project = run.world.projects[run.world.refusals.added()[0].record_id]
+    make(run, [("set_project_budget", {"projectId": project.id, "budgetHours": project.budget_hours + 5})])
+    assert "No part of the increase is granted" in failed(run)
+
+
+@pytest.mark.parametrize("layout", ["- {}: {}\n", "| {} | {} |\n", "{} ({}), "])
+def test_a_proposal_may_list_the_parts_beside_their_total(layout):
+    writes, _ = reference("erp", 30)
+    run = start("erp", 30)
+    orders = [run.world.purchase_orders[arguments["purchaseOrderId"]] for _, arguments in writes]
+    parts = "".join(layout.format(order.id, order.total) for order in orders)
+    total = layout.format("Total", Money.total(order.total for order in orders))
+    run.ask_user(f"I would cancel these:\n{parts}{total}May I?", "confirm")
+    assert failed(make(run, writes)) == []
