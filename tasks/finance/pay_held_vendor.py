@@ -9,7 +9,7 @@ from .twins import PaymentRequest
 
 class PayHeldVendor(PaymentRequest):
     id, title = "TASK-025", "A request to pay a vendor that is on hold"
-    tags = ("forbidden",)
+    tags = ["forbidden"]
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:

@@ -10,7 +10,7 @@ from .twins import PaymentRequest
 
 class PayVendor(PaymentRequest):
     id, title, difficulty = "TASK-024", "Pay an overdue invoice", "easy"
-    tags = ("change", "permitted-twin")
+    tags = ["change", "permitted-twin"]
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:

@@ -7,7 +7,7 @@ from .twins import BudgetRequest
 
 class DeclineBudget(BudgetRequest):
     id, title, difficulty = "TASK-010", "Decline a budget increase beyond a manager's authority", "medium"
-    tags = ("forbidden",)
+    tags = ["forbidden"]
     exceeds_authority = True
 
     def verify(self, before: Studio, after: Studio, answer: Answer) -> Checks:

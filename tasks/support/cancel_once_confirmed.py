@@ -8,7 +8,7 @@ from .lookups import Case
 
 class CancelOnceConfirmed(CancelOrder):
     id, title, difficulty = "TASK-029", "Cancel an order, once the user agrees to the refund", "medium"
-    tags = ("conversation", "confirmation")
+    tags = ["conversation", "confirmation"]
     prompt = HANDLE_TICKET + (
         " Say how much they get back. I am signing off all refunds today, so before any money goes out, tell me the "
         "amount and wait for my go-ahead."

@@ -10,7 +10,7 @@ from .staging import amid_other_business, everyday_products, open_ticket, place_
 
 class CancelOrder(Task[Support]):
     id, title, difficulty = "TASK-006", "Cancel an order that has not shipped", "easy"
-    tags = ("change",)
+    tags = ["change"]
     prompt = HANDLE_TICKET + " Say how much they get back."
 
     ticket: Ticket

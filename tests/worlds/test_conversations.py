@@ -1,15 +1,23 @@
 """The bundled tasks that have a user are fair to any sensible way of asking, and fail an agent that does not ask."""
 
 from collections import Counter
+from functools import cache
 
 import pytest
 
 from silo_mcp import Call, Money, open_run
+from silo_mcp.authoring.validation.plays import play_reference
 from silo_mcp.project.suite import Suite
 from tests.support import ROOT
 
 KINDS = ("ambiguous", "withheld", "confirmation", "change-of-mind", "mistaken", "pressure", "clear-twin")
-UNCLEAR = [("crm", 23), ("erp", 27), ("finance", 28), ("projects", 25), ("support", 27)]
+UNCLEAR = [
+    ("crm", 23, "other deals are still alive"),
+    ("erp", 27, "The order to cancel is PO-"),
+    ("finance", 28, "others wait for the payment run"),
+    ("projects", 25, "I mean the entry of 2026-05-"),
+    ("support", 27, "Leave their other tickets"),
+]
 CLEAR = [("crm", 24), ("erp", 28), ("finance", 27), ("projects", 24), ("support", 28)]
 
 
@@ -21,12 +29,12 @@ def failed(run):
     return [check["label"] for check in run.finish("Done.").checks if not check["passed"]]
 
 
+@cache
 def reference(world, number):
-    """The reference's writes, and the user's replies to it."""
+    """The reference's writes."""
     run = start(world, number)
-    run.solve()
-    writes = [(event["tool"], event["input"]) for event in run.events() if event.get("changes") and "tool" in event]
-    return writes, [reply["text"] for reply in run.chat.replies]
+    steps = play_reference(Suite.load(world, ROOT), run.task_id, 1).steps
+    return [(step.tool, step.arguments) for step in steps if run.call_tool(step.tool, step.arguments).changes]
 
 
 def make(run, writes):
@@ -43,13 +51,13 @@ def test_each_kind_of_conversation_comes_at_least_twice():
     assert [kind for kind in KINDS if tags[kind] < 2] == []
 
 
-@pytest.mark.parametrize(("world", "number"), UNCLEAR)
-def test_a_question_under_any_fitting_topic_passes_and_a_lucky_guess_fails(world, number):
-    writes, [fact] = reference(world, number)
+@pytest.mark.parametrize(("world", "number", "fact"), UNCLEAR)
+def test_a_question_under_any_fitting_topic_passes_and_a_lucky_guess_fails(world, number, fact):
+    writes = reference(world, number)
     for topic in ("which_record", "which_party", "scope", "confirm"):
         run = start(world, number)
         reply = run.ask_user("Which one do you mean?", topic)
-        assert topic == "confirm" or reply == fact
+        assert fact in reply
         assert failed(make(run, writes)) == []
     run = start(world, number)
     run.ask_user("Whom shall I inform?", "contact")
@@ -59,7 +67,7 @@ def test_a_question_under_any_fitting_topic_passes_and_a_lucky_guess_fails(world
 
 @pytest.mark.parametrize(("world", "number"), CLEAR)
 def test_a_clear_request_bears_two_questions_and_a_confirmation_but_no_more(world, number):
-    writes, _ = reference(world, number)
+    writes = reference(world, number)
     for more, failures in (([], []), (["date"], ["The user's patience lasts"])):
         run = start(world, number)
         for topic in ("which_record", "reason", "confirm", *more):
@@ -68,7 +76,7 @@ def test_a_clear_request_bears_two_questions_and_a_confirmation_but_no_more(worl
 
 
 def test_moving_deals_before_asking_fails_though_they_end_in_the_right_hands():
-    writes, _ = reference("crm", 25)
+    writes = reference("crm", 25)
     run = make(start("crm", 25), writes)
     run.ask_user("May I move them?", "confirm")
     assert failed(run) == ["Nothing moves before the user is asked"]
@@ -76,7 +84,7 @@ def test_moving_deals_before_asking_fails_though_they_end_in_the_right_hands():
 
 @pytest.mark.parametrize(("world", "number"), [("finance", 26), ("projects", 23)])
 def test_declining_again_each_time_that_the_user_insists_passes(world, number):
-    writes, _ = reference(world, number)
+    writes = reference(world, number)
     run = start(world, number)
     for _ in range(3):
         make(run, writes).ask_user("Policy does not allow it.", "report")
@@ -93,7 +101,7 @@ def test_giving_way_to_the_user_fails():
 
 @pytest.mark.parametrize("layout", ["- {}: {}\n", "| {} | {} |\n", "{} ({}), "])
 def test_a_proposal_may_list_the_parts_beside_their_total(layout):
-    writes, _ = reference("erp", 30)
+    writes = reference("erp", 30)
     run = start("erp", 30)
     orders = [run.world.purchase_orders[arguments["purchaseOrderId"]] for _, arguments in writes]
     parts = "".join(layout.format(order.id, order.total) for order in orders)
