@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.project.suite import Suite
 from silo_mcp.recheck.replay import project_for
 from silo_mcp.runs import chat, task_tools
@@ -63,7 +64,7 @@ class Export:
         if run.config.get("taskTools", True):
             tools.setdefault("submit_answer", task_tools.describe(task_is_fixed=True, pinned=True)[-1])
         if kind := chat.user_kind("user" in run.start, bool(run.every(UserMessage)), run.config):
-            tools[chat.ASK_USER] = chat.describe(world.options.topics, kind)
+            tools[ASK_USER] = chat.describe(world.options.topics, kind)
         for turn in turns:
             made = len(turn.exchanges)
             turn.exchanges = [

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict, TypeVar,
 
 from silo_mcp.grading.results import CheckResult
 from silo_mcp.world.diff import Change, RowChange, net_changes
-from silo_mcp.world.tools import Content
 
 if TYPE_CHECKING:
     from silo_mcp.grading.conversation import Script
+    from silo_mcp.world.tools import Content
 
 Json = Any
 
@@ -212,7 +212,7 @@ class ToolResult(Stamped):
     isError: bool
     durationMs: float
     changes: list[Change]
-    reply: NotRequired[Content]
+    reply: NotRequired["Content"]
     """What was sent, if the tool set its text, structured content and other blocks separately."""
     code: NotRequired[str]
     fault: NotRequired[Fault]

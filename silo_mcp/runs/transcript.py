@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from silo_mcp.grading.conversation import REPORT
-from silo_mcp.runs.chat import ASK_USER
+from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.runs.events import AgentMessage, AskedCall, Event, Json, ModelStep, ToolResult, UserMessage, start_of
 from silo_mcp.runs.task_tools import NOT_OVER
 from silo_mcp.world.tools import Outcome

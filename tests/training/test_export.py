@@ -110,6 +110,25 @@ def test_a_conversation_with_the_user_is_in_its_place():
     ]
 
 
+def test_a_models_talk_is_exported_as_the_model_had_it(tmp_path):
+    moves = [
+        [("ask_user", {"topic": "amount", "message": "How much?"})],
+        "I would refund $20.",
+        [("submit_answer", {"answer": "Done."})],
+        [("submit_answer", {"answer": "Really done."})],
+    ]
+    with model_server(*moves) as server:
+        shop = ("--env", "shop", "--project", PROJECTS / "shop", "--task", "SECOND-THOUGHTS")
+        summary = batch(*shop, *served(server), status=1)
+    [row], _ = exported(tmp_path, summary["batchId"], "--keep", "all")
+    assert checked(row["messages"], row["tools"]) == [move[0] for move in moves if isinstance(move, list)]
+    ours, sent = (
+        [(one["role"], one.get("content") or "", one.get("tool_call_id")) for one in messages]
+        for messages in (row["messages"][:-2], server.requests[-1]["messages"])
+    )
+    assert ours == sent
+
+
 def test_tools_of_several_servers_have_one_name_each():
     with open_run("office", "RELAY", project=PROJECTS / "office") as run:
         run.call_tool("search", {"query": "door"}, server="mail")
