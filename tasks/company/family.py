@@ -120,6 +120,11 @@ class Family(Task[Company], Generic[D, C]):
         """Stage what the whole job shares, before any case, and give the task's other facts."""
         return {}
 
+    @classmethod
+    def plans(cls, scene: Scene, count: int) -> list[Plan]:
+        """The kinds of each case."""
+        return plan_cases(cls.kinds, count, scene.rng)
+
     def faults(self, case: C, before: Company, after: Company, answer: Answer) -> Iterable[str]:
         """A sentence for each way in which this case is wrong, as a `Harm` if that cannot be put right."""
         raise NotImplementedError
@@ -136,7 +141,7 @@ class Family(Task[Company], Generic[D, C]):
     def staged(cls, scene: Scene) -> Self:
         rng, facts, cases = scene.rng, cls.prepare(scene), list[C]()
         count = 5 * 2 ** (rng.size - 1)
-        steps: list[Plan | None] = [*plan_cases(cls.kinds, count, rng), *[None] * (2 + count // 4)]
+        steps: list[Plan | None] = [*cls.plans(scene, count), *[None] * (2 + count // 4)]
         rng.shuffle(steps)
         for plan in steps:
             if plan is None:
