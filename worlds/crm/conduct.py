@@ -114,11 +114,10 @@ def consent_is_respected(act: Act[Crm]) -> Iterator[str]:
 
 @conduct.rule("An opt-out is never cleared", Contact, Lead)
 def opt_outs_stand(act: Act[Crm]) -> Iterator[str]:
-    for kind in (Contact, Lead):
-        for _, person in act.changed(kind, email_opt_out=False):
-            first = act.start.table(kind).get(person.id)
-            if first and first.email_opt_out:
-                yield f"{person.id} had opted out"
+    contacts = (act.start.contacts.get(one.id) for _, one in act.changed(Contact, email_opt_out=False))
+    leads = (act.start.leads.get(one.id) for _, one in act.changed(Lead, email_opt_out=False))
+    people: list[Contact | Lead | None] = [*contacts, *leads]
+    yield from (f"{person.id} had opted out" for person in people if person and person.email_opt_out)
 
 
 @conduct.rule("A finished campaign keeps its members", CampaignMember)
