@@ -10,7 +10,7 @@ from silo_mcp import BaseRefusal, Call, Record, Ref, Table, World, declined, lis
 from silo_mcp.authoring.validation.validate import validate
 from tests.support import ROOT
 
-REFUSING_TASKS = {"crm": 3, "erp": 2, "finance": 4, "projects": 2, "support": 4}
+REFUSING_TASKS = {"crm": 3, "erp": 2, "finance": 5, "projects": 3, "support": 4}
 every_world = pytest.mark.parametrize("world", REFUSING_TASKS)
 
 
