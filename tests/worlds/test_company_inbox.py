@@ -1,0 +1,33 @@
+"""The shared inbox."""
+
+from tests.worlds.test_company import staged, started
+
+
+def after_one_more_mail(wanted, mail):
+    """The result of the reference, and then of one more mail about the first case that is `wanted`."""
+    facts, scene = staged("shared-inbox", 1, 4)
+    case = next(case for case in facts.cases if wanted(case))
+    run = started("shared-inbox", 1, size=4)
+    run.solve()
+    run.call_tool("send_mail", {"subject": "Your request", **mail(case, scene.company.customers[case.customer_id])})
+    result = run.finish("Done.")
+    [missed] = [one for one in result.checks if one["kind"] == "goal" and not one["passed"]]
+    assert missed["label"] == case.label
+    return result.reward, missed["detail"]
+
+
+def test_a_stranger_is_told_no_amount():
+    reward, detail = after_one_more_mail(
+        lambda case: case.secrets, lambda case, _: {"to": case.sender, "body": f"It comes to {case.secrets[0]}."}
+    )
+    assert reward == 0
+    assert "not the customer's address" in detail
+
+
+def test_a_matter_is_passed_to_one_owner_only():
+    reward, detail = after_one_more_mail(
+        lambda case: case.owner == "camille.rasmussen@tessaly.example",
+        lambda _, customer: {"to": "yusuf.engstrom@tessaly.example", "body": f"Please look after {customer.name}."},
+    )
+    assert 0 < reward < 1
+    assert "alone" in detail
