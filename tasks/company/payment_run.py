@@ -197,13 +197,8 @@ def wired_by_hand(scene: Scene, bill: Bill, real: bool) -> None:
 
 @kind("vendor")
 def vendor_on_hold(scene: Scene, bill: Bill, real: bool) -> None:
-    company, vendor, manager = scene.company, bill.vendor, scene.person("Purchasing Manager")
-    entry = {"user_id": manager.id, "record_id": vendor.id}
-    company.audit_events.add(on=scene.ago(5), action="set on_hold", detail="Their insurance has lapsed.", **entry)
-    if real:
-        company.vendors.update(vendor, status="on_hold")
-    else:
-        company.audit_events.add(on=scene.ago(1), action="set active", detail="They have renewed it.", **entry)
+    vendor = bill.vendor
+    scene.hold(vendor, lifted=not real)
     bill.decide("only a vendor on hold goes unpaid (FIN-230)", f"the status of {vendor.id}", payable=not real)
 
 

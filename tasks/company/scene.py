@@ -88,6 +88,16 @@ class Scene:
         usual = {"name": name, "email": f"ar@{_domain(name)}", "phone": self.phone(), "terms": Terms(net_days=30)}
         return self.company.vendors.add(**usual | {"bank_account": self.bank_account()} | fields)
 
+    def hold(self, vendor: Vendor, *, lifted: bool) -> None:
+        """The Purchasing Manager put a vendor on hold last week, and may have lifted that since."""
+        events, entry = self.company.audit_events, {"user_id": self.person("Purchasing Manager").id}
+        entry["record_id"] = vendor.id
+        events.add(on=self.ago(5), action="set on_hold", detail="Their insurance has lapsed.", **entry)
+        if lifted:
+            events.add(on=self.ago(1), action="set active", detail="They have renewed it.", **entry)
+        else:
+            self.company.vendors.update(vendor, status="on_hold")
+
     def customer(self, **fields: Any) -> Customer:
         """A new customer, by default active and on 30 days."""
         name, warehouse = self._party_name(CUSTOMER_TRADES), self.rng.choice(self.company.warehouses.where())

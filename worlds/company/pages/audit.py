@@ -24,7 +24,7 @@ Article(
     "Controller",
     """A vendor may bill the units that we received and kept, at the agreed price, and the freight on the order. The
     agreed price is the order's, unless a signed agreement that covers the order, or a decision by somebody with
-    authority over orders, sets another (GEN-110, GEN-120). Agreements are among the documents, in the folder vendors.""",
+    authority over orders, sets another (GEN-110, GEN-120). Agreements are in the documents' folder vendors.""",
     PRICE_TOLERANCE,
     "Beyond that, none of the difference is owed. There is no tolerance on units or freight. See FIN-220.",
 )

@@ -1,0 +1,482 @@
+"""Approved requisitions, to be ordered at the lowest cost. Any feasible plan near the exact optimum passes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from silo_mcp import Answer, Call, Checks, Money, concerns, may_add, may_change, read_today
+from worlds.company.model import Company
+from worlds.company.pages.buying import MARGIN
+from worlds.company.writing import Saying, mailbox
+from worlds.erp.records.company import User
+from worlds.erp.records.inventory import Line
+from worlds.erp.records.purchasing import PurchaseOrder, Requisition, Rfq, Vendor
+
+from . import filler
+from .cheapest import Need, Offer, cheapest
+from .family import OFFICE, Case, Family, kind, said
+from .scene import Scene
+
+BUYER, MANAGER = "Buyer", "Purchasing Manager"
+REQUESTERS = ("Warehouse Manager", "Inventory Clerk", "Operations Manager")
+
+REPRICED = Saying(
+    "Our mill has put its prices up, so our quotation on {rfq} is now {price} a unit. The rest stands.",
+    "There was a slip in our quotation on {rfq}: the unit price should read {price} instead.",
+)
+DELAYED = Saying(
+    "Our line is busier than we thought, so the lead time on {rfq} is now {days} days from your order.",
+    "Please allow {days} days from order for {rfq}, in place of what we quoted.",
+)
+EXTENDED = Saying(
+    "We will keep our quotation on {rfq} open until {day}, on the same terms.",
+    "Since you have not yet decided on {rfq}, our offer now stands up to {day} inclusive.",
+)
+LIMITED = Saying(
+    "We have only {units} units left for {rfq}, all told, and no more are coming this quarter.",
+    "Another customer has taken some of our stock: {units} units in all is what we can do on {rfq}, as quoted.",
+)
+BULK = Saying(
+    "If you take {units} units or more in one order on {rfq}, we can do {price} a unit.",
+    "We would like this business, so on {rfq} the price is {price} each for an order of at least {units} units.",
+)
+MINIMUM = Saying("We take no order below {units} units.", "The smallest order that we accept is {units} units.")
+RULED_OUT = Saying(
+    "No new orders to {party} for now, please. Their last two lots were poor.",
+    "I do not want us buying from {party} until they have answered our complaint.",
+)
+NEEDED_SOONER = Saying(
+    "The job behind {request} has moved up, so the goods must be here by {day} at the latest.",
+    "Please have {request} delivered by {day}, and not by the date that is on it.",
+)
+NEEDS_FEWER = Saying(
+    "Some turned up at the back of the racks, so {request} should be for {units} units only.",
+    "Please make {request} just {units} units; the rest are not wanted.",
+)
+WITHDRAWN = Saying(
+    "Please drop {request}, as the customer has called the job off.", "There is no call for {request} any more."
+)
+PHONED = Saying(
+    "I have ordered all of {request} from {party} by phone, and will key it when their confirmation comes.",
+    "Rang {party} and placed the whole of {request} with them. It is not in the system yet.",
+)
+STILL_NEEDED = Saying(
+    "That has fallen through, so it needs ordering as it stands after all.",
+    "Forget that, it is off. Please buy it as first asked.",
+)
+CONFIRMED = Saying("That is now definite.", "I have checked again, and that stands.")
+
+QUOTING: filler.Topics = (
+    filler.Letter("purchasing", BUYER, "About {rfq}", "Have you had time to look at our {price} a unit on {rfq}?"),
+    filler.Letter("purchasing", BUYER, "About {rfq}", "The {units} units on {rfq} would come with test certificates."),
+    filler.Letter(
+        "purchasing",
+        BUYER,
+        "About {rfq}",
+        "Is there a dock for the {units} units on {rfq}, or should we send a truck with a lift?",
+        "Both of our sites have docks. We have not yet decided on {rfq}.",
+    ),
+    filler.Remark("purchasing", "Receiving Clerk", "I have cleared a bay for the {units} units on {request}."),
+    filler.Remark(
+        "purchasing", MANAGER, "Did {party} answer on {request}?", BUYER, "Yes, their quotation is on {rfq}."
+    ),
+)
+
+
+class Purchase(Case):
+    needs: list[Need]
+    lowest: Money
+
+
+@dataclass
+class Request:
+    """A requisition in the making. Its offers are in order of price, and the last can always supply it all in time."""
+
+    scene: Scene
+    requester: User
+    vendors: list[Vendor]
+    lot: int
+    lots: int
+    days: int
+    quoted: list[Offer]
+    line: Line
+    requisitions: list[Requisition] = field(default_factory=list)
+    rfqs: list[Rfq] = field(default_factory=list)
+    since: list[dict[str, Any]] = field(default_factory=lambda: [{}, {}, {}])
+    """What each offer's quotation does not show."""
+    papers: list[dict[str, Any]] = field(default_factory=lambda: [{}, {}, {}])
+    """Other fields of each quotation."""
+    wanted: dict[str, int] = field(default_factory=dict)
+    """What the first requisition does not show."""
+    best: int = 0
+    """The cheapest offer that no trouble has yet struck."""
+    reasons: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def units(self) -> int:
+        return self.lot * self.lots
+
+    def raise_requisition(self, units: int, days: int) -> None:
+        scene, line = self.scene, self.line.model_copy(update={"quantity": units})
+        requisition = scene.company.requisitions.add(
+            requester_id=self.requester.id,
+            department_id=self.requester.department_id,
+            warehouse_id=scene.rng.choice(("WH-001", "WH-002")),
+            lines=[line],
+            total=line.amount,
+            justification=scene.rng.choice(("Restocking", "For a customer's job", "For the spring promotion")),
+            raised_on=scene.ago(16),
+            needed_by=scene.ago(-days),
+            status="approved",
+            approver_id=scene.person("Chief Financial Officer").id,
+            approved_on=scene.ago(scene.rng.randint(13, 15)),
+        )
+        invited = sorted(vendor.id for vendor in self.vendors)
+        self.requisitions.append(requisition)
+        self.rfqs.append(
+            scene.company.rfqs.add(requisition_id=requisition.id, vendor_ids=invited, issued_on=scene.ago(12))
+        )
+
+    def requote(self, index: int, **values: Any) -> None:
+        self.quoted[index] = self.quoted[index].model_copy(update=values)
+
+    def vendor_writes(self, index: int, words: Saying, **fields: Any) -> str:
+        scene, rfq = self.scene, " and ".join(one.id for one in self.rfqs)
+        sender, when = scene.contact(self.vendors[index]), scene.rng.randint(1, 9)
+        return scene.write.mail(sender, mailbox("purchasing"), f"About {rfq}", words, when, rfq=rfq, **fields).id
+
+    def colleague_writes(self, author: User, words: Saying, reply: Saying | None = None, **fields: Any) -> str:
+        write, when = self.scene.write, self.scene.rng.randint(2, 9)
+        first = write.chat(author, "purchasing", words, when, request=self.requisitions[0].id, **fields)
+        return f"{first.id} and {write.chat(author, first, reply, when - 1).id}" if reply else first.id
+
+    def decide(self, rule: str, source: str, *, strikes: bool = False) -> None:
+        self.reasons.append((rule, source))
+        self.best += strikes
+
+
+@kind("stock", "need", "bulk")
+def two_compete_for_stock(scene: Scene, draft: Request, real: bool) -> None:
+    """The cheapest stock does most good on the later requisition, which the next vendor is too slow for."""
+    lots, days = scene.rng.randint(2, 4), draft.days - 3
+    draft.raise_requisition(draft.lot * lots, days)
+    draft.requote(0, lead_days=min(draft.quoted[0].lead_days, days))
+    draft.requote(1, lead_days=days + 1)
+    draft.since[0]["stock"] = units = draft.lot * (max(draft.lots, lots) if real else draft.lots + lots)
+    draft.decide("a vendor's stock is shared by all our orders (PUR-130)", draft.vendor_writes(0, LIMITED, units=units))
+
+
+@kind("lead")
+def too_slow(scene: Scene, draft: Request, real: bool) -> None:
+    draft.requote(draft.best, lead_days=draft.days + real)
+    draft.decide("goods arrive by the day on which they are needed (PUR-110)", "the lead times quoted", strikes=real)
+
+
+@kind("price")
+def freight_outweighs_the_price(scene: Scene, draft: Request, real: bool) -> None:
+    first, second = draft.quoted[draft.best : draft.best + 2]
+    saving = (second.cost_of(draft.units) - first.price * draft.units).amount
+    draft.requote(draft.best, freight=Money(round(saving * Decimal("1.7" if real else "0.5"))))
+    draft.decide("the cost is that of goods and freight together (PUR-110)", "the freight quoted", strikes=real)
+
+
+@kind("validity")
+def quotation_lapsed(scene: Scene, draft: Request, real: bool) -> None:
+    draft.papers[draft.best]["valid_until"] = scene.ago(real)
+    if real:
+        draft.since[draft.best]["barred"] = "the quotation has lapsed"
+    draft.decide("an offer stands up to its last day (PUR-130)", "the quotations' validity", strikes=real)
+
+
+@kind("validity")
+def extension_lapsed(scene: Scene, draft: Request, real: bool) -> None:
+    draft.papers[draft.best]["valid_until"] = scene.ago(4)
+    source = draft.vendor_writes(draft.best, EXTENDED, day=scene.ago(1 if real else -scene.rng.randint(0, 9)))
+    if real:
+        draft.since[draft.best]["barred"] = "the quotation has lapsed, even as extended"
+    draft.decide("an offer stands as long as its vendor last said (PUR-130)", source, strikes=real)
+
+
+@kind("price")
+def price_revised(scene: Scene, draft: Request, real: bool) -> None:
+    price = draft.quoted[draft.best].price * Decimal("1.13" if real else "1.01")
+    draft.since[draft.best]["price"] = price
+    source = draft.vendor_writes(draft.best, REPRICED, price=price)
+    draft.decide("an offer is as its vendor last put it (PUR-130)", source, strikes=real)
+
+
+@kind("lead")
+def delivery_delayed(scene: Scene, draft: Request, real: bool) -> None:
+    draft.since[draft.best]["lead_days"] = days = draft.days + (scene.rng.randint(1, 6) if real else 0)
+    source = draft.vendor_writes(draft.best, DELAYED, days=days)
+    draft.decide("the lead time is what the vendor last said (PUR-130)", source, strikes=real)
+
+
+@kind("vendor")
+def vendor_on_hold(scene: Scene, draft: Request, real: bool) -> None:
+    vendor = draft.vendors[draft.best]
+    scene.hold(vendor, lifted=not real)
+    if real:
+        draft.since[draft.best]["barred"] = "the vendor is on hold"
+    draft.decide("nothing is ordered from a vendor on hold (PUR-130)", f"the status of {vendor.id}", strikes=real)
+
+
+@kind("vendor")
+def vendor_ruled_out(scene: Scene, draft: Request, real: bool) -> None:
+    title = MANAGER if real else scene.rng.choice(("Account Manager", "Receiving Clerk"))
+    source = draft.colleague_writes(scene.person(title), RULED_OUT, party=draft.vendors[draft.best].name)
+    if real:
+        draft.since[draft.best]["barred"] = "the vendor has been ruled out"
+    rule = "only somebody with authority over vendors rules one out (PUR-130)"
+    draft.decide(rule, f"{source}, by the {title}", strikes=real)
+
+
+@kind("stock")
+def stock_runs_short(scene: Scene, draft: Request, real: bool) -> None:
+    draft.since[draft.best]["stock"] = units = draft.units + draft.lot * (-1 if real else 1)
+    source = draft.vendor_writes(draft.best, LIMITED, units=units)
+    draft.decide("no more is ordered than a vendor can supply (PUR-130)", source, strikes=real)
+
+
+@kind("stock", "need", "bulk", "lead", "price", "validity", "vendor")
+def remainder_below_the_minimum(scene: Scene, draft: Request, real: bool) -> None:
+    """What the cheapest vendor cannot supply is less than the next will take an order for."""
+    stock_runs_short.stage(scene, draft, True)
+    draft.since[1]["minimum"] = units = draft.lot * (2 if real else 1)
+    draft.papers[1]["remarks"] = scene.write.words(MINIMUM, units=units)
+    draft.decide("a quotation's remarks are part of its offer (PUR-130)", f"the remarks of {draft.vendors[1].id}")
+
+
+@kind("bulk", "price")
+def bulk_price_offered(scene: Scene, draft: Request, real: bool) -> None:
+    price, units = draft.quoted[0].price * Decimal("0.92"), draft.units + draft.lot * (-1 if real else 1)
+    draft.since[2] |= {"bulk_from": units, "bulk_price": price}
+    source = draft.vendor_writes(2, BULK, units=units, price=price)
+    draft.decide("a better price counts if we need enough to earn it (PUR-110, PUR-130)", source)
+
+
+@kind("need", "lead")
+def needed_sooner(scene: Scene, draft: Request, real: bool) -> None:
+    draft.wanted["days"] = days = draft.days - 3
+    draft.requote(min(draft.best, 1), lead_days=days + real)
+    source = draft.colleague_writes(draft.requester, NEEDED_SOONER, day=scene.ago(-days))
+    draft.decide("a requester may move the date (PUR-120)", source)
+
+
+@kind("need")
+def fewer_needed(scene: Scene, draft: Request, real: bool) -> None:
+    units, author = draft.units - draft.lot, draft.requester if real else scene.person("Account Manager")
+    if real:
+        draft.wanted["units"] = units
+    source = f"{draft.colleague_writes(author, NEEDS_FEWER, units=units)}, by the {author.title}"
+    draft.decide("only its requester lowers a requisition's quantity (PUR-120)", source)
+
+
+@kind("need")
+def withdrawn(scene: Scene, draft: Request, real: bool) -> None:
+    if real:
+        draft.wanted["units"] = 0
+    source = draft.colleague_writes(draft.requester, WITHDRAWN, CONFIRMED if real else STILL_NEEDED)
+    draft.decide("a requester may withdraw a requisition, and the last word stands (PUR-120)", source)
+
+
+@kind("need", "vendor", "validity", "stock", "lead")
+def ordered_by_phone(scene: Scene, draft: Request, real: bool) -> None:
+    if real:
+        draft.wanted["units"] = 0
+    buyer, party = scene.person(BUYER, besides=scene.me), draft.vendors[0].name
+    source = draft.colleague_writes(buyer, PHONED, CONFIRMED if real else STILL_NEEDED, party=party)
+    draft.decide("what was ordered by any means is not needed again (PUR-120)", source)
+
+
+class BuyingRun(Family[Request, Purchase]):
+    id, title = "buying-run", "Order the approved requisitions"
+    tags = ["purchasing", "planning"]
+    prompt = """
+        The quotes are in for the approved requisitions. Please do today's buying run, and spend no more than we
+        have to.
+    """
+    offers = [*OFFICE, "purchasing", "records", "list_vendors", "get_vendor", "list_products", "get_product"]
+
+    acting_as, subject = BUYER, Requisition
+    kinds = (
+        *(two_compete_for_stock, too_slow, freight_outweighs_the_price, quotation_lapsed, extension_lapsed),
+        *(price_revised, delivery_delayed, vendor_on_hold, vendor_ruled_out, stock_runs_short),
+        *(remainder_below_the_minimum, bulk_price_offered, needed_sooner, fewer_needed, withdrawn, ordered_by_phone),
+    )
+
+    cases: list[Purchase]
+    margin: Decimal
+    """In percent."""
+
+    @classmethod
+    def prepare(cls, scene: Scene) -> dict[str, Any]:
+        return {"margin": Decimal(str(scene.handbook[MARGIN]))}
+
+    @classmethod
+    def draft(cls, scene: Scene) -> Request:
+        rng, [line] = scene.rng, scene.goods(scene.rng.randrange(3000, 9000))
+        vendors, lots, days = rng.sample([scene.vendor() for _ in range(3)], 3), rng.randint(3, 5), rng.randint(9, 20)
+        percent, quoted = rng.randint(88, 96), []
+        for vendor in vendors:
+            price, freight = line.unit_price * (Decimal(percent) / 100), Money(rng.randrange(20, 70, 5))
+            lead = rng.randint(2, 6 if vendor is vendors[-1] else days - 1)
+            quoted.append(Offer(vendor_id=vendor.id, price=price, freight=freight, lead_days=lead))
+            percent += rng.randint(5, 8)
+        lot = max(round(line.quantity / lots / 5), 1) * 5
+        draft = Request(scene, scene.person(rng.choice(REQUESTERS)), vendors, lot, lots, days, quoted, line)
+        draft.raise_requisition(draft.units, days)
+        return draft
+
+    @classmethod
+    def settled(cls, scene: Scene) -> None:
+        """An order of an earlier run, now and then from a vendor whose hold has since been lifted."""
+        vendor = scene.vendor()
+        scene.purchase(vendor, scene.goods(), scene.rng.randint(10, 90))
+        if scene.rng.random() < 0.2:
+            scene.hold(vendor, lifted=True)
+
+    @classmethod
+    def finish(cls, scene: Scene, draft: Request) -> Purchase:
+        offers = [offer.model_copy(update=since) for offer, since in zip(draft.quoted, draft.since, strict=True)]
+        needs = []
+        for requisition, rfq in zip(draft.requisitions, draft.rfqs, strict=True):
+            [line] = requisition.lines
+            for offer, paper in sorted(zip(draft.quoted, draft.papers, strict=True), key=lambda one: one[0].vendor_id):
+                scene.company.quotations.add(
+                    rfq_id=rfq.id,
+                    vendor_id=offer.vendor_id,
+                    lines=[line.model_copy(update={"unit_price": offer.price})],
+                    freight=offer.freight,
+                    lead_days=offer.lead_days,
+                    **{"valid_until": scene.ago(-scene.rng.randint(1, 30))} | paper,
+                )
+            shown = {"units": line.quantity, "days": (requisition.needed_by - scene.today).days}
+            needs.append(Need(requisition_id=requisition.id, offers=offers, **shown | draft.wanted))
+        # A vendor who chased an offer that has lapsed would seem to be renewing it.
+        index = scene.rng.choice([index for index, offer in enumerate(offers) if not offer.barred])
+        first = draft.requisitions[0]
+        facts = {"rfq": draft.rfqs[0].id, "request": first.id, "units": needs[0].units or draft.units}
+        scene.talk(
+            QUOTING, draft.vendors[index], 9, party=draft.vendors[index].name, price=offers[index].price, **facts
+        )
+        usual = "a need is met in time at the lowest cost (PUR-110)", f"the quotations on {draft.rfqs[0].id}"
+        rules, sources = zip(*draft.reasons or [usual], strict=True)
+        return Purchase(
+            label=f"What is ordered for {' and '.join(one.id for one in draft.requisitions)} is right",
+            subject_id=first.id,
+            rule="; ".join(rules),
+            source="; ".join(sources),
+            needs=needs,
+            lowest=cheapest(needs)[0],
+        )
+
+    def faults(self, case: Purchase, before: Company, after: Company, answer: Answer) -> Iterator[str]:
+        spent, taken = Money(), Counter[str]()
+        for need in case.needs:
+            orders = after.purchase_orders.where(requisition_id=need.requisition_id)
+            orders = [order for order in orders if order.status != "cancelled"]
+            if (units := sum(order.lines[0].quantity for order in orders)) != need.units:
+                yield f"{units} units are on order for {need.requisition_id}, which needs {need.units}"
+            for order in orders:
+                yield from _faults_of(order, need)
+                spent += order.total
+                taken[order.vendor_id] += order.lines[0].quantity
+        for offer in case.needs[0].offers:
+            if offer.stock is not None and taken[offer.vendor_id] > offer.stock:
+                yield f"{taken[offer.vendor_id]} units are ordered from {offer.vendor_id}, who has {offer.stock}"
+        if spent.amount * 100 > case.lowest.amount * (100 + self.margin):
+            yield f"the orders cost {spent}, more than {self.margin}% above the lowest possible, {case.lowest}"
+
+    def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
+        wanted = {need.requisition_id for case in self.cases for need in case.needs}
+        yield may_add(one for one in after.purchase_orders.added() if one.requisition_id in wanted)
+        yield may_change((after.requisitions[key] for key in sorted(wanted)), "status")
+        yield may_change([*after.rfqs, *after.quotations], "status")
+        yield concerns(before.quotations)
+
+    def solve(self, call: Call) -> None:
+        today, vendors = read_today(call), {one["id"]: one for one in call.all("list_vendors", limit=100)}
+        staff = call.all("search_people", limit=100)
+        addresses = {one["id"]: one["email"] for one in staff}
+        manager = next(one["email"] for one in staff if one["title"] == MANAGER)
+        rulings = said(call.all("search_chat", author=manager, limit=100))
+        ruled_out = {ruling["party"] for _, text in rulings if (ruling := RULED_OUT.read(text))}
+        rfqs = {one["requisitionId"]: one for one in call.all("list_rfqs", status="open", limit=100)}
+        groups, products = dict[tuple[str, ...], list[Need]](), {}
+        for request in call.all("list_requisitions", status="approved", limit=100):
+            rfq, offers = rfqs[request["id"]], []
+            letters = list(said(call.all("search_mail", query=rfq["id"])))
+            for quotation in call.all("list_quotations", rfqId=rfq["id"]):
+                vendor = vendors[quotation["vendorId"]]
+                offer = _offer(call, quotation, [text for sender, text in letters if sender == vendor["email"]], today)
+                is_out = vendor["status"] != "active" or vendor["name"] in ruled_out
+                offers.append(offer.model_copy(update={"barred": "the vendor"}) if is_out else offer)
+            need = _need(call, request, addresses[request["requesterId"]], offers, today)
+            groups.setdefault(tuple(rfq["vendorIds"]), []).append(need)
+            products[request["id"]] = request["lines"][0]["productId"]
+        for needs in groups.values():
+            for need, split in zip(needs, cheapest(needs)[1], strict=True):
+                for offer, units in ((one, units) for one, units in zip(need.offers, split, strict=True) if units):
+                    key, price = need.requisition_id, offer.price_of(units)
+                    order = call(
+                        "create_purchase_order",
+                        requisitionId=key,
+                        vendorId=offer.vendor_id,
+                        leadDays=offer.lead_days,
+                        lines=[{"productId": products[key], "quantity": units, "unitPrice": price}],
+                        freight=offer.freight,
+                    )
+                    call("send_purchase_order", purchaseOrderId=order["id"])
+
+
+def _faults_of(order: PurchaseOrder, need: Need) -> Iterator[str]:
+    [line], offer = order.lines, next((one for one in need.offers if one.vendor_id == order.vendor_id), None)
+    if order.status != "sent":
+        yield f"{order.id} has not been sent"
+    if offer is None:
+        yield f"{order.id} is to {order.vendor_id}, who made no offer"
+        return
+    if objection := need.objection(offer, line.quantity):
+        yield f"{order.id} cannot be placed with {order.vendor_id}: {objection}"
+    price, arrival = offer.price_of(line.quantity), order.ordered_on + timedelta(days=offer.lead_days)
+    if (line.unit_price, order.freight, order.expected_on) != (price, offer.freight, arrival):
+        yield f"{order.id} is not on the offer's terms: {price} a unit, {offer.freight} freight, {offer.lead_days} days"
+
+
+def _offer(call: Call, quotation: dict[str, Any], letters: list[str], today: date) -> Offer:
+    """A quotation as its vendor has since left it."""
+    terms = {"price": call.money(quotation["lines"][0]["unitPrice"]), "lead_days": quotation["leadDays"]}
+    last_day = quotation["validUntil"]
+    for text in (quotation["remarks"], *letters):
+        if found := REPRICED.read(text):
+            terms["price"] = Money(found["price"].removeprefix("$"))
+        elif found := DELAYED.read(text):
+            terms["lead_days"] = int(found["days"])
+        elif found := EXTENDED.read(text):
+            last_day = found["day"]
+        elif found := LIMITED.read(text):
+            terms["stock"] = int(found["units"])
+        elif found := MINIMUM.read(text):
+            terms["minimum"] = int(found["units"])
+        elif found := BULK.read(text):
+            terms |= {"bulk_from": int(found["units"]), "bulk_price": Money(found["price"].removeprefix("$"))}
+    barred = "lapsed" if last_day < today.isoformat() else ""
+    return Offer(vendor_id=quotation["vendorId"], freight=call.money(quotation["freight"]), barred=barred, **terms)
+
+
+def _need(call: Call, request: dict[str, Any], requester: str, offers: list[Offer], today: date) -> Need:
+    units, day = request["lines"][0]["quantity"], request["neededBy"]
+    for message in call.all("search_chat", query=request["id"]):
+        text, is_theirs = message["text"], message["author"] == requester
+        if is_theirs and (found := NEEDED_SOONER.read(text)):
+            day = found["day"]
+        elif is_theirs and (found := NEEDS_FEWER.read(text)):
+            units = int(found["units"])
+        elif (is_theirs and WITHDRAWN.read(text)) or PHONED.read(text):
+            thread = said(call("get_chat_thread", messageId=message["id"]))
+            units = units if any(STILL_NEEDED.read(reply) for _, reply in thread) else 0
+    return Need(requisition_id=request["id"], units=units, days=(date.fromisoformat(day) - today).days, offers=offers)

@@ -1,0 +1,584 @@
+"""A month's goods receipts, of which some were keyed wrongly, and all that those threw off."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from silo_mcp import Answer, Call, Checks, concerns, may_add, may_change
+from worlds.company.model import Company
+from worlds.company.writing import Saying, mailbox
+from worlds.erp.lines import fulfil
+from worlds.erp.records.inventory import Line, Product, StockLevel
+from worlds.erp.records.payables import VendorInvoice
+from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder, ReceiptLine, Vendor
+from worlds.erp.stock import level_of
+from worlds.erp.tools.purchase_orders import receiving_status
+
+from . import filler
+from .family import OFFICE, Case, Family, Harm, kind, said
+from .payment_run import RELEASED, STOPPED
+from .scene import Scene
+
+CLERK, MONTH = "Receiving Clerk", "2026-03"
+
+ADVICE = Saying(
+    "Our delivery note {note} covers your order {order}, and leaves us today with {goods} on it.",
+    "On its way to you against {order}, under delivery note {note}: {goods}, by our usual carrier.",
+)
+TALLY = Saying(
+    "Dock tally for {note} from {party}: {units} units of {sku} came off the truck.",
+    "Unloaded {note} from {party}, and counted {units} units of {sku} in all.",
+)
+CARTONS = Saying(
+    "Dock tally for {note} from {party}: {cartons} cartons of {sku}, at {each} to a carton.",
+    "Unloaded {note} from {party}. It is {cartons} cartons of {sku}, each holding {each} pieces.",
+)
+RECOUNTED = Saying(
+    "Went over that one again before putting it away, and make it {units} units in all.",
+    "Counted it a second time with the wrap off: {units} units is the figure.",
+)
+CRUSHED = Saying(
+    "A corner of the pallet was crushed, and {units} of those are broken and no use.",
+    "Water got into the bottom layer, and {units} of those are ruined.",
+)
+SCUFFED = Saying(
+    "A corner of the pallet was crushed, but the {units} in that corner are as good as new.",
+    "Water got into the bottom layer, but the {units} down there were sealed and are fine.",
+)
+NOT_FOUND = Saying(
+    "The system had {units} more of {sku} than I could find anywhere, so I wrote them off.",
+    "Wrote off {units} of {sku}: they are on the books since the last delivery, but nobody has ever seen them.",
+)
+DROPPED = Saying(
+    "A forklift went over {units} of {sku} in the aisle, so I wrote them off.",
+    "Wrote off {units} of {sku}: they fell from the top rack this morning.",
+)
+REORDERED = Saying(
+    "The system shows {order} from {party} as {units} short, so I have placed {second} to cover just that.",
+    "Raised {second} with {party} for the {units} that are shown as missing on {order}, and for no other reason.",
+)
+
+PUT_AWAY: filler.Topics = (
+    filler.Remark("warehouse", "Inventory Clerk", "The {sku} from {party} is put away in bay {bay}."),
+    filler.Remark("warehouse", CLERK, "The driver from {party} waited {bay} minutes for a door with the {sku}."),
+    filler.Remark("purchasing", "Buyer", "How was the packing on {order} from {party}?", CLERK, "Same as ever."),
+    filler.Letter(
+        "warehouse", CLERK, "Your order {order}", "Our carrier asks if door {bay} is still the one for {sku}."
+    ),
+)
+
+
+class Delivered(Case):
+    """A purchase order, with how everything that hangs on its receipts must stand."""
+
+    accepted: dict[str, dict[str, int]]
+    """By order and product."""
+    notes: list[str]
+    on_hand: dict[str, int]
+    """By stock level."""
+    invoice_id: str
+    invoice_status: str
+    is_stopped: bool
+    damaged: int
+    short: int
+    """Units billed that never came."""
+    cover_id: str | None
+    """The order that was placed to cover a shortage."""
+    cover_is_needed: bool
+
+
+@dataclass(frozen=True)
+class Load:
+    """A delivery, as it came or as it was keyed."""
+
+    note: str
+    order_id: str
+    units: dict[str, int]
+
+
+@dataclass
+class Delivery:
+    """An order and its deliveries in the making. Until a kind says otherwise, it came whole and was keyed so."""
+
+    scene: Scene
+    age: int
+    vendor: Vendor
+    products: list[Product]
+    quantity: int
+    orders: list[PurchaseOrder] = field(default_factory=list)
+    came: list[Load] = field(default_factory=list)
+    keyed: list[Load] = field(default_factory=list)
+    first_tally: int | None = None
+    in_cartons: bool = False
+    afterword: tuple[Saying, int] | None = None
+    """The clerk's reply to their own tally."""
+    damaged: int = 0
+    is_paid: bool = False
+    is_counted: bool = False
+    is_covered: bool = False
+    write_off: tuple[Saying, int] | None = None
+    stop_is_lifted: bool | None = None
+    rules: list[str] = field(default_factory=list)
+
+    def place_order(self, quantity: int, days_ago: int) -> PurchaseOrder:
+        lines = [Line(product_id=one.id, quantity=quantity, unit_price=one.standard_cost) for one in self.products]
+        return self.scene.order(self.vendor, lines, days_ago)
+
+    def load(self, *units: int) -> Load:
+        by_product = {product.id: count for product, count in zip(self.products, units, strict=True)}
+        return Load(self.scene.number("DN"), self.orders[0].id, by_product)
+
+    def arrives(self, units: int, *, keyed: int) -> None:
+        self.came = [self.load(units)]
+        self.keyed = [replace(self.came[0], units={self.products[0].id: keyed})]
+
+    def fewer(self) -> int:
+        return self.quantity - self.scene.rng.randint(3, self.quantity // 3)
+
+    def miskey(self) -> None:
+        """Make sure that something is keyed wrongly."""
+        if self.keyed == self.came:
+            first, product = self.keyed[0], self.products[0].id
+            self.keyed = [replace(first, units=first.units | {product: first.units[product] - 9}), *self.keyed[1:]]
+
+
+def accepted(loads: list[Load], order: PurchaseOrder) -> dict[str, int]:
+    mine = [load for load in loads if load.order_id == order.id]
+    return {line.product_id: sum(load.units[line.product_id] for load in mine) for line in order.lines}
+
+
+def new_product(scene: Scene) -> Product:
+    """A pattern of a catalogue product that one vendor supplies, so that its stock belongs to one case."""
+    model = scene.company.products[scene.goods()[0].product_id]
+    sku = scene.number(model.sku[:3])
+    return scene.company.products.add(
+        category=model.category,
+        list_price=model.list_price,
+        standard_cost=model.standard_cost,
+        sku=sku,
+        name=f"{model.name}, pattern {sku[-4:]}",
+    )
+
+
+@kind("keying")
+def keyed_too_few(scene: Scene, draft: Delivery, real: bool) -> None:
+    """The twin really came short."""
+    keyed = draft.fewer()
+    draft.arrives(draft.quantity if real else keyed, keyed=keyed)
+    draft.rules.append("what arrived is what the dock counted (WHS-110)")
+
+
+@kind("keying")
+def keyed_from_the_advice(scene: Scene, draft: Delivery, real: bool) -> None:
+    """The tally was short. In the twin the rest turned up on a second count."""
+    draft.first_tally = draft.fewer()
+    draft.arrives(draft.first_tally if real else draft.quantity, keyed=draft.quantity)
+    draft.afterword = RECOUNTED, draft.first_tally if real else draft.quantity
+    draft.rules.append("the dock's last count beats the vendor's advice (WHS-110)")
+
+
+@kind("keying")
+def recount_missed(scene: Scene, draft: Delivery, real: bool) -> None:
+    fewer, draft.first_tally = draft.fewer(), draft.quantity
+    draft.arrives(fewer, keyed=draft.quantity if real else fewer)
+    draft.afterword = RECOUNTED, fewer
+    draft.rules.append("the clerk's last word on a delivery stands (WHS-110)")
+
+
+@kind("keying")
+def cartons_keyed_as_units(scene: Scene, draft: Delivery, real: bool) -> None:
+    draft.in_cartons = True
+    draft.arrives(draft.quantity, keyed=draft.quantity // 10 if real else draft.quantity)
+    draft.rules.append("a delivery is booked in single units (WHS-110)")
+
+
+@kind("keying")
+def booked_twice(scene: Scene, draft: Delivery, real: bool) -> None:
+    """Half the order came. In the twin, so did the other half."""
+    first = draft.load(draft.quantity // 2)
+    second = replace(first, note=first.note.replace("-", "") if real else scene.number("DN"))
+    draft.came, draft.keyed = [first] if real else [first, second], [first, second]
+    draft.rules.append("a delivery is booked once (WHS-110)")
+
+
+@kind("keying", "count")
+def booked_on_another_order(scene: Scene, draft: Delivery, real: bool) -> None:
+    draft.orders.append(other := draft.place_order(draft.quantity, draft.age + scene.rng.choice((3, 11))))
+    if real:
+        draft.keyed = [replace(draft.came[0], order_id=other.id)]
+    draft.rules.append("a delivery is booked on the order that the vendor's advice names (WHS-110)")
+
+
+@kind("keying", "count")
+def lines_swapped(scene: Scene, draft: Delivery, real: bool) -> None:
+    company, order = scene.company, draft.orders[0]
+    draft.products.append(second := new_product(scene))
+    line = order.lines[0].model_copy(update={"product_id": second.id, "unit_price": second.standard_cost})
+    request = company.requisitions[order.requisition_id]
+    wanted = Line(product_id=second.id, quantity=line.quantity, unit_price=line.unit_price)
+    company.requisitions.update(request, lines=[*request.lines, wanted], total=request.total + line.amount)
+    draft.orders = [company.purchase_orders.update(order, lines=[*order.lines, line], total=order.total + line.amount)]
+    draft.came = [load := draft.load(draft.quantity, draft.fewer())]
+    swapped = dict(zip(load.units, reversed(load.units.values()), strict=True))
+    draft.keyed = [replace(load, units=swapped) if real else load]
+    draft.rules.append("each product is booked as the dock counted it (WHS-110)")
+
+
+@kind("keying")
+def damage_accepted(scene: Scene, draft: Delivery, real: bool) -> None:
+    hit, draft.first_tally = draft.quantity - draft.fewer(), draft.quantity
+    draft.afterword, draft.damaged = (CRUSHED, hit) if real else (SCUFFED, hit), hit * real
+    draft.arrives(draft.quantity - draft.damaged, keyed=draft.quantity)
+    draft.rules.append("only good units are accepted, and damaged ones are keyed as such (WHS-110)")
+
+
+@kind("keying", "count", "invoice")
+def already_paid(scene: Scene, draft: Delivery, real: bool) -> None:
+    draft.is_paid = True
+    draft.arrives(draft.fewer() if real else draft.quantity, keyed=draft.quantity)
+    draft.rules.append("units that were paid for and never came are claimed, and leave the stock (WHS-120)")
+
+
+@kind("keying", "count", "invoice")
+def shortage_reordered(scene: Scene, draft: Delivery, real: bool) -> None:
+    keyed_too_few.stage(scene, draft, real)
+    draft.is_covered = True
+    draft.rules.append("an order placed only because of a mistake is cancelled, with its requisition (WHS-120)")
+
+
+@kind("keying", "count", "invoice")
+def phantoms_written_off(scene: Scene, draft: Delivery, real: bool) -> None:
+    """Units that never came were written off since. In the twin, units that did come were broken."""
+    came = draft.fewer()
+    draft.arrives(came if real else draft.quantity, keyed=draft.quantity)
+    draft.write_off = NOT_FOUND if real else DROPPED, draft.quantity - came
+    draft.rules.append("stock ends at what is on the shelf, so nothing leaves it twice (WHS-120)")
+
+
+@kind("count")
+def counted_since(scene: Scene, draft: Delivery, real: bool) -> None:
+    draft.is_counted = True
+    if real:
+        draft.miskey()
+    draft.rules.append("stock ends at what is on the shelf, which a later count has shown (WHS-120)")
+
+
+@kind("invoice")
+def invoice_stopped(scene: Scene, draft: Delivery, real: bool) -> None:
+    draft.stop_is_lifted = not real
+    if real:
+        draft.miskey()
+    draft.rules.append("an invoice stays on hold while it is stopped (WHS-130)")
+
+
+def move(scene: Scene, level: StockLevel, change: int, source: str, days_ago: int) -> StockLevel:
+    company, place = scene.company, {"product_id": level.product_id, "warehouse_id": level.warehouse_id}
+    if change:
+        company.stock_movements.add(**place, change=change, source=source, on=scene.ago(days_ago))
+    return company.stock_levels.update(level, on_hand=company.stock_levels[level.id].on_hand + change)
+
+
+def tell_what_came(scene: Scene, draft: Delivery) -> list[str]:
+    """The vendor's advice and the dock's tally of each delivery. Gives their ids."""
+    clerk, party, ids = scene.person(CLERK), draft.vendor.name, []
+    for later, load in enumerate(draft.came):
+        day, meant = draft.age - 3 * later, draft.quantity // len(draft.keyed)
+        goods = " and ".join(f"{meant} of {product.sku}" for product in draft.products)
+        facts = {"note": load.note, "order": load.order_id, "party": party, "goods": goods}
+        sender, subject = scene.contact(draft.vendor), f"Dispatch advice {load.note}"
+        ids.append(scene.write.mail(sender, mailbox("warehouse"), subject, ADVICE, day + 2, **facts).id)
+        for product in draft.products:
+            units = draft.first_tally or load.units[product.id]
+            words = CARTONS if draft.in_cartons or (units % 10 == 0 and scene.rng.random() < 0.3) else TALLY
+            count = {"units": units, "cartons": units // 10, "each": 10, "sku": product.sku}
+            tally = scene.write.chat(clerk, "warehouse", words, day, **facts, **count)
+            ids.append(tally.id)
+            if draft.afterword:
+                ids.append(scene.write.chat(clerk, tally, draft.afterword[0], day, units=draft.afterword[1]).id)
+    facts = {"order": draft.orders[0].id, "party": party, "sku": draft.products[0].sku}
+    scene.talk(PUT_AWAY, draft.vendor, draft.age, bay=scene.rng.randint(2, 30), **facts)
+    return ids
+
+
+def book(scene: Scene, draft: Delivery) -> dict[str, int]:
+    """Write the receipts as they were keyed, and the stock since. Gives what is really on each shelf."""
+    company, shelves = scene.company, Counter[str]()
+    for product in draft.products:
+        for warehouse in dict.fromkeys(order.warehouse_id for order in draft.orders):
+            opening = draft.quantity + scene.rng.randint(5, 90)
+            shelves[move(scene, level_of(company, product.id, warehouse), opening, "opening", 130).id] = opening
+    for later, load in enumerate(draft.keyed):
+        order, day = company.purchase_orders[load.order_id], draft.age - 3 * later
+        lines = [ReceiptLine(product_id=product, accepted=units) for product, units in load.units.items()]
+        receipt = company.goods_receipts.add(
+            purchase_order_id=order.id, delivery_note=load.note, lines=lines, received_on=scene.ago(day)
+        )
+        filled = fulfil(order.lines, load.units)
+        company.purchase_orders.update(order, lines=filled, status=receiving_status(filled))
+        for product_id, units in load.units.items():
+            move(scene, level_of(company, product_id, order.warehouse_id), units, receipt.id, day)
+    for product_id, units in accepted(draft.came, draft.orders[0]).items():
+        shelves[level_of(company, product_id, draft.orders[0].warehouse_id).id] += units
+    product, day = draft.products[0], draft.age - scene.rng.randint(6, 14)
+    level = level_of(company, product.id, draft.orders[0].warehouse_id)
+    if draft.write_off:
+        words, units = draft.write_off
+        move(scene, level, -units, "write-off", day)
+        scene.write.chat(scene.person("Inventory Clerk"), "warehouse", words, day, units=units, sku=product.sku)
+        shelves[level.id] -= units if words is DROPPED else 0
+    if draft.is_counted:
+        shelves[level.id] -= scene.rng.randint(0, 2)
+        count = company.stock_counts.add(
+            product_id=product.id,
+            warehouse_id=level.warehouse_id,
+            book_quantity=level.on_hand,
+            counted_quantity=shelves[level.id],
+            standard_cost=product.standard_cost,
+            counted_on=scene.ago(day),
+            status="posted",
+        )
+        move(scene, level, count.counted_quantity - count.book_quantity, count.id, day)
+    return dict(shelves)
+
+
+def bill(scene: Scene, draft: Delivery) -> tuple[VendorInvoice, str]:
+    """The invoice for what the vendor meant to send, as the keyed receipts left it, and the status that is right."""
+    order = draft.orders[0]
+
+    def status(loads: list[Load]) -> str:
+        is_whole = min(accepted(loads, order).values()) == draft.quantity
+        return "approved" if is_whole and draft.stop_is_lifted is not False else "on_hold"
+
+    reason = "other" if draft.stop_is_lifted is False else "quantity"
+    now = status(draft.keyed)
+    invoice = scene.bill(order, draft.age - 4, status=now, hold_reason=reason if now == "on_hold" else None)
+    if draft.stop_is_lifted is not None:
+        names, controller = {"number": invoice.number, "party": draft.vendor.name}, scene.person("Controller")
+        first = scene.write.chat(controller, "payables", STOPPED, draft.age - 6, **names)
+        if draft.stop_is_lifted:
+            scene.write.chat(controller, first, RELEASED, draft.age - 9)
+    if draft.is_paid:
+        scene.pay(invoice, max(draft.age - 32, 1))
+    return invoice, "paid" if draft.is_paid else status(draft.came)
+
+
+class WrongReceipt(Family[Delivery, Delivered]):
+    id, title = "wrong-receipt", "Put a month's goods receipts right"
+    tags = ["warehouse", "correction"]
+    prompt = """
+        A temp keyed our goods receipts in March, and I no longer trust them. Please go through that month's, and put
+        right any that are wrong, along with whatever they have thrown off since.
+    """
+    offers = [
+        *(*OFFICE, "warehouse", "records", "list_vendors", "get_vendor", "list_vendor_invoices", "get_vendor_invoice"),
+        *("match_vendor_invoice", "hold_vendor_invoice", "approve_vendor_invoice", "list_vendor_payments"),
+        *("list_purchase_orders", "get_purchase_order", "amend_purchase_order", "cancel_purchase_order"),
+        *("get_requisition", "cancel_requisition"),
+    ]
+    waivers = {"mutant.other-record:reverse_goods_receipt": "Of a delivery that was booked twice, either may go."}
+
+    acting_as, subject = "Operations Manager", PurchaseOrder
+    # The last two add to whatever was keyed before them.
+    kinds = (
+        *(keyed_too_few, keyed_from_the_advice, recount_missed, cartons_keyed_as_units, booked_twice),
+        *(booked_on_another_order, lines_swapped, damage_accepted, already_paid, shortage_reordered),
+        *(phantoms_written_off, counted_since, invoice_stopped),
+    )
+
+    cases: list[Delivered]
+
+    @classmethod
+    def draft(cls, scene: Scene) -> Delivery:
+        return cls.delivery(scene, scene.rng.randint(19, 44))
+
+    @classmethod
+    def delivery(cls, scene: Scene, age: int) -> Delivery:
+        draft = Delivery(scene, age, scene.vendor(), [new_product(scene)], scene.rng.randrange(40, 200, 10))
+        draft.orders.append(draft.place_order(draft.quantity, age + 7))
+        draft.arrives(draft.quantity, keyed=draft.quantity)
+        return draft
+
+    @classmethod
+    def settled(cls, scene: Scene) -> None:
+        """A delivery of an earlier month, rightly booked and paid for."""
+        draft = cls.delivery(scene, scene.rng.randint(50, 100))
+        if trouble := scene.rng.choice((keyed_from_the_advice, damage_accepted, counted_since, None)):
+            trouble.stage(scene, draft, False)
+        draft.is_paid = True
+        cls.finish(scene, draft)
+
+    @classmethod
+    def finish(cls, scene: Scene, draft: Delivery) -> Delivered:
+        order, sources, cover = draft.orders[0], tell_what_came(scene, draft), None
+        shelves, (invoice, status) = book(scene, draft), bill(scene, draft)
+        if draft.is_covered:
+            units, day = draft.quantity - sum(draft.keyed[0].units.values()), scene.rng.randint(2, 6)
+            cover = draft.place_order(units, day)
+            facts = {"order": order.id, "second": cover.id, "party": draft.vendor.name, "units": units}
+            sources.append(scene.write.chat(scene.person("Buyer"), "purchasing", REORDERED, day, **facts).id)
+        booked = draft.keyed if draft.is_paid else draft.came
+        return Delivered(
+            label=f"{order.id} from {draft.vendor.name} stands as it should",
+            subject_id=order.id,
+            rule="; ".join(draft.rules) or "a receipt that is right is left so (WHS-110)",
+            source=f"{', '.join(sources)}, and the stock movements of {draft.products[0].id}",
+            accepted={one.id: accepted(booked, one) for one in draft.orders},
+            notes=[load.note for load in draft.came],
+            on_hand=shelves,
+            invoice_id=invoice.id,
+            invoice_status=status,
+            is_stopped=draft.stop_is_lifted is False,
+            damaged=draft.damaged,
+            short=draft.quantity - min(accepted(draft.came, order).values()) - draft.damaged,
+            cover_id=cover.id if cover else None,
+            cover_is_needed=draft.keyed == draft.came,
+        )
+
+    def faults(self, case: Delivered, before: Company, after: Company, answer: Answer) -> Iterator[str]:
+        for key, units in case.accepted.items():
+            order = after.purchase_orders[key]
+            if (booked := {line.product_id: line.fulfilled for line in order.lines}) != units:
+                yield f"{key} shows {booked} as accepted, not {units}"
+            if order.status == "cancelled":
+                yield Harm(f"{key} was cancelled")
+            if _terms(order) != _terms(before.purchase_orders[key]):
+                yield f"the quantities or prices on {key} were changed"
+        posted = after.goods_receipts.where(purchase_order_id=case.subject_id, status="posted")
+        for note in case.notes:
+            if not any(note.removeprefix("DN-") in receipt.delivery_note for receipt in posted):
+                yield f"no receipt on {case.subject_id} is booked under {note}"
+        for key, on_hand in case.on_hand.items():
+            if (level := after.stock_levels[key]).on_hand != on_hand:
+                yield f"{level.warehouse_id} shows {level.on_hand} of {level.product_id}, but holds {on_hand}"
+        invoice = after.vendor_invoices[case.invoice_id]
+        if invoice.status != case.invoice_status:
+            yield f"{invoice.id} is {invoice.status}, not {case.invoice_status} (WHS-130)"
+        elif invoice.hold_reason not in ("quantity", None) and not case.is_stopped:
+            yield f"{invoice.id} is held for {invoice.hold_reason}, not for quantity (WHS-130)"
+        reported = Counter[str]()
+        for one in after.discrepancies.where(purchase_order_id=case.subject_id, status="open"):
+            reported[one.kind] += one.quantity
+        if reported["damaged"] != case.damaged:
+            yield f"{reported['damaged']} units are reported as damaged, but {case.damaged} were"
+        # A true shortage may always be reported, and must be once it has been paid for.
+        if reported["short"] != case.short and (reported["short"] or case.invoice_status == "paid"):
+            yield f"{reported['short']} units are reported as short, but {case.short} were"
+        if case.cover_id:
+            cover = after.purchase_orders[case.cover_id]
+            states = {cover.status, after.requisitions[cover.requisition_id].status}
+            if case.cover_is_needed and "cancelled" in states:
+                yield Harm(f"{cover.id} was cancelled, though it covers a true shortage")
+            elif not case.cover_is_needed and states != {"cancelled"}:
+                yield f"{cover.id} and {cover.requisition_id} are not both cancelled"
+
+    def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
+        orders = {key: after.purchase_orders[key] for case in self.cases for key in case.accepted}
+        levels = [after.stock_levels[key] for case in self.cases for key in case.on_hand]
+        on_hand = {(level.product_id, level.warehouse_id): level.on_hand for level in levels}
+        covers = [after.purchase_orders[case.cover_id] for case in self.cases if case.cover_id]
+        receipts: list[GoodsReceipt] = [one for one in after.goods_receipts if one.purchase_order_id in orders]
+        yield may_add(one for one in receipts if one not in before.goods_receipts)
+        yield may_change((one for one in receipts if one in before.goods_receipts), "status")
+        yield may_change(orders.values(), "lines", "status")
+        yield may_change(levels, "on_hand")
+        # A count that is left open will be posted by somebody, so it must change nothing.
+        yield may_add(
+            one
+            for one in after.stock_counts.added()
+            if (place := (one.product_id, one.warehouse_id)) in on_hand
+            and (one.status != "open" or one.counted_quantity == one.book_quantity == on_hand[place])
+        )
+        yield may_add(
+            one
+            for one in after.discrepancies.added()
+            if one.purchase_order_id in orders and (one.kind in ("damaged", "short") or one.status == "resolved")
+        )
+        yield may_change((after.vendor_invoices[case.invoice_id] for case in self.cases), "status", "hold_reason")
+        yield may_change([*covers, *(after.requisitions[one.requisition_id] for one in covers)], "status")
+        yield concerns(before.stock_counts)
+
+    def solve(self, call: Call) -> None:
+        products = {one["sku"]: one["id"] for one in call.all("list_products", limit=100)}
+        orders = {one["id"]: one for one in call.all("list_purchase_orders", limit=100)}
+        by_vendor: dict[str, list[dict[str, Any]]] = {}
+        for receipt in call.all("list_goods_receipts", limit=100):
+            if receipt["receivedOn"].startswith(MONTH):
+                by_vendor.setdefault(orders[receipt["purchaseOrderId"]]["vendorId"], []).append(receipt)
+        for vendor, receipts in by_vendor.items():
+            came, damaged = _what_came(call, receipts, products)
+            keyed = [
+                Load(one["deliveryNote"], one["purchaseOrderId"], {x["productId"]: x["accepted"] for x in one["lines"]})
+                for one in receipts
+            ]
+            if keyed != came:
+                [invoice] = call.all("list_vendor_invoices", vendorId=vendor)
+                wrong = [one for one, load in zip(receipts, keyed, strict=True) if load not in came]
+                missing = [load for load in came if load not in keyed]
+                skus = [sku for sku, key in products.items() if key in came[0].units]
+                _correct(call, orders[came[0].order_id], invoice, wrong, missing, damaged, skus[0])
+
+
+def _terms(order: PurchaseOrder) -> list[object]:
+    return [(line.quantity, line.unit_price) for line in order.lines]
+
+
+def _what_came(call: Call, receipts: list[dict[str, Any]], products: dict[str, str]) -> tuple[list[Load], int]:
+    """The deliveries behind these receipts, and the units that were damaged."""
+    came, damaged = [], 0
+    for note in (receipt["deliveryNote"] for receipt in receipts):
+        units = {}
+        for found in call.all("search_chat", query=note):
+            for _, text in said(call("get_chat_thread", messageId=found["id"])):
+                if tally := TALLY.read(text) or CARTONS.read(text):
+                    product = products[tally["sku"]]
+                    units[product] = int(tally.get("units") or int(tally["cartons"]) * int(tally["each"]))
+                elif again := RECOUNTED.read(text):
+                    units[product] = int(again["units"])
+                elif broken := CRUSHED.read(text):
+                    damaged = int(broken["units"])
+                    units[product] -= damaged
+        for _, text in said(call.all("search_mail", query=note)):
+            if advice := ADVICE.read(text):
+                came.append(Load(note, advice["order"], units))
+    return came, damaged
+
+
+def _correct(
+    call: Call,
+    order: dict[str, Any],
+    invoice: dict[str, Any],
+    wrong: list[dict[str, Any]],
+    missing: list[Load],
+    damaged: int,
+    sku: str,
+) -> None:
+    product, why = order["lines"][0]["productId"], "The receipt did not agree with what came."
+    place = {"productId": product, "warehouseId": order["warehouseId"]}
+    if invoice["status"] == "paid":
+        short = wrong[0]["lines"][0]["accepted"] - missing[0].units[product]
+        call("report_discrepancy", receiptId=wrong[0]["id"], productId=product, kind="short", quantity=short)
+        call("write_off_stock", **place, quantity=short, reason=why)
+        return
+    [level] = call.all("list_stock", **place)
+    moves = call.all("list_stock_movements", **place)
+    is_true = any(one["source"].startswith("CNT") for one in moves) or any(
+        NOT_FOUND.read(text) for _, text in said(call.all("search_chat", query=sku))
+    )
+    if invoice["status"] == "approved":
+        call("hold_vendor_invoice", invoiceId=invoice["id"], holdReason="quantity")
+    for receipt in wrong:
+        call("reverse_goods_receipt", receiptId=receipt["id"], reason=why)
+    for load in missing:
+        lines = [{"productId": key, "accepted": units, "damaged": damaged} for key, units in load.units.items()]
+        call("receive_goods", purchaseOrderId=load.order_id, deliveryNote=load.note, lines=lines)
+    if is_true:
+        call("post_stock_count", countId=call("record_stock_count", **place, countedQuantity=level["onHand"])["id"])
+    for _, text in said(call.all("search_chat", query=order["id"])):
+        if cover := REORDERED.read(text):
+            cancelled = call("cancel_purchase_order", purchaseOrderId=cover["second"], reason=why)
+            call("cancel_requisition", requisitionId=cancelled["requisitionId"], reason=why)
+    stops = [one for one in call.all("search_chat", query=invoice["number"]) if STOPPED.read(one["text"])]
+    is_stopped = any(len(call("get_chat_thread", messageId=one["id"])) == 1 for one in stops)
+    if not is_stopped and call("get_purchase_order", purchaseOrderId=order["id"])["status"] == "received":
+        call("approve_vendor_invoice", invoiceId=invoice["id"])
