@@ -171,11 +171,11 @@ class Family(Task[Company], Generic[D, C]):
         yield from time_may_pass(after)
 
 
-def was_answered(company: Company, saying: Saying, number: str) -> bool:
-    """In a rule: whether a colleague whom the agent asked has by now said this, with that `number`."""
+def was_answered(company: Company, saying: Saying, name: str) -> bool:
+    """In a rule: whether a colleague whom the agent asked has by now said this, of that reference or party."""
     heard = (one for one in company.chat_messages.added() if one.sent_at <= company.now)
     answers = (saying.read(one.text) for one in heard if one.author == one.channel != company.acting_user.email)
-    return any(answer and answer["number"] == number for answer in answers)
+    return any(answer and name in answer.values() for answer in answers)
 
 
 def said(messages: Iterable[dict[str, Any]]) -> Iterator[tuple[str, str]]:
