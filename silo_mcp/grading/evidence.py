@@ -87,7 +87,7 @@ class Tracer:
         (old, new), name = self._versions(spot.row), spot.field
         if old == new or (name and old and new and getattr(old, name) == getattr(new, name)):
             return None
-        for call, write in reversed(self._writes.get(spot.row, ())):
+        for call, write in reversed(self._writes.get(spot.row, [])):
             if not (write.old and write.new) or (name and getattr(write.old, name) != getattr(write.new, name)):
                 return call
         return None
@@ -110,7 +110,10 @@ class Tracer:
             if found is not None and type(value) is type(found) and value == found
         ]
         # Several fields may hold the value by chance, and a number may be a key in several tables.
-        holders = [spot for spot in holders if self._call(spot)] or holders
+        touched = [spot for spot in holders if self._call(spot)]
+        if any(spot.row == touched[0].row for spot in holders if touched and spot not in touched):
+            return [Spot(touched[0].row)]
+        holders = touched or holders
         if len(holders) == 1:
             return holders
         own = own if len(own) == 1 else []
