@@ -7,8 +7,8 @@ is in the trace before its caller sees the reply.
 import math
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, cast
@@ -16,18 +16,16 @@ from typing import Any, Self, cast
 from pydantic_core import PydanticSerializationError, from_json
 
 from silo_mcp.caching import cached_property
-from silo_mcp.errors import AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
+from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
-from silo_mcp.grading.solution import ASK_USER, Call
+from silo_mcp.grading.solution import Call
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
-from silo_mcp.redaction import redact
-from silo_mcp.runs import task_tools
-from silo_mcp.runs.chat import HOW_TO_TALK, Chat, Said, user_kind
+from silo_mcp.runs import talking, task_tools
+from silo_mcp.runs.chat import HOW_TO_TALK, Chat, user_kind
 from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
 from silo_mcp.runs.events import (
-    AgentMessage,
     AgentOutput,
     Conversation,
     Crash,
@@ -40,8 +38,6 @@ from silo_mcp.runs.events import (
     RunStart,
     ToolCall,
     ToolResult,
-    UserMessage,
-    UserReply,
     ended,
     first,
     size_in,
@@ -49,7 +45,7 @@ from silo_mcp.runs.events import (
 from silo_mcp.runs.faults import ERRORS, Faults
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
-from silo_mcp.runs.limits import MAX_ANSWER_BYTES, MAX_USER_MESSAGES, USER_TIMEOUT
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
@@ -166,7 +162,7 @@ class Run:
 
         With a `server`, the name is the one that it lists.
         """
-        if self.chat and server in (None, TASK_SERVER) and (heard := self._talk(name, arguments)):
+        if self.chat and server in (None, TASK_SERVER) and (heard := talking.reply_to_call(self, name, arguments)):
             return heard
         missing = None
         if server and not (server == TASK_SERVER and self._is_task_tool(name)):
@@ -179,7 +175,7 @@ class Run:
             if name == "get_task" and self._is_task_tool(name):
                 return self.get_task()
             if self.reason:
-                return self._refuse_as_over()
+                return self.refuse_as_over()
             if self.calls >= (limit := self.config["maxToolCalls"] or 0) and not self._is_task_tool(name):
                 self.end("max_tool_calls")
                 return self._refuse(
@@ -203,7 +199,7 @@ class Run:
         if not self.chat:
             raise UsageError(f"{self.task_id} has no user to ask.")
         try:
-            reply = self._hear(self.chat.read({"message": message, "topic": topic}, needs_topic=False))
+            reply = talking.hear(self, self.chat.read({"message": message, "topic": topic}, needs_topic=False))
         except InvalidInput as error:
             raise UsageError(error.message) from None
         return None if not reply or reply.get("ends") else reply["text"]
@@ -316,6 +312,19 @@ class Run:
     def _time_to_deadline(self, timeout: float) -> float:
         return self.started + timeout + stalled() - self._stalled_before + stalling() - time.monotonic()
 
+    @contextmanager
+    def clock_stopped(self, at_most: float) -> Iterator[None]:
+        """For a wait that is not the agent's, and takes `at_most` that many seconds."""
+        self._time_kept = left = self.time_left()
+        self.on_clock(left + at_most)
+        try:
+            yield
+        finally:
+            if self._timeout is not None:
+                self.started += left - self._time_to_deadline(self._timeout)
+            self._time_kept = None
+            self.on_clock(left)
+
     def overdue(self) -> bool:
         return self._timeout is not None and self.time_left() < 0
 
@@ -394,70 +403,6 @@ class Run:
         if not outcome.is_error and self.offered[tool].declaration.ends_run:
             self.end()
         return outcome
-
-    def _talk(self, name: str, arguments: Json) -> Outcome | None:
-        """The user's reply to `ask_user`, or to an answer that they do not let be the end."""
-        assert self.chat
-        if name == ASK_USER:
-            try:
-                reply = self._hear(self.chat.read(arguments, needs_topic=True))
-            except InvalidInput as error:
-                return refusal(self.world, error)
-            return Outcome({"reply": reply["text"]}) if reply else self._refuse_as_over()
-        if name == "submit_answer" and self._is_task_tool(name) and (report := self.chat.report_in(arguments)):
-            reply = self._hear(report)
-            if reply and not reply.get("ends"):
-                return Outcome({"submitted": False, "reply": reply["text"], "message": task_tools.NOT_OVER})
-        return None
-
-    def _hear(self, said: Said) -> UserMessage | None:
-        """Trace a message and the user's reply. None if the run is over."""
-        chat = self.chat
-        assert chat
-        with chat.turn:
-            if self.overdue() or len(chat.messages) >= 2 * MAX_USER_MESSAGES:
-                self.end("max_tool_calls")  # or `timeout`, if it is overdue
-            if self.reason:
-                return None
-            asked: AgentMessage = {"type": "agent_message", "text": said["message"], "afterCall": self.calls}
-            self._note_message(asked | {"topic": said["topic"]} if said["topic"] else asked)
-            reply = chat.scripted_reply(said["topic"], self.calls) if chat.kind == "scripted" else self._ask_model(chat)
-            if not reply:
-                return None
-            with self._lock:
-                heard = cast("UserMessage", {"type": "user_message", **reply, "afterCall": self.calls})
-                self._note_message(heard)
-            return None if self.reason else heard
-
-    def _ask_model(self, chat: Chat) -> UserReply | None:
-        """The run's clock stands still meanwhile. If the model fails, the run ends through no fault of the agent's."""
-        from silo_mcp.runs.model_user import model_reply  # kept out of start-up
-
-        options = self.config.get("user")
-        assert options
-        self._time_kept = left = self.time_left()
-        self.on_clock(left + USER_TIMEOUT)
-        try:
-            return model_reply(chat, options, self.start["task"]["prompt"], self.private_notes)
-        except Exception as error:
-            cause = f"The model that plays the user failed. {redact(str(error))}"
-            is_passing = isinstance(error, ProviderUnavailable)
-            chat.trouble = ProviderUnavailable(cause) if is_passing else AgentUnavailable(cause)
-            self.end("interrupted", failure={"broken": cause, "userFailed": options["model"]})
-            return None
-        finally:
-            if self._timeout is not None:
-                self.started += left - self._time_to_deadline(self._timeout)
-            self._time_kept = None
-            self.on_clock(left)
-
-    def _note_message(self, message: AgentMessage | UserMessage) -> None:
-        """Checks read the messages, so a run cannot go on without one."""
-        assert self.chat
-        with self._lock:
-            self.note(message)
-            if not self.reason and message not in self.chat.messages[-1:]:
-                self.end("interrupted", failure={"broken": "The trace could not be written."})
 
     def _execute(self, tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> Outcome:
         """A `fault` or a `failure` is what the agent sees in place of the tool's result."""
@@ -572,7 +517,7 @@ class Run:
         for listener in self.on_end:
             listener(self)
 
-    def _refuse_as_over(self) -> Outcome:
+    def refuse_as_over(self) -> Outcome:
         return self._refuse("run_finished", f"This run has ended ({self.reason}). Nothing more can be done in it.")
 
     def _refuse(self, code: str, message: str) -> Outcome:
