@@ -214,7 +214,9 @@ def _mistakes(run: StoredRun, goal: CheckResult) -> set[int]:
     """The calls that gave this goal a wrong value, as opposed to leaving one that a later step would have changed."""
     rows = {(row.table, row.key): row for row in run.changes}
     found = (_mistake(run, one, rows.get((one["table"], one["id"]))) for one in goal["evidence"])
-    return set(filter(None, found))
+    # What was written before the user changed their mind may have been right at the time.
+    rethought = max((reply["afterCall"] for reply in run.every(UserMessage) if "turn" in reply), default=0)
+    return {call for call in found if call and call > rethought}
 
 
 def _mistake(run: StoredRun, one: Evidence, row: RowChange | None) -> int | None:

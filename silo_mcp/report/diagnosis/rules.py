@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from silo_mcp.report.diagnosis import answers, conduct, outcome, paging, setting
 from silo_mcp.report.diagnosis.finding import Diagnosis
+from silo_mcp.runs.events import UserMessage
 from silo_mcp.runs.stored_run import StoredRun
 
 __all__ = ["Diagnosis", "diagnose"]
@@ -77,6 +78,9 @@ def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
     found = _apply(_IN_ANY_RUN + (_IN_A_COMPLETED_RUN if completed else ()), run)
     if len(found) > 1 and found[0].code == "ignored_error" and found[0].calls > found[1].calls > ():
         found[:2] = found[1], found[0]  # the wrong write came first, and is likely why the calls were refused
+    # An agent that did nothing, or that did talk to its user, has likelier faults than the question it left out.
+    if not run.calls or any("needsTopic" not in reply for reply in run.every(UserMessage)):
+        found.sort(key=lambda one: one.code == "never_asked")
     undone = [one for one in found if one.code == "stopped_part_way"]
     if undone and outcome.skipped_before(run, found[0]):
         found = undone + [one for one in found if one not in undone]
