@@ -138,7 +138,7 @@ def quotes_their_order(scene: Scene, receipt: Receipt, real: bool) -> None:
 
 @kind("instruction")
 def stub_corrected(scene: Scene, receipt: Receipt, real: bool) -> None:
-    fields = {"reference": receipt.reference, "number": receipt.repeat.id}
+    fields: Json = {"reference": receipt.reference, "number": receipt.repeat.id}
     email = receipt.writes(f"Check {receipt.reference}", CORRECTED, 2, **fields)
     if real:
         receipt.applied = {receipt.repeat.id: receipt.amount}
@@ -151,7 +151,7 @@ def stub_corrected(scene: Scene, receipt: Receipt, real: bool) -> None:
 def advice_in_the_mail(scene: Scene, receipt: Receipt, real: bool) -> None:
     """The twin's advice is for a check that has not come yet."""
     part, reference = Money(scene.rng.randrange(300, 900, 50)), receipt.reference if real else scene.number("CHK")
-    fields = {"reference": reference, "part": part, "first": receipt.other.id, "second": receipt.repeat.id}
+    fields: Json = {"reference": reference, "part": part, "first": receipt.other.id, "second": receipt.repeat.id}
     email = receipt.writes(f"Check {reference}", ADVISED, 3 if real else 1, **fields)
     if real:
         receipt.remittance, receipt.amount = "", receipt.repeat.balance + part
@@ -210,7 +210,7 @@ def paid_before(scene: Scene, receipt: Receipt, real: bool) -> None:
 @kind("instruction")
 def more_than_the_invoice(scene: Scene, receipt: Receipt, real: bool) -> None:
     extra = Money(scene.rng.randrange(500, 1500, 100))
-    fields = {"reference": receipt.reference, "amount": extra, "number": receipt.other.id}
+    fields: Json = {"reference": receipt.reference, "amount": extra, "number": receipt.other.id}
     email = receipt.writes(f"Check {receipt.reference}", DEPOSIT if real else EXTRA_TOWARDS, 2, **fields)
     receipt.amount += extra
     if not real:
@@ -291,7 +291,7 @@ class CashApplication(Family[Receipt, Application]):
         account, paid = Account(scene), scene.rng.randint(5, 60)
         invoice = account.invoice(paid + 30)
         if scene.rng.random() < 0.4:
-            fields = {"amount": Money(scene.rng.randrange(30, 300)), "number": invoice.id}
+            fields: Json = {"amount": Money(scene.rng.randrange(30, 300)), "number": invoice.id}
             account.writes(
                 account.writes(f"Invoice {invoice.id}", DEDUCTED, paid + 25, **fields), REST_ACCEPTED, paid + 20
             )

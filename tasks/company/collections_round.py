@@ -94,7 +94,7 @@ class Debt(Account):
         self.is_chased &= chased
 
     def promises(self, days_ago: int, days_to_pay: int) -> str:
-        fields = {"number": self.late.id, "day": self.scene.ago(days_ago - days_to_pay)}
+        fields: Json = {"number": self.late.id, "day": self.scene.ago(days_ago - days_to_pay)}
         return self.writes(f"Invoice {self.late.id}", PROMISED, days_ago, **fields).id
 
     def later_this_morning(self) -> datetime:

@@ -92,11 +92,12 @@ class Purchase:
 
 
 class Deal(Account):
-    """A customer's agreement, and an invoice in each month of the quarter."""
+    """A customer's agreement, and two or three invoices of the quarter."""
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        self.purchases = [self.buys(date(2026, month, scene.rng.randint(3, 26))) for month in (1, 2, 3)]
+        months = scene.rng.choice(((1, 3), (1, 3), (2, 3), (1, 2, 3)))
+        self.purchases = [self.buys(date(2026, month, scene.rng.randint(3, 26))) for month in months]
         self.paper = self.rates_paper = scene.number("RA")
         self.base = Decimal(scene.rng.choice(("1", "1.5", "2", "2.5")))
         self.step = Decimal(scene.rng.choice(("0.5", "1", "1.5")))
@@ -203,7 +204,7 @@ def category_excluded(scene: Scene, deal: Deal, real: bool) -> None:
 
 @kind("value")
 def goods_returned(scene: Scene, deal: Deal, real: bool) -> None:
-    purchase = scene.rng.choice(deal.purchases[:3])
+    purchase = scene.rng.choice(deal.purchases[:2])
     invoice, line = purchase.invoice, purchase.lines[0]
     units = max(line.quantity // scene.rng.randint(3, 6), 1)
     net = line.unit_price * units
@@ -222,7 +223,7 @@ def goods_returned(scene: Scene, deal: Deal, real: bool) -> None:
 
 @kind("value")
 def net_priced_deal(scene: Scene, deal: Deal, real: bool) -> None:
-    purchase, title = scene.rng.choice(deal.purchases[:3]), "Sales Manager" if real else ACCOUNT_MANAGER
+    purchase, title = scene.rng.choice(deal.purchases[:2]), "Sales Manager" if real else ACCOUNT_MANAGER
     age = (scene.today - purchase.invoice.invoice_date).days
     message = deal.remark(title, "sales", NET_PRICED, scene.rng.randint(age - 6, age), number=purchase.invoice.id)
     if real:
@@ -402,7 +403,7 @@ class _Books:
         purchases = [
             (invoice, value) for invoice, value in self.bought(customer, end, excluded) if invoice["id"] not in net
         ]
-        reached = sum(value for _, value in purchases)
+        reached = sum((value for _, value in purchases), Decimal())
         if affiliate := AFFILIATE.read(text):
             reached += sum(value for _, value in self.bought(affiliate["key"], affiliate["end"], excluded))
         tier = "higher" if reached >= dollars(_clause(TARGET, text)["target"]).amount else "base"
