@@ -9,7 +9,7 @@ import typer
 
 from silo_mcp.cli.app import HERE, AsJson, Project, RunsDir, app, print_json, say
 from silo_mcp.cli.run_options import Judge, JudgeBaseUrl
-from silo_mcp.cli.stored_runs import Run, RunOrBatch
+from silo_mcp.cli.stored_runs import Agents, IncludeChanged, Run, RunOrBatch, Strict
 from silo_mcp.errors import UsageError
 
 _STATUSES = {"held": 0, "regressed": 1, "undecided": 2}
@@ -57,13 +57,9 @@ def regrade(
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The baseline: a run or a batch.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another of the same kind, or `reference` for a run.")],
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on any lost run: for deterministic agents.")] = False,
-    include_changed: Annotated[
-        bool, typer.Option("--include-changed", help="Count tasks whose code or world changed in between.")
-    ] = False,
-    agent: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Of batches with several: one for both, or A's then B's.")
-    ] = None,
+    strict: Strict = False,
+    include_changed: IncludeChanged = False,
+    agent: Agents = None,
     project: Project = HERE,
     runs_dir: RunsDir = None,
     as_json: AsJson = False,

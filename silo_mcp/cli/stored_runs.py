@@ -19,6 +19,14 @@ RunOrBatch = Annotated[
         "Default: the latest run.",
     ),
 ]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on any lost run: for deterministic agents.")]
+IncludeChanged = Annotated[
+    bool, typer.Option("--include-changed", help="Count tasks whose code or world changed in between.")
+]
+Agents = Annotated[
+    list[str] | None,
+    typer.Option("--agent", metavar="NAME", help="Of batches with several: one for both, or A's then B's."),
+]
 
 
 @app.command()

@@ -7,7 +7,6 @@ from typing import Any
 from silo_mcp.caching import cached_property
 from silo_mcp.grading.results import CheckResult, Evidence, Source
 from silo_mcp.report.diagnosis.rules import Diagnosis, diagnose
-from silo_mcp.report.pages import render
 from silo_mcp.report.phrases import show_evidence
 from silo_mcp.report.reference import NoReference, reference_beside
 from silo_mcp.report.reproduce import reproduce_command
@@ -147,7 +146,3 @@ class RunPage:
         for line in self.lines:
             lines.setdefault((line.table, line.key), []).append(line)
         return lines
-
-
-def run_report(run: StoredRun, project: Path | None = None) -> str:
-    return render("run.html", page=RunPage(run, project=project), live=False)

@@ -145,7 +145,7 @@ def test_one_batch_gives_a_table_of_agents_by_worlds(tmp_path):
     silo("report", batch, "--output", tmp_path / "batch.html")
     page = (tmp_path / "batch.html").read_text(encoding="utf-8")
     assert "<td>0/6 0% (0% to 39%)</td>" in page
-    grid = re.findall(r'<th scope="row">(\S+)  (\w+)</th>(.*?)</tr>', page, re.DOTALL)
+    grid = re.findall(r'<span class="kind">(\S+), (\w+)</span></th>(.*?)</tr>', page, re.DOTALL)
     assert [(task, agent, cells.count("cell pass"), cells.count(f'title="{task}')) for task, agent, cells in grid] == [
         (f"{world}/TASK-001", agent, passes, 6)
         for world in ("crm", "desk")

@@ -2,15 +2,23 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
-from silo_mcp.report.run_page import run_report
+from silo_mcp.project.locate import BUNDLED
+from silo_mcp.project.suite import Suite
+from silo_mcp.report import batch_page, embedding
+from silo_mcp.report.batch_page import BatchPage, batch_html
+from silo_mcp.report.embedding import run_report
 from silo_mcp.runs.stored_run import StoredRun
-from tests.report.scripted import LOOK, SOLVED, begin, hostile_run, move, play
+from tests.report.scripted import LOOK, SOLVED, begin, copy_desk, edit, hostile_run, move, note, play
 from tests.support import DESK, IN_CI, SILO, silo
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -198,6 +206,268 @@ def test_the_viewer_serves_only_its_own_runs_to_its_own_pages(runs_dir, viewer):
     assert "default-src 'none'" in get(f"/runs/{inside.name}").headers["Content-Security-Policy"]
     for path in ("/runs/..", f"/runs/..%2Felsewhere%2F{outside.name}", "/runs/.owners", "/batches/..", "/runs/%00"):
         assert get(path).status == 404
-    assert get("/?page=x").status == 400
+    assert get("/batches?page=x").status == 400
     assert get("/", Host="rebound.example").status == 421
     assert get("/", Origin="https://other.example").status == 403
+
+
+def desk_batch(*options, project=DESK):
+    return json.loads(silo("run", "--env", "desk", "--project", project, "--json", *options, status=None).stdout)
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    """Two batches of four trials of TASK-001 and TASK-002. The first passes them all; the second only two."""
+    folder = tmp_path_factory.mktemp("stored")
+    (folder / "flaky.py").write_text(FLAKY_AGENT.replace("% 2", "// 2 % 2"), encoding="utf-8")
+    for agent in ("reference", folder / "flaky.py"):
+        desk_batch("--agent", agent, "--runs", 4, "--jobs", 1, "--runs-dir", folder / "runs")
+    return folder / "runs"
+
+
+@pytest.fixture
+def batches(stored, runs_dir):
+    shutil.copytree(stored, runs_dir, dirs_exist_ok=True)
+    return sorted((runs_dir / "batches").iterdir())
+
+
+def as_file(folder):
+    (folder / "report.html").write_text(batch_html(BatchPage.open(folder), live=False), encoding="utf-8")
+    return (folder / "report.html").as_uri()
+
+
+def both_ways(folder, viewer):
+    return as_file(folder), f"{viewer}/batches/{folder.name}"
+
+
+def select(locator):
+    locator.evaluate("node => getSelection().selectAllChildren(node)")
+    return locator.page.evaluate("getSelection().toString()")
+
+
+GATED_AGENT = """
+import time
+from itertools import count
+from pathlib import Path
+
+trials = count()
+
+def agent(call_tool):
+    gate = Path(__file__).with_name(f"gate-{next(trials)}")
+    while not gate.exists():
+        time.sleep(0.02)
+    for deal in ["DEAL-001", "DEAL-002"]:
+        call_tool("reassign_deal", {"dealId": deal, "newOwnerId": "USR-001"})
+"""
+
+
+def test_a_batch_looks_running_then_stopped_and_its_command_finishes_it(page, tmp_path, runs_dir, viewer):
+    (tmp_path / "gated.py").write_text(GATED_AGENT, encoding="utf-8")
+    options = "--project", DESK, "--task", "TASK-001", "--agent", tmp_path / "gated.py", "--runs", "3", "--jobs", "1"
+    page.goto(f"{viewer}/batches")
+    with subprocess.Popen([*SILO, "run", "--env", "desk", *options], stdout=subprocess.DEVNULL) as process:
+        try:
+            expect(page.locator("tbody .badge")).to_have_text("running: 0 of 3")
+            page.click("tbody a")
+            expect(page.locator(".cell.missing")).to_have_count(3)
+            selected = select(page.locator("h1"))
+            (tmp_path / "gate-0").touch()
+            expect(page.locator(".badge.large.running")).to_have_text("running: 1 of 3")
+            assert page.evaluate("getSelection().toString()") == selected
+        finally:
+            process.terminate()
+    expect(page).to_have_title(re.compile("^STOPPED AFTER 1 OF 3"))
+    [folder] = (runs_dir / "batches").iterdir()
+    for url in both_ways(folder, viewer):
+        page.goto(url)
+        expect(page.locator(".badge.large.stopped")).to_have_text("stopped after 1 of 3")
+        expect(page.locator(".grid .badge")).to_have_text("unfinished")
+        expect(page.locator(".cell.missing")).to_have_count(2)
+    (tmp_path / "gate-1").touch()
+    silo(*shlex.split(page.locator("#progress .command").text_content())[1:])
+    expect(page.locator(".badge.large.pass")).to_have_text("3 / 3 passed")
+    expect(page.locator("#progress, .cell.missing")).to_have_count(0)
+
+
+def test_errors_are_apart_from_failures_and_the_page_says_what_was_run(page, tmp_path, runs_dir, viewer):
+    project = copy_desk(tmp_path)
+    edit(project / "tasks/desk/hand_over.py", "owner_id=self.heir.id", "owner_id=1 / 0")
+    options = "--seeds", "1-2", "--faults", "outage=0.25", "--max-tool-calls", 7
+    name = desk_batch(*options, "--", sys.executable, "-c", "print('<img src=x>')", project=project)["batchId"]
+    for url in both_ways(runs_dir / "batches" / name, viewer):
+        page.goto(url)
+        expect(page.locator(".badge.large:visible")).to_have_text("0 / 4 passed, 2 errors")
+        assert page.locator(".grid .badge").all_text_contents() == ["not graded", "never solved"]
+        assert [page.locator(f"#{kind}-groups .tally").text_content() for kind in ("fail", "error")] == ["2", "2"]
+        expect(page.locator("#settings")).to_contain_text(re.compile("<img src=x>.*Seeds1-2.*outage=0.25Call limit7"))
+        expect(page.locator("h1").first).to_contain_text("<img src=x>")
+        assert page.locator("img").count() == 0
+    assert re.search("Command .*print.*not graded", silo("show", "latest").stdout, re.DOTALL)
+
+
+def test_two_batches_are_compared_and_a_lost_seed_opens_both_sides(page, batches, viewer):
+    file = Path(silo("report", batches[0].name, "latest").stdout.strip())
+    page.goto(f"{viewer}/batches")
+    page.get_by_label("A", exact=True).last.check()
+    page.get_by_label("B", exact=True).first.check()
+    page.get_by_role("button", name="Compare").click()
+    page.wait_for_url("**/compare?*")
+    for url in (page.url, file.as_uri()):
+        page.goto(url)
+        expect(page).to_have_title(re.compile("^REGRESSED · reference → .*flaky.py"))
+        expect(page.locator(".figures").first).to_contain_text("Paired seeds2: 2 lost, 0 gained")
+        expect(page.locator("mark:visible").first).to_have_text("reference")
+        page.locator(".lost .embedded").last.click()
+        expect(page.locator(".sides .badge.large:visible")).to_have_text(["pass", "fail"])
+    page.goto(f"{viewer}/compare?a=latest&b={batches[0].name}")
+    expect(page.locator(".badge.large")).to_have_text("held")
+    expect(page.locator(".gained .embedded")).to_have_count(2)
+
+
+def test_report_writes_the_last_batch_and_overwrites_only_reports(batches, tmp_path, runs_dir):
+    for _ in range(2):
+        assert silo("report").stdout.strip() == str(batches[1] / "report.html")
+    (notes := tmp_path / "notes.html").write_text("<!doctype html>mine", encoding="utf-8")
+    assert "is not a report" in silo("report", "--output", notes, status=2).stderr
+    assert notes.read_text(encoding="utf-8") == "<!doctype html>mine"
+    assert {run["batchId"] for run in json.loads(silo("runs", "--batch", "latest", "--json").stdout)} == {
+        batches[1].name
+    }
+    alone = play(runs_dir)
+    assert silo("report").stdout.strip() == str(alone / "report.html")
+
+
+def test_a_full_file_keeps_a_run_of_every_task_and_every_diagnosis(page, batches, monkeypatch):
+    monkeypatch.setattr(embedding, "MOST_BYTES", 250_000)
+    page.goto(as_file(batches[1]))
+    assert [row.locator(".cell:not(.brief)").count() for row in page.locator("#grid tr").all()] == [1, 1]
+    for cell in page.locator(".cell:not(.pass)").all():
+        cell.click()
+        expect(page.locator(":target .diagnosis.leading")).to_be_in_viewport()
+        page.go_back()
+        expect(cell).to_be_focused()
+    expect(page.get_by_text("diagnosis only")).to_have_count(page.locator(".cell.brief:not(.pass)").count())
+
+    monkeypatch.setattr(batch_page, "_MOST_CELLS", 4)
+    page.goto("about:blank")
+    page.goto(as_file(batches[1]))
+    expect(page.get_by_text("2 trials not drawn")).to_have_count(2)
+    expect(page.locator(".cell.pass")).to_have_count(0)
+
+
+def test_the_grid_has_titles_and_seeds_sorts_filters_and_needs_no_colour(page, batches, viewer):
+    for url in both_ways(batches[1], viewer):
+        page.goto(url)
+        rows = page.locator("#grid tr:visible th")
+        expect(rows.first).to_contain_text(re.compile(r"\w+ .* TASK-001"))
+        expect(page.locator(".seed small")).to_have_text(["0", "0"])
+        page.select_option("#sort", "rate")
+        expect(rows).to_contain_text(["TASK-002", "TASK-001"])
+        page.select_option("#diagnosis", page.locator("#task-2 .cell").first.get_attribute("data-diagnosis"))
+        expect(rows).to_contain_text(["TASK-002"])
+        expect(rows).to_have_count(1)
+        expect(page.locator(".cell.fail").first).to_have_css("background-color", "rgb(189, 37, 48)")
+        expect(page.locator(".cell.pass").first).to_have_css("background-color", re.compile(r"/ 0\.16\)"))
+
+
+def test_agents_by_worlds_and_the_curve_by_size(page, runs_dir, viewer):
+    sized = next(name for name, task in Suite.load("company", BUNDLED).tasks.items() if task.max_size > 1)
+    agents = "--agent", "reference", "--agent", "idle"
+    tasks = "--task", f"company/{sized}", "--task", "crm/TASK-001"
+    silo("run", "--env", "company", "--env", "crm", *tasks, "--sizes", "1-2", *agents, status=1)
+    [folder] = (runs_dir / "batches").iterdir()
+    for url in both_ways(folder, viewer):
+        page.goto(url)
+        expect(page.locator(".amounts").first).to_contain_text(re.compile("referenceidle.*company2/2.*0/2", re.DOTALL))
+        points = page.locator(".plot .every title").all_text_contents()
+        assert points == [f"passed at size {size} = {rate}" for rate in ("100%", "0%") for size in (1, 2)]
+
+
+@pytest.mark.parametrize("many", [False, True])
+def test_a_huge_run_is_cut_to_the_limit_and_says_so(page, runs_dir, monkeypatch, many):
+    monkeypatch.setattr(embedding, "MOST_BYTES", 300_000)
+    filler = [LOOK] * 300 if many else [note("DEAL-001", "<" * 100_000)] * 3
+    open_report(page, folder := play(runs_dir, *filler, move("DEAL-003"), *filler, maxToolCalls=999))
+    assert (folder / "report.html").stat().st_size <= 300_000
+    expect(page.locator(".notice")).to_contain_text("steps and 0 changes are left out" if many else "texts are cut.")
+    expect(page.locator(f"#call-{len(filler) + 1}")).to_contain_text("DEAL-003")
+
+
+def test_filters_take_parts_offer_choices_and_match_the_page_after_back(page, runs_dir, viewer):
+    page.goto(viewer)
+    expect(page.locator(".command")).to_contain_text("silo-mcp run --env crm")
+    title = StoredRun.open(play(runs_dir, agent="mine.py")).task["title"]
+    play(runs_dir, task="TASK-002")
+    expect(page.locator("#task-choices option").first).to_have_attribute("value", f"TASK-001 {title}")
+    for text in (title[2:-2].upper(), f"TASK-001 {title}"):
+        page.goto(viewer + "/?" + urlencode({"task": text, "environment": "es"}))
+        expect(page.locator("tbody tr")).to_have_count(1)
+    page.fill("[name=agent]", "nobody")
+    page.keyboard.press("Enter")
+    expect(page.locator("#runs")).to_contain_text("No run matches")
+    page.go_back()
+    expect(page.locator("[name=agent]")).to_have_value("")
+    expect(page.locator("tbody tr")).to_have_count(1)
+
+
+def test_the_list_and_its_pager_update_and_keep_the_selection_and_the_place(page, runs_dir, viewer):
+    folders = [play(runs_dir) for _ in range(50)]
+    page.goto(viewer)
+    link = page.locator(f"#run-{folders[20].name} a")
+    link.evaluate("node => node.scrollIntoView()")
+    selected, place = select(link), link.bounding_box()["y"]
+    play(runs_dir)
+    expect(page.get_by_text("Older")).to_be_visible()
+    assert page.evaluate("getSelection().toString()") == selected != ""
+    assert link.bounding_box()["y"] == pytest.approx(place, abs=1)
+    page.get_by_text("Older").click()
+    expect(page.locator("tbody tr")).to_have_id(f"run-{folders[0].name}")
+    page.get_by_role("link", name="Newer").click()
+    expect(page.locator("tbody tr")).to_have_count(50)
+
+
+def test_following_shows_each_verdict_wherever_the_reader_is_and_begins_at_the_top(page, runs_dir, viewer):
+    run = begin(runs_dir)
+    for _ in range(60):
+        run.call_tool(*LOOK)
+    page.goto(f"{viewer}/latest")
+    page.locator("#call-50").scroll_into_view_if_needed()
+    selected = select(page.locator("#call-50 b"))
+    play(runs_dir, *[LOOK] * 60, *SOLVED)
+    expect(page.locator("#next")).to_be_visible()
+    run.finish()
+    page.wait_for_function("() => document.title.startsWith('FAIL')")
+    assert page.evaluate("getSelection().toString()") == selected
+    for part in ("#standing .fail", "#call-50"):
+        expect(page.locator(part)).to_be_in_viewport()
+    expect(page).to_have_title(re.compile("^PASS"))
+    assert page.evaluate("scrollY") == 0
+
+
+def test_a_damaged_or_deleted_run_is_named_as_such(page, runs_dir, viewer):
+    folder = play(runs_dir, *SOLVED)
+    page.goto(f"{viewer}/latest")
+    (folder / "result.json").write_text("[]", encoding="utf-8")
+    expect(page.locator("#trouble")).to_contain_text("is damaged")
+    shutil.rmtree(folder)
+    expect(page.locator("#trouble")).to_contain_text("deleted")
+    page.route("**/news*", lambda route: route.abort())
+    expect(page.locator("#trouble")).to_have_text("Viewer not reachable")
+
+
+def test_narrow_pages_hide_nothing_and_text_runs_in_its_own_direction(page, batches, runs_dir, viewer):
+    folder = play(runs_dir, move("DEAL-003"), answer="שלום עולם!")
+    open_report(page, folder)
+    runs = page.url, f"{viewer}/runs/{folder.name}"
+    for width in (390, 640):
+        page.set_viewport_size({"width": width, "height": 800})
+        for url in (*both_ways(batches[1], viewer), viewer, f"{viewer}/batches", *runs):
+            page.goto(url)
+            edges = "nodes => nodes.map(node => node.getBoundingClientRect().right)"
+            assert max(page.locator(".cell:visible, .stacks td:visible").evaluate_all(edges)) <= width
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator(".diff ins").first.evaluate("node => node.getClientRects().length") == 1
+    for url in runs:
+        page.goto(url)
+        select(page.locator(".answer .prose"))
+        assert page.evaluate("getSelection().getRangeAt(0).getBoundingClientRect().left") > 320

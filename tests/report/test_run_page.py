@@ -6,7 +6,8 @@ import pytest
 
 import silo_mcp
 from silo_mcp.project.locate import BUNDLED
-from silo_mcp.report.run_page import RunPage, run_report
+from silo_mcp.report.embedding import run_report
+from silo_mcp.report.run_page import RunPage
 from silo_mcp.runs.stored_run import StoredRun
 from tests.report.scripted import LOOK, SOLVED, copy_desk, edit, move, note, play
 from tests.report.test_pages import BROWSER, browser, expect, page, viewer  # noqa: F401
