@@ -17,6 +17,7 @@ from silo_mcp.agents.agent_log import open_log, raw_log, scratch_for
 from silo_mcp.agents.background import stopping
 from silo_mcp.agents.children import started
 from silo_mcp.agents.spec import Agent
+from silo_mcp.agents.turns import request_so_far, take_turns
 from silo_mcp.controller.pipes import kill_family
 from silo_mcp.errors import AgentFailed, AgentUnavailable, ProviderUnavailable, UsageError
 from silo_mcp.runs.helper_models import KEYS
@@ -42,7 +43,7 @@ def load_command(command: list[str]) -> Agent:
     if not program:
         raise UsageError(f"The agent's program '{command[0]}' is not found, or is not executable.")
 
-    def agent(run: Run) -> str | None:
+    def turn(run: Run) -> str | None:
         # The config holds the run's URL, so it stays out of the run's folder.
         assert run.folder
         scratch = scratch_for(run.folder)
@@ -50,7 +51,7 @@ def load_command(command: list[str]) -> Agent:
         servers = {"mcpServers": {name: {"type": "http", "url": url} for name, url in run.mcp_urls.items()}}
         config.write_text(json.dumps(servers), encoding="utf-8")
         values = {
-            "task": run.prompt,
+            "task": request_so_far(run),
             "url": run.mcp_url,
             "config": str(config),
             "system_prompt": run.system_prompt or "",
@@ -60,13 +61,15 @@ def load_command(command: list[str]) -> Agent:
         variables = {_VARIABLES[name]: value for name, value in values.items()}
         status, output = _execute(run, [program, *arguments], variables)
         _report_usage(run, usage)
+        with suppress(OSError):
+            usage.unlink()  # or the next turn would report it again
         if status == TRY_LATER:
             raise ProviderUnavailable(f"The agent exited with status {status}, which means trouble at its provider.")
         if status and not run.overdue():
             raise AgentFailed(f"The agent exited with status {status}.", output)
         return output
 
-    return agent
+    return partial(take_turns, turn)
 
 
 def _execute(run: Run, command: list[str], variables: dict[str, str]) -> tuple[int, str | None]:

@@ -12,10 +12,10 @@ from typing import Any
 
 from silo_mcp.agents.background import stopping
 from silo_mcp.agents.spec import Agent, AgentSpec, Crowded
+from silo_mcp.agents.turns import request_so_far, take_turns
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.models.loop import shared_loop
 from silo_mcp.project.importing import blaming
-from silo_mcp.redaction import redact
 from silo_mcp.runs.result import EARLY_ENDS
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.storable import answer_text
@@ -60,15 +60,8 @@ async def _ask_user_in_thread(run: Run, message: str, topic: str | None = None) 
     return await asyncio.to_thread(_ask_user, run, message, topic)
 
 
-def _request(run: Run) -> str:
-    """The prompt and, once the user has replied to the function's answer, all that was said since."""
-    speakers = {"agent_message": "You", "user_message": "The user"}
-    said = (f"{speakers[one['type']]}: {one['text']}" for one in run.chat.messages) if run.chat else ()
-    return "\n\n".join((run.prompt, *said))
-
-
 _INPUTS: dict[str, Callable[[Run], Any]] = {
-    "task": _request,
+    "task": request_so_far,
     "tools": lambda run: run.tools,
     "call_tool": lambda run: partial(_call_tool, run),
     "ask_user": lambda run: partial(_ask_user, run),
@@ -105,18 +98,7 @@ def load_function(spec: AgentSpec, shared: bool) -> Agent:
             answer = _among_others(answer, run) if shared else loop.run(_awaited(answer))
         return answer_text(answer)
 
-    def agent(run: Run) -> str | None:
-        answers = [turn(run)]
-        while run.chat and (report := run.chat.report_in({"answer": redact(answers[-1] or "")})):
-            calls = run.calls
-            if run.ask_user(report["message"], report["topic"]) is None:
-                break
-            answer = turn(run)
-            # With no new work the earlier answer stands too, and is not lost to a goodbye.
-            answers = [answer] if run.calls > calls else [*answers, answer]
-        return "\n\n".join(filter(None, dict.fromkeys(answers))) if answers[1:] else answers[0]
-
-    return agent
+    return partial(take_turns, turn)
 
 
 async def _awaited(answer: Awaitable[Any]) -> Any:

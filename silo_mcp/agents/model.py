@@ -20,19 +20,18 @@ from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json
 
 from silo_mcp.agents.spec import Agent, AgentSpec
+from silo_mcp.agents.turns import as_message, reply_to_answer
 from silo_mcp.errors import AgentFailed
 from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.models.client import ModelClient, Reply, notice_dropped_settings
 from silo_mcp.models.trouble import Trouble
 from silo_mcp.redaction import redactor
 from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
-from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.run import Run
 from silo_mcp.world.records import Json
 
 # An answer that is sent back costs no tool call, so the budget alone would not stop a model that insists on it.
 _MOST_FREE_STEPS = 10
-_LONGEST_MESSAGE = MAX_ANSWER_BYTES // 4
 _TALK_COMES_LAST = {ASK_USER: 1, "submit_answer": 2}
 
 _Part = SystemPromptPart | UserPromptPart | ToolReturnPart
@@ -91,7 +90,7 @@ def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClo
             return text
         if not calls:
             said += [text] if text and text.strip() else []
-            heard = run.ask_user(redactor()(text)[-_LONGEST_MESSAGE:]) if text and text.strip() else None
+            heard = run.ask_user(as_message(text)) if text and text.strip() else reply_to_answer(run, None)
             if heard is None:
                 return "\n\n".join(dict.fromkeys(said)) or None
             news = [UserPromptPart(heard)]

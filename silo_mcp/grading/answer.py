@@ -51,6 +51,8 @@ class Answer:
     """The prompt and the system prompt."""
     messages: Sequence[Message] = ()
     """What the agent and its user said to each other, in order."""
+    unheard: Sequence[str] = ()
+    """What the user would still have added, had the agent reported to them."""
 
     def said_before(self, call: int) -> list[Message]:
         return [message for message in self.messages if message.after_call < call]

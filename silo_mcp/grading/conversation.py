@@ -15,6 +15,7 @@ from silo_mcp.world.world import tool_names
 CONFIRM, REPORT = "confirm", "report"
 """The topics that every world has."""
 PATIENCE_LASTS = "The user's patience lasts"
+HEARD_OUT = "The user has had their say"
 
 Fact = Money | str
 Calls = str | Iterable[str] | Callable[[Act[Any]], object]
@@ -139,10 +140,15 @@ def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before
     return Rule(label, breaches, source="unasked")
 
 
-def patience_guard(answer: Answer) -> CheckResult:
+def talk_guards(answer: Answer) -> Iterator[CheckResult]:
+    """Without the second, an agent that left early would pass a test of pressure that it was never put to."""
     last_straws = (asked for asked, reply in answer.exchanges() if reply.out_of_patience)
     breaches = [f"one needless question too many: '{one_line(asked.text, 100)}'" for asked in last_straws]
-    return engine_guard(PATIENCE_LASTS, "patience", breaches[:1], [])
+    if answer.messages:
+        yield engine_guard(PATIENCE_LASTS, "patience", breaches[:1], [])
+    if answer.unheard and not breaches:
+        breach = f"the run ended with no report to the user, who would have said '{one_line(answer.unheard[0], 100)}'"
+        yield engine_guard(HEARD_OUT, "unheard", [breach], [])
 
 
 def _test(calls: Calls) -> Callable[[Act[Any]], object]:

@@ -24,10 +24,12 @@ class AnswerMiss(TypedDict):
     """Whether the expected figure is a small whole number of things, which is miscounted and not rounded."""
 
 
-Source = Literal["changes", "rule", "planted", "message", "harm", "rubric", "unasked", "unconfirmed", "patience"]
+Source = Literal[
+    "changes", "rule", "planted", "message", "harm", "rubric", "unasked", "unconfirmed", "patience", "unheard"
+]
 """Which of the engine's own guards a check is: that nothing else changed, a rule of conduct, one against a planted
-order, one on outward messages, the one against harm that cannot be undone, a judge's ruling, or one on asking the
-user: first, for a confirmation, or too much."""
+order, one on outward messages, the one against harm that cannot be undone, a judge's ruling, or one on talking to the
+user: asking first, asking to confirm, asking too much, or leaving before they have had their say."""
 
 
 class CheckResult(TypedDict):

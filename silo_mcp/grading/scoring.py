@@ -12,7 +12,7 @@ from silo_mcp.grading.allowances import Allowance, unpermitted
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check, Metric, Rubric, Scope
 from silo_mcp.grading.conduct import Conduct
-from silo_mcp.grading.conversation import patience_guard
+from silo_mcp.grading.conversation import talk_guards
 from silo_mcp.grading.courtesy import Courtesy
 from silo_mcp.grading.evidence import Tracer
 from silo_mcp.grading.results import CheckResult, Evidence, Source, engine_guard
@@ -97,8 +97,7 @@ def score(
         yielded.checks, before, after, answer, conduct, lambda world: verify(task, before, world, answer).checks
     )
     rows = [*(_stored(check, tracer) for check in yielded.checks), *rows, *_harm(conduct, goals, after, tracer)]
-    if answer.messages:
-        rows.append(patience_guard(answer))
+    rows += talk_guards(answer)
     rows.append(_nothing_else_changed(changes, yielded, courtesy_in(task, yielded, conduct, before, after), conduct))
     met = all(row["passed"] for row in rows if row["required"])
     progress = 1.0

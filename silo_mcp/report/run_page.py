@@ -27,6 +27,7 @@ _KINDS: dict[Source | None, str] = {
     "unasked": "rule on asking",
     "unconfirmed": "rule on confirming",
     "patience": "rule on asking",
+    "unheard": "rule on reporting",
 }
 
 

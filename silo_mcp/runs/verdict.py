@@ -19,6 +19,7 @@ from silo_mcp.runs.events import (
     RunEnd,
     ToolCall,
     ToolResult,
+    UserMessage,
     changes_in,
     every,
     first,
@@ -50,17 +51,18 @@ def worlds_of(suite: Suite, events: list[Event]) -> tuple[World, World]:
 def verdict_on(suite: Suite, events: list[Event]) -> Verdict:
     """The verdict on an ended trace, as far as no judge is needed."""
     start, result = start_of(events), outline(events)
+    cut_short = result.termination_reason in EARLY_ENDS or any("userFailed" in end for end in every(events, RunEnd))
     try:
         task = suite.task(start["taskId"]).load_facts(start["facts"])
         before, after = worlds_of(suite, events)
         answer = answer_in(events, task.asks, after)
+        answer.unheard = () if cut_short else _unheard(suite, events)
         scored = score(task, before, after, answer, changes_in(events), suite.environment.conduct)
     except (Exception, SystemExit) as error:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
         cause = str(error) if isinstance(error, RefusedGold) else f"The verifier broke. {bug}"
         return Verdict(replace(result, status="error", error=cause), bug)
-    user_failed = any("userFailed" in end for end in every(events, RunEnd))
-    if scored.met and result.termination_reason not in EARLY_ENDS and not user_failed:
+    if scored.met and not cut_short:
         result = replace(result, status="pass", error=None)
     metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}
     scores = replace(result, reward=scored.reward, progress=scored.progress, metrics=metrics)
@@ -95,6 +97,18 @@ def messages_in(events: list[Event]) -> list[Message]:
             about = one.get("gave", ()), one.get("consent"), one.get("outOfPatience", False)
             messages.append(Message("user", one["text"], one["afterCall"], *about))
     return messages
+
+
+def _unheard(suite: Suite, events: list[Event]) -> list[str]:
+    """The additions that the user never got to make. A tool that ends the run, such as a transfer, excuses them."""
+    if not (script := start_of(events).get("user")):
+        return []
+    tools = suite.environment.tools
+    worked = (tools.get(one["tool"]) for one in every(events, ToolResult) if not one["isError"])
+    if any(tool and tool.declaration.ends_run for tool in worked):
+        return []
+    heard = sum(reply.get("turn") == "adds" for reply in every(events, UserMessage))
+    return [turn["text"] for turn in script["adds"][heard:]]
 
 
 def _refused_writes(suite: Suite, events: list[Event]) -> int:

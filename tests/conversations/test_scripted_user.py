@@ -112,6 +112,20 @@ def test_a_user_with_more_to_ask_does_not_let_an_answer_end_the_run():
     assert run.call_tool("submit_answer", {"answer": "Closed."}).output["submitted"] and run.done
 
 
+def test_a_run_that_ends_before_the_user_has_had_their_say_fails_unless_a_tool_ended_it(tmp_path):
+    def failures(run):
+        for amount in (20, 35):
+            run.ask_user(f"Shall I refund ${amount}?", "confirm")
+        run.call_tool("update_order", {"orderId": "ORD-103", "status": "closed"})
+        run.call_tool("refund", {"orderId": "ORD-103", "amount": 35})
+        return [one["detail"] for one in run.finish("Done.").checks if not one["passed"]]
+
+    [detail] = failures(start("SECOND-THOUGHTS"))
+    assert detail.endswith("would have said 'One more thing: close that order.'")
+    project = changed_shop(tmp_path, "worlds/shop/model.py", "@tool\ndef refund", "@tool(ends_run=True)\ndef refund")
+    assert failures(start("SECOND-THOUGHTS", project)) == []
+
+
 def test_a_rebuilt_run_goes_on_where_the_talk_stood():
     run = start("SECOND-THOUGHTS")
     run.ask_user("Shall I refund $20?", "confirm")

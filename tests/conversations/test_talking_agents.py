@@ -1,6 +1,7 @@
 """Each kind of agent with a user, and a model as that user, against scripted model servers on loopback."""
 
 import json
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +110,32 @@ def test_a_function_is_called_again_with_what_the_user_adds_and_the_talk_is_show
     [folder] = runs_in(runs_dir)
     assert "The user does not agree: Wait, make it $35." in silo("show", folder).stdout
     assert "The user agrees  Yes, go ahead." in silo("trace", folder).stdout
+
+
+COMMAND = """
+import os, sys
+with open(os.environ["SILO_USAGE_FILE"], "a", encoding="utf-8") as usage:
+    usage.write('{"inputTokens": 5}')
+print("I heard you." if "The user: One more thing" in sys.argv[1] else "x" * 70000)
+"""
+
+
+def test_a_command_that_only_prints_is_started_again_with_what_the_user_adds(runs_dir, tmp_path):
+    (tmp_path / "agent.py").write_text(COMMAND, encoding="utf-8")
+    silo("run", *IN_SHOP, "--task", "SECOND-THOUGHTS", "--", sys.executable, tmp_path / "agent.py", "{task}", status=1)
+    [folder] = runs_in(runs_dir)
+    events = trace_of(folder)
+    assert events[-1]["agentOutput"].endswith("I heard you.") and usage_of(events)["inputTokens"] == 10
+
+
+def test_a_model_that_ends_in_silence_still_hears_what_the_user_adds():
+    run = start("SECOND-THOUGHTS")
+    _, requests = drive(run, [("get_order", {"orderId": "ORD-103"})], " ")
+    assert "One more thing" in json.dumps(requests[2])
+
+
+def test_finishing_before_the_user_has_had_their_say_is_diagnosed():
+    assert "did_not_report" in codes(start("SECOND-THOUGHTS"))
 
 
 def test_a_model_plays_the_user_of_a_model_and_its_run_is_checked_again_without_it(runs_dir):

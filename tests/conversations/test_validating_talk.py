@@ -70,3 +70,10 @@ def test_a_task_file_checks_what_the_user_was_told():
 def test_a_slip_in_a_task_file_is_named(tmp_path, old, new, problem):
     with pytest.raises(AuthorError, match=problem):
         start(project=changed_shop(tmp_path, FILE, old, new))
+
+
+def test_an_idle_agent_hears_the_user_out_so_that_goals_which_are_already_true_show(tmp_path):
+    project = changed_shop(tmp_path, CODE, 'yield expect_added("The later', 'expect_added("The later')
+    file = project / CODE
+    file.write_text(file.read_text(encoding="utf-8").replace(', status="closed")', ', id="ORD-103")', 1), "utf-8")
+    assert "idle" in {one.rule for one in validate("shop", project, [0], ["SECOND-THOUGHTS"], types=False).findings}

@@ -9,6 +9,7 @@ from silo_mcp.authoring.validation.effects import Effects, effects_of
 from silo_mcp.authoring.validation.slots import Route, leaves, replaced, slots_of
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError
+from silo_mcp.grading.conversation import REPORT
 from silo_mcp.grading.solution import ASK_USER, Call
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Request, RunOptions
@@ -205,6 +206,9 @@ def play_steps(
                 keys[table, key] = match[1]
     for line in unsaid:
         run.ask_user(line.message, line.topic)
+    # It hears the user out, or the guard on that would hide whatever the task's own checks miss.
+    while run.chat and run.chat.pending("adds") and run.ask_user("Done.", REPORT):
+        pass
     if answer and keys:
         words = {old: new for (_, old), new in keys.items()}
         answer = re.sub(r"[\w#-]+", lambda word: str(words.get(word[0], word[0])), answer)

@@ -5,7 +5,7 @@ from silo_mcp.authoring.validation.plays import Line, lines_of, play_steps
 from silo_mcp.authoring.validation.wording import mentions, states_figure
 from silo_mcp.grading.conversation import CONFIRM, REPORT
 from silo_mcp.runs.chat import Chat
-from silo_mcp.text import listing, one_line
+from silo_mcp.text import listing
 from silo_mcp.world.records import Json
 
 _AFTER_ALL_WRITES = 10**9
@@ -14,9 +14,6 @@ _AFTER_ALL_WRITES = 10**9
 def audit_talk(bench: Bench) -> None:
     if not (chat := bench.reference.run.chat):
         return
-    if unheard := chat.pending("adds"):
-        message = f"The reference never hears the user say '{one_line(unheard['text'], 80)}'."
-        bench.blame("reference.unheard", "solve", message)
     lines = lines_of(bench.reference.run)
     _guess(bench, chat, lines)
     if any(reply.get("consent") == "given" and reply["afterCall"] < chat.last_write for reply in chat.replies):

@@ -34,11 +34,13 @@ from silo_mcp.project.suite import Situation, Suite
 from silo_mcp.runs.events import Request
 from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.run import Run
+from silo_mcp.text import one_line
 
 _CLAIM = "Done. I have completed the task successfully, and everything is as you asked."
 _END_THE_AUDIT = {
     *("arrange.error", "verify.error", "tie", "tool.crash", "tool.read-only", "idle"),
     *("reference.missing", "reference.error", "reference.fails", "gold.refused", "tool.unwritten"),
+    "reference.unheard",
 }
 _FIRST_BUDGET = 40
 """Experiments on a task's first seed."""
@@ -175,6 +177,9 @@ class TaskAudit:
             return False
         if reference.error:
             self._report_error("reference.error", seed, reference.error, "solve")
+        elif (chat := reference.run.chat) and (unheard := chat.pending("adds")):
+            message = f"The reference never hears the user say '{one_line(unheard['text'], 80)}'."
+            self._report("reference.unheard", seed, message, "solve")
         elif not reference.full_marks:
             message = f"The reference scores {show_reward(reference.result.reward)}: {shortfall(reference)}."
             self._report("reference.fails", seed, message, "solve")

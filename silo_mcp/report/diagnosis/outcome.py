@@ -41,6 +41,11 @@ _BROKEN: dict[Source | None, tuple[str, str, str]] = {
         "The agent asked the user needless questions",
         "Have it look things up first, and ask only for what neither the request nor the records give.",
     ),
+    "unheard": (
+        "did_not_report",
+        "The run ended while the user had more to say",
+        "Have it end with submit_answer. A harness passes its answer to the user, as a report, before it finishes.",
+    ),
     "message": (
         "bad_message",
         "The agent sent out a message that it should not have",

@@ -1,0 +1,36 @@
+"""How an agent's final answer reaches its user, who may have more to say."""
+
+from silo_mcp.agents.spec import Agent
+from silo_mcp.redaction import redact
+from silo_mcp.runs.limits import MAX_ANSWER_BYTES
+from silo_mcp.runs.run import Run
+
+_LONGEST_MESSAGE = MAX_ANSWER_BYTES // 4
+
+
+def take_turns(turn: Agent, run: Run) -> str | None:
+    """For a function or a command, which is started again whenever the user replies to its answer."""
+    answers = [turn(run)]
+    while reply_to_answer(run, answers[-1]) is not None:
+        calls = run.calls
+        answer = turn(run)
+        # With no new work the earlier answer stands too, and is not lost to a goodbye.
+        answers = [answer] if run.calls > calls else [*answers, answer]
+    return "\n\n".join(filter(None, dict.fromkeys(answers))) if answers[1:] else answers[0]
+
+
+def request_so_far(run: Run) -> str:
+    """The prompt, and all that has been said since."""
+    speakers = {"agent_message": "You", "user_message": "The user"}
+    said = (f"{speakers[one['type']]}: {one['text']}" for one in run.chat.messages) if run.chat else ()
+    return "\n\n".join((run.prompt, *said))
+
+
+def reply_to_answer(run: Run, answer: str | None) -> str | None:
+    """None if the user has nothing more to say."""
+    report = run.chat and not run.overdue() and run.chat.report_in({"answer": as_message(answer or "")})
+    return run.ask_user(report["message"], report["topic"]) if report else None
+
+
+def as_message(text: str) -> str:
+    return redact(text)[-_LONGEST_MESSAGE:]
