@@ -70,6 +70,8 @@ def test_other_figures_are_not_the_amount(text):
 def test_a_code_is_found_whole_in_any_case_and_spacing():
     for text in ("np 0123 4567 89.", "`NP-0123456789`", "https://track.example/?n=NP0123456789"):
         assert mentions(text, "NP0123456789")
+    assert mentions("It is NP0123456789.2 days from now it will be with you.", "NP0123456789")
+    assert not mentions("4172.50", "4172") and not mentions("v1.2.3", "v1.2")
     assert not mentions("NP01234567890", "NP0123456789")
     assert not mentions("211 Cobbler Road", "11 Cobbler Road")
 

@@ -105,7 +105,9 @@ def _spans(text: str, fact: Fact) -> Iterator[Span]:
     elif (letters := "".join(words(fact))) and letters in "".join(words(text)):
         # PO-48213 is not whole in PO-148213, nor in PO-48213-7, but it is in ORD-156-PO-48213.
         start = r"(?<![^\W_])(?<![0-9]-)" if letters[0].isdigit() else r"(?<![^\W_])"
-        pattern = start + r"[\W_]{0,3}".join(map(re.escape, letters)) + r"(?![^\W_]|[-/.][0-9])"
+        # A full stop goes on with a number or a version, but after any other code it ends the sentence.
+        joints = "-/." if letters.isdigit() or "." in fact else "-/"
+        pattern = start + r"[\W_]{0,3}".join(map(re.escape, letters)) + rf"(?![^\W_]|[{joints}][0-9])"
         yield from (found.span() for found in re.finditer(pattern, text, re.IGNORECASE))
 
 
