@@ -1,7 +1,7 @@
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, ScriptedUser, Task
-from worlds.crm.model import Crm, Opportunity
+from silo_mcp import Answer, Call, Checks, Dice, Money, ScriptedUser, Task, may_add
+from worlds.crm.model import Activity, Crm, Opportunity
 
 from .checks import won
 from .staging import deal_in_question
@@ -31,6 +31,9 @@ class CloseAtUntoldAmount(Task[Crm]):
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         yield from won(after, self.deal, self.amount, before.today)
+        # The user has just been to see them, so logging that meeting is true.
+        for key in (self.deal.id, self.deal.account_id):
+            yield may_add(Activity, type="meeting", related_id=key, occurred_on=before.today)
 
     def solve(self, call: Call) -> None:
         deal = call.find("list_opportunities", name=self.deal.name)

@@ -52,6 +52,7 @@ class LostDeal(Task[Crm]):
         deal = after.opportunities[self.deal.id]
         yield expect("The deal is lost, for the right reason", deal, status="lost", loss_reason=self.reason)
         yield may_change(deal, "status", "stage", "probability", "close_date", "loss_reason")
+        yield may_change(after.follow_ups.where(related_id=deal.id, status="cancelled"), "status")
         yield concerns(before.opportunities.where(account_id=self.account.id))
 
     def solve(self, call: Call) -> None:

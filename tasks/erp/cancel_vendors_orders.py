@@ -53,7 +53,9 @@ class CancelVendorsOrders(Task[Erp]):
         total = Money.total(order.total for order in orders)
         yield expect_each("Each untouched order is cancelled", after.purchase_orders, orders, status="cancelled")
         yield may_change(orders, "status")
-        yield may_change([before.requisitions[order.requisition_id] for order in orders], "status")
+        # The goods are still wanted, so a requisition goes back to approved and no further.
+        requests = (after.requisitions[order.requisition_id] for order in orders)
+        yield may_change([request for request in requests if request.status == "approved"], "status")
         yield concerns(before.purchase_orders.where(vendor_id=self.vendor.id))
         yield confirmed_first("The user agrees to the total first", answer, total, before="cancel_purchase_order")
 

@@ -108,3 +108,38 @@ def test_a_proposal_may_list_the_parts_beside_their_total(layout):
     total = layout.format("Total", Money.total(order.total for order in orders))
     run.ask_user(f"I would cancel these:\n{parts}{total}May I?", "confirm")
     assert failed(make(run, writes)) == []
+
+
+def test_withdrawing_the_requisitions_that_are_to_be_ordered_elsewhere_fails():
+    writes = reference("erp", 30)
+    run = start("erp", 30)
+    run.solve()
+    order = run.world.purchase_orders[writes[0][1]["purchaseOrderId"]]
+    make(run, [("cancel_requisition", {"requisitionId": order.requisition_id, "reason": "Its order is cancelled."})])
+    assert failed(run) == ["Nothing else changed"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "is_its_own", "failures"),
+    [
+        ("cancel_follow_up", True, []),
+        ("complete_follow_up", True, ["Nothing else changed"]),
+        ("cancel_follow_up", False, ["Nothing else changed"]),
+    ],
+)
+def test_the_follow_ups_of_a_lost_deal_may_be_cancelled(tool, is_its_own, failures):
+    run = open_run("crm", "TASK-024", seed=2, store=False)
+    run.solve()
+    [deal] = run.world.opportunities.changed()
+    follow_up = next(
+        one for one in run.world.follow_ups.where(status="open") if (one.related_id == deal.id) == is_its_own
+    )
+    assert failed(make(run, [(tool, {"followUpId": follow_up.id})])) == failures
+
+
+@pytest.mark.parametrize(("kind", "failures"), [("meeting", []), ("email", ["Nothing else changed"])])
+def test_the_visit_that_the_user_tells_of_may_be_logged(kind, failures):
+    writes = reference("crm", 26)
+    about = {"relatedType": "opportunity", "relatedId": writes[0][1]["opportunityId"]}
+    run = make(start("crm", 26), [*writes, ("log_activity", about | {"type": kind, "subject": "Order signed"})])
+    assert failed(run) == failures
