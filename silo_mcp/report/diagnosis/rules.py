@@ -79,7 +79,8 @@ def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
     if len(found) > 1 and found[0].code == "ignored_error" and found[0].calls > found[1].calls > ():
         found[:2] = found[1], found[0]  # the wrong write came first, and is likely why the calls were refused
     # An agent that did nothing, or that did talk to its user, has likelier faults than the question it left out.
-    if not run.calls or any("needsTopic" not in reply for reply in run.every(UserMessage)):
+    replies = run.every(UserMessage)
+    if not (run.calls or replies) or (run.calls and any("needsTopic" not in reply for reply in replies)):
         found.sort(key=lambda one: one.code == "never_asked")
     undone = [one for one in found if one.code == "stopped_part_way"]
     if undone and outcome.skipped_before(run, found[0]):
