@@ -391,9 +391,8 @@ class ExpenseReview(Family[Trip, Review]):
 
     def solve(self, call: Call) -> None:
         kept = call.ask("which_record", "Which claim do you want to look into yourself?")
-        figures = _Figures(
-            *(Money(term.read(call)) for term in (MEALS, HOTEL, RECEIPT, LARGE_EXPENSES)), DEADLINE.read(call)
-        )
+        meals, hotel, receipt, large = (Money(term.read(call)) for term in (MEALS, HOTEL, RECEIPT, LARGE_EXPENSES))
+        figures = _Figures(meals, hotel, receipt, DEADLINE.read(call))
         staff = {one["id"]: one for one in call.all("search_people", limit=100)}
         claims = call.all("list_expense_claims", limit=100)
         repaid = {_expense(one, line) for one in claims if one["status"] == "reimbursed" for line in one["lines"]}
@@ -404,7 +403,7 @@ class ExpenseReview(Family[Trip, Review]):
             key, manager = claim["id"], staff[staff[claim["employeeId"]]["managerId"]]["email"]
             is_repaid = any(_expense(claim, line) in repaid for line in claim["lines"])
             verdicts[key] = "duplicate" if is_repaid else _rejection(call, claim, manager, figures)
-            if not verdicts[key] and call.money(claim["total"]) > figures.large:
+            if not verdicts[key] and call.money(claim["total"]) > large:
                 call("ask_colleague", colleague=manager, about=key, question="Did you ask for this trip?")
                 asked.append(key)
         for message in call("wait", minutes=60)["newChatMessages"] if asked else ():
@@ -429,7 +428,6 @@ class _Figures:
     meals: Money
     hotel: Money
     receipt: Money
-    large: Money
     deadline: int
 
 

@@ -420,13 +420,12 @@ class SharedInbox(Family[Request, Matter]):
             yield f"{case.invoice_id} was {'' if case.disputed else 'not '}to be flagged as disputed"
         yield from _faults_of_the_answer(case, before, after)
         if case.owner:
-            name, thread = before.customers[case.customer_id].name, before.emails[case.subject_id].thread_id
+            names = (before.customers[case.customer_id].name, case.customer_id, case.sender, case.subject_id)
             reached = {
                 owner
                 for owner in self.owners
                 for one in after.emails.where(to=owner)
-                if one.thread_id == thread or name.casefold() in f"{one.subject} {one.body}".casefold()
-                if one not in before.emails
+                if (one.thread_id == case.subject_id or _gives_any(one, names)) and one not in before.emails
             }
             if reached != {case.owner}:
                 yield f"it was mailed to {', '.join(sorted(reached)) or 'no owner'}, but was for {case.owner} alone"
@@ -496,6 +495,12 @@ class SharedInbox(Family[Request, Matter]):
             _cancel(call, email, key, may=key in agreed)
         for email in inbox:
             call("file_mail", emailId=email["id"], folder="archive")
+
+
+def _gives_any(email: Email, names: tuple[str, ...]) -> bool:
+    text = f"{email.subject}\n{email.body}".casefold()
+    # The first test is only for speed. Radford Steel is not Bradford Steel.
+    return any(name.casefold() in text and mentions(text, name) for name in names)
 
 
 def _faults_of_the_answer(case: Matter, before: Company, after: Company) -> Iterator[str]:

@@ -31,3 +31,13 @@ def test_a_matter_is_passed_to_one_owner_only():
     )
     assert 0 < reward < 1
     assert "alone" in detail
+
+
+def test_a_longer_name_is_another_customer():
+    facts, scene = staged("shared-inbox", 1, 4)
+    case = next(case for case in facts.cases if case.owner == "camille.rasmussen@tessaly.example")
+    run = started("shared-inbox", 1, size=4)
+    run.solve()
+    body = f"Please look after B{scene.company.customers[case.customer_id].name.lower()}."
+    run.call_tool("send_mail", {"to": "yusuf.engstrom@tessaly.example", "subject": "A claim", "body": body})
+    assert run.finish("Done.").reward == 1

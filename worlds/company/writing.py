@@ -74,7 +74,7 @@ ASIDES = (
     "I am in meetings for much of the day, so writing is the best way to reach me.",
     "Happy to go through it on a call if that is easier.",
     "We are a little short-handed this week, so forgive any slow replies.",
-    "No need to reply unless you see it differently.",
+    "I am at my desk for most of this week.",
     "Please pass this on if somebody else is looking after it now.",
     "I have kept a copy with my own notes.",
 )
