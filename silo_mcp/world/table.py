@@ -66,7 +66,10 @@ class Table(Generic[R]):
         "_indexes",
         "_inherited",
         "_journal",
+        "_long_answers",
         "_next_position",
+        "_own_layers",
+        "_own_rows",
         "_seed",
         "_written",
         "name",
@@ -86,6 +89,12 @@ class Table(Generic[R]):
         """The keys of changed rows, by values that they have had."""
         self._derived: dict[Any, Any] = parent._derived_for_forks if parent is not None else {}
         self._derived_for_forks: dict[Any, Any] = self._derived
+        self._own_rows: list[R] = []
+        """Every row that this run has written, even if it has since been replaced or undone."""
+        self._own_layers: dict[Any, list[tuple[int, int, Any]]] = {}
+        """What `layers` has built, each from a slice of those rows."""
+        self._long_answers: dict[Any, list[R]] = {}
+        """Of `where` since the last write, so that paging does not sort the rows again for each page."""
 
     @property
     def seed(self) -> SeedTable:
@@ -123,7 +132,11 @@ class Table(Generic[R]):
     def where(self, **values: Any) -> list[R]:
         """The records whose fields equal `values`, found through an index."""
         if not values:
-            return self._merge(list(self._seed.rows.values()), self.edited())
+            if not self._edits:
+                return list(self._seed.rows.values())
+            if () not in self._long_answers:
+                self._long_answers[()] = self._merge(list(self._seed.rows.values()), self.edited())
+            return list(self._long_answers[()])
         fields = tuple(values)
         wanted, values_of = itemgetter(*fields)(values), attrgetter(*fields)
         for field, value in values.items():
@@ -131,8 +144,13 @@ class Table(Generic[R]):
                 raise TypeError(f"where({field}=…) was given a whole {type(value).__name__}; pass its key.")
         seeded, edits = self._seed.index(fields).get(wanted, []), self._edits
         keys = self._index(fields).get(wanted, ()) if len(edits) > _MANY else edits
+        if len(keys) > _MANY and (fields, wanted) in self._long_answers:
+            return list(self._long_answers[fields, wanted])
         edited = [row for key in keys if (row := edits[key][1]) is not None and values_of(row) == wanted]
-        return self._merge(seeded, edited)
+        rows = self._merge(seeded, edited)
+        if len(keys) > _MANY:
+            self._long_answers[fields, wanted] = list(rows)
+        return rows
 
     def matching(self, **filters: Any) -> list[R]:
         """Like `where`, but a filter that is None is left out: for a listing tool's optional parameters."""
@@ -212,16 +230,21 @@ class Table(Generic[R]):
         return [row for _, row in self._edits.values() if row is not None]
 
     def layers(self, build: Callable[[Iterable[R]], T]) -> list[T]:
-        """What `build` makes of the world's data, of the task's starting changes and of this run's own.
+        """What `build` makes of the world's data, of the task's starting changes and of this run's own, oldest first.
 
-        Runs share the first two, so a row in them is current only if `get` gives that very row.
+        They are kept, and runs share the first two, so a row in them is current only if `get` gives that very row.
         """
         if build not in self._seed.derived:
             self._seed.derived[build] = build(self._seed.rows.values())
         if build not in self._derived:
             self._derived[build] = build(row for _, row in self._inherited.values() if row is not None)
-        own = (new for _, new in self._touched() if new is not None)
-        return [self._seed.derived[build], self._derived[build], build(own)]
+        own, end = self._own_layers.setdefault(build, []), len(self._own_rows)
+        if (start := own[-1][1] if own else 0) < end:
+            # Each layer is over twice as large as the next, so they stay few and a row is seldom built again.
+            while own and own[-1][1] - own[-1][0] <= 2 * (end - start):
+                start = own.pop()[0]
+            own.append((start, end, build(self._own_rows[start:])))
+        return [self._seed.derived[build], self._derived[build], *(layer for _, _, layer in own)]
 
     def _index(self, fields: tuple[str, ...]) -> dict[Any, set[Key]]:
         if fields not in self._indexes:
@@ -234,6 +257,8 @@ class Table(Generic[R]):
     def _share_past(self, parent: "Table[R]") -> None:
         """Make a new fork count from where its parent began, and not from now."""
         self._inherited, self._derived, self._written = parent._inherited, parent._derived, parent._written.copy()
+        self._own_rows = parent._own_rows.copy()
+        self._own_layers = {build: layers.copy() for build, layers in parent._own_layers.items()}
 
     def _touched(self) -> list[tuple[Any, Any]]:
         edits = sorted(((key, self._edits[key]) for key in self._written), key=lambda item: item[1][0])
@@ -277,13 +302,15 @@ class Table(Generic[R]):
             position = earlier[0] if earlier else self._seed.positions[key]
         self._edits[key] = (position, new)
         self._written.add(key)
-        self._derived_for_forks = {}
+        self._derived_for_forks, self._long_answers = {}, {}
+        if new is not None:
+            self._own_rows.append(new)
         for fields, index in self._indexes.items() if new is not None else ():
             index.setdefault(attrgetter(*fields)(new), set()).add(key)
 
     def _undo(self, write: Write) -> None:
         self._highest = write.earlier_highest
-        self._indexes, self._derived_for_forks = {}, {}
+        self._indexes, self._derived_for_forks, self._long_answers = {}, {}, {}
         if write.earlier_edit is None:
             del self._edits[write.key]
             self._written.discard(write.key)

@@ -72,6 +72,29 @@ def test_search_ranks_and_keeps_references_whole(project):
     assert totals == [1, 2, 1, 0]
 
 
+def test_searching_between_writes_stays_right_and_seldom_indexes_a_row_again(project):
+    firm, built = load_world("firm", project=project), []
+
+    def build(rows):
+        built.extend(rows)
+
+    def found(query):
+        return Call(firm.call)("search_chat", query=query)["total"]
+
+    for number in range(200):
+        row = firm.chat_messages.add(channel="a", thread_id="t", author="b", text=f"late N-{number}", sent_at=firm.now)
+        assert (found("late"), found(f"late N-{number}")) == (number + 1, 1)
+        assert len(firm.chat_messages.layers(build)) <= 10
+    assert len(built) < 200 * 10
+    firm.apply(())
+    firm.chat_messages.update(row, text="early")
+    assert len(firm.chat_messages.layers(build)) > 2
+    assert [one.text for one in firm.chat_messages.where(channel="a")][-1] == "early"
+    firm._journal.undo()
+    assert firm.chat_messages.where(channel="a")[-1] == row
+    assert (found("late"), found("early")) == (200, 0)
+
+
 def test_many_changed_rows_are_found_after_updates_and_undoing(project):
     firm = load_world("firm", project=project)
     rows = [firm.documents.add(title="Page", text="", folder=f"f{number % 2}") for number in range(80)]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import log
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from silo_mcp.world.records import Key, PlainRecord, key_of
 from silo_mcp.world.table import Table
@@ -35,28 +35,42 @@ class FullText(Generic[R]):
 
     def search(self, table: Table[R], query: str, *, every_word: bool) -> list[R]:
         """The rows that have every word of `query`, or any, with the best first."""
-        indexes, size, words = table.layers(self._index), len(table), words_in(query)
-        scores, matched = defaultdict[Key, float](float), Counter[Key]()
+        score = self._with_every_word if every_word else self._with_any_word
+        scores = score(table, words_in(query))
+        return [table[key] for key in sorted(scores, key=lambda key: (-scores[key], str(key)))]
+
+    def _with_every_word(self, table: Table[R], words: list[str]) -> dict[Key, float]:
+        """Only the rows of the rarest word are looked at. As each result has all the words, they weigh the same."""
+        scores = {}
+        for rows, index in table.layers(self._index):
+            hits = [index.get(word, {}) for word in words]
+            for place in min(hits, key=len, default=()):
+                key, row = rows[place]
+                if all(place in weights for weights in hits) and table.get(key) is row:
+                    scores[key] = sum(weights[place] for weights in hits)
+        return scores
+
+    def _with_any_word(self, table: Table[R], words: list[str]) -> dict[Key, float]:
+        indexes, size, scores = table.layers(self._index), len(table), defaultdict[Key, float](float)
         for word in words:
-            hits = {key: hit for index in indexes for key, row, hit in index.get(word, ()) if table.get(key) is row}
+            found = ((rows[place], weight) for rows, index in indexes for place, weight in index.get(word, {}).items())
+            hits = {key: weight for (key, row), weight in found if table.get(key) is row}
             rarity = log(1 + (size - len(hits) + 0.5) / (len(hits) + 0.5))
-            matched.update(hits.keys())
             for key, weight in hits.items():
                 scores[key] += rarity * weight
-        keys = [key for key in scores if not every_word or matched[key] == len(words)]
-        return [table[key] for key in sorted(keys, key=lambda key: (-scores[key], str(key)))]
+        return scores
 
-    def _index(self, rows: Iterable[R]) -> dict[str, list[tuple[Key, Any, float]]]:
-        index = defaultdict[str, list[tuple[Key, Any, float]]](list)
-        for row in rows:
+    def _index(self, rows: Iterable[R]) -> tuple[list[tuple[Key, R]], dict[str, dict[int, float]]]:
+        """The rows with their keys, and each word's weight in them by their place in that list."""
+        keyed, index = [(key_of(row), row) for row in rows], defaultdict[str, dict[int, float]](dict)
+        for place, (_, row) in enumerate(keyed):
             text = " ".join(str(getattr(row, field) or "") for field in self.fields).casefold()
             words = _WORD.findall(text)
             damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(words) / _TYPICAL_LENGTH)
             words += [word for word in _JOINED_WORD.findall(text) if not word.isalnum()]
-            key = key_of(row)
             for word, count in Counter(map(_singular, words)).items():
-                index[word].append((key, row, count / (count + damping)))
-        return index
+                index[word][place] = count / (count + damping)
+        return keyed, index
 
 
 def excerpt(text: str, query: str, length: int = 200) -> str:

@@ -3,7 +3,7 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from decimal import Decimal, DecimalException
 from typing import Annotated, Any, TypeVar
@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from silo_mcp.kit.office.fulltext import FullText, excerpt
-from silo_mcp.kit.office.model import Channel, ChatMessage, Document, Email, Folder, Office
+from silo_mcp.kit.office.model import Channel, ChatMessage, Document, Email, Folder, KnownAnswer, Office
 from silo_mcp.kit.users import current_user_tool
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.errors import InvalidInput, NotFound
@@ -46,7 +46,9 @@ def _messages(
         found = sorted(table, key=lambda one: one.sent_at)[::-1]
     now, since, until = office.now, days[0] or date.min, days[1] or date.max
     found = [one for one in found if one.sent_at <= now and since <= one.sent_at.date() <= until]
-    return [one for one in found if all(getattr(one, name).lower() == value for name, value in wanted.items())]
+    for name, value in wanted.items():
+        found = [one for one in found if getattr(one, name).lower() == value]
+    return found
 
 
 def _arrived(office: Office, table: Table[M], key: str) -> M:
@@ -194,6 +196,14 @@ def post_message(office: Office, channel: str, text: FreeText, reply_to: Ref[Cha
     return _post(office, name, text, parent.thread_id if parent else None)
 
 
+def _by_topic(answers: Iterable[KnownAnswer]) -> dict[tuple[str, str], list[KnownAnswer]]:
+    index: dict[tuple[str, str], list[KnownAnswer]] = {}
+    for answer in answers:
+        for topic in answer.about:
+            index.setdefault((answer.colleague, topic.casefold()), []).append(answer)
+    return index
+
+
 @tool
 def ask_colleague(office: Office, colleague: str, about: str, question: FreeText) -> ChatMessage:
     """Ask a colleague about one thing, in a direct message. The answer comes in that thread, usually within the hour.
@@ -208,8 +218,9 @@ def ask_colleague(office: Office, colleague: str, about: str, question: FreeText
     if person is None or not getattr(person, "active", True):
         raise NotFound(f"Nobody who works here has the address '{one_line(colleague)}'. Look in the directory.")
     asked = _post(office, person.email, f"About {topic}: {_written('question', question)}")
-    answers = reversed(office.known_answers.where(colleague=person.email))
-    known = next((one for one in answers if topic.casefold() in map(str.casefold, one.about)), None)
+    answers = office.known_answers
+    found = [one for layer in answers.layers(_by_topic) for one in layer.get((person.email, topic.casefold()), ())]
+    known = next((one for one in reversed(found) if answers.get(one.id) is one), None)
     office.chat_messages.add(
         channel=person.email,
         thread_id=asked.thread_id,
