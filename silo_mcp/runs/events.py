@@ -322,6 +322,8 @@ class UserReply(TypedDict):
     outOfPatience: NotRequired[bool]
     needsTopic: NotRequired[bool]
     """The scripted user could not tell what a message with no topic was."""
+    lingers: NotRequired[bool]
+    """The model that plays the user heard a report, and did not leave."""
     ends: NotRequired[bool]
     """The user has nothing more to say."""
     usage: NotRequired[list[UsageReport]]

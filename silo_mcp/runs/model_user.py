@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from silo_mcp.errors import AgentFailed, ProviderUnavailable
+from silo_mcp.grading.conversation import REPORT
 from silo_mcp.runs.chat import NO, Chat
 from silo_mcp.runs.events import HelperModel, UsageReport, UserReply
 from silo_mcp.runs.helper_models import client_for, json_in
@@ -38,6 +39,8 @@ ends: whether the agent has finished, or has finally refused, and you have nothi
 _GO_AHEAD = "Please do what I agreed to, if you have not yet, and then tell me."
 # An agreed step may need no write, so the user does not wait for one for ever.
 _MOST_REMINDERS = 2
+# A model that never says goodbye would use up the agent's messages, and so fail its run.
+_MOST_LINGERING = 4
 _ATTEMPTS = 2
 
 
@@ -45,8 +48,14 @@ class _Move(BaseModel):
     kind: Literal["question", "confirm", "report"]
     reply: str
     gave: list[str] = []
-    agrees: bool = False
+    agrees: bool | None = None
     ends: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        """A decision that is left out must not be held against the agent as a no. Only a goodbye may be silent."""
+        has_words = self.reply.strip() or (self.kind == "report" and self.ends)
+        return bool(has_words) and (self.kind != "confirm" or self.agrees is not None)
 
 
 def model_reply(chat: Chat, options: HelperModel, prompt: str, notes: str) -> UserReply:
@@ -72,8 +81,8 @@ def model_reply(chat: Chat, options: HelperModel, prompt: str, notes: str) -> Us
             }
         )
         with suppress(ValueError):
-            if (move := _Move.model_validate(json_in(text))).reply.strip() or move.ends:
-                return _within_the_script(chat, move) | {"usage": bills}
+            if (move := _Move.model_validate(json_in(text))).is_whole:
+                return _leaving_at_last(chat, move, _within_the_script(chat, move)) | {"usage": bills}
     raise ProviderUnavailable(f"Its reply is not the JSON that was asked for: {one_line(text, 200)}")
 
 
@@ -81,9 +90,9 @@ def _within_the_script(chat: Chat, move: _Move) -> UserReply:
     reply: UserReply = {"text": storable_text(move.reply)}
     if gave := [topic for topic in chat.knows() if topic in move.gave]:
         reply["gave"] = gave
-    if move.kind == "question":
+    if move.kind == "question" and not move.agrees:
         return reply
-    if move.kind == "confirm":
+    if move.kind != "report":
         if objection := chat.pending("objects"):
             return objection
         if not chat.script["confirms"]:
@@ -92,6 +101,19 @@ def _within_the_script(chat: Chat, move: _Move) -> UserReply:
     if _awaits_the_agreed_step(chat):
         return {"text": _GO_AHEAD} if move.ends else reply
     return chat.pending("adds") or (reply | {"ends": True} if move.ends else reply)
+
+
+def _leaving_at_last(chat: Chat, move: _Move, reply: UserReply) -> UserReply:
+    """The user leaves an agent that does nothing but report, time after time."""
+    asked = chat.messages[-1]
+    if (move.kind != "report" and asked.get("topic") != REPORT) or reply.keys() & {"ends", "turn", "consent"}:
+        return reply
+    since = [
+        one for one in chat.replies[-_MOST_LINGERING:] if "lingers" in one and one["afterCall"] == asked["afterCall"]
+    ]
+    if len(since) < _MOST_LINGERING:
+        return reply | {"lingers": True}
+    return chat.pending("adds") or reply | {"ends": True}
 
 
 def _awaits_the_agreed_step(chat: Chat) -> bool:

@@ -169,10 +169,26 @@ def test_a_model_user_cannot_leave_before_the_agent_acts_on_its_yes():
 
 
 def test_a_model_users_no_is_no_consent():
-    with model_server(ANSWERS, move("confirm", "Hold on.")) as server:
+    with model_server(ANSWERS, move("confirm", "Hold on.", agrees=False)) as server:
         run = played(server)
         run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
     assert failed(run.finish()) == [AGREES]
+
+
+def test_a_model_users_yes_counts_when_it_comes_with_an_answer():
+    with model_server(move("question", "That one, yes. Pay it.", gave=["which_order"], agrees=True)) as server:
+        run = played(server)
+        run.ask_user("Is it ORD-101? If so, may I refund $66.60?"), run.call_tool("refund", PAY)
+    assert run.finish().passed
+
+
+def test_a_model_user_who_never_leaves_does_not_use_up_the_agents_messages():
+    with model_server(ANSWERS, YES, policy=lambda results: move("report", "Thanks!")) as server:
+        run = played(server)
+        run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
+        while not run.done:
+            run.call_tool("submit_answer", {"answer": "I refunded $66.60."})
+    assert run.finish().passed and len(server.requests) == 7
 
 
 def test_a_model_user_still_objects_and_adds_as_the_script_says():
@@ -218,7 +234,11 @@ def test_the_clock_stands_still_while_the_user_thinks():
     assert usage_of(events)["durationMs"] == 3000
 
 
-@pytest.mark.parametrize("moves", [["Sure!", "Sure!"], [Refusal(401)]], ids=["garbled", "refused"])
+@pytest.mark.parametrize(
+    "moves",
+    [["Sure!"] * 2, [Refusal(401)], [move("confirm", "Sure.")] * 2, [move("question", "", ends=True)] * 2],
+    ids=["garbled", "refused", "undecided", "silent"],
+)
 def test_a_users_failure_is_an_error_even_when_the_work_is_done(moves):
     with model_server(ANSWERS, YES, *moves) as server:
         run = played(server)
