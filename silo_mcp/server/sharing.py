@@ -7,6 +7,7 @@ be restarted. `hub.py` is the other end. Nothing here imports the SDK, as a clie
 import hashlib
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -64,10 +65,13 @@ def relay(server: str, options: object, runs_dir: Path, incoming: int, outgoing:
 
 
 def _client() -> str:
-    """The program that started this server. A shell or launcher in between has this command among its arguments."""
+    """The program that started this server. A shell or launcher in between has this command among its arguments.
+
+    A program whose arguments hold several such commands is their client.
+    """
     for parent in psutil.Process().parents():
         words = " ".join(parent.as_dict(["cmdline"], ad_value=[])["cmdline"])
-        if " serve " not in words or " --server" not in words:
+        if " serve " not in words or len(re.findall(r"--server\b", words)) != 1:
             return identity(parent)
     return ""
 

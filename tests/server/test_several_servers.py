@@ -195,6 +195,8 @@ def test_another_program_gets_a_run_of_its_own_and_a_launcher_does_not(tmp_path)
             assert stranger.recv(100) == b""
         assert asyncio.run(calls_seen_by(launcher)) == 1
         assert asyncio.run(calls_seen_by([str(program)])) == 0
+        # A client that is given its servers' commands is no launcher of either.
+        assert asyncio.run(calls_seen_by([str(program), "silo-mcp serve --server a", "silo-mcp serve --server b"])) == 0
 
 
 def test_a_shared_server_that_cannot_start_says_why(tmp_path):
