@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count, pairwise
@@ -23,6 +24,7 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _LIKE_A_TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[\w+=~-][\w+/=.~-]{19,}")
+_HEADER_OPTIONS = ("--header", "--headers", "-H")
 _SWITCHES = {"true", "false", "none", "null"}
 _SHORTEST = 4
 
@@ -87,11 +89,8 @@ class Secrets:
 
     def __init__(self, environment: Mapping[str, str], headers: Mapping[str, str], command: Iterable[str]) -> None:
         """`command` is the server's command line, or its URL."""
-        words = list(command)
         settings = [(name, value) for name, value in environment.items() if name not in ("PWD", "OLDPWD")]
-        settings += [(name, value) for name, value in pairwise(words) if name.startswith("-")]
-        settings += [(name, value) for name, _, value in (word.partition("=") for word in words)]
-        settings += [("secret", value) for value in headers.values()] + [("", word) for word in words]
+        settings += [*_settings_in(list(command)), *(("secret", value) for value in headers.values())]
         found = {secret for name, value in settings for secret in _secrets_in(name, value.strip())}
         found = {secret for secret in found if len(secret) >= _SHORTEST and secret.lower() not in _SWITCHES}
         spellings = {spelled for secret in found for spelled in _spellings(secret)}
@@ -117,6 +116,18 @@ class Secrets:
         return self._usual(text)
 
 
+def _settings_in(words: list[str]) -> Iterator[tuple[str, str]]:
+    """Each value in a command, with its name if it has one. A word may be a whole line, as for `sh -c`."""
+    named = [pair for pair in pairwise(words) if pair[0].startswith("-")] + [word.partition("=")[::2] for word in words]
+    for name, value in named:
+        yield ("secret", value.partition(":")[2]) if name in _HEADER_OPTIONS and ":" in value else (name, value)
+    for word in words:
+        yield "", word
+        with suppress(ValueError):
+            if not word.startswith("-") and len(line := shlex.split(word)) > 1:
+                yield from _settings_in(line)
+
+
 def _secrets_in(name: str, value: str) -> Iterator[str]:
     if _SECRET_NAME.search(name) and not (value.isdigit() and "tokens" in name.lower()):  # a limit, as MAX_TOKENS is
         yield value
@@ -130,7 +141,7 @@ def _secrets_in(name: str, value: str) -> Iterator[str]:
     with suppress(ValueError):
         if "://" in value:
             url = urlsplit(value)
-            yield unquote(url.password or "")
+            yield unquote(url.password or (url.scheme.startswith("http") and url.username) or "")  # a token as the user
             for key, part in (*parse_qsl(url.query), *(("", step) for step in url.path.split("/"))):
                 yield from _secrets_in(key, part)
         elif value.startswith("{"):

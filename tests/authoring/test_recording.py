@@ -11,6 +11,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from silo_mcp.authoring.validation.validate import validate
+from silo_mcp.project.recordings import Secrets
 from tests.support import SILO, silo
 
 REAL = [sys.executable, str(Path(__file__).with_name("real_server.py"))]
@@ -154,3 +155,19 @@ def test_a_url_that_does_not_answer_is_reported_without_its_key(project):
             process.stdin.flush()
             assert process.wait(30) == 2
             assert process.stderr.read().decode().strip() == "Error: The recording cannot go on (ConnectError)."
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["bridge", "--header", "X-Api-Key: hunter22"],
+        ["bridge", "--header=Authorization:Bearer hunter22"],
+        ["bridge", "-H", "X-Tenant: hunter22"],
+        ["sh", "-c", "API_KEY=hunter22 node mail.js"],
+        ["sh", "-c", "node mail.js --token 'hunter22'"],
+        ["https://hunter22@127.0.0.1/mcp"],
+    ],
+)
+def test_a_secret_is_found_in_a_bridges_header_a_shells_line_and_a_urls_user(command):
+    hidden = Secrets({}, {}, command).hidden_in("node mail.js refused hunter22")
+    assert hidden == "node mail.js refused [redacted]"
