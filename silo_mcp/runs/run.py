@@ -19,7 +19,8 @@ from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
-from silo_mcp.grading.solution import Call
+from silo_mcp.grading.gold import RefusedGold
+from silo_mcp.grading.solution import Call, CallFailed
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs import talking, task_tools
@@ -47,7 +48,7 @@ from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.opening import start_trace
-from silo_mcp.runs.result import Result
+from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace
 from silo_mcp.runs.verdict import verdict_on
@@ -263,7 +264,16 @@ class Run:
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
         task = self.suite.task(self.task_id).load_facts(self.start["facts"])
-        return task.solve(call or Call(self.call_tool, self.offered))
+        try:
+            return task.solve(call or Call(self.call_tool, self.offered))
+        except RefusedGold as refused:
+            if not (
+                self._faults or self.config.get("servers") or self.config.get("tools") or self.reason in EARLY_ENDS
+            ):
+                raise
+            # If the gold calls are at fault as well, the verifier says so: it plays them on a world of their own.
+            cause = "The gold calls were not written for this run's faults, limits or fewer tools."
+            raise CallFailed(f"{cause} {refused.refusals[min(refused.refusals)]}") from None
 
     def note(self, event: Note) -> None:
         """Trace something that is no call, such as a `model_step`."""

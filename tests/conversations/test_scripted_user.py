@@ -9,6 +9,7 @@ from mcp import Client
 
 from silo_mcp import open_run
 from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.grading.solution import CallFailed
 from silo_mcp.runs.rebuilding import rebuild
 from tests.serving import stdio_client, verdict
 from tests.support import ROOT
@@ -191,6 +192,14 @@ def test_a_topic_that_the_world_lacks_is_an_error(tmp_path):
 def test_a_misspelt_tool_makes_no_rule_that_cannot_fail(tmp_path):
     run = start(project=changed_shop(tmp_path, "tasks/shop/talk.py", 'before="refund"', 'before="refnd"'))
     assert "refnd, which is no tool" in run.finish(run.solve()).error
+
+
+@pytest.mark.parametrize("options", [{"faults": "rate_limit=1"}, {"tools": ["get_order"]}])
+def test_gold_calls_are_not_blamed_for_a_runs_faults_or_missing_tools(options):
+    run = start("FROM-A-FILE", **options)
+    with pytest.raises(CallFailed, match="not written for this run's faults") as raised:
+        run.solve()
+    assert "mayFail" not in str(raised.value)
 
 
 def test_a_tool_can_end_the_run_unless_it_refuses(tmp_path):
