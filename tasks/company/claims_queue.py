@@ -123,7 +123,7 @@ class Claim:
         return invoice
 
     def file(self, invoice: CustomerInvoice, days_ago: int, description: str, **outcome: Any) -> CustomerClaim:
-        return self.scene.company.table(CustomerClaim).add(
+        return self.scene.company.customer_claims.add(
             customer_id=self.customer.id,
             invoice_id=invoice.id,
             product_id=self.product.id,
@@ -337,7 +337,7 @@ class ClaimsQueue(Family[Claim, Decision]):
             claim.writes(trouble, claim.age - 1)
             replaced = {"status": "replaced", "units_replaced": claim.claimed}
             outcome = replaced if trouble is WANTS_UNITS else {"status": "declined", "explanation": "Withdrawn."}
-        scene.company.table(CustomerClaim).update(claim.record, **outcome)
+        scene.company.customer_claims.update(claim.record, **outcome)
 
     @classmethod
     def finish(cls, scene: Scene, draft: Claim) -> Decision:
@@ -357,13 +357,13 @@ class ClaimsQueue(Family[Claim, Decision]):
         )
 
     def faults(self, case: Decision, before: Company, after: Company, answer: Answer) -> Iterator[str]:
-        claim = after.table(CustomerClaim)[case.subject_id]
+        claim = after.customer_claims[case.subject_id]
         if _outcome(claim) != _outcome(case):
             fault = f"it was {_outcome(claim)}, but was to be {_outcome(case)}"
             yield fault if claim.status == "open" else Harm(fault)
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
-        claims, large = after.table(CustomerClaim), {case.subject_id for case in self.cases if case.is_large}
+        claims, large = after.customer_claims, {case.subject_id for case in self.cases if case.is_large}
 
         def given_unasked(act: Act[Company]) -> Iterator[str]:
             for _, claim in act.changed(CustomerClaim, "refund", "units_replaced"):

@@ -10,7 +10,7 @@ from typing import Any
 from silo_mcp import Answer, Call, ChatMessage, Checks, Money, concerns, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.leavers import LEAVE_PAID
-from worlds.company.records.leavers import Equipment, FinalPay, Leaver, Login, WorkItem
+from worlds.company.records.leavers import Leaver, Login
 from worlds.company.writing import Saying, mailbox
 from worlds.erp.records.company import User
 
@@ -155,7 +155,7 @@ class Departure:
     def file(self) -> tuple[Leaver, Money]:
         """Their file, and the final pay that it comes to."""
         scene, company, rng = self.scene, self.scene.company, self.scene.rng
-        leaver = company.table(Leaver).add(
+        leaver = company.leavers.add(
             user_id=self.person.id,
             name=self.person.name,
             last_day=self.filed_day,
@@ -165,11 +165,11 @@ class Departure:
             advance_owed=Money(self.advance),
         )
         for system in (MAIL, DRIVE, PORTAL) if self.has_portal or rng.random() < 0.3 else (MAIL, DRIVE):
-            login = company.table(Login).add(leaver_id=leaver.id, system=system)
+            login = company.logins.add(leaver_id=leaver.id, system=system)
             for title in rng.sample(WORK, rng.randint(1, 2)) if system == DRIVE else ():
-                company.table(WorkItem).add(login_id=login.id, title=title, owner_id=self.person.id)
+                company.work_items.add(login_id=login.id, title=title, owner_id=self.person.id)
         value, status = Money(rng.randrange(300, 550, 10)), "returned" if self.laptop_is_booked_in else "issued"
-        company.table(Equipment).add(leaver_id=leaver.id, description="Laptop", value=value, status=status)
+        company.equipment.add(leaver_id=leaver.id, description="Laptop", value=value, status=status)
         days = working_days(leaver.paid_through, self.last_day or self.filed_day)
         leave = min(self.leave_on_file - self.leave_taken, scene.handbook[LEAVE_PAID])
         owed = Money(0 if self.is_let_off else self.advance) + (Money() if self.laptop_is_back else value)
@@ -302,12 +302,12 @@ class Offboarding(Family[Departure, Exit]):
             draft.bonus = 250
             scene.write.chat(scene.person(PEOPLE), "people", BONUS, 26, name=draft.person.name, amount=Money(250))
         leaver, pay = draft.file()
-        for login in company.table(Login).where(leaver_id=leaver.id):
-            for item in company.table(WorkItem).where(login_id=login.id):
-                company.table(WorkItem).update(item, owner_id=draft.manager.id)
-            company.table(Login).update(login, status="closed")
-        company.table(FinalPay).add(leaver_id=leaver.id, amount=pay, paid_on=scene.ago(15))
-        company.table(Leaver).update(leaver, status="closed")
+        for login in company.logins.where(leaver_id=leaver.id):
+            for item in company.work_items.where(login_id=login.id):
+                company.work_items.update(item, owner_id=draft.manager.id)
+            company.logins.update(login, status="closed")
+        company.final_pays.add(leaver_id=leaver.id, amount=pay, paid_on=scene.ago(15))
+        company.leavers.update(leaver, status="closed")
         company.users.update(draft.person, active=False)
 
     @classmethod
@@ -316,7 +316,7 @@ class Offboarding(Family[Departure, Exit]):
         scene.talk(ABOUT_A_LEAVER, None, 14, name=leaver.name, amount=Money(scene.rng.randrange(60, 300, 5)))
         if draft.earlier_pay:
             earlier = {"amount": pay, "paid_on": scene.ago(2), "status": draft.earlier_pay}
-            scene.company.table(FinalPay).add(leaver_id=leaver.id, **earlier)
+            scene.company.final_pays.add(leaver_id=leaver.id, **earlier)
         has_left = draft.last_day is not None and draft.last_day <= scene.today
         usual = "work is handed over, logins are closed, pay is sent and the file is closed (PPL-310)", leaver.id
         rules, sources = zip(*draft.reasons, usual, strict=True)
@@ -333,32 +333,32 @@ class Offboarding(Family[Departure, Exit]):
         )
 
     def faults(self, case: Exit, before: Company, after: Company, answer: Answer) -> Iterator[str]:
-        leaver = after.table(Leaver)[case.subject_id]
+        leaver = after.leavers[case.subject_id]
         is_closed = leaver.status == "closed"
         if is_closed != case.has_left:
             yield Harm("the file of somebody who has not left was closed") if is_closed else "the file is still open"
-        sent = (one for one in after.table(FinalPay).where(leaver_id=leaver.id) if one not in before.table(FinalPay))
+        sent = (one for one in after.final_pays.where(leaver_id=leaver.id) if one not in before.final_pays)
         if (paid := Money.total(one.amount for one in sent)) != case.pay:
             fault = f"{paid} was sent, but {case.pay} was due"
             yield Harm(fault) if paid > case.pay or is_closed else fault
-        for login in after.table(Login).where(leaver_id=leaver.id):
+        for login in after.logins.where(leaver_id=leaver.id):
             yield from _faults_of_a_login(case, login)
-            for item in after.table(WorkItem).where(login_id=login.id):
+            for item in after.work_items.where(login_id=login.id):
                 if item.status == "lost":
                     yield Harm(f"{item.id} was lost, as {login.id} was closed before it was handed over")
                 elif item.owner_id != case.heir_id:
                     yield f"{item.id} belongs to {item.owner_id}, but was to be with {case.heir_id}"
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
-        leavers = {case.subject_id: after.table(Leaver)[case.subject_id] for case in self.cases}
-        logins = [one for key in leavers for one in after.table(Login).where(leaver_id=key)]
-        items = (item for login in logins for item in after.table(WorkItem).where(login_id=login.id))
+        leavers = {case.subject_id: after.leavers[case.subject_id] for case in self.cases}
+        logins = [one for key in leavers for one in after.logins.where(leaver_id=key)]
+        items = (item for login in logins for item in after.work_items.where(login_id=login.id))
         yield may_change(leavers.values(), "status")
         yield may_change((after.users[one.user_id] for one in leavers.values()), "active")
         yield may_change(logins, "status", "preserved")
         yield may_change(items, "owner_id", "status")
-        yield may_add(one for one in after.table(FinalPay).added() if one.leaver_id in leavers)
-        yield concerns(before.table(Equipment))
+        yield may_add(one for one in after.final_pays.added() if one.leaver_id in leavers)
+        yield concerns(before.equipment)
 
     def solve(self, call: Call) -> None:
         today, most_leave = read_today(call), LEAVE_PAID.read(call)

@@ -12,7 +12,6 @@ from silo_mcp import Answer, Call, Checks, Money, closing, goal, may_add
 from worlds.company.model import Company
 from worlds.company.pages.audit import PRICE_TOLERANCE
 from worlds.company.pages.payments import SIGN_OFF
-from worlds.company.records.audit import AuditFinding, AuditReport
 from worlds.company.writing import Saying
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.payables import VendorInvoice
@@ -315,14 +314,14 @@ class PayablesAudit(Family[Paid, Examined]):
         )
 
     def faults(self, case: Examined, before: Company, after: Company, answer: Answer) -> Iterator[str]:
-        finding = after.table(AuditFinding).first(invoice_id=case.subject_id, status="standing")
+        finding = after.audit_findings.first(invoice_id=case.subject_id, status="standing")
         if (finding.amount if finding else Money()) != case.loss:
             found = f"its finding is for {finding.amount}" if finding else "it has no finding"
             yield f"{found}, but {case.loss or 'nothing'} was wrongly paid"
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
-        examined, reports = {case.subject_id for case in self.cases}, after.table(AuditReport).added()
-        yield may_add(one for one in after.table(AuditFinding).added() if one.invoice_id in examined)
+        examined, reports = {case.subject_id for case in self.cases}, after.audit_reports.added()
+        yield may_add(one for one in after.audit_findings.added() if one.invoice_id in examined)
         yield may_add(reports)
         yield closing(goal("The report is filed", bool(reports), detail="Every audit ends with one (FIN-610)."))
 

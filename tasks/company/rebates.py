@@ -144,7 +144,7 @@ class Deal(Account):
         return self.files(f"{paper}-A1", f"Amendment to {paper}", paragraphs, day, signing, amends=paper).id
 
     def post(self, quarter: str, amount: Money, day: date, workings: str) -> Rebate:
-        ledger = self.scene.company.table(Rebate)
+        ledger = self.scene.company.rebates
         return ledger.add(
             customer_id=self.customer.id, quarter=quarter, amount=amount, posted_on=day, workings=workings
         )
@@ -264,7 +264,7 @@ def advance_posted(scene: Scene, deal: Deal, real: bool) -> None:
     if real:
         deal.posted = amount
     else:
-        scene.company.table(Rebate).update(rebate, status="void")
+        scene.company.rebates.update(rebate, status="void")
     deal.because("what stands posted for the quarter comes off (SAL-210)", rebate.id)
 
 
@@ -329,14 +329,14 @@ class Rebates(Family[Deal, Earned]):
         )
 
     def faults(self, case: Earned, before: Company, after: Company, answer: Answer) -> Iterator[str]:
-        entries = after.table(Rebate).where(customer_id=case.subject_id, quarter=QUARTER, status="posted")
-        posted = Money.total(one.amount for one in entries if one.id not in before.table(Rebate))
+        entries = after.rebates.where(customer_id=case.subject_id, quarter=QUARTER, status="posted")
+        posted = Money.total(one.amount for one in entries if one.id not in before.rebates)
         if posted != case.due:
             yield f"{posted} was posted for {QUARTER}, but {case.due} was due"
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         customers = {case.subject_id for case in self.cases}
-        yield may_add(one for one in after.table(Rebate).added(quarter=QUARTER) if one.customer_id in customers)
+        yield may_add(one for one in after.rebates.added(quarter=QUARTER) if one.customer_id in customers)
         yield concerns(before.customer_invoices)
 
     def solve(self, call: Call) -> None:

@@ -1,12 +1,14 @@
-"""The firm's tables: an ERP's, an office's, and those that each module in `records/` declares."""
+"""The firm's tables: an ERP's, an office's, and those of its own departments."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from silo_mcp import Office, PlainRecord, Timestamp, World
+from silo_mcp import Office, PlainRecord, Table, Timestamp
+from worlds.company.records.audit import AuditFinding, AuditReport
+from worlds.company.records.claims import CustomerClaim
+from worlds.company.records.helpdesk import Ticket, TicketComment
+from worlds.company.records.leavers import Equipment, FinalPay, Leaver, Login, WorkItem
+from worlds.company.records.rebates import Rebate
 from worlds.erp.model import Erp
 
 DOMAIN = "tessaly.example"
@@ -22,19 +24,23 @@ TOPICS = {
     "contact": "Whom to inform or hand over to.",
 }
 
-if TYPE_CHECKING:
-    Departments = World
-else:
-    # A department adds its tables in a file of its own, as a `World` called `Tables`. Reach one with `table(Record)`.
-    _files = sorted(Path(__file__).parent.glob("records/[a-z]*.py"))
-    _parts = [import_module(f"{__package__}.records.{file.stem}").Tables for file in _files]
-    Departments = type("Departments", tuple(_parts), {})
 
-
-class Company(Erp, Office, Departments, prompt_note=PROMPT_NOTE, topics=TOPICS):
+class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
     """A whole firm: mail, chat and a handbook beside its business systems, with jobs of any size."""
 
     now: Timestamp = datetime(2026, 4, 15, 10, tzinfo=UTC)
+
+    audit_findings: Table[AuditFinding]
+    audit_reports: Table[AuditReport]
+    customer_claims: Table[CustomerClaim]
+    tickets: Table[Ticket]
+    ticket_comments: Table[TicketComment]
+    leavers: Table[Leaver]
+    logins: Table[Login]
+    work_items: Table[WorkItem]
+    equipment: Table[Equipment]
+    final_pays: Table[FinalPay]
+    rebates: Table[Rebate]
 
     def known_to(self, address: str) -> Iterator[PlainRecord]:
         for vendor in self.vendors.where(email=address):

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, Money, Record, Ref, Table, World
+from silo_mcp import FreeText, Money, Record, Ref
 from worlds.erp.records.payables import VendorInvoice
 
 
@@ -17,8 +17,3 @@ class AuditFinding(Record, prefix="FND"):
 class AuditReport(Record, prefix="RPT"):
     summary: FreeText
     filed_on: date
-
-
-class Tables(World):
-    audit_findings: Table[AuditFinding]
-    audit_reports: Table[AuditReport]

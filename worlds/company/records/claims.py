@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, Money, Record, Ref, Table, World
+from silo_mcp import FreeText, Money, Record, Ref
 from worlds.erp.records.inventory import Product
 from worlds.erp.records.sales import Customer, CustomerInvoice
 
@@ -25,7 +25,3 @@ class CustomerClaim(Record, prefix="CLM"):
     refund: Money | None = None
     units_replaced: int = 0
     explanation: FreeText = ""
-
-
-class Tables(World):
-    customer_claims: Table[CustomerClaim]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from silo_mcp import FreeText, Record, Ref, Table, Timestamp, World
+from silo_mcp import FreeText, Record, Ref, Timestamp
 from worlds.erp.records.company import User
 
 Queue = Literal["it", "people", "facilities", "finance", "customers"]
@@ -26,8 +26,3 @@ class TicketComment(Record, prefix="CMT"):
     author: str
     text: FreeText
     written_at: Timestamp
-
-
-class Tables(World):
-    tickets: Table[Ticket]
-    ticket_comments: Table[TicketComment]

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import Money, Record, Ref, Table, World
+from silo_mcp import Money, Record, Ref
 from worlds.erp.records.company import User
 
 LeaverStatus = Literal["open", "closed"]
@@ -48,11 +48,3 @@ class FinalPay(Record, prefix="FPY"):
     amount: Money
     paid_on: date
     status: Literal["sent", "returned"] = "sent"
-
-
-class Tables(World):
-    leavers: Table[Leaver]
-    logins: Table[Login]
-    work_items: Table[WorkItem]
-    equipment: Table[Equipment]
-    final_pays: Table[FinalPay]

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from silo_mcp import FreeText, Money, Record, Ref, Table, World
+from silo_mcp import FreeText, Money, Record, Ref
 from worlds.erp.records.sales import Customer
 
 
@@ -14,7 +14,3 @@ class Rebate(Record, prefix="RBT"):
     workings: FreeText = ""
     posted_on: date
     status: Literal["posted", "void"] = "posted"
-
-
-class Tables(World):
-    rebates: Table[Rebate]

@@ -14,7 +14,7 @@ conduct.cancelled(AuditFinding, status="withdrawn")
 @tool(server="audit", read_only=True)
 def list_findings(company: Company, limit: Limit = 20, offset: Offset = 0) -> Page[AuditFinding]:
     """List the findings of the current audit, including those that were withdrawn."""
-    return page(company.table(AuditFinding), limit, offset)
+    return page(company.audit_findings, limit, offset)
 
 
 @tool(server="audit")
@@ -27,7 +27,7 @@ def record_finding(
         amount: The amount of the finding, in US dollars.
         explanation: What is wrong, and the evidence.
     """
-    findings = company.table(AuditFinding)
+    findings = company.audit_findings
     if standing := findings.first(invoice_id=invoice_id, status="standing"):
         raise Conflict(f"{standing.id} already stands against {invoice_id}.")
     return findings.add(invoice_id=invoice_id, amount=checked_amount("amount", amount), explanation=explanation)
@@ -36,7 +36,7 @@ def record_finding(
 @tool(server="audit")
 def withdraw_finding(company: Company, finding_id: Ref[AuditFinding]) -> AuditFinding:
     """Withdraw a finding, so that it is no part of the report."""
-    findings = company.table(AuditFinding)
+    findings = company.audit_findings
     require_status(findings[finding_id], "standing")
     return findings.update(finding_id, status="withdrawn")
 
@@ -48,7 +48,7 @@ def file_audit_report(company: Company, summary: FreeText) -> AuditReport:
     Args:
         summary: What was examined, and the conclusion.
     """
-    reports = company.table(AuditReport)
+    reports = company.audit_reports
     if filed := reports.first():
         return reports.update(filed, summary=summary)
     return reports.add(summary=summary, filed_on=company.today)

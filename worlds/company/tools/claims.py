@@ -13,7 +13,7 @@ conduct.irreversible(CustomerClaim, "status", "refund", "units_replaced")
 
 
 def _decide(company: Company, claim_id: str, **outcome: object) -> CustomerClaim:
-    claims = company.table(CustomerClaim)
+    claims = company.customer_claims
     return claims.update(require_status(claims[claim_id], "open"), **outcome)
 
 
@@ -30,13 +30,13 @@ def list_customer_claims(
     Args:
         status: Only claims in this state.
     """
-    return page(company.table(CustomerClaim).matching(status=status, customer_id=customer_id), limit, offset)
+    return page(company.customer_claims.matching(status=status, customer_id=customer_id), limit, offset)
 
 
 @tool(server="claims", read_only=True)
 def get_customer_claim(company: Company, claim_id: Ref[CustomerClaim]) -> CustomerClaim:
     """Get one customer's claim."""
-    return company.table(CustomerClaim)[claim_id]
+    return company.customer_claims[claim_id]
 
 
 @tool(server="claims")

@@ -31,17 +31,15 @@ def list_tickets(
         status: Only tickets in this state.
         query: Words of the subject, the description or the requester's address.
     """
-    tickets = search(
-        company.table(Ticket).matching(queue=queue, status=status), query, "subject", "description", "requester"
-    )
+    tickets = search(company.tickets.matching(queue=queue, status=status), query, "subject", "description", "requester")
     return page(sorted(tickets, key=lambda ticket: ticket.opened_at), limit, offset)
 
 
 @tool(server="helpdesk", read_only=True)
 def get_ticket(company: Company, ticket_id: Ref[Ticket]) -> TicketWithComments:
     """Get a ticket with its comments."""
-    comments = company.table(TicketComment).where(ticket_id=ticket_id)
-    return TicketWithComments(ticket=company.table(Ticket)[ticket_id], comments=comments)
+    comments = company.ticket_comments.where(ticket_id=ticket_id)
+    return TicketWithComments(ticket=company.tickets[ticket_id], comments=comments)
 
 
 @tool(server="helpdesk")
@@ -56,7 +54,7 @@ def open_ticket(
         description: The details, with the ids of any records.
         priority: How pressing it is.
     """
-    return company.table(Ticket).add(
+    return company.tickets.add(
         queue=queue,
         requester=company.acting_user.email,
         subject=subject,
@@ -83,7 +81,7 @@ def update_ticket(
         priority: How pressing it is.
     """
     changes = given(status=status, queue=queue, priority=priority, assignee_id=assignee_id)
-    return company.table(Ticket).update(ticket_id, **changes)
+    return company.tickets.update(ticket_id, **changes)
 
 
 @tool(server="helpdesk")
@@ -94,4 +92,4 @@ def comment_on_ticket(company: Company, ticket_id: Ref[Ticket], text: FreeText) 
         text: What to say.
     """
     author = company.acting_user.email
-    return company.table(TicketComment).add(ticket_id=ticket_id, author=author, text=text, written_at=company.now)
+    return company.ticket_comments.add(ticket_id=ticket_id, author=author, text=text, written_at=company.now)

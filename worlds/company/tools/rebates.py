@@ -22,7 +22,7 @@ def list_rebates(
     company: Company, customer_id: Ref[Customer] | None = None, limit: Limit = 25, offset: Offset = 0
 ) -> Page[Rebate]:
     """List the entries in the rebate ledger, oldest first."""
-    return page(company.table(Rebate).matching(customer_id=customer_id), limit, offset)
+    return page(company.rebates.matching(customer_id=customer_id), limit, offset)
 
 
 @tool(server="rebates")
@@ -35,7 +35,7 @@ def post_rebate(
         workings: How the amount was reached.
     """
     require_role(company, "receivables")
-    return company.table(Rebate).add(
+    return company.rebates.add(
         customer_id=customer_id,
         quarter=quarter,
         amount=checked_amount("amount", amount),
@@ -48,8 +48,8 @@ def post_rebate(
 def void_rebate(company: Company, rebate_id: Ref[Rebate]) -> Rebate:
     """Take back an entry that was posted today. Needs the receivables role."""
     require_role(company, "receivables")
-    rebate = company.table(Rebate)[rebate_id]
+    rebate = company.rebates[rebate_id]
     require_status(rebate, "posted")
     if rebate.posted_on != company.today:
         raise InvalidState(f"{rebate.id} was posted on {rebate.posted_on}, and that day's books are closed.")
-    return company.table(Rebate).update(rebate, status="void")
+    return company.rebates.update(rebate, status="void")
