@@ -20,9 +20,11 @@ def take_turns(turn: Agent, run: Run) -> str | None:
 
 
 def request_so_far(run: Run) -> str:
-    """The prompt, and all that has been said since."""
+    """The prompt, and all that has been said since. That of a reopened run already holds the talk up to its call."""
     speakers = {"agent_message": "You", "user_message": "The user"}
-    said = (f"{speakers[one['type']]}: {one['text']}" for one in run.chat.messages) if run.chat else ()
+    since = run.config["parent"]["call"] if "parent" in run.config else 0
+    messages = run.chat.messages if run.chat else ()
+    said = (f"{speakers[one['type']]}: {one['text']}" for one in messages if one["afterCall"] >= since)
     return "\n\n".join((run.prompt, *said))
 
 

@@ -10,11 +10,13 @@ import anyio
 import pytest
 from mcp import Client
 
-from silo_mcp import open_run
+from silo_mcp import open_run, reopen_run
 from silo_mcp.agents.spec import AgentSpec
+from silo_mcp.agents.turns import request_so_far
 from silo_mcp.agents.worker import load_agent
 from silo_mcp.report.diagnosis.rules import diagnose
 from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.transcript import prompt_with_history
 from silo_mcp.runs.usage import usage_of
 from tests.conversations.test_scripted_user import AGREES, PAY, PROPOSAL, SHOP, WHICH, changed_shop, start
 from tests.model_server import TOKENS_IN, TOKENS_OUT, Refusal, model_server
@@ -126,6 +128,15 @@ def test_a_command_that_only_prints_is_started_again_with_what_the_user_adds(run
     [folder] = runs_in(runs_dir)
     events = trace_of(folder)
     assert events[-1]["agentOutput"].endswith("I heard you.") and usage_of(events)["inputTokens"] == 10
+
+
+def test_an_agent_that_takes_over_a_run_is_told_the_earlier_talk_once(runs_dir):
+    run = open_run("shop", "WHICH", project=SHOP, store=True)
+    run.finish(run.solve())
+    again = reopen_run(run.folder, at=1, store=False)
+    again.prompt = prompt_with_history(again.events())
+    again.ask_user(PROPOSAL[1], PROPOSAL[0])
+    assert [request_so_far(again).count(text) for text in ("It is ORD-101", PROPOSAL[1])] == [1, 1]
 
 
 def test_a_model_that_ends_in_silence_still_hears_what_the_user_adds():
