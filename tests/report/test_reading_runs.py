@@ -17,7 +17,7 @@ def test_show_walks_from_the_verdict_to_the_next_step_without_the_world(runs_dir
     folder = play(runs_dir, LOOK, move("DEAL-001"), project=project, answer="Moved it.")
     shutil.rmtree(project)
     text = silo("show").stdout
-    parts = ["FAIL", "1 of 2 have", "DEAL-001 ownerId USR-002 → USR-001 (call 2)", "Moved it.", "part-way", "Next:"]
+    parts = ["FAIL", "1 of 2 have", "DEAL-001 ownerId USR-002 → USR-001 (call 2)", "Moved it.", "undone", "Next:"]
     assert sorted(parts, key=text.index) == parts
     document = json.loads(silo("show", folder.name[:-1], "--json").stdout)
     assert (document["reward"], document["diagnosis"][0]["code"]) == (0.5, "stopped_part_way")
