@@ -29,8 +29,9 @@ Article(
     "Vendors' offers",
     "Purchasing Manager",
     """An offer is a vendor's quotation, with its remarks and whatever the vendor has written about it since. It can be
-    taken up to its last day of validity. Unless the vendor says otherwise, its unit price holds for any part of the
-    quantity. Its freight is charged in full on each order, and its lead time runs in calendar days from today.""",
+    taken up to its last day of validity, and only for the requisition that it was given for. Unless the vendor says
+    otherwise, its unit price holds for any part of the quantity. Its freight is charged in full on each order, and its
+    lead time runs in calendar days from today.""",
     """An order carries the price, freight and lead time of the offer as it now stands. Award a quotation that is
     taken whole and unchanged, and otherwise order directly on the requisition. We do not bargain during a run.""",
     """Nothing is ordered from a vendor who is on hold, or whom somebody with authority over vendors has ruled out
