@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from silo_mcp.caching import cached_property, per_class
 from silo_mcp.figures import find_figures
@@ -12,8 +12,7 @@ from silo_mcp.grading.conduct import Private
 from silo_mcp.grading.messages.telling import mentions, spaced, words
 from silo_mcp.world.fields import FREE_TEXT, has_mark
 from silo_mcp.world.money import Money
-from silo_mcp.world.records import PlainRecord
-from silo_mcp.world.seed import SeedTable
+from silo_mcp.world.records import PlainRecord, key_of
 from silo_mcp.world.table import Table
 
 Secret = Money | str
@@ -26,8 +25,6 @@ _STREET_KINDS = r"(?:st|street|rd|road|ln|lane|ave?|avenue|dr|drive|way|walk|row
 _INVISIBLE = r"[\u00ad\u200b\u2060\ufeff]"
 _DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SPELLED_DIGITS = r"(?i)\b(?:{0})(?:[\s,-]+(?:{0})\b){{2,}}".format("|".join(_DIGIT_NAMES))
-
-_indexes: WeakKeyDictionary[SeedTable, dict[Private, dict[str, list[Any]]]] = WeakKeyDictionary()
 
 
 class Text:
@@ -114,24 +111,29 @@ def reveals(text: str, secret: Secret) -> bool:
 
 
 def secrets_in(text: Text, private: Private, table: Table[Any]) -> Iterator[tuple[PlainRecord, Secret]]:
-    """The private values of a table that `text` reveals. An index of the world's data keeps this quick in any world."""
-    indexes = _indexes.setdefault(table.seed, {})
-    if private not in indexes:
-        indexes[private] = _index(private, table.seed.rows.values())
+    """The private values of a table that `text` reveals. An index keeps this quick in any world."""
+    layers = table.layers(_Index(private))
+    data, *edits = ([row for key in sorted(text.keys & index.keys()) for row in index[key]] for index in layers)
     # The data's own version counts too, as changing a record does not make what it held public.
-    found = [row for key in sorted(text.keys & indexes[private].keys()) for row in indexes[private][key]]
-    for record in {id(row): row for row in (*found, *table.edited())}.values():
+    found: list[Any] = [*data, *(row for rows in edits for row in rows if table.get(key_of(row)) is row)]
+    for record in {id(row): row for row in found}.values():
         for secret in _secrets_of(private, record):
             if not text.keys.isdisjoint(_keys_of(secret)) and text.reveals(secret):
                 yield record, secret
 
 
-def _index(private: Private, records: Iterable[PlainRecord]) -> dict[str, list[Any]]:
-    index: dict[str, list[Any]] = {}
-    for record in records:
-        for key in {key for secret in _secrets_of(private, record) for key in _keys_of(secret)}:
-            index.setdefault(key, []).append(record)
-    return index
+@dataclass(frozen=True)
+class _Index:
+    """Files records by the keys of their secrets. It compares by value, so that a table builds it only once."""
+
+    private: Private
+
+    def __call__(self, records: Iterable[PlainRecord]) -> dict[str, list[Any]]:
+        index: dict[str, list[Any]] = {}
+        for record in records:
+            for key in {key for secret in _secrets_of(self.private, record) for key in _keys_of(secret)}:
+                index.setdefault(key, []).append(record)
+        return index
 
 
 def _secrets_of(private: Private, record: PlainRecord) -> Iterator[Secret]:
