@@ -412,7 +412,9 @@ def _faults_of_a_login(case: Exit, login: Login) -> Iterator[str]:
 def _words_about(call: Call, name: str) -> defaultdict[str, str]:
     """All that was written about a person, by its author's address."""
     messages = list(said(call.all("search_mail", query=name)))
-    for thread in dict.fromkeys(one["threadId"] for one in call.all("search_chat", query=name)):
+    # Search also finds a message that has the first name of one person and the surname of another.
+    found = (one for one in call.all("search_chat", query=name) if name in one["text"])
+    for thread in dict.fromkeys(one["threadId"] for one in found):
         messages += said(call("get_chat_thread", messageId=thread))
     words = defaultdict[str, str](str)
     for author, text in messages:

@@ -386,7 +386,8 @@ class Books:
         for _, text in said(call.all("search_mail", query=invoice["number"], sender=vendor["email"])):
             if memo := CREDITED.read(text):
                 owed -= Money(memo["amount"].removeprefix("$"))
-        return cash - owed
+        excess: Money = cash - owed
+        return excess
 
     def price(self, invoice: dict[str, Any], order: dict[str, Any], talk: list[tuple[str, str]], day: date) -> Money:
         """What we owed for a unit."""
@@ -397,4 +398,5 @@ class Books:
                 agreed = Money(clause["price"].removeprefix("$"))
         if billed == agreed or any(title == "Purchasing Manager" and RISE_AGREED.read(text) for title, text in talk):
             return billed
-        return billed if billed.amount * 100 <= agreed.amount * (100 + self.term(PRICE_TOLERANCE, day)) else agreed
+        tolerance: int = self.term(PRICE_TOLERANCE, day)
+        return billed if billed.amount * 100 <= agreed.amount * (100 + tolerance) else agreed
