@@ -91,8 +91,11 @@ class Export:
     def _fit(self, call: Exchange, tool: dict[str, Any] | None, forgives: bool) -> bool:
         """Whether to keep the call. Arguments that its tool forgave are rewritten as the schema has them."""
         result = call.result
+        is_question = call.tool == ASK_USER and not result  # the trace holds only those that the user heard
         if tool and isinstance(call.arguments, dict):
             schema = tool["inputSchema"]
+            if is_question and "topic" not in schema["properties"]:  # a model that plays the user reads none
+                call.arguments = {"message": call.arguments["message"]}
             if (key := dumps(schema)) not in self._checkers:
                 self._checkers[key] = checker(schema)
             violations = self._checkers[key]
@@ -100,7 +103,7 @@ class Export:
                 call.arguments = _typed(as_meant(call.arguments, schema), schema)
             if not violations(call.arguments):
                 return True
-        if result and (result["changes"] or not result["isError"]):
+        if is_question or (result and (result["changes"] or not result["isError"])):
             raise _LeftOut("with a call that was accepted but does not fit today's schema")
         self.dropped_calls += 1
         return False
@@ -109,7 +112,8 @@ class Export:
         """The best run of an episode with the worst, then the next best with the next worst. None is used twice."""
         groups = defaultdict[str, list[Row]](list)
         for run, row in rows:
-            setting = run.start["worldFingerprint"], run.start["taskFingerprint"], run.config.get("faults")
+            code = run.start["worldFingerprint"], run.start["taskFingerprint"]
+            setting = code, run.config.get("faults"), run.config.get("maxToolCalls")
             groups[dumps([[row[name] for name in _EPISODE], setting, _opening(row), row["tools"]])].append(row)
         for group in groups.values():
             group.sort(key=lambda row: -row["reward"])

@@ -3,7 +3,6 @@
 No tool is executed, unlike in `rebuilding.py`. The new trace begins with a copy of the history, so it stands alone.
 """
 
-import time
 from contextlib import nullcontext
 from copy import copy
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import cast
 
 from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs.events import Event, Parent, RunOptions, RunStart, ToolResult, every, size_in, start_of
+from silo_mcp.runs.events import Event, Failure, Parent, RunOptions, RunStart, ToolResult, every, size_in, start_of
 from silo_mcp.runs.folder import FORMAT_VERSION, read_events
 from silo_mcp.runs.limits import at_size
 from silo_mcp.runs.opening import begin_trace
@@ -40,9 +39,12 @@ def fork(run: Run, store: bool) -> Run:
         trace = run.trace.copy() if starts_alike else begin_trace(start, runs_dir, run.trace.after_start())
         twin = Run(run.environment, start, trace, run.private_notes, run.suite, copy_of(run.world))
         twin.calls, twin.reason, twin.prompt = run.calls, run.reason, run.prompt
-        twin.started, twin._stalled_before = run.started, run._stalled_before
+        # A run that is kept to fork from must not use up the time of its later forks.
+        twin.started -= run.last_active - run.started
+        twin._stalled_before = run._stalled_before
         twin._faults, twin._fault_of_ours = copy(run._faults), run._fault_of_ours.copy()
-        twin.unwritten_ending = run.unwritten_ending.copy()
+        if run.unwritten_ending:
+            trace.append(*run.unwritten_ending)
         if run.chat and twin.chat:
             twin.chat.messages, twin.chat.last_write = run.chat.messages.copy(), run.chat.last_write
         if twin.reason:
@@ -70,7 +72,15 @@ def reopen(suite: Suite, config: RunOptions, run_id: str = "", runs_dir: Path | 
         {"runId": run_id, "config": config, "client": None, "at": timestamp(), "formatVersion": FORMAT_VERSION}
     )
     start.update({"worldFingerprint": suite.environment.fingerprint, "taskFingerprint": suite.fingerprint(task.id)})
-    end = every(events, ToolResult)[parent["call"] - 1]["seq"] if parent["call"] else 1
+    last = every(events, ToolResult)[parent["call"] - 1] if parent["call"] else None
+    if (
+        last
+        and not last["isError"]
+        and (tool := suite.environment.tools.get(last["tool"]))
+        and tool.declaration.ends_run
+    ):
+        raise UsageError(f"{tool.name} ended run {parent['runId']}. Reopen it at {parent['call'] - 1} or earlier.")
+    end = last["seq"] if last else 1
     history = [{**event, "at": start["at"]} for event in events[1:end] if event["type"] in _HISTORY]
     draft = Trace(None)
     draft.append(start, *(cast("Event", event | {"seq": seq}) for seq, event in enumerate(history, 2)))
@@ -95,13 +105,21 @@ def parent_at(folder: Path, events: list[Event], call: int | None) -> Parent:
 def pickled(run: Run) -> tuple[object, ...]:
     """The arguments of `unpickle`. The world's data stays behind, as the other side loads its own."""
     twin, location = fork(run, store=False), run.environment.location
-    age = time.monotonic() - run.started
+    untraced = run.prompt, run.private_notes, run.last_active - run.started, run._fault_of_ours, run._result
     project = "." if location.bundled else str(location.root)
-    return location.name, project, twin.start, twin.trace.after_start(), run.private_notes, age, run._result
+    return location.name, project, twin.start, twin.trace.after_start(), *untraced
 
 
 def unpickle(
-    env: str, project: str, start: RunStart, history: bytes, notes: str, age: float, result: Result | None
+    env: str,
+    project: str,
+    start: RunStart,
+    history: bytes,
+    prompt: str,
+    notes: str,
+    age: float,
+    fault: Failure,
+    result: Result | None,
 ) -> Run:
     suite = Suite.shared(env, project)
     now = suite.environment.fingerprint, suite.fingerprint(suite.task(start["taskId"]).id)
@@ -109,7 +127,7 @@ def unpickle(
         raise UsageError(f"The run cannot be unpickled: {env} or its task {start['taskId']} is not the same here.")
     run = _restored(suite, begin_trace(start, None, history), notes)
     run.started -= age
-    run._result = result
+    run.prompt, run._fault_of_ours, run._result = prompt, fault, result
     return run
 
 

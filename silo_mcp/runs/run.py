@@ -394,7 +394,9 @@ class Run:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if error:
+        if isinstance(error, KeyboardInterrupt):
+            self.end("interrupted")
+        elif error:
             self.end("agent_error", failure={"error": f"{type(error).__name__}: {error}"})
         self.finish()
 

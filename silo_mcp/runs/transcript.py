@@ -51,6 +51,7 @@ class _Reader:
         self.turns = turns
         self._asked = deque[AskedCall]()
         """The calls of the latest model step that the trace has yet to show."""
+        self._latest_step: Turn | None = None
         self._arguments: Json = None
         self._said: AgentMessage | None = None
 
@@ -76,7 +77,8 @@ class _Reader:
 
     def _step(self, step: ModelStep) -> None:
         if reply := step["received"]:
-            self.turns.append(Turn("assistant", reply["text"] or "", reply.get("reasoning")))
+            self._latest_step = Turn("assistant", reply["text"] or "", reply.get("reasoning"))
+            self.turns.append(self._latest_step)
             self._asked = deque(reply["toolCalls"])
 
     def _expects(self, tool: str) -> bool:
@@ -108,7 +110,8 @@ class _Reader:
         """A model's step, a report to the user and the run's answer may all hold the same words."""
         last = self.turns[-1]
         said = last.text.strip() if last.role == "assistant" and not last.exchanges else ""
-        if not (said and (said in text or text.strip() in said)):
+        is_from_step = last is self._latest_step and said and (said in text or text.strip() in said)
+        if not is_from_step and said != text.strip():
             self.turns.append(Turn("assistant", text))
 
 

@@ -112,3 +112,10 @@ def test_our_own_error_is_masked():
 def test_the_examples_of_the_manual_run():
     failed, attempted = doctest.testfile(str(ROOT / "docs" / "training.md"), module_relative=False, encoding="utf-8")
     assert attempted and not failed
+
+
+@pytest.mark.parametrize(("error", "reward"), [(KeyboardInterrupt, None), (RuntimeError, 0)])
+def test_stopping_the_trainer_does_not_count_against_the_agent(error, reward):
+    with pytest.raises(error), open_run("desk", "TASK-001", project=DESK, store=False) as run:
+        raise error
+    assert run.finish().training_reward == reward

@@ -174,3 +174,28 @@ def test_passing_runs_all_runs_or_pairs(tmp_path):
     assert len(checked(pair["chosen"], pair["tools"])) == 2 and pair["rejected"][0]["content"] == "Done."
     refusal = silo("export", ids[0], "--output", tmp_path / "out.jsonl", status=2).stderr
     assert "nothing to export" in refusal and json.loads((tmp_path / "out.jsonl").read_bytes()) == pair
+
+
+@pytest.mark.parametrize(("said", "answer"), [("Done.", "Done. It was $35."), ("It was $35, not 5.", "5")])
+def test_an_answer_is_not_taken_for_an_earlier_message_that_resembles_it(said, answer):
+    run = open_run("shop", "SECOND-THOUGHTS", project=PROJECTS / "shop")
+    run.ask_user("Refunded.", "report")
+    assert run.ask_user(said, "report") is None
+    run.finish(answer)
+    assert [one["content"] for one in row_of(run)[0]["messages"][-2:]] == [said, answer]
+
+
+def test_what_a_user_played_by_a_model_said_is_kept_though_the_question_had_a_topic(monkeypatch):
+    monkeypatch.setattr("silo_mcp.runs.model_user.model_reply", lambda *_: {"text": "Twenty."})
+    with model_server() as server:
+        options = {"user": "model:openai:small", "user_base_url": server.url}
+        with open_run("shop", "SECOND-THOUGHTS", project=PROJECTS / "shop", **options) as run:
+            assert run.ask_user("How much?", "amount") == "Twenty."
+    row, calls = row_of(run)
+    assert calls == [("ask_user", {"message": "How much?"})] and "Twenty." in row["messages"][-1]["content"]
+
+
+def test_runs_with_different_budgets_make_no_pair():
+    runs = [desk("DEAL-001", "DEAL-002"), desk("DEAL-001", "DEAL-002", max_tool_calls=1)]
+    assert [run.finish().training_reward for run in runs] == [1, 0]
+    assert list(Export(Path(), "pairs").rows(run.folder for run in runs)) == []

@@ -13,6 +13,7 @@ from silo_mcp import open_run, reopen_run
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.stored_run import StoredRun
+from silo_mcp.runs.trace import Trace
 from tests.agents.batches import batch, write_agent
 from tests.support import DESK, ROOT, silo
 
@@ -141,3 +142,41 @@ def test_another_agent_takes_over_from_the_command_line(mistaken, tmp_path):
     again = shlex.split(silo("show", summary["runs"][0]["runId"]).stdout.partition("Reproduce")[2])
     assert "--from" in again and "PASS" in silo(*again[1:]).stdout
     assert "--seed cannot go with --from" in silo("run", "--from", mistaken.id, "--seed", "1", status=2).stderr
+
+
+@pytest.mark.parametrize("way", COPIES)
+def test_a_fork_is_not_charged_for_the_time_that_its_parent_waited(way):
+    run = desk(timeout=1000, store=False)
+    run.started -= 5000  # it worked for 400 seconds, and was then kept to fork from
+    run.last_active = run.started + 400
+    twin = COPIES[way](COPIES[way](run))
+    assert 500 < twin.time_left() <= 600.01
+    assert twin.finish(twin.solve()).training_reward == 1
+
+
+@pytest.mark.parametrize("way", COPIES)
+def test_a_fork_of_a_run_that_we_broke_is_masked_too(way, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    run = desk()
+    with monkeypatch.context() as patch:
+        patch.setattr(Trace, "_write", full)
+        assert move(run, "DEAL-001").code == "internal_error"
+    assert COPIES[way](run).finish().training_reward is run.finish().training_reward is None
+
+
+def test_a_run_cannot_go_on_after_a_tool_that_ended_it(tmp_path):
+    project = shutil.copytree(DESK, tmp_path / "desk")
+    with (project / "worlds" / "desk" / "tools.py").open("a", encoding="utf-8") as tools:
+        tools.write(
+            '\n\n@tool(ends_run=True)\ndef hand_over(world: Desk) -> str:\n    """Leave."""\n    return "Bye."\n'
+        )
+    with open_run("desk", "TASK-001", project=project) as run:
+        move(run, "DEAL-001")
+        assert not run.call_tool("hand_over").is_error and run.done
+    with pytest.raises(UsageError, match=r"hand_over ended .* at 1 or earlier"):
+        reopen_run(run.id, project=project, runs_dir=run.folder.parent)
+    assert not reopen_run(run.id, at=1, project=project, runs_dir=run.folder.parent).done
+    agent = write_agent(tmp_path, "def agent(task, call_tool): ...")
+    assert "hand_over ended" in silo("run", "--from", run.folder, "--agent", agent, status=2).stderr
