@@ -51,6 +51,8 @@ class _Finishing(Model):
     output: str | None = None
     error: str | None = None
     """Why the agent crashed, if it did."""
+    interrupted: bool = False
+    """The harness gave the run up, so it says nothing of the agent."""
     conversation: list[dict[str, Any]] | None = None
     usage: ReportedUsage | None = None
 
@@ -105,6 +107,7 @@ class Control:
         return JSONResponse(
             {
                 "runId": run.id,
+                "episode": {"env": run.environment.name, "task": run.task_id, "seed": run.seed, "size": run.size},
                 "prompt": run.prompt,
                 "mcpUrl": url,
                 "mcpUrls": server_urls(url, run.environment.server_names(run.offered, settings.task_tools)),
@@ -136,7 +139,7 @@ class Control:
         body, run_id = await _body(request, _Finishing), request.path_params["run_id"]
         if run := self._host.open_runs.get(run_id):
             run.end(
-                "agent_error" if body.error else "completed",
+                "interrupted" if body.interrupted else "agent_error" if body.error else "completed",
                 body.output,
                 {"error": body.error or ""},
                 body.conversation,

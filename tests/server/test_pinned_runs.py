@@ -91,3 +91,10 @@ def test_a_client_that_drops_its_stream_without_delete_is_graded(server):
             run_id = post("tools/call", name="get_task").json()["result"]["structuredContent"]["runId"]
         assert verdict(server.runs_dir, run_id)["terminationReason"] == "completed"
         assert post("ping").status_code == 404
+
+
+def test_a_trainer_learns_the_episode_and_can_mask_a_run_that_it_gave_up(server):
+    for ending, reward in (({"interrupted": True}, None), ({"error": "It crashed."}, 0)):
+        run = server.control("POST", "/runs", {"seed": 3}).json()
+        assert run["episode"] == {"env": "desk", "task": "TASK-001", "seed": 3, "size": 1}
+        assert server.control("POST", f"/runs/{run['runId']}/finish", ending).json()["trainingReward"] == reward
