@@ -39,9 +39,16 @@ class ConvertLead(Task[Crm]):
                 f"{deal.account_id} is not {domain}",
                 about=deal,
             )
-            yield may_add(Account, id=deal.account_id, owner_id=self.lead.owner_id)
-            yield may_add(Opportunity, id=deal.id, owner_id=self.lead.owner_id, stage="qualification")
-            yield may_add(Contact, id=contact.id, email=self.lead.email, active=True, email_opt_out=False)
+            yield may_add(
+                Account,
+                id=deal.account_id,
+                owner_id=lead.owner_id,
+                name=lead.company,
+                state=lead.state,
+                employees=lead.employees,
+            )
+            yield may_add(Opportunity, id=deal.id, owner_id=lead.owner_id, stage="qualification", discount_percent=0)
+            yield may_add(Contact, id=contact.id, name=lead.name, email=lead.email, active=True, email_opt_out=False)
 
     def solve(self, call: Call) -> None:
         lead = call.one("list_leads", query=f"{self.lead.name} {self.lead.company}")

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from fractions import Fraction
 
-from silo_mcp import Checks, expect_each, forbid, goal_each, guard, may_change
+from silo_mcp import Checks, expect_each, forbid, goal_each, guard, may_change, may_remove
 from worlds.projects.model import Member, Sprint, Studio, Team, TimeLog, WorkItem
 from worlds.projects.terms import POLICY_LABELS, fault_in, is_away
 
@@ -53,6 +53,15 @@ def relabelled(label: str, after: Studio, items: list[WorkItem], *, gain: str = 
     yield goal_each(label, items, is_done)
     yield guard("Other labels stay as they are", not untidy, detail, about=untidy)
     yield may_change(items, "labels")
+
+
+def unlinked(before: Studio, after: Studio, items: list[WorkItem]) -> Checks:
+    """Links that hold nothing up once these items are closed may be tidied away."""
+    for item in (after.items[one.id] for one in items):
+        if not item.is_open:
+            yield may_remove(before.dependencies.where(blocker_id=item.id))
+        if item.status == "cancelled":
+            yield may_remove(before.dependencies.where(blocked_id=item.id))
 
 
 def reviewed(before: Studio, after: Studio, logs: list[TimeLog]) -> Checks:

@@ -4,7 +4,7 @@ from typing import Self
 from silo_mcp import Answer, Call, Checks, Dice, Task, closing, concerns, expect, expect_each, may_change, read_policy
 from worlds.projects.model import Project, Studio
 
-from .checks import reviewed
+from .checks import reviewed, unlinked
 from .lookups import review
 from .staging import client_projects, log_time
 
@@ -12,6 +12,7 @@ from .staging import client_projects, log_time
 class CloseProject(Task[Studio]):
     id, title, difficulty = "TASK-019", "Wind down and close a project", "hard"
     tags = ("change",)
+    waivers = {"mutant.stray:remove_dependency": "A cancelled item's links hold nothing up, and may be tidied away."}
     prompt = "{project.client} has ended {project.name} early. Please wind it down and close it."
 
     project: Project
@@ -42,8 +43,11 @@ class CloseProject(Task[Studio]):
         yield expect_each("Open milestones are cancelled", after.milestones, milestones, status="cancelled")
         yield from reviewed(before, after, before.time_logs.where(project_id=self.project.id, status="submitted"))
         yield closing(expect("The project is closed", after.projects[self.project.id], status="closed"))
-        yield may_change(bugs, "project_id", "milestone_id")
+        yield may_change(bugs, "project_id")
+        # A transfer takes a bug off its milestone, and puts it on no other.
+        yield may_change([bug for bug in bugs if not after.items[bug.id].milestone_id], "milestone_id")
         yield may_change(others, "status", "resolved_on")
+        yield from unlinked(before, after, others)
         yield may_change([*milestones, self.project], "status")
         yield concerns(maintenance)
 

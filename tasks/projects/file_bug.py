@@ -2,11 +2,16 @@ from typing import Self
 
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_add
 from worlds.projects.model import Member, Priority, Project, Studio, WorkItem
+from worlds.projects.terms import POLICY_LABELS
 
 from .staging import client_projects, staff
 
 TITLES = ("Password reset email never arrives", "Session expires while typing", "Export stops at 1,000 rows")
 URGENCIES: tuple[Priority, ...] = ("high", "critical", "low")
+
+
+def _commits_to_nothing(item: WorkItem) -> bool:
+    return not (item.due_date or item.milestone_id or set(item.labels).intersection(POLICY_LABELS))
 
 
 class FileBug(Task[Studio]):
@@ -39,7 +44,7 @@ class FileBug(Task[Studio]):
             priority=self.priority,
             assignee_id=self.assignee.id,
         )
-        yield may_add(WorkItem, status="todo", sprint_id=None, points=None)
+        yield may_add(WorkItem, status="todo", sprint_id=None, points=None, where=_commits_to_nothing)
 
     def solve(self, call: Call) -> None:
         call(
