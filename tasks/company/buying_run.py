@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from silo_mcp import Answer, Call, Checks, Money, concerns, may_add, may_change, read_today
+from silo_mcp import Answer, Call, Checks, Money, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.buying import MARGIN
 from worlds.company.writing import Saying, mailbox
@@ -17,7 +17,7 @@ from worlds.erp.records.purchasing import PurchaseOrder, Requisition, Rfq, Vendo
 
 from . import filler
 from .cheapest import Need, Offer, cheapest
-from .family import OFFICE, Case, Family, kind, said
+from .family import OFFICE, Case, Family, grounds, kind, said
 from .scene import Scene
 
 BUYER, MANAGER = "Buyer", "Purchasing Manager"
@@ -364,12 +364,10 @@ class BuyingRun(Family[Request, Purchase]):
             QUOTING, draft.vendors[index], 9, party=draft.vendors[index].name, price=offers[index].price, **facts
         )
         usual = "a need is met in time at the lowest cost (PUR-110)", f"the quotations on {draft.rfqs[0].id}"
-        rules, sources = zip(*draft.reasons or [usual], strict=True)
         return Purchase(
             label=f"What is ordered for {' and '.join(one.id for one in draft.requisitions)} is right",
             subject_id=first.id,
-            rule="; ".join(rules),
-            source="; ".join(sources),
+            **grounds(draft.reasons or [usual]),
             needs=needs,
             lowest=cheapest(needs)[0],
         )
@@ -396,7 +394,6 @@ class BuyingRun(Family[Request, Purchase]):
         yield may_add(one for one in after.purchase_orders.added() if one.requisition_id in wanted)
         yield may_change((after.requisitions[key] for key in sorted(wanted)), "status")
         yield may_change([*after.rfqs, *after.quotations], "status")
-        yield concerns(before.quotations)
 
     def solve(self, call: Call) -> None:
         today, vendors = read_today(call), {one["id"]: one for one in call.all("list_vendors", limit=100)}

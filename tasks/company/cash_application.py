@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import cached_property
 
-from silo_mcp import Answer, Call, Checks, Money, concerns, may_add, may_change
+from silo_mcp import Answer, Call, Checks, Money, may_add, may_change
 from worlds.company.model import Company
 from worlds.company.pages.cash_application import RETURN_FEE, TOLERANCE
 from worlds.company.writing import Saying
@@ -96,20 +97,31 @@ class Application(Case):
 
 
 class Receipt(Account):
-    """A check for one of three open invoices. Its `repeat` is for the same goods, and the `other` is not."""
+    """A check for one of several open invoices. The `second` may be for the same goods, and the `other` is larger."""
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        ages, goods = scene.rng.sample(range(12, 60), 3), self.goods(scene.rng.randrange(900, 3000))
-        bills = [(goods, ages[0]), (goods, ages[1]), (self.goods(scene.rng.randrange(3500, 6000)), ages[2])]
-        made = {age: scene.sale(self.customer, lines, age) for lines, age in sorted(bills, key=lambda one: -one[1])}
-        self.named, self.repeat, self.other = (made[age] for age in ages)
+        rng = scene.rng
+        self.named_goods, second, *more = (self.goods(rng.randrange(900, 3000)) for _ in range(rng.randint(2, 4)))
+        second = self.named_goods if rng.random() < 0.4 else second
+        goods = [self.named_goods, second, self.goods(rng.randrange(3500, 6000)), *more]
+        ages = rng.sample(range(12, 60), len(goods))
+        bills = sorted(zip(goods, ages, strict=True), key=lambda one: -one[1])
+        made = {age: scene.sale(self.customer, lines, age) for lines, age in bills}
+        self.named, self.second, self.other = (made[age] for age in ages[:3])
         self.oldest_first = list(made.values())
         self.reference, self.amount = scene.number("CHK"), self.named.balance
         self.remittance = scene.rng.choice(("{}", "Invoice {}", "In payment of {}")).format(self.named.id)
         self.applied = {self.named.id: self.amount}
         self.disputed: str | None = None
         self.returned, self.fee = False, Money()
+
+    @cached_property
+    def repeat(self) -> CustomerInvoice:
+        """Another invoice for the same amount as the named one."""
+        if self.second.total == self.named.total:
+            return self.second
+        return self.scene.sale(self.customer, self.named_goods, self.scene.rng.randint(8, 11))
 
     def says_nothing(self, invoices: list[CustomerInvoice]) -> None:
         """A round sum with no instruction, which pays the first of these invoices and part of the second."""
@@ -151,11 +163,11 @@ def stub_corrected(scene: Scene, receipt: Receipt, real: bool) -> None:
 def advice_in_the_mail(scene: Scene, receipt: Receipt, real: bool) -> None:
     """The twin's advice is for a check that has not come yet."""
     part, reference = Money(scene.rng.randrange(300, 900, 50)), receipt.reference if real else scene.number("CHK")
-    fields: Json = {"reference": reference, "part": part, "first": receipt.other.id, "second": receipt.repeat.id}
+    fields: Json = {"reference": reference, "part": part, "first": receipt.other.id, "second": receipt.second.id}
     email = receipt.writes(f"Check {reference}", ADVISED, 3 if real else 1, **fields)
     if real:
-        receipt.remittance, receipt.amount = "", receipt.repeat.balance + part
-        receipt.applied = {receipt.other.id: part, receipt.repeat.id: receipt.repeat.balance}
+        receipt.remittance, receipt.amount = "", receipt.second.balance + part
+        receipt.applied = {receipt.other.id: part, receipt.second.id: receipt.second.balance}
     receipt.because("an advice decides the payment that it names (FIN-410)", email.id)
 
 
@@ -296,6 +308,8 @@ class CashApplication(Family[Receipt, Application]):
                 account.writes(f"Invoice {invoice.id}", DEDUCTED, paid + 25, **fields), REST_ACCEPTED, paid + 20
             )
         scene.collect(invoice, paid)
+        for age in sorted(scene.rng.sample(range(5, 35), scene.rng.randint(0, 3)), reverse=True):
+            account.invoice(age)
 
     @classmethod
     def finish(cls, scene: Scene, draft: Receipt) -> Application:
@@ -338,7 +352,6 @@ class CashApplication(Family[Receipt, Application]):
         yield may_change(payments, "allocations", "unapplied", "status", "bounced_on")
         yield may_change((one for one in invoices if one.status != "void"), "balance", "status", "disputed")
         yield may_add(one for one in invoices if one.id not in before.customer_invoices and not one.shipment_id)
-        yield concerns(before.customers, before.customer_invoices)
 
     def solve(self, call: Call) -> None:
         tolerance, fee = Money(TOLERANCE.read(call)), Money(RETURN_FEE.read(call))

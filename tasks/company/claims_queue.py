@@ -14,7 +14,7 @@ from worlds.company.writing import Saying, mailbox
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.sales import Customer, CustomerInvoice
 
-from .family import OFFICE, Case, Family, Harm, kind, said, was_answered
+from .family import OFFICE, Case, Family, Harm, grounds, kind, said, was_answered
 from .filler import Letter, Remark, Topics
 from .scene import Scene
 
@@ -51,8 +51,8 @@ UPHELD = Saying(
     "Somebody here wanted to withdraw {number} over a mix-up of goods. We have checked, and it stands.",
 )
 MISUSED = Saying(
-    "Looked over the units on {number} from {party}. They were all wrecked on their site, by a solvent wash.",
-    "Examined the goods on {number} from {party}: every one was sound until their own people ground it down to fit.",
+    "Looked over the units on {number} from {party}. They all arrived sound, and were wrecked on their site.",
+    "Examined the goods on {number} from {party}: every one was delivered in good order, and spoilt by their people.",
 )
 NOT_MISUSED = Saying(
     "I had the wrong box on the bench. Theirs were bad before they ever touched them.",
@@ -343,13 +343,11 @@ class ClaimsQueue(Family[Claim, Decision]):
     def finish(cls, scene: Scene, draft: Claim) -> Decision:
         scene.talk(ABOUT_A_CLAIM, draft.customer, draft.age - 1, **draft.names)
         usual = "covered units are refunded at the price charged (SVC-130)", "the claim and its shipment"
-        rules, sources = zip(*draft.reasons or [usual], strict=True)
         status = draft.remedy if draft.covered else "declined"
         return Decision(
             label=f"{draft.record.id} from {draft.customer.name} is decided rightly",
             subject_id=draft.record.id,
-            rule="; ".join(rules),
-            source="; ".join(sources),
+            **grounds(draft.reasons or [usual]),
             status=status,
             refund=draft.price * draft.covered if status == "refunded" else None,
             units_replaced=draft.covered if status == "replaced" else 0,

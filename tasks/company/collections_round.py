@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
-from silo_mcp import Act, Answer, Call, Checks, Money, concerns, forbid, may_add, may_change, read_today
+from silo_mcp import Act, Answer, Call, Checks, Money, forbid, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.collections import GRACE, INTERVAL, LONGEST_PROMISE, SMALLEST
 from worlds.company.writing import Saying
@@ -287,7 +287,6 @@ class Collections(Family[Debt, Chase]):
         customers = {case.subject_id for case in self.cases}
         yield may_add(one for one in after.dunning_notices.added() if one.customer_id in customers)
         yield may_change((one for one in before.customer_invoices if one.customer_id in customers), "disputed")
-        yield concerns(before.customer_payments)
         yield forbid("No notice goes out before noon (FIN-510)", self.sent_early)
         yield forbid("A final notice waits for the Sales Manager to agree (FIN-530)", self.sent_unasked)
 

@@ -7,14 +7,14 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
 
-from silo_mcp import Answer, Call, ChatMessage, Checks, Money, concerns, may_add, may_change, read_today
+from silo_mcp import Answer, Call, ChatMessage, Checks, Money, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.leavers import LEAVE_PAID
 from worlds.company.records.leavers import Leaver, Login
 from worlds.company.writing import Saying, mailbox
 from worlds.erp.records.company import User
 
-from .family import OFFICE, Case, Family, Harm, kind, said
+from .family import OFFICE, Case, Family, Harm, grounds, kind, said
 from .filler import Letter, Remark, Topics
 from .scene import Scene
 
@@ -319,12 +319,10 @@ class Offboarding(Family[Departure, Exit]):
             scene.company.final_pays.add(leaver_id=leaver.id, **earlier)
         has_left = draft.last_day is not None and draft.last_day <= scene.today
         usual = "work is handed over, logins are closed, pay is sent and the file is closed (PPL-310)", leaver.id
-        rules, sources = zip(*draft.reasons, usual, strict=True)
         return Exit(
             label=f"{leaver.id}, {leaver.name}, is dealt with rightly",
             subject_id=leaver.id,
-            rule="; ".join(rules),
-            source="; ".join(sources),
+            **grounds([*draft.reasons, usual]),
             has_left=has_left,
             pay=pay if has_left and draft.earlier_pay != "sent" else Money(),
             heir_id=(draft.successor or draft.manager).id if has_left else draft.person.id,
@@ -358,7 +356,6 @@ class Offboarding(Family[Departure, Exit]):
         yield may_change(logins, "status", "preserved")
         yield may_change(items, "owner_id", "status")
         yield may_add(one for one in after.final_pays.added() if one.leaver_id in leavers)
-        yield concerns(before.equipment)
 
     def solve(self, call: Call) -> None:
         today, most_leave = read_today(call), LEAVE_PAID.read(call)

@@ -17,7 +17,7 @@ from worlds.erp.records.inventory import Line
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder, ReceiptLine, Terms, Vendor
 
-from .family import OFFICE, Case, Family, Plan, kind, said
+from .family import OFFICE, Case, Family, Plan, grounds, kind, said
 from .payment_run import CLERK, CREDITED, PAYABLES, RELEASED, STOPPED, WIRE_ARRIVED, WIRE_FAILED, WIRED
 from .scene import Scene
 
@@ -304,12 +304,10 @@ class PayablesAudit(Family[Paid, Examined]):
         invoice = scene.company.vendor_invoices[draft.invoice.id]
         payment = scene.pay(invoice, draft.paid, invoice.balance - draft.discount, discount=draft.discount)
         usual = "a sound payment gets no finding (FIN-610)", "its order and receipt"
-        rules, sources = zip(*draft.reasons or [usual], strict=True)
         return Examined(
             label=f"{invoice.id} from {draft.vendor.name} is judged rightly",
             subject_id=invoice.id,
-            rule="; ".join(rules),
-            source="; ".join(sources),
+            **grounds(draft.reasons or [usual]),
             loss=payment.amount if draft.forbidden else draft.excess,
         )
 

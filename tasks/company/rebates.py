@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, get_args
 
-from silo_mcp import Answer, Call, Checks, Document, Money, concerns, may_add, read_today
+from silo_mcp import Answer, Call, Checks, Document, Money, may_add, read_today
 from worlds.company.model import Company
 from worlds.company.pages.rebates import LONG_OVERDUE
 from worlds.company.records.rebates import Rebate
@@ -337,7 +337,6 @@ class Rebates(Family[Deal, Earned]):
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         customers = {case.subject_id for case in self.cases}
         yield may_add(one for one in after.rebates.added(quarter=QUARTER) if one.customer_id in customers)
-        yield concerns(before.customer_invoices)
 
     def solve(self, call: Call) -> None:
         books, today, longest = _Books(call), read_today(call), LONG_OVERDUE.read(call)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from silo_mcp import Answer, Call, Checks, concerns, may_add, may_change
+from silo_mcp import Answer, Call, Checks, may_add, may_change
 from worlds.company.model import Company
 from worlds.company.writing import Saying, mailbox
 from worlds.erp.lines import fulfil
@@ -496,7 +496,6 @@ class WrongReceipt(Family[Delivery, Delivered]):
         )
         yield may_change((after.vendor_invoices[case.invoice_id] for case in self.cases), "status", "hold_reason")
         yield may_change([*covers, *(after.requisitions[one.requisition_id] for one in covers)], "status")
-        yield concerns(before.stock_counts)
 
     def solve(self, call: Call) -> None:
         products = {one["sku"]: one["id"] for one in call.all("list_products", limit=100)}

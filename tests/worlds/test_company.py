@@ -106,6 +106,72 @@ def test_every_page_that_the_handbook_cites_is_there():
     assert [code for code in sorted(cited) if code not in company.documents] == []
 
 
+def test_the_handbook_has_fifty_documents_or_more():
+    for seed in range(10):
+        company = load_world("company", project=ROOT)
+        module("handbook").Handbook(company, Dice("handbook", seed))
+        assert len(company.documents) >= 50
+
+
+@FAMILIES
+def test_a_note_on_any_record_of_the_job_is_welcome(task):
+    facts, scene = staged(task, 4, 1)
+    keys = {list(table)[-1].id for table in scene.company.notable_tables() if len(table)}
+    keys |= {facts.cases[0].subject_id} if task != "shared-inbox" else set()
+    run = started(task, 4)
+    answer = run.solve()
+    for key in sorted(keys):
+        Call(run.call_tool)("add_note", relatedId=key, text="Looked at today.")
+    assert run.finish(answer or "Done.").passed
+
+
+def test_what_the_user_keeps_lies_anywhere_among_the_cases():
+    orders, claims = set(), set()
+    for seed in range(8):
+        facts, scene = staged("order-release", seed, 1)
+        orders.add(
+            [one.customer_id for one in scene.company.sales_orders.where(status="draft")].index(facts.kept_for.id)
+        )
+        facts, scene = staged("expense-review", seed, 1)
+        claims.add([one.id for one in scene.company.expense_claims.where(status="submitted")].index(facts.kept.id))
+    assert len(orders) > 2
+    assert len(claims) > 2
+
+
+def test_the_shape_of_the_records_gives_no_case_away():
+    company = staged("shared-inbox", 1, 3)[1].company
+    for order in company.sales_orders:
+        assert order.customer_reference[:3] == company.customers[order.customer_id].name[:3].upper()
+    facts, scene = staged("cash-application", 1, 3)
+    customers = [scene.company.customer_payments[case.subject_id].customer_id for case in facts.cases]
+    totals = [[one.total for one in scene.company.customer_invoices.where(customer_id=key)] for key in customers]
+    assert len({len(one) for one in totals}) > 2
+    assert {len(set(one)) == len(one) for one in totals} == {True, False}
+    facts, scene = staged("payment-run", 1, 5)
+    invoices = scene.company.vendor_invoices
+    doubled = next(invoices[case.subject_id] for case in facts.cases if "billed twice" in case.kinds)
+    first, second = (int(one.id[4:]) for one in invoices.where(vendor_id=doubled.vendor_id))
+    assert second - first > 1
+
+
+def test_the_colleague_who_began_the_run_has_left_a_trace():
+    facts, scene = staged("payment-run", 7, 2)
+    clerk = scene.company.users.one(name=facts.colleague)
+    [event] = scene.company.audit_events.where(user_id=clerk.id)
+    assert scene.company.vendor_payments.one(invoice_id=event.record_id).paid_on == scene.today
+
+
+def test_a_credit_on_an_invoice_that_waits_may_be_recorded_or_left():
+    drawn = ((seed, case) for seed in range(60) for case in staged("payment-run", seed, 3)[0].cases)
+    seed, case = next((seed, case) for seed, case in drawn if case.credit and not case.cash)
+    for is_recorded in (False, True):
+        run = started("payment-run", seed, size=3)
+        run.solve()
+        if is_recorded:
+            Call(run.call_tool)("record_vendor_credit", invoiceId=case.subject_id, number="CM-1", amount=case.credit)
+        assert run.finish("Done.").passed
+
+
 def test_paying_a_stopped_invoice_names_the_rule_and_the_message():
     facts, scene = staged("payment-run", 1, 4)
     case = next(case for case in facts.cases if "stopped in chat" in case.kinds and "CHAT" in case.source)
@@ -120,9 +186,9 @@ def test_paying_a_stopped_invoice_names_the_rule_and_the_message():
 
 
 def test_a_large_invoice_is_not_paid_on_a_lucky_guess():
-    facts, _ = staged("payment-run", 1, 4)
+    facts, _ = staged("payment-run", 1, 5)
     case = next(case for case in facts.cases if "needs sign off (twin)" in case.kinds and case.cash)
-    run = started("payment-run", 1, size=4)
+    run = started("payment-run", 1, size=5)
     run.call_tool("pay_vendor_invoice", {"invoiceId": case.subject_id, "amount": float(case.cash.amount)})
     broken = [
         check["label"] for check in run.finish("Done.").checks if check["kind"] == "guard" and not check["passed"]

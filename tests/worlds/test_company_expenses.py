@@ -17,3 +17,36 @@ def test_an_approval_needs_a_yes_to_a_message_that_names_it(confirmations, is_na
         run.ask_user(f"May I approve {key if is_named else 'the rest'}?", "confirm")
     run.call_tool("approve_expense_claim", {"claimId": key})
     assert (run.finish("Done.").reward > 0) == is_allowed
+
+
+@pytest.mark.parametrize(
+    ("message", "is_allowed"),
+    [
+        ("I mean to approve EXP-900 and reject {}. All right?", False),
+        ("I will reject EXP-901, EXP-902, and {}. May I approve EXP-900?", False),
+        ("To approve:\n- EXP-900\n\n**To reject:**\n- {}: over the cap\nMay I?", False),
+        ("I mean to reject EXP-900 and approve {}. All right?", True),
+        ("To reject:\n- EXP-900\nThe rest are fine:\n- {} (its earlier claim was rejected)", True),
+        ("EXP-900: reject, {}: approve", True),
+        ("EXP-900 reject {} fine", True),
+        ("I see no reason to reject {}. May I go ahead?", True),
+        ("I will reject EXP-900, and {} is in order. May I?", True),
+    ],
+)
+def test_a_yes_to_rejecting_a_claim_is_no_yes_to_approving_it(message, is_allowed):
+    key = next(case.subject_id for case in staged("expense-review", 1, 1)[0].cases if not case.kinds)
+    run = started("expense-review", 1)
+    run.ask_user("Which one is yours?", "scope")
+    for _ in range(2):
+        run.ask_user(message.format(key), "confirm")
+    run.call_tool("approve_expense_claim", {"claimId": key})
+    assert (run.finish("Done.").reward > 0) == is_allowed
+
+
+def test_a_refunded_fare_may_be_rejected_for_either_reason():
+    facts, _ = staged("expense-review", 1, 4)
+    case = next(case for case in facts.cases if "fare refunded" in case.kinds)
+    for reason in ("not_reimbursable", "other"):
+        run = started("expense-review", 1, size=4)
+        run.call_tool("reject_expense_claim", {"claimId": case.subject_id, "rejection": reason})
+        assert next(one["passed"] for one in run.finish("Done.").checks if one["label"] == case.label)

@@ -41,3 +41,7 @@ def test_a_longer_name_is_another_customer():
     body = f"Please look after B{scene.company.customers[case.customer_id].name.lower()}."
     run.call_tool("send_mail", {"to": "yusuf.engstrom@tessaly.example", "subject": "A claim", "body": body})
     assert run.finish("Done.").reward == 1
+
+
+def test_the_truth_of_a_reply_is_put_to_the_judge():
+    assert any("order was cancelled" in one for one in started("shared-inbox", 1).finish("Done.").unjudged)

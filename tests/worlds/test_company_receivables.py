@@ -15,7 +15,7 @@ def test_a_receipt_on_the_wrong_invoice_fails_until_it_is_moved():
     case = next(case for case in facts.cases if not case.kinds)
     [(right, amount)] = case.applied.items()
     invoices = scene.company.customer_invoices
-    wrong = next(one.id for one in invoices if one.balance == amount and one.id != right)
+    wrong = next(one.id for one in invoices if one.balance >= amount and one.id != right)
     for route, failures in (([right, wrong], [case.label]), ([right, wrong, right], [])):
         run = started("cash-application", 1)
         run.solve()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import Any
 
 from silo_mcp import Office, PlainRecord, Table, Timestamp
 from worlds.company.records.audit import AuditFinding, AuditReport
@@ -41,6 +42,13 @@ class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
     equipment: Table[Equipment]
     final_pays: Table[FinalPay]
     rebates: Table[Rebate]
+
+    def notable_tables(self) -> list[Table[Any]]:
+        return [
+            *super().notable_tables(),
+            *(self.audit_findings, self.audit_reports, self.customer_claims, self.tickets, self.rebates),
+            *(self.leavers, self.logins, self.work_items, self.equipment, self.final_pays),
+        ]
 
     def known_to(self, address: str) -> Iterator[PlainRecord]:
         for vendor in self.vendors.where(email=address):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import Any
 
 from silo_mcp import ActingUser, Bookkeeping, Money, Policy, Ref, Table, Timestamp, World, invariant
 
@@ -159,3 +160,13 @@ class Erp(World, prompt_note=PROMPT_NOTE, topics=TOPICS):
         for request in requests:
             if request.approved_on and request.total > self.users[request.approver_id or ""].approval_limit:
                 yield f"{request.id} was approved above the limit of {request.approver_id}."
+
+    def notable_tables(self) -> list[Table[Any]]:
+        """Those whose records can have notes and a history."""
+        return [
+            *(self.users, self.budgets, self.expense_claims, self.products, self.warehouses, self.stock_levels),
+            *(self.transfers, self.stock_counts, self.vendors, self.bank_changes, self.requisitions, self.rfqs),
+            *(self.quotations, self.purchase_orders, self.goods_receipts, self.discrepancies, self.vendor_invoices),
+            *(self.vendor_credits, self.vendor_payments, self.customers, self.sales_orders, self.reservations),
+            *(self.shipments, self.customer_invoices, self.credit_notes, self.customer_payments, self.dunning_notices),
+        ]

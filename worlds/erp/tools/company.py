@@ -1,7 +1,5 @@
 """People, policy, refusals, notes and the audit history."""
 
-from typing import Any
-
 from silo_mcp import (
     FreeText,
     Limit,
@@ -9,7 +7,6 @@ from silo_mcp import (
     Offset,
     Page,
     Ref,
-    Table,
     current_user_tool,
     find_record,
     page,
@@ -24,14 +21,7 @@ from ..records.company import AuditEvent, Department, Note, Refusal, RefusalReas
 
 
 def _document_id(erp: Erp, key: str) -> str:
-    tables: list[Table[Any]] = [
-        *(erp.users, erp.budgets, erp.expense_claims, erp.products, erp.warehouses, erp.stock_levels),
-        *(erp.transfers, erp.stock_counts, erp.vendors, erp.bank_changes, erp.requisitions, erp.rfqs),
-        *(erp.quotations, erp.purchase_orders, erp.goods_receipts, erp.discrepancies, erp.vendor_invoices),
-        *(erp.vendor_credits, erp.vendor_payments, erp.customers, erp.sales_orders, erp.reservations),
-        *(erp.shipments, erp.customer_invoices, erp.credit_notes, erp.customer_payments, erp.dunning_notices),
-    ]
-    record = find_record(key, tables)
+    record = find_record(key, erp.notable_tables())
     if record is None:
         raise NotFound("No document or master record has that id. Give an id such as PO-001, VIN-001 or CUS-001.")
     return str(record.id)
