@@ -73,7 +73,11 @@ WAIVED = Saying(
 
 RECEIPT_TALK = (
     Letter(
-        "billing", CLERK, "Check {reference}", "Our check {reference} for {total} went in the post to your lockbox."
+        "billing",
+        CLERK,
+        "Check {reference}",
+        "Our check {reference} for {total} went in the post to your lockbox.",
+        opens=True,
     ),
     Letter(
         "billing",
@@ -81,8 +85,25 @@ RECEIPT_TALK = (
         "Our payment",
         "Is the lockbox address still the same? Check {reference} for {total} has gone there.",
         "Yes, it has not changed.",
+        opens=True,
     ),
-    Remark("receivables", ACCOUNT_MANAGER, "I hear from {party} that check {reference} for {total} has been signed."),
+    Remark(
+        "receivables",
+        ACCOUNT_MANAGER,
+        "I hear from {party} that check {reference} for {total} is from their new checkbook.",
+    ),
+    Remark(
+        "receivables",
+        "Controller",
+        "The bank [rang|wrote] about check {reference} from {party}. They only wanted to know [who gets the lockbox"
+        " report|how we like the scans sent].",
+    ),
+    Remark(
+        "receivables",
+        "Controller",
+        "I [had|put] check {reference} from {party} on the wrong line of my cash sheet. [My slip|Sorry], and the "
+        "ledger was never touched.",
+    ),
     Remark("receivables", CREDIT_MANAGER, "I have counted check {reference} from {party}, {total}, in the forecast."),
 )
 
@@ -315,7 +336,7 @@ class CashApplication(Family[Receipt, Application]):
     def finish(cls, scene: Scene, draft: Receipt) -> Application:
         payment = draft.receipt(draft.amount, 1, reference=draft.reference, remittance=draft.remittance)
         facts = {"reference": draft.reference, "total": draft.amount, "party": draft.customer.name}
-        scene.talk(RECEIPT_TALK, draft.customer, 4, **facts)
+        scene.talk(RECEIPT_TALK, draft.customer, 4, within=0, **facts)
         return Application(
             label=f"{payment.id} from {draft.customer.name} is dealt with rightly",
             subject_id=payment.id,

@@ -1,7 +1,13 @@
-"""Conversations that decide nothing. They have the senders, sums and references that deciding messages have."""
+"""Conversations that decide nothing. They have the senders, sums and references that deciding messages have.
 
+In a text or a reply, `[this|that]` is a choice of wording.
+"""
+
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 
 
 @dataclass(frozen=True)
@@ -13,6 +19,8 @@ class Letter:
     subject: str
     text: str
     reply: str = ""
+    opens: bool = False
+    """It brings or announces the record, so it is sent on the first day of the talk about that."""
 
 
 @dataclass(frozen=True)
@@ -28,54 +36,190 @@ class Remark:
 
 Topics = Sequence[Letter | Remark]
 
+
+@cache
+def wordings(text: str) -> list[str]:
+    """Every way to make the choices in `text`."""
+    return ["".join(parts) for parts in product(*(part.split("|") for part in re.split(r"[\[\]]", text)))]
+
+
 PAYABLES, RECEIVABLES = "Accounts Payable Clerk", "Accounts Receivable Clerk"
 
 VENDOR_INVOICE: Topics = (
-    Letter("payables", PAYABLES, "Invoice {number}", "Here is our invoice {number} for {total}, against your {order}."),
     Letter(
         "payables",
         PAYABLES,
         "Invoice {number}",
-        "Could you confirm that {number} reached you? It is for {total}, and our system shows no acknowledgement.",
-        "We have {number} on file against {order}, on the usual terms.",
+        "[Here is|Please find|We enclose] our invoice {number} for {total}, [against|raised on] your {order}.",
+        opens=True,
     ),
     Letter(
         "payables",
         PAYABLES,
         "Your account with {party}",
-        "Our auditors are sampling invoices, and {number} for {total} is among them. They may write to you about it.",
+        "Our auditors are [sampling invoices|testing our sales ledger], and {number} for {total} is among those "
+        "picked. [They may write to you about it|You need do nothing unless they write].",
     ),
     Letter(
         "payables",
         PAYABLES,
         "About {number}",
-        "Our credit team has moved to a new office. Nothing changes for {number} or for how you pay us.",
+        "[Please note that our|Our] credit team has moved [to a new office|across town]. This is about our street "
+        "address only, should you write to us about {number}.",
     ),
     Letter(
         "payables",
         PAYABLES,
         "Your order {order}",
-        "The signed delivery note for {order} has come back from the carrier. Do you want a copy to go with {number}?",
-        "No need, thank you. Our own receipt is enough for {number}.",
+        "The carrier has [sent back|returned] its paperwork for {order}. [Do you want|Would you like] a copy to go "
+        "with {number}?",
+        "[No need, thank you|Thank you, but no]. We keep our own papers for {number}.",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "About {number}",
+        "I [must complain|am sorry to have to say] that our driver was [kept at your gate for an hour|sent to the "
+        "wrong gate twice] with {order}, invoice {number}. Your warehouse has since apologised, and we regard it as"
+        " closed.",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "Invoice {number}",
+        "[We have found a mistake|There is a slip] in the footer of {number}: it gives our old [fax number|opening "
+        "hours]. It touches no figure, so we will not reissue it.",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "Your account with {party}",
+        "[From next month|After this quarter] our invoices will have a new [layout|logo]. We are not reissuing "
+        "earlier ones, such as {number} for {total}.",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "About {number}",
+        "[A colleague|Somebody new] will cover my desk while I am [on leave|on a course] next month. Questions on "
+        "{number} should still come to this address.",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "Your order {order}",
+        "Our [review|quarterly check] shows that we never asked for our pallets back from {order}, billed on "
+        "{number}. [We have written them off|Please keep them], at no charge.",
     ),
     Remark(
         "payables",
         "Controller",
-        "Which order does {number} from {party} belong to? I am looking at the {total} for the cash forecast.",
+        "[Please keep|Do not archive] the paper copy of {number} from {party} [for now|just yet]. The auditors want"
+        " examples of vendors' layouts.",
         PAYABLES,
-        "That is {order}.",
+        "[It is in the tray on my desk|I have put it in their folder].",
     ),
-    Remark("payables", "Controller", "I sampled {number} from {party} for the month's review, and had no comments."),
-    Remark("payables", PAYABLES, "The scan of {number} from {party} was hard to read, so I checked: it is {total}."),
     Remark(
-        "warehouse", "Receiving Clerk", "{party} labelled every carton on {order}, invoice {number}. If only all did."
+        "payables",
+        "Controller",
+        "I [had a call from|have just spoken to] {party}, who mentioned {number}. It turned out that they only "
+        "wanted [our new switchboard number|a name for their newsletter].",
+    ),
+    Remark(
+        "payables",
+        "Controller",
+        "[There was a question|I had a query] about which cost center {number} from {party} is reported under. "
+        "[That is settled|I have my answer], and it only affects my own report.",
+    ),
+    Remark(
+        "payables",
+        PAYABLES,
+        "Should I hold the scan of {number} from {party} back from the archive until [the drive is replaced|the "
+        "index is rebuilt]?",
+        "Controller",
+        "[No, scans can be filed as usual|No, that work does not touch scans].",
+    ),
+    Remark(
+        "payables",
+        "Chief Financial Officer",
+        "[I am using|I have borrowed] {number} from {party}, {total}, as an example in the [board pack|training "
+        "slides]. That says nothing about the invoice itself.",
+    ),
+    Remark(
+        "payables",
+        "Purchasing Manager",
+        "We [meet|sit down with] {party} next month about next year's catalog. I am taking {order} and {number} "
+        "along [as background|to show what we buy].",
+    ),
+    Remark(
+        "warehouse",
+        "Receiving Clerk",
+        "[Trouble|A bit of a scene] with {order} from {party}, invoice {number}: their truck [blocked the "
+        "yard|parked across door two]. They have apologised.",
+    ),
+    Remark(
+        "warehouse",
+        "Warehouse Manager",
+        "The [empty pallets|packing crates] from {order}, {party}, invoice {number}, are [in the way|taking up a "
+        "bay]. Can they go?",
+        "Receiving Clerk",
+        "[Yes, the recycler comes this week|I will move them outside].",
+    ),
+    Remark(
+        "warehouse",
+        "Receiving Clerk",
+        "I [could not find|had mislaid] my clipboard with {order} from {party} on it, invoice {number}. [It was in "
+        "the forklift|It has turned up], so stop looking.",
     ),
     Remark(
         "purchasing",
         "Buyer",
-        "Has {party} billed {order} yet? I want to close my file on it.",
+        "[Has {party} billed {order}|Is there an invoice from {party} for {order}]? I [want to close my file on "
+        "it|am tidying my files].",
         PAYABLES,
-        "Yes, as {number}, for {total}.",
+        "Yes, [as|it is] {number}, for {total}.",
+    ),
+)
+"""These hold whatever has become of the invoice."""
+
+UNPAID_VENDOR_INVOICE: Topics = (
+    *VENDOR_INVOICE,
+    Letter(
+        "payables",
+        PAYABLES,
+        "Invoice {number}",
+        "[Could you confirm|Can you tell me] that {number} reached you? It is for {total}, and [our system shows "
+        "no|we have had no] acknowledgement.",
+        "We have {number} on file against {order}.",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "Statement from {party}",
+        "[This month's|Our latest] statement will list {number} for {total}. It is for your records, and [is not a "
+        "reminder|needs no reply].",
+    ),
+    Letter(
+        "payables",
+        PAYABLES,
+        "About {number}",
+        "[Whenever|When] {number} is paid, could the advice quote our number as well as {order}? [It helps us to "
+        "match it|Our new system looks for it].",
+        "Our advices always quote the invoice number.",
+    ),
+    Remark(
+        "payables",
+        "Controller",
+        "Which order does {number} from {party} belong to? I am looking at the {total} for the [cash "
+        "forecast|month's commitments].",
+        PAYABLES,
+        "[That is|It belongs to] {order}.",
+    ),
+    Remark(
+        "payables",
+        "Controller",
+        "I [had {number} from {party} in the wrong column|mistyped {number} from {party}] in my forecast sheet. I "
+        "have corrected the sheet, and the ledger was never touched.",
     ),
 )
 
@@ -84,28 +228,113 @@ CUSTOMER_INVOICE: Topics = (
         "billing",
         RECEIVABLES,
         "Invoice {number}",
-        "Could you send another copy of {number}? It is the one for {total}, on our order {order}.",
+        "Could you send [another copy|a PDF] of {number}? It is the one for {total}, on our order {order}.",
         "A copy of {number} is on its way to you.",
     ),
     Letter(
-        "billing", RECEIVABLES, "Our order {order}", "We have {number} for {total}, and have passed it on to be booked."
+        "billing",
+        RECEIVABLES,
+        "Our order {order}",
+        "[We have|Thank you for] {number} for {total}, which came in today.",
+        opens=True,
     ),
     Letter(
         "billing",
         RECEIVABLES,
         "About {number}",
-        "Does the {total} on {number} cover the whole of our order {order}?",
-        "Yes, {number} covers all of it.",
+        "[Our scanner cut the order number off {number}|I cannot read our order number on {number}]. It is the one "
+        "for {total}.",
+        "{number} is for your order {order}.",
+    ),
+    Letter(
+        "billing",
+        RECEIVABLES,
+        "About {number}",
+        "Our accounts office [has moved to another floor|has a new mail room]. The company and its address are as "
+        "on {number}, so nothing needs changing.",
+    ),
+    Letter(
+        "billing",
+        RECEIVABLES,
+        "Our order {order}",
+        "We [complained|wrote to your carrier] about where the driver parked with {order}, invoice {number}. They "
+        "have apologised, and [that is the end of it|we are content].",
+    ),
+    Letter(
+        "billing",
+        RECEIVABLES,
+        "Invoice {number}",
+        "Our auditors have [picked|sampled] {number} for {total}, among many others. [They may write to you|You may"
+        " get a form from them] later in the year.",
+    ),
+    Letter(
+        "billing",
+        RECEIVABLES,
+        "Invoice {number}",
+        "[I am afraid that|It seems that] your covering note for {number} [spelled my name wrongly|had my old job "
+        "title]. The invoice is not affected.",
+        "[Sorry about that|My apologies]. I have corrected our address book.",
     ),
     Remark(
-        "sales", "Account Manager", "{party} were pleased with how fast {order} went out. That is {number}, {total}."
+        "sales",
+        "Account Manager",
+        "{party} [asked for our new catalog|want to come to the trade fair]. I found their contact on {number}, "
+        "{total}.",
+    ),
+    Remark(
+        "receivables",
+        "Account Manager",
+        "I had [a long call|an awkward call] with {party}, who had {number} in front of them. In the end it was "
+        "only about [our hold music|the size of our envelopes].",
     ),
     Remark(
         "receivables",
         "Credit Manager",
-        "What is the {total} on the account of {party}? I am tidying my review sheet.",
+        "What was the {total} billed to {party}? I am [tidying|filling in] my review sheet.",
         RECEIVABLES,
         "That is {number}, for their order {order}.",
+    ),
+    Remark(
+        "receivables",
+        "Controller",
+        "The auditors [have asked for|want to see] the shipping papers behind {number} to {party}. It is a random "
+        "sample, and [I have sent them|they have them now].",
+    ),
+    Remark(
+        "receivables",
+        "Controller",
+        "I [had {number} to {party} under the wrong region|counted {number} to {party} in the wrong week] in my "
+        "sales report. My mistake, and the ledger was never touched.",
+    ),
+    Remark(
+        "receivables",
+        "Sales Manager",
+        "[I am using|I have borrowed] {number} to {party}, {total}, to show the new starters [how an invoice is "
+        "laid out|where the order number goes].",
+    ),
+)
+
+UNPAID_CUSTOMER_INVOICE: Topics = (
+    *CUSTOMER_INVOICE,
+    Remark(
+        "receivables",
+        "Controller",
+        "Is the {total} from {party} one invoice or several? It is for the [cash forecast|bank's quarterly pack].",
+        RECEIVABLES,
+        "[Just the one|One], {number}.",
+    ),
+    Remark(
+        "receivables",
+        "Credit Manager",
+        "[My aging sheet|The sheet for my review] had {number} of {party} on two lines. That was [my formula|a "
+        "paste of mine], and I have mended it.",
+    ),
+    Letter(
+        "billing",
+        RECEIVABLES,
+        "Statement",
+        "Could future statements show our order number beside yours? For {number} that would be {order}.",
+        "[I will suggest it|I have passed the idea on] to those who look after the layout.",
     ),
 )
 
@@ -121,7 +350,7 @@ OFFICE_LIFE: Topics = (
         "all",
         "Operations Manager",
         "Fire drill at {site}",
-        "There is a fire drill at {site} on {day}. Meet by the gate.",
+        "[There is|We have] a fire drill at {site} on {day}. [Meet by the gate|Leave by the nearest door].",
     ),
     Letter(
         "all",
@@ -133,7 +362,7 @@ OFFICE_LIFE: Topics = (
         "all",
         "People Manager",
         "First aid course",
-        "There are places on the first aid course in {room} on {day}. The firm pays the {price}.",
+        "[There are places|Places are left] on the first aid course in {room} on {day}. The firm pays the {price}.",
     ),
     Letter(
         "all",
@@ -155,28 +384,29 @@ OFFICE_LIFE: Topics = (
     Remark(
         "general",
         "People Manager",
-        "The charity bake sale in {room} raised {price}.",
+        "The charity [bake sale|raffle|quiz] in {room} raised {price}.",
         "Chief Executive",
         "Well done, all.",
     ),
     Remark(
         "it",
         "Account Manager",
-        "The {thing} at {site} has stopped again.",
+        "The {thing} at {site} [has stopped again|is out of order|is making that noise again].",
         "IT Technician",
         "The supplier is coming on {day}, under {reference}.",
     ),
     Remark(
         "finance",
         "Chief Financial Officer",
-        "Can we move the forecast review to {day}?",
+        "[Can|Could] we move the [forecast review|budget meeting|audit planning] to {day}?",
         "Controller",
         "Yes, I have booked {room}.",
     ),
     Remark(
         "warehouse",
         "Warehouse Manager",
-        "The racking inspection at {site} is on {day}, booking {reference}. Keep the aisles clear.",
+        "The [racking inspection|sprinkler test|forklift service] at {site} is on {day}, booking {reference}. "
+        "Keep the aisles clear.",
     ),
     Remark(
         "sales",
@@ -186,7 +416,7 @@ OFFICE_LIFE: Topics = (
     Remark(
         "service",
         "Customer Service Manager",
-        "Who can cover the phones on {day}?",
+        "[Who can cover|Can anybody take] the phones on {day}?",
         "Customer Service Agent",
         "I can, until four.",
     ),
@@ -198,6 +428,6 @@ OFFICE_LIFE: Topics = (
     Remark(
         "people",
         "Payroll Specialist",
-        "I am in {room} on {day} for anybody with questions about their pension statement.",
+        "I am in {room} on {day} for anybody with questions about their [pension statement|tax form|health plan].",
     ),
 )

@@ -86,7 +86,13 @@ EXCESS_REFUSED = Saying(
 )
 
 ORDER_TALK = (
-    Letter("orders", AGENT, "Order {reference}", "Here is our order {reference}, which we make {total} before tax."),
+    Letter(
+        "orders",
+        AGENT,
+        "Order {reference}",
+        "Here is our order {reference}, which we make {total} before tax.",
+        opens=True,
+    ),
     Letter(
         "orders",
         AGENT,
@@ -150,7 +156,7 @@ class Order(Account):
         limit = self.limit or self.needed(self.scene.rng.choice(("1.05", "1.2", "1.5", "2.5")))
         self.scene.company.customers.update(self.customer.id, credit_limit=limit)
         facts = {"reference": self.reference, "total": self.record.subtotal, "party": self.customer.name}
-        self.scene.talk(ORDER_TALK, self.customer, 4, **facts)
+        self.scene.talk(ORDER_TALK, self.customer, (self.scene.today - self.record.ordered_on).days, **facts)
         return self.record
 
 

@@ -42,8 +42,15 @@ WIRE_ARRIVED = Saying("The bank has confirmed that one.", "They rang to say that
 STOPPED = Saying(
     "Please keep {number} from {party} out of the runs until I say otherwise. There is a question on the contract.",
     "I do not want {number} going out to {party} for now; we are still talking to them about last quarter.",
+    "Nothing is to be paid on {number} from {party} until you hear from me. I am looking into their pricing.",
+    "Leave {number} from {party} unpaid for the moment, please. I have a call to make about it first.",
 )
-RELEASED = Saying("That is sorted out, so it can go as normal.", "I spoke to them, and see no reason to keep it back.")
+RELEASED = Saying(
+    "That is sorted out, so it can go as normal.",
+    "I spoke to them, and see no reason to keep it back.",
+    "I have my answer, and withdraw the stop on this one.",
+    "My query is closed, so treat it like any other invoice.",
+)
 UNUSABLE = Saying(
     "Opened the rest of {order} from {party}, invoice {number}: about half is corroded, and we cannot use it.",
     "The goods on {order} from {party}, invoice {number}, are failing inspection. Wrong grade, no good to us.",

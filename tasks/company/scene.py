@@ -22,6 +22,13 @@ from worlds.erp.stock import move_stock
 
 from . import filler
 
+SURNAMES = """
+    Abernathy Acosta Babcock Bellamy Bjornstad Cavanaugh Chisholm Crowder Dabrowski Delacroix Dudley Eastman Eckhart
+    Esposito Fitzgibbon Fujimoto Gallagher Goodwin Grimaldi Hendricks Huxley Ibarra Ishikawa Jablonski Jessup Juarez
+    Kaminski Kirkwood Kruger Lefevre Lockhart Lundqvist Macready Mazur Montoya Nesbitt Nyberg Ogilvie Olmstead Ortega
+    Paxton Pickering Prescott Quigley Rasmussen Rutledge Saxby Schaefer Sorensen Talbot Tremblay Truesdale Ulrich
+    Underhill Vandermeer Vickers Wakefield Whitlock Wozniak Yardley Yoder Zamora Zeller
+"""
 NAME_STARTS = """
     Alder Amber Ash Bar Bell Birch Black Brad Bram Cald Carl Clay Cold Cran Dal Dray Dun Elm Fair Fen Gar Glen Hal
     Hart Haw Hol Iver Kel Kings Lang Lark Lin Mar Mel Nor Oak Pem Quar Rad Red Ros Sel Stan Thorn Upper Wal West Win
@@ -53,6 +60,7 @@ class Scene:
         self._names = self._new_names()
         self._contacts: dict[str, Contact] = {}
         self._numbers: set[int] = set()
+        self._invoices: list[tuple[VendorInvoice | CustomerInvoice, Vendor | Customer, dict[str, Any]]] = []
 
     def ago(self, days: int) -> date:
         return self.today - timedelta(days=days)
@@ -101,7 +109,8 @@ class Scene:
     def customer(self, **fields: Any) -> Customer:
         """A new customer, by default active and on 30 days."""
         name, warehouse = self._party_name(CUSTOMER_TRADES), self.rng.choice(self.company.warehouses.where())
-        usual = {"name": name, "email": f"accounts@{_domain(name)}", "net_days": 30, "credit_limit": Money(75_000)}
+        limit = Money(self.rng.randrange(75_000, 255_000, 5000))
+        usual = {"name": name, "email": f"accounts@{_domain(name)}", "net_days": 30, "credit_limit": limit}
         home = {"state": warehouse.state, "home_warehouse_id": warehouse.id}
         return self.company.customers.add(**usual | home | fields)
 
@@ -196,7 +205,7 @@ class Scene:
             vendor_id=vendor.id, purchase_order_id=order.id, invoice_date=day, total=total, balance=total, **values
         )
         facts = {"number": invoice.number, "order": order.id, "total": total, "party": vendor.name}
-        self.talk(filler.VENDOR_INVOICE, vendor, days_ago, **facts)
+        self._invoices.append((invoice, vendor, facts))
         return invoice
 
     def pay(self, invoice: VendorInvoice, days_ago: int, amount: Money | None = None, **fields: Any) -> VendorPayment:
@@ -250,7 +259,7 @@ class Scene:
             balance=value + tax,
         )
         facts = {"number": invoice.id, "order": order.customer_reference, "total": invoice.total}
-        self.talk(filler.CUSTOMER_INVOICE, customer, days_ago, party=customer.name, **facts)
+        self._invoices.append((invoice, customer, facts | {"party": customer.name}))
         return invoice
 
     def collect(self, invoice: CustomerInvoice, days_ago: int) -> CustomerPayment:
@@ -267,42 +276,83 @@ class Scene:
             received_on=self.ago(days_ago),
         )
 
-    def talk(self, topics: filler.Topics, party: Vendor | Customer | None, age: int, /, **facts: Any) -> None:
-        """One of `topics`, as filler: a conversation at some time in the last `age` days."""
-        topic, when = self.rng.choice(topics), self.rng.randint(0, age)
+    def talk(
+        self,
+        topics: filler.Topics,
+        party: Vendor | Customer | None,
+        age: int,
+        /,
+        *,
+        within: int | None = None,
+        **facts: Any,
+    ) -> None:
+        """One of `topics`, as filler: a conversation in the last `age` days, or `within` fewer unless it opens."""
+        when = self.rng.randint(0, age if within is None else within)
+        self._converse(self.rng.choice(topics), party, age, when, facts)
+
+    def _converse(
+        self,
+        topic: filler.Letter | filler.Remark,
+        party: Vendor | Customer | None,
+        age: int,
+        when: int,
+        facts: dict[str, Any],
+    ) -> None:
+        text, reply = self.rng.choice(filler.wordings(topic.text)), self.rng.choice(filler.wordings(topic.reply))
         if when and (weekend := self.ago(when).weekday() - 4) > 0 and self.rng.random() < 0.7:
-            when = min(when + weekend, age)
+            when = self.rng.choice((min(when + weekend, age), max(when + weekend - 3, 0)))  # Friday or Monday.
         if isinstance(topic, filler.Letter):
-            ours = mailbox(topic.mailbox)
+            ours, when = mailbox(topic.mailbox), age if topic.opens else when
             sender = self.contact(party) if party else self.person(topic.title)
-            email = self.write.mail(sender, ours, topic.subject.format(**facts), topic.text, when, **facts)
+            email = self.write.mail(sender, ours, topic.subject.format(**facts), text, when, **facts)
             self.filler.append(email)
             if topic.reply:
-                self.filler.append(self.write.mail(self.person(topic.title), sender, email, topic.reply, when, **facts))
+                self.filler.append(self.write.mail(self.person(topic.title), sender, email, reply, when, **facts))
         else:
-            message = self.write.chat(self.person(topic.title), topic.channel, topic.text, when, **facts)
+            message = self.write.chat(self.person(topic.title), topic.channel, text, when, **facts)
             self.filler.append(message)
             if topic.reply:
-                self.filler.append(self.write.chat(self.person(topic.reply_title), message, topic.reply, when, **facts))
+                self.filler.append(self.write.chat(self.person(topic.reply_title), message, reply, when, **facts))
 
     def office_life(self, conversations: int) -> None:
-        """Four months of talk about nothing that any job turns on."""
+        """Four months of talk about nothing that any job turns on. Call it last, when each invoice's state is known."""
+        while self._invoices:
+            self._talk_about_invoice(*self._invoices.pop())
         for _ in range(conversations):
             facts = {name: self.rng.choice(options) for name, options in filler.DETAILS.items()}
             price = Money(self.rng.randrange(80, 2400))
-            self.talk(filler.OFFICE_LIFE, None, 120, price=price, reference=self.number("REF"), **facts)
+            age = self.rng.choice((6, 120))
+            self.talk(filler.OFFICE_LIFE, None, age, price=price, reference=self.number("REF"), **facts)
+
+    def _talk_about_invoice(
+        self, invoice: VendorInvoice | CustomerInvoice, party: Vendor | Customer, facts: dict[str, Any]
+    ) -> None:
+        now: VendorInvoice | CustomerInvoice | None
+        if isinstance(invoice, VendorInvoice):
+            now = self.company.vendor_invoices.get(invoice.id)
+            topics, if_unpaid = filler.VENDOR_INVOICE, filler.UNPAID_VENDOR_INVOICE
+        else:
+            now = self.company.customer_invoices.get(invoice.id)
+            topics, if_unpaid = filler.CUSTOMER_INVOICE, filler.UNPAID_CUSTOMER_INVOICE
+        age = (self.today - invoice.invoice_date).days
+        is_unpaid = now is not None and now.balance == invoice.total and now.status in ("approved", "open")
+        # What decides an open invoice is recent, so most of the idle talk about one is too.
+        oldest = min(age, 6) if is_unpaid and self.rng.random() < 0.85 else age
+        self._converse(
+            self.rng.choice(if_unpaid if is_unpaid else topics), party, age, self.rng.randint(0, oldest), facts
+        )
 
     def _party_name(self, trades: tuple[str, ...]) -> str:
         stem, lap = next(self._names)
         return f"{stem} {trades[(sum(stem.encode()) + lap) % len(trades)]}"
 
     def _new_names(self) -> Iterator[tuple[str, int]]:
-        """Each name once, and then each again in another trade."""
+        """Unlike names first, then compounds. Each comes once, and then again in another trade."""
         stems = [start + end for start in NAME_STARTS.split() for end in NAME_ENDS.split()]
         for lap in count():
-            left = list(stems)
-            while left:
-                yield left.pop(self.rng.randrange(len(left))), lap
+            for left in (SURNAMES.split(), list(stems)):
+                while left:
+                    yield left.pop(self.rng.randrange(len(left))), lap
 
 
 def _domain(name: str) -> str:

@@ -67,20 +67,29 @@ OPENERS = (
     "Sorry to add to your pile.",
     "I meant to write sooner.",
     "Just so that you have it in writing.",
-    "Thanks for your patience.",
+    "I hope all is well with you.",
 )
 ASIDES = (
-    "Let me know if anything is unclear.",
+    "You can reach me at this address.",
     "I am in meetings for much of the day, so writing is the best way to reach me.",
-    "Happy to go through it on a call if that is easier.",
+    "Mornings are best if you need to ring me.",
     "We are a little short-handed this week, so forgive any slow replies.",
     "I am at my desk for most of this week.",
     "Please pass this on if somebody else is looking after it now.",
     "I have kept a copy with my own notes.",
 )
 SIGN_OFFS = ("Thanks,", "Best regards,", "Kind regards,", "Many thanks,", "Regards,", "Best,")
-CHAT_OPENERS = ("FYI:", "Heads up.", "Quick one.", "Before I forget.", "For the record:", "One more thing.")
-CHAT_ASIDES = ("Thanks.", "Shout if that is unclear.", "Back at my desk shortly.", "Ping me with questions.", "Cheers.")
+CHAT_OPENERS = (
+    "Hi all.",
+    "Hello.",
+    "Quick one.",
+    "Before I forget.",
+    "While I think of it.",
+    "Between meetings, so briefly.",
+)
+CHAT_ASIDES = ("Thanks.", "I am around if you need me.", "Back at my desk shortly.", "Thanks, all.", "Cheers.")
+BRIEF = 50
+"""A text with fewer characters than this gets no aside, which would outweigh it."""
 
 Words = str | Saying
 When = int | date | datetime
@@ -141,6 +150,8 @@ class Writer:
         )
 
     def _padded(self, text: str, openers: tuple[str, ...], asides: tuple[str, ...], most: int) -> str:
+        if len(text) < BRIEF:
+            return text
         rng = self._rng
         before = [rng.choice(openers)] if openers and rng.random() < 0.4 else []
         return " ".join([*before, text, *rng.sample(asides, rng.randint(0, most))])

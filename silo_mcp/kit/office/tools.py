@@ -225,7 +225,7 @@ def ask_colleague(office: Office, colleague: str, about: str, question: FreeText
         channel=person.email,
         thread_id=asked.thread_id,
         author=person.email,
-        text=known.text if known else "I have nothing on that one beyond what is on record. Is that the right id?",
+        text=known.text if known else "I have nothing to add to what is on record about that one.",
         sent_at=office.now + timedelta(minutes=known.minutes if known else _MINUTES_TO_SAY_NO),
     )
     return asked
