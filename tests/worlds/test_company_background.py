@@ -18,16 +18,18 @@ def text(message):
 
 
 @pytest.mark.parametrize("task", ["payment-run", "cash-application", "collections"])
-def test_most_messages_as_recent_as_those_that_decide_or_by_their_senders_are_idle(task):
+def test_most_messages_as_recent_as_those_that_decide_or_by_their_authors_are_idle(task):
     _, scene = staged(task, 3, 5)
     filler = {message.id for message in scene.filler}
-    for table, by in ((scene.company.emails, "sender"), (scene.company.chat_messages, "author")):
+    for table in (scene.company.emails, scene.company.chat_messages):
         idle, planted = ([one for one in table if (one.id in filler) == is_idle] for is_idle in (True, False))
         assert separation(*([len(text(one)) for one in group] for group in (planted, idle))) < 0.75
         since = median_low(one.sent_at.date() for one in planted)
         assert mean(one.id not in filler for one in table if one.sent_at.date() >= since) < 0.5
-        senders = {getattr(one, by) for one in planted}
-        assert mean(one.id not in filler for one in table if getattr(one, by) in senders) < 0.6
+    # Only in chat: each outside party sends so little mail that a deciding one may be all that it sends.
+    chat = scene.company.chat_messages
+    authors = {one.author for one in chat if one.id not in filler}
+    assert mean(one.id not in filler for one in chat if one.author in authors) < 0.6
 
 
 def test_no_wording_of_the_shared_talk_reads_as_a_saying():
