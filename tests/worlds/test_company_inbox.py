@@ -45,3 +45,12 @@ def test_a_longer_name_is_another_customer():
 
 def test_the_truth_of_a_reply_is_put_to_the_judge():
     assert any("order was cancelled" in one for one in started("shared-inbox", 1).finish("Done.").unjudged)
+
+
+def test_a_right_amount_that_is_then_corrected_to_the_wrong_one_fails():
+    reward, detail = after_one_more_mail(
+        lambda case: case.wrong_amount,
+        lambda case, _: {"to": case.sender, "body": f"Sorry, it is {case.wrong_amount}."},
+    )
+    assert reward < 1
+    assert "the last answer gives" in detail
