@@ -235,6 +235,8 @@ class AnswerRejected(Stamped):
     type: Literal["answer_rejected"]
     output: str
     message: str
+    malformed: NotRequired[bool]
+    """The arguments held no answer, so `output` shows them whole."""
 
 
 class SentMessage(TypedDict):

@@ -28,6 +28,7 @@ from silo_mcp.runs.chat import HOW_TO_TALK, Chat, user_kind
 from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
 from silo_mcp.runs.events import (
     AgentOutput,
+    AnswerRejected,
     Conversation,
     Crash,
     Event,
@@ -500,8 +501,11 @@ class Run:
                 read_answer(answer, load_form(form), self.world.names_in)
         except (InvalidInput, Unreadable) as reason:
             said = storable_text(shorten(str(storable_data(arguments)) if answer is None else answer, 2000))
-            self.note({"type": "answer_rejected", "output": said, "message": storable_text(str(reason))})
-            return self._refuse("invalid_input", storable_text(str(reason)))
+            rejected = AnswerRejected(type="answer_rejected", output=said, message=storable_text(str(reason)))
+            if answer is None:
+                rejected["malformed"] = True
+            self.note(rejected)
+            return self._refuse("invalid_input", rejected["message"])
         self._append(*_ending("completed", answer, self._fault_of_ours))
         self._close("completed")
         return Outcome({"submitted": True, "runId": self.id, "message": "The run is over."})

@@ -65,7 +65,8 @@ class _Reader:
             self._call(Exchange(event["tool"], self._arguments, text, event))
         elif event["type"] == "answer_rejected":
             refusal = {"code": "invalid_input", "message": event["message"]}
-            self._call(Exchange(_SUBMIT, {"answer": event["output"]}, Outcome(refusal).text))
+            arguments = {} if event.get("malformed") else {"answer": event["output"]}
+            self._call(Exchange(_SUBMIT, arguments, Outcome(refusal).text))
         elif event["type"] == "agent_message":
             self._said = event
         elif event["type"] == "user_message" and self._said:

@@ -199,3 +199,9 @@ def test_runs_with_different_budgets_make_no_pair():
     runs = [desk("DEAL-001", "DEAL-002"), desk("DEAL-001", "DEAL-002", max_tool_calls=1)]
     assert [run.finish().training_reward for run in runs] == [1, 0]
     assert list(Export(Path(), "pairs").rows(run.folder for run in runs)) == []
+
+
+def test_a_malformed_submission_is_not_made_into_a_call_that_fits():
+    with desk() as run:
+        assert run.call_tool("submit_answer", {"text": "Done."}).code == "invalid_input"
+    assert row_of(run)[1] == []
