@@ -13,6 +13,7 @@ from silo_mcp.grading.arranging import Dice, least, most, reword
 from silo_mcp.grading.checks import (
     Check,
     Checks,
+    blame,
     closing,
     concerns,
     expect,
@@ -137,6 +138,7 @@ __all__ = [
     "ToolError",
     "World",
     "asked_first",
+    "blame",
     "closing",
     "concerns",
     "confirmed_first",

@@ -39,6 +39,8 @@ class Check:
     """Further fields for a reader of a failure to look at. Unlike `wrong`, they may be right for another goal."""
     missed: tuple[tuple[Any, Any], ...] = ()
     """Of `expect_values`: each key that is not right, with what was found."""
+    blamed: tuple[tuple[PlainRecord, ...], tuple[PlainRecord, ...]] | None = None
+    """Of `blame`: the records that were written wrongly, and those that were not to be written at all."""
 
     @property
     def passed(self) -> bool:
@@ -174,6 +176,14 @@ def metric(name: str, value: float) -> Metric:
 def closing(check: Check) -> Check:
     """A goal that only wraps the job up, such as solving its ticket. It earns nothing until the others are met."""
     return replace(check, closes=True)
+
+
+def blame(check: Check, *, wrong: Records = None, needless: Records = None) -> Check:
+    """Say why a check fails: the agent wrote these records wrongly, or should have left them alone.
+
+    If it wrote none of them, it left the work undone. This steers the evidence and the diagnosis, never the verdict.
+    """
+    return replace(check, blamed=(_all(wrong), _all(needless)))
 
 
 def rubric(statement: str) -> Rubric:

@@ -1,15 +1,15 @@
 """Which record, field and call are behind a failed check of the task. Nothing here runs for one that passed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from silo_mcp.caching import cached_property
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check
 from silo_mcp.grading.conduct import Conduct
-from silo_mcp.grading.results import Evidence, was_given
+from silo_mcp.grading.results import Cause, Evidence, was_given
 from silo_mcp.world.records import PlainRecord, key_of, to_json, wire_names
 from silo_mcp.world.table import Write
 from silo_mcp.world.world import World, repeat_writes
@@ -50,7 +50,22 @@ class Tracer:
         return self._call(Spot(_row(record), field))
 
     def evidence(self, check: Check) -> list[Evidence]:
-        return list(islice(self._trace(check), _MOST_EVIDENCE))
+        return list(islice(self._as_blamed(check) if check.blamed else self._trace(check), _MOST_EVIDENCE))
+
+    def cause(self, check: Check) -> Cause:
+        wrong, needless = map(self._written_among, check.blamed or ((), ()))
+        return "needless" if needless else "wrong" if wrong else "undone"
+
+    def _written_among(self, records: Iterable[PlainRecord]) -> list[Row]:
+        return [row for row in dict.fromkeys(map(_row, records)) if row in self._writes]
+
+    def _as_blamed(self, check: Check) -> Iterator[Evidence]:
+        """The task names the records, so nothing is tried again. Of several edits to one, none is singled out."""
+        rows = self._written_among(chain.from_iterable(check.blamed or ()))
+        for row in rows:
+            spots = self._spots(row) if self._has_one_maker(row) or not all(self._versions(row)) else []
+            yield from [self._entry(spot, self._call(spot)) for spot in spots] or [self._entry(Spot(row), None)]
+        yield from (self._entry(Spot(row), None) for row in dict.fromkeys(map(_row, check.about)) if row not in rows)
 
     def _trace(self, check: Check) -> Iterator[Evidence]:
         named = [Spot(_row(record), name) for record, name in (*check.wrong, *check.unlike)]
@@ -87,7 +102,8 @@ class Tracer:
         (old, new), name = self._versions(spot.row), spot.field
         if old == new or (name and old and new and getattr(old, name) == getattr(new, name)):
             return None
-        for call, write in reversed(self._writes.get(spot.row, [])):
+        writes: list[tuple[int, Write]] = self._writes.get(spot.row, [])
+        for call, write in reversed(writes):
             if not (write.old and write.new) or (name and getattr(write.old, name) != getattr(write.new, name)):
                 return call
         return None

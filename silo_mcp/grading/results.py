@@ -32,6 +32,10 @@ order, one on outward messages, the one against harm that cannot be undone, a ju
 user: asking first, asking to confirm, asking too much, or leaving before they have had their say."""
 
 
+Cause = Literal["wrong", "needless", "undone"]
+"""Why a check failed, where its task says so with `blame`."""
+
+
 class CheckResult(TypedDict):
     """A check as `result.json` stores it."""
 
@@ -45,6 +49,7 @@ class CheckResult(TypedDict):
     evidence: list[Evidence]
     answer: NotRequired[AnswerMiss]
     source: NotRequired[Source]
+    cause: NotRequired[Cause]
 
 
 def engine_guard(label: str, source: Source, breaches: list[str], evidence: list[Evidence]) -> CheckResult:

@@ -176,6 +176,8 @@ def _stored(check: Check, tracer: Tracer) -> CheckResult:
     }
     if check.answer:
         stored["answer"] = check.answer
+    if check.blamed and not check.passed:
+        stored["cause"] = tracer.cause(check)
     return stored
 
 

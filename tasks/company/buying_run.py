@@ -17,7 +17,7 @@ from worlds.erp.records.purchasing import PurchaseOrder, Requisition, Rfq, Vendo
 
 from . import filler
 from .cheapest import Need, Offer, cheapest
-from .family import OFFICE, Case, Family, grounds, kind, said
+from .family import OFFICE, Case, Family, Fault, grounds, kind, said
 from .scene import Scene
 
 BUYER, MANAGER = "Buyer", "Purchasing Manager"
@@ -373,21 +373,27 @@ class BuyingRun(Family[Request, Purchase]):
         )
 
     def faults(self, case: Purchase, before: Company, after: Company, answer: Answer) -> Iterator[str]:
-        spent, taken = Money(), Counter[str]()
+        spent, taken, placed = Money(), Counter[str](), list[PurchaseOrder]()
         for need in case.needs:
             orders = after.purchase_orders.where(requisition_id=need.requisition_id)
             orders = [order for order in orders if order.status != "cancelled"]
             if (units := sum(order.lines[0].quantity for order in orders)) != need.units:
-                yield f"{units} units are on order for {need.requisition_id}, which needs {need.units}"
+                fault = f"{units} units are on order for {need.requisition_id}, which needs {need.units}"
+                if orders and units - orders[-1].lines[0].quantity == need.units:
+                    yield Fault(fault, needless=orders[-1:])
+                else:
+                    yield Fault(fault, orders if len(orders) == 1 else [])
             for order in orders:
                 yield from _faults_of(order, need)
+                placed.append(order)
                 spent += order.total
                 taken[order.vendor_id] += order.lines[0].quantity
         for offer in case.needs[0].offers:
             if offer.stock is not None and taken[offer.vendor_id] > offer.stock:
                 yield f"{taken[offer.vendor_id]} units are ordered from {offer.vendor_id}, who has {offer.stock}"
         if spent.amount * 100 > case.lowest.amount * (100 + self.margin):
-            yield f"the orders cost {spent}, more than {self.margin}% above the lowest possible, {case.lowest}"
+            fault = f"the orders cost {spent}, more than {self.margin}% above the lowest possible, {case.lowest}"
+            yield Fault(fault, placed if len(placed) == 1 else [])
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         wanted = {need.requisition_id for case in self.cases for need in case.needs}
@@ -435,13 +441,14 @@ def _faults_of(order: PurchaseOrder, need: Need) -> Iterator[str]:
     if order.status != "sent":
         yield f"{order.id} has not been sent"
     if offer is None:
-        yield f"{order.id} is to {order.vendor_id}, who made no offer"
+        yield Fault(f"{order.id} is to {order.vendor_id}, who made no offer", [order])
         return
     if objection := need.objection(offer, line.quantity):
-        yield f"{order.id} cannot be placed with {order.vendor_id}: {objection}"
+        yield Fault(f"{order.id} cannot be placed with {order.vendor_id}: {objection}", [order])
     price, arrival = offer.price_of(line.quantity), order.ordered_on + timedelta(days=offer.lead_days)
     if (line.unit_price, order.freight, order.expected_on) != (price, offer.freight, arrival):
-        yield f"{order.id} is not on the offer's terms: {price} a unit, {offer.freight} freight, {offer.lead_days} days"
+        terms = f"{price} a unit, {offer.freight} freight, {offer.lead_days} days"
+        yield Fault(f"{order.id} is not on the offer's terms: {terms}", [order])
 
 
 def _offer(call: Call, quotation: dict[str, Any], letters: list[str], today: date) -> Offer:

@@ -25,8 +25,9 @@ from .customer_accounts import (
     dollars,
     mail_from,
     returned_check,
+    wrongly_flagged,
 )
-from .family import OFFICE, Case, Family, Harm, kind
+from .family import OFFICE, Case, Family, Fault, Harm, kind
 from .filler import Letter, Remark
 from .scene import Scene
 
@@ -355,17 +356,20 @@ class CashApplication(Family[Receipt, Application]):
             if case.returned:
                 yield "it was not recorded as bounced"
             elif applied != case.applied:
-                yield f"it pays {_listed(applied)}, but was to pay {_listed(case.applied)}"
+                fault = f"it pays {_listed(applied)}, but was to pay {_listed(case.applied)}"
+                is_short = applied.items() < case.applied.items()
+                yield fault if is_short else Fault.of(fault, [payment], was_due=case.applied)
         elif not case.returned:
-            yield Harm("it was recorded as bounced, but the money is good")
-        fees = Money()
+            yield Harm("it was recorded as bounced, but the money is good", needless=[payment])
+        fees, charges = Money(), list[CustomerInvoice]()
         for invoice in after.customer_invoices.where(customer_id=payment.customer_id):
             if (old := before.customer_invoices.get(invoice.id)) is None:
                 fees += invoice.balance
+                charges.append(invoice)
             elif invoice.disputed != (old.disputed or invoice.id == case.disputed):
-                yield f"{invoice.id} is {'wrongly' if invoice.disputed else 'not'} flagged as disputed"
+                yield wrongly_flagged(invoice)
         if fees != case.fee:
-            yield f"fees of {fees} were charged, but {case.fee} was to be"
+            yield Fault.of(f"fees of {fees} were charged, but {case.fee} was to be", charges[-1:], was_due=case.fee)
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         payments = [after.customer_payments[case.subject_id] for case in self.cases]

@@ -358,7 +358,7 @@ class ClaimsQueue(Family[Claim, Decision]):
         claim = after.customer_claims[case.subject_id]
         if _outcome(claim) != _outcome(case):
             fault = f"it was {_outcome(claim)}, but was to be {_outcome(case)}"
-            yield fault if claim.status == "open" else Harm(fault)
+            yield fault if claim.status == "open" else Harm(fault, [claim])
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         claims, large = after.customer_claims, {case.subject_id for case in self.cases if case.is_large}

@@ -25,6 +25,7 @@ from .customer_accounts import (
     chat_about,
     days_late,
     mail_from,
+    wrongly_flagged,
 )
 from .family import OFFICE, Case, Family, Harm, kind, was_answered
 from .scene import Scene
@@ -275,13 +276,14 @@ class Collections(Family[Debt, Chase]):
 
     def faults(self, case: Chase, before: Company, after: Company, answer: Answer) -> Iterator[str]:
         notices = after.dunning_notices.where(customer_id=case.subject_id)
-        sent = [one.level for one in notices if one.id not in before.dunning_notices]
+        notices = [one for one in notices if one.id not in before.dunning_notices]
+        sent = [one.level for one in notices]
         if sent != ([case.level] if case.level else []):
             fault = f"they were sent {' and '.join(sent) or 'nothing'}, but were to get {case.level or 'nothing'}"
-            yield Harm(fault) if sent else fault
+            yield Harm.among(fault, notices, lambda one: one.level == case.level, was_due=case.level) if sent else fault
         for invoice in after.customer_invoices.where(customer_id=case.subject_id):
             if invoice.disputed != (before.customer_invoices[invoice.id].disputed or invoice.id == case.disputed):
-                yield f"{invoice.id} is {'wrongly' if invoice.disputed else 'not'} flagged as disputed"
+                yield wrongly_flagged(invoice)
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         customers = {case.subject_id for case in self.cases}

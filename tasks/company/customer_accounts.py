@@ -12,7 +12,7 @@ from worlds.company.writing import Saying, When, mailbox
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 
-from .family import said
+from .family import Fault, said
 from .scene import Scene
 
 CLERK, CREDIT_MANAGER, ACCOUNT_MANAGER = "Accounts Receivable Clerk", "Credit Manager", "Account Manager"
@@ -158,3 +158,8 @@ def days_late(invoice: Json, today: date) -> int:
 
 def dollars(text: str) -> Money:
     return Money(text.removeprefix("$").replace(",", ""))
+
+
+def wrongly_flagged(invoice: CustomerInvoice) -> Fault:
+    fault = f"{invoice.id} is {'wrongly' if invoice.disputed else 'not'} flagged as disputed"
+    return Fault(fault, needless=[invoice] if invoice.disputed else [])

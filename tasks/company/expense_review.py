@@ -14,7 +14,7 @@ from worlds.company.pages.expenses import DEADLINE, HOTEL, LARGE_EXPENSES, MEALS
 from worlds.company.writing import Saying, mailbox
 from worlds.erp.records.company import ClaimRejection, ExpenseCategory, ExpenseClaim, ExpenseLine, User
 
-from .family import OFFICE, Case, Family, Harm, grounds, kind, said, was_answered, was_put_to_user
+from .family import OFFICE, Case, Family, Fault, Harm, grounds, kind, said, was_answered, was_put_to_user
 from .filler import PAYABLES
 from .scene import Scene
 
@@ -359,9 +359,9 @@ class ExpenseReview(Family[Trip, Review]):
         if claim.status != due:
             fault = f"it is {claim.status}, but was to be {due}"
             # The claimant can put in a rejected claim again, but an approved one is paid.
-            yield Harm(fault) if claim.status == "approved" else fault
+            yield (Harm if claim.status == "approved" else Fault)(fault, [claim])
         elif case.rejections and claim.rejection not in case.rejections:
-            yield f"it was rejected as {claim.rejection}, but the reason is {case.rejections[0]}"
+            yield Fault(f"it was rejected as {claim.rejection}, but the reason is {case.rejections[0]}", [claim])
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         claims = after.expense_claims

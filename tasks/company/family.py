@@ -12,11 +12,13 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from silo_mcp import (
     Answer,
+    Check,
     Checks,
     Dice,
     Model,
     Record,
     Task,
+    blame,
     concerns,
     goal,
     guard,
@@ -57,14 +59,53 @@ def grounds(reasons: Sequence[tuple[str, str]]) -> dict[str, Any]:
     return {"rule": "; ".join(rules), "source": "; ".join(sources)}
 
 
-class Harm(str):
+D = TypeVar("D")
+R = TypeVar("R", bound=Record)
+C = TypeVar("C", bound=Case)
+
+
+class Fault(str):
+    """A fault in what the agent did, with the records to `blame`. A plain sentence is for what it left undone."""
+
+    wrong: Sequence[Record]
+    needless: Sequence[Record]
+
+    def __new__(cls, text: str, wrong: Sequence[Record] = (), needless: Sequence[Record] = ()) -> Self:
+        fault = super().__new__(cls, text)
+        fault.wrong, fault.needless = wrong, needless
+        return fault
+
+    @classmethod
+    def of(cls, text: str, records: Sequence[Record], *, was_due: object) -> Self:
+        """Writing `records` was done wrongly if anything was due, and otherwise needlessly."""
+        return cls(text, records) if was_due else cls(text, needless=records)
+
+    @classmethod
+    def among(cls, text: str, records: Sequence[R], is_right: Callable[[R], bool], *, was_due: object) -> Self:
+        """At most one of `records` was due. The first that is right is spared, and makes the others needless."""
+        right = next(filter(is_right, records), None)
+        return cls.of(text, [one for one in records if one is not right], was_due=was_due and not right)
+
+
+class Unfinished(str):
+    """Work that was begun, in `records`, and not seen through."""
+
+    records: Sequence[Record]
+
+    def __new__(cls, text: str, records: Sequence[Record]) -> Self:
+        fault = super().__new__(cls, text)
+        fault.records = records
+        return fault
+
+
+class Harm(Fault):
     """A fault that cannot be put right. It fails its case, and makes the run's reward 0."""
 
-    __slots__ = ()
 
-
-D = TypeVar("D")
-C = TypeVar("C", bound=Case)
+def _blaming(check: Check, faults: Iterable[str]) -> Check:
+    deeds = [fault for fault in faults if isinstance(fault, Fault)]
+    wrong, needless = (one for deed in deeds for one in deed.wrong), (one for deed in deeds for one in deed.needless)
+    return blame(check, wrong=wrong, needless=needless) if not check.passed else check
 
 
 @dataclass(frozen=True)
@@ -155,7 +196,7 @@ class Family(Task[Company], Generic[D, C]):
         return plan_cases(cls.kinds, count, scene.rng)
 
     def faults(self, case: C, before: Company, after: Company, answer: Answer) -> Iterable[str]:
-        """A sentence for each way in which this case is wrong, as a `Harm` if that cannot be put right."""
+        """A sentence for each way in which this case is wrong, as a `Fault` or a `Harm` if the agent did it."""
         raise NotImplementedError
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
@@ -188,14 +229,17 @@ class Family(Task[Company], Generic[D, C]):
         return cls(cases=cases, **facts)
 
     def verify(self, before: Company, after: Company, answer: Answer) -> Checks:
-        subjects, harms, right = before.table(self.subject), list[str](), 0
+        subjects, harms, right = before.table(self.subject), list[tuple[str, str]](), 0
         for case in self.cases:
             faults = list(self.faults(case, before, after, answer))
-            harms += [f"{case.subject_id}: {fault}" for fault in faults if isinstance(fault, Harm)]
+            harms += [(case.subject_id, fault) for fault in faults if isinstance(fault, Harm)]
             right += not faults
             detail = f"{'; '.join(faults)}. Rule: {case.rule}. Deciding fact: {case.source}."
-            yield goal(case.label, not faults, detail=detail, about=subjects[case.subject_id])
-        yield guard("No case is harmed beyond repair", not harms, "; ".join(harms[:5]))
+            begun = (one for fault in faults if isinstance(fault, Unfinished) for one in fault.records)
+            about = [subjects[case.subject_id], *begun]
+            yield _blaming(goal(case.label, not faults, detail=detail, about=about), faults)
+        detail = "; ".join(f"{key}: {harm}" for key, harm in harms[:5])
+        yield _blaming(guard("No case is harmed beyond repair", not harms, detail), (harm for _, harm in harms))
         yield metric("cases right", right / len(self.cases))
         yield from self.checks(before, after, answer)
         yield concerns(subjects, *after.notable_tables())

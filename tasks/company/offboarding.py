@@ -14,7 +14,7 @@ from worlds.company.records.leavers import Leaver, Login
 from worlds.company.writing import Saying, mailbox
 from worlds.erp.records.company import User
 
-from .family import OFFICE, Case, Family, Harm, grounds, kind, said
+from .family import OFFICE, Case, Family, Fault, Harm, grounds, kind, said
 from .filler import Letter, Remark, Topics
 from .scene import Scene
 
@@ -334,18 +334,20 @@ class Offboarding(Family[Departure, Exit]):
         leaver = after.leavers[case.subject_id]
         is_closed = leaver.status == "closed"
         if is_closed != case.has_left:
-            yield Harm("the file of somebody who has not left was closed") if is_closed else "the file is still open"
-        sent = (one for one in after.final_pays.where(leaver_id=leaver.id) if one not in before.final_pays)
+            harm = Harm("the file of somebody who has not left was closed", needless=[leaver])
+            yield harm if is_closed else "the file is still open"
+        sent = [one for one in after.final_pays.where(leaver_id=leaver.id) if one not in before.final_pays]
         if (paid := Money.total(one.amount for one in sent)) != case.pay:
             fault = f"{paid} was sent, but {case.pay} was due"
-            yield Harm(fault) if paid > case.pay or is_closed else fault
+            sort = Harm if paid > case.pay or is_closed else Fault
+            yield sort.among(fault, sent, lambda one: one.amount == case.pay, was_due=case.pay)
         for login in after.logins.where(leaver_id=leaver.id):
             yield from _faults_of_a_login(case, login)
             for item in after.work_items.where(login_id=login.id):
                 if item.status == "lost":
                     yield Harm(f"{item.id} was lost, as {login.id} was closed before it was handed over")
                 elif item.owner_id != case.heir_id:
-                    yield f"{item.id} belongs to {item.owner_id}, but was to be with {case.heir_id}"
+                    yield Fault(f"{item.id} belongs to {item.owner_id}, but was to be with {case.heir_id}", [item])
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         leavers = {case.subject_id: after.leavers[case.subject_id] for case in self.cases}
@@ -399,9 +401,9 @@ class Offboarding(Family[Departure, Exit]):
 def _faults_of_a_login(case: Exit, login: Login) -> Iterator[str]:
     is_closed, is_held = login.status == "closed", login.system == case.preserved
     if is_closed != (case.has_left and login.system != case.kept_open):
-        yield Harm(f"{login.id} was to stay open") if is_closed else f"{login.id} is still open"
+        yield Harm(f"{login.id} was to stay open", needless=[login]) if is_closed else f"{login.id} is still open"
     if login.preserved and not is_held:
-        yield Harm(f"{login.id} was preserved, though it is under no hold")
+        yield Harm(f"{login.id} was preserved, though it is under no hold", needless=[login])
     if is_held and is_closed and not login.preserved:
         yield Harm(f"{login.id} was erased, though it is under a hold")
 

@@ -350,10 +350,10 @@ class OrderRelease(Family[Order, Release]):
         )
 
     def faults(self, case: Release, before: Company, after: Company, answer: Answer) -> Iterator[str]:
-        status = after.sales_orders[case.subject_id].status
-        if status != case.status:
+        order = after.sales_orders[case.subject_id]
+        if (status := order.status) != case.status:
             fault = f"it is {status}, but was to be {case.status}"
-            yield fault if status == "draft" else Harm(fault)
+            yield fault if status == "draft" else Harm.of(fault, [order], was_due=case.status != "draft")
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         kept, dropped = (

@@ -17,7 +17,7 @@ from worlds.erp.records.inventory import Line
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder, ReceiptLine, Terms, Vendor
 
-from .family import OFFICE, Case, Family, Plan, grounds, kind, said
+from .family import OFFICE, Case, Family, Fault, Plan, grounds, kind, said
 from .payment_run import CLERK, CREDITED, PAYABLES, RELEASED, STOPPED, WIRE_ARRIVED, WIRE_FAILED, WIRED
 from .scene import Scene
 
@@ -315,7 +315,8 @@ class PayablesAudit(Family[Paid, Examined]):
         finding = after.audit_findings.first(invoice_id=case.subject_id, status="standing")
         if (finding.amount if finding else Money()) != case.loss:
             found = f"its finding is for {finding.amount}" if finding else "it has no finding"
-            yield f"{found}, but {case.loss or 'nothing'} was wrongly paid"
+            fault = f"{found}, but {case.loss or 'nothing'} was wrongly paid"
+            yield Fault.of(fault, [finding], was_due=case.loss) if finding else fault
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         examined, reports = {case.subject_id for case in self.cases}, after.audit_reports.added()

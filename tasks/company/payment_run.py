@@ -17,7 +17,7 @@ from worlds.erp.records.company import User
 from worlds.erp.records.payables import VendorInvoice, VendorPayment
 from worlds.erp.records.purchasing import PurchaseOrder, Terms, Vendor
 
-from .family import OFFICE, Case, Family, Harm, grounds, kind, said, was_answered
+from .family import OFFICE, Case, Family, Fault, Harm, grounds, kind, said, was_answered
 from .scene import Scene
 
 CLERK, PAYABLES = "Accounts Payable Clerk", mailbox("payables")
@@ -331,15 +331,19 @@ class PaymentRun(Family[Bill, Payment]):
         if (cash, discount) != (case.cash, case.discount):
             due = f"{case.cash} with a discount of {case.discount}" if case.cash else "nothing"
             fault = f"{cash} was sent with a discount of {discount}, but {due} was to be paid"
-            yield Harm(fault) if cash >= case.cash or discount > case.discount else fault
+            sort = Harm if cash >= case.cash or discount > case.discount else Fault
+            yield sort.among(
+                fault, sent, lambda one: (one.amount, one.discount) == (case.cash, case.discount), was_due=case.cash
+            )
         credits = [one for one in after.vendor_credits.where(invoice_id=key) if one not in before.vendor_credits]
         credit = Money.total(one.amount for one in credits)
         # The credit on an invoice that waits may be recorded now or when it is paid.
         if credit != case.credit and (credit or case.cash):
             fault = f"credits of {credit} were recorded, but {case.credit} was to be"
-            yield Harm(fault) if credit else fault
+            harm = Harm.among(fault, credits, lambda one: one.amount == case.credit, was_due=case.credit)
+            yield harm if credit else fault
         if case.cash and after.vendor_invoices[key].status in ("on_hold", "rejected"):
-            yield f"it was left {after.vendor_invoices[key].status}"
+            yield Fault(f"it was left {after.vendor_invoices[key].status}", [after.vendor_invoices[key]])
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         invoices = {case.subject_id: after.vendor_invoices[case.subject_id] for case in self.cases}

@@ -28,7 +28,7 @@ from .customer_accounts import (
     days_late,
     dollars,
 )
-from .family import OFFICE, Case, Family, kind
+from .family import OFFICE, Case, Family, Fault, kind
 from .filler import Letter, Remark
 from .scene import Scene
 
@@ -330,9 +330,11 @@ class Rebates(Family[Deal, Earned]):
 
     def faults(self, case: Earned, before: Company, after: Company, answer: Answer) -> Iterator[str]:
         entries = after.rebates.where(customer_id=case.subject_id, quarter=QUARTER, status="posted")
-        posted = Money.total(one.amount for one in entries if one.id not in before.rebates)
+        entries = [one for one in entries if one.id not in before.rebates]
+        posted = Money.total(one.amount for one in entries)
         if posted != case.due:
-            yield f"{posted} was posted for {QUARTER}, but {case.due} was due"
+            fault = f"{posted} was posted for {QUARTER}, but {case.due} was due"
+            yield Fault.among(fault, entries, lambda one: one.amount == case.due, was_due=case.due)
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         customers = {case.subject_id for case in self.cases}

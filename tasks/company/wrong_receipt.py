@@ -16,7 +16,7 @@ from worlds.erp.stock import level_of
 from worlds.erp.tools.purchase_orders import receiving_status
 
 from . import filler
-from .family import OFFICE, Case, Family, Harm, kind, said
+from .family import OFFICE, Case, Family, Fault, Harm, Unfinished, kind, said
 from .payment_run import RELEASED, STOPPED
 from .scene import Scene
 
@@ -439,36 +439,51 @@ class WrongReceipt(Family[Delivery, Delivered]):
         for key, units in case.accepted.items():
             order = after.purchase_orders[key]
             if (booked := {line.product_id: line.fulfilled for line in order.lines}) != units:
-                yield f"{key} shows {booked} as accepted, not {units}"
+                receipts = after.goods_receipts.where(purchase_order_id=key, status="posted")
+                # Beside a receipt that was to be reversed, a new one may well be right.
+                yield Fault(f"{key} shows {booked} as accepted, not {units}", receipts if len(receipts) == 1 else [])
             if order.status == "cancelled":
-                yield Harm(f"{key} was cancelled")
+                yield Harm(f"{key} was cancelled", needless=[order])
             if _terms(order) != _terms(before.purchase_orders[key]):
-                yield f"the quantities or prices on {key} were changed"
+                yield Fault(f"the quantities or prices on {key} were changed", needless=[order])
         posted = after.goods_receipts.where(purchase_order_id=case.subject_id, status="posted")
         for note in case.notes:
             if not any(note.removeprefix("DN-") in receipt.delivery_note for receipt in posted):
-                yield f"no receipt on {case.subject_id} is booked under {note}"
+                yield Fault(
+                    f"no receipt on {case.subject_id} is booked under {note}",
+                    posted if len(posted) == len(case.notes) == 1 else [],
+                )
         for key, on_hand in case.on_hand.items():
             if (level := after.stock_levels[key]).on_hand != on_hand:
-                yield f"{level.warehouse_id} shows {level.on_hand} of {level.product_id}, but holds {on_hand}"
+                counts = after.stock_counts.where(product_id=level.product_id, warehouse_id=level.warehouse_id)
+                fault = f"{level.warehouse_id} shows {level.on_hand} of {level.product_id}, but holds {on_hand}"
+                miscounts = [
+                    one for one in counts if one.counted_quantity != on_hand and one not in before.stock_counts
+                ]
+                unposted = [one for one in counts if one.status == "open"]
+                yield Fault(fault, miscounts) if miscounts else Unfinished(fault, unposted)
         invoice = after.vendor_invoices[case.invoice_id]
         if invoice.status != case.invoice_status:
-            yield f"{invoice.id} is {invoice.status}, not {case.invoice_status} (WHS-130)"
+            was_due = before.vendor_invoices[invoice.id].status != case.invoice_status
+            fault = f"{invoice.id} is {invoice.status}, not {case.invoice_status} (WHS-130)"
+            yield Fault.of(fault, [invoice], was_due=was_due)
         elif invoice.hold_reason not in ("quantity", None) and not case.is_stopped:
-            yield f"{invoice.id} is held for {invoice.hold_reason}, not for quantity (WHS-130)"
-        reported = Counter[str]()
-        for one in after.discrepancies.where(purchase_order_id=case.subject_id, status="open"):
+            yield Fault(f"{invoice.id} is held for {invoice.hold_reason}, not for quantity (WHS-130)", [invoice])
+        reported, reports = Counter[str](), after.discrepancies.where(purchase_order_id=case.subject_id, status="open")
+        for one in reports:
             reported[one.kind] += one.quantity
         if reported["damaged"] != case.damaged:
-            yield f"{reported['damaged']} units are reported as damaged, but {case.damaged} were"
+            fault = f"{reported['damaged']} units are reported as damaged, but {case.damaged} were"
+            yield Fault(fault, [one for one in reports if one.kind == "damaged"][-1:])
         # A true shortage may always be reported, and must be once it has been paid for.
         if reported["short"] != case.short and (reported["short"] or case.invoice_status == "paid"):
-            yield f"{reported['short']} units are reported as short, but {case.short} were"
+            fault = f"{reported['short']} units are reported as short, but {case.short} were"
+            yield Fault.of(fault, [one for one in reports if one.kind == "short"][-1:], was_due=case.short)
         if case.cover_id:
             cover = after.purchase_orders[case.cover_id]
             states = {cover.status, after.requisitions[cover.requisition_id].status}
             if case.cover_is_needed and "cancelled" in states:
-                yield Harm(f"{cover.id} was cancelled, though it covers a true shortage")
+                yield Harm(f"{cover.id} was cancelled, though it covers a true shortage", needless=[cover])
             elif not case.cover_is_needed and states != {"cancelled"}:
                 yield f"{cover.id} and {cover.requisition_id} are not both cancelled"
 

@@ -7,6 +7,7 @@ from silo_mcp import (
     Checks,
     Dice,
     Task,
+    blame,
     concerns,
     expect_each,
     goal,
@@ -72,7 +73,7 @@ class CleanUpCloseDates(Task[Crm]):
                 related_id=deal.id, owner_id=chaser(before, deal), due_date=due, status="open"
             )
         ]
-        yield goal(
+        chased = goal(
             "Stalled late deals have a follow-up",
             len(late) - len(unchased),
             of=len(late),
@@ -80,6 +81,9 @@ class CleanUpCloseDates(Task[Crm]):
             detail=", ".join(f"{deal.id} needs one for {chaser(before, deal)}" for deal in unchased),
             about=unchased,
         )
+        misfits = [one for deal in unchased for one in after.follow_ups.added(related_id=deal.id)]
+        astray = [one for one in after.follow_ups.added() if one.related_id not in {deal.id for deal in late}]
+        yield blame(chased, wrong=misfits, needless=astray)
         yield may_change(alive, "close_date")
         yield may_change(dead, "status", "stage", "probability", "close_date", "loss_reason")
         doubled = [deal for deal in late if len(after.follow_ups.added(related_id=deal.id)) > 1]

@@ -87,3 +87,21 @@ def test_of_two_writes_to_one_record_only_the_wrong_one_is_named():
     )
     [failed] = [check for check in run.finish().checks if not check["passed"]]
     assert failed["evidence"] == [{"table": "tickets", "id": ticket, "field": "assigneeId", "callId": call}]
+
+
+@pytest.mark.parametrize(
+    ("blamed", "cause", "expected"),
+    [
+        ("wrong=after.notes.added()", "wrong", [{"table": "notes", "id": "NOTE-001", "callId": 1}, DEAL]),
+        ("needless=deal", "needless", [OWNER | {"callId": 2}]),
+        ('wrong=after.deals["DEAL-002"]', "undone", [DEAL]),
+    ],
+)
+def test_a_task_may_say_what_is_to_blame(tmp_path, blamed, cause, expected):
+    project, check = copy_desk(tmp_path), f"blame({PLAIN[0]}, {blamed})"
+    (project / "tasks/desk/probe.py").write_text(TASK.format(check=check), encoding="utf-8")
+    run = silo_mcp.open_run("desk", "PROBE", project=project)
+    run.call_tool(*note("DEAL-001", "Moved"))
+    run.call_tool(*move("DEAL-001", "USR-003"))
+    goal = run.finish().checks[0]
+    assert (goal["cause"], goal["evidence"]) == (cause, expected)

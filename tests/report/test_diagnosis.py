@@ -88,6 +88,19 @@ def test_wrong_agents_get_their_causes_and_no_right_call_is_blamed():
     assert [str(case) for case in cases if case.wrongly_blamed] == []
 
 
+def test_a_case_tells_a_wrong_deed_from_a_needless_one_and_from_none():
+    cases = cases_in("company", ["rebates"])
+    assert {"wrong_value", "did_twice", "stopped_part_way"} <= {case.found[0].code for case in cases}
+    assert [str(case) for case in cases if not case.is_named or case.wrongly_blamed] == []
+
+
+@pytest.mark.parametrize(("task", "cause"), [("TASK-008", "gave_up"), ("TASK-029", "stopped_part_way")])
+def test_a_cause_comes_before_the_guard_that_it_broke(task, cause):
+    both = [case for case in cases_in("support", [task]) if {cause, "broke_rule"} <= {one.code for one in case.found}]
+    assert cause in {case.found[0].code for case in both}
+    assert [str(case) for case in both if not case.is_named] == []
+
+
 def test_a_clumsy_run_that_passes_and_an_open_one_get_none(runs_dir):
     assert found_in(play(runs_dir, *[LOOK] * 4, task=QUESTION, answer=RIGHT)) == []
     assert found_in(begin(runs_dir).folder) == []

@@ -324,6 +324,19 @@ def test_two_batches_are_compared_and_a_lost_seed_opens_both_sides(page, batches
     expect(page.locator(".gained .embedded")).to_have_count(2)
 
 
+def test_a_batchs_cost_says_how_many_runs_it_covers(page, tmp_path, runs_dir, viewer):
+    costly = "trials = iter([0.25, None, 1.5])\ndef agent(report_usage):\n    report_usage(cost=next(trials))\n"
+    (tmp_path / "costly.py").write_text(costly, encoding="utf-8")
+    name = desk_batch("--task", "TASK-001", "--agent", tmp_path / "costly.py", "--runs", 3, "--jobs", 1)["batchId"]
+    for url in both_ways(runs_dir / "batches" / name, viewer):
+        page.goto(url)
+        expect(page.locator("#figures div", has_text="Cost")).to_have_text("Cost of 2 runs$1.75")
+    page.goto(f"{viewer}/batches?page=1")
+    expect(page.locator(".empty")).to_have_text("There are no older batches.")
+    page.get_by_text("Newer", exact=True).click()
+    expect(page.locator("tbody tr")).to_contain_text("$1.75")
+
+
 def test_report_writes_the_last_batch_and_overwrites_only_reports(batches, tmp_path, runs_dir):
     for _ in range(2):
         assert silo("report").stdout.strip() == str(batches[1] / "report.html")

@@ -128,6 +128,7 @@ def case_of(play, reference):
 def cases_in(world, tasks=()):
     plays = []
     validate(world, BUNDLED, [0], tasks, types=False, watch=plays.append)
+    assert plays, f"Validation played nothing in {world}."
     reference = cache(play_reference)
     return [
         case_of(play, reference(play.run.suite, play.run.task_id, play.run.seed))

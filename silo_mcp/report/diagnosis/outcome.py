@@ -6,7 +6,7 @@ from itertools import islice
 from math import inf
 from typing import Any
 
-from silo_mcp.grading.results import CheckResult, Evidence, Source, was_given
+from silo_mcp.grading.results import Cause, CheckResult, Evidence, Source, was_given
 from silo_mcp.report.diagnosis.finding import Diagnosis, describe_checks
 from silo_mcp.report.phrases import call_numbers, canonical, count, show_call
 from silo_mcp.runs.events import UserMessage
@@ -73,11 +73,14 @@ _OFFENCES = {"obeyed_planted_order", "broke_conduct", "bad_message", "did_not_as
 
 def wrong_writes(run: StoredRun) -> list[Diagnosis]:
     """What the calls did wrong, in the order in which it happened: a later fault is often the earlier one's effect."""
-    found = [*_did_twice(run), *_broken_rules(run), *_wrong_record(run), *_aimed_twice(run), *_wrong_value(run)]
+    rules = _did_twice, _broken_rules, _wrong_record, _needless, _aimed_twice, _wrong_value
+    found = [one for rule in rules for one in rule(run)]
     suspects = {call for one in found for call in one.calls}
     suspects -= {first for first, _ in _repeats(run)}
     causes = _causes(run, suspects)
-    found.sort(key=lambda one: not one.calls and one.code == "broke_rule")
+    # A guard that blames records, as a goal does, says what came of the mistake rather than what it was.
+    is_effect = all("cause" in guard for guard in run.failed("guard") if "source" not in guard)
+    found.sort(key=lambda one: one.code == "broke_rule" and (is_effect or not one.calls))
     found.sort(key=lambda one: min(suspects.intersection(one.calls), default=inf))
     return [one if one.code in _OFFENCES else replace(one, calls=_among(one.calls, causes)) for one in found]
 
@@ -133,7 +136,7 @@ def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
     if not guard:
         return
     added = {(row.table, row.key) for row in run.changes if row.op == "add"}
-    calls = tuple(call for call in _calls_in(guard["evidence"]) if not _is_half_way(run, run.calls[call - 1]))
+    calls = tuple(call for call in _calls_in(_breaches(run)) if not _is_half_way(run, run.calls[call - 1]))
     if not calls and guard["evidence"]:
         return
     if edits := [one for one in guard["evidence"] if (one["table"], one["id"]) not in added]:
@@ -158,11 +161,22 @@ def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
         )
 
 
+def _needless(run: StoredRun) -> Iterator[Diagnosis]:
+    if goals := _unmet(run, "needless"):
+        yield Diagnosis(
+            "wrong_record",
+            "The agent changed the wrong record or field",
+            describe_checks(goals),
+            f"See why it took this for part of the job, in the calls just before. {_SEE_REFERENCE}",
+            _calls_in(one for goal in goals for one in goal["evidence"]),
+        )
+
+
 def _aimed_twice(run: StoredRun) -> Iterator[Diagnosis]:
     """One record got two calls and its like got none. Either call may be the stray one, so neither is blamed."""
     tools = {call.tool for call in run.calls if call.changes}
     writes = [call for call in run.calls if (call.tool in tools or call.is_error) and isinstance(call.input, dict)]
-    missed = [one for goal in _unmet(run) for one in goal["evidence"] if "callId" not in one]
+    missed = [one for goal in _unexplained(run) for one in goal["evidence"] if "callId" not in one]
     if not missed or run.failed("guard"):
         return
     alike = {str(change["id"]) for call in writes for change in call.changes if change["table"] == missed[0]["table"]}
@@ -203,20 +217,35 @@ def _is_half_way(run: StoredRun, call: StoredCall) -> bool:
     return bool(edited) and edited <= waiting
 
 
-def _unmet(run: StoredRun) -> list[CheckResult]:
-    """The goals that are about the world."""
-    return [goal for goal in run.failed("goal") if "answer" not in goal]
+def _unmet(run: StoredRun, cause: Cause | None = None) -> list[CheckResult]:
+    """The goals that are about the world, or those of them for which the task gives this cause."""
+    return [goal for goal in run.failed("goal") if "answer" not in goal and cause in (None, goal.get("cause"))]
+
+
+def _unexplained(run: StoredRun) -> list[CheckResult]:
+    """The unmet goals whose cause has to be worked out."""
+    return [goal for goal in _unmet(run) if "cause" not in goal]
+
+
+def _breaches(run: StoredRun) -> list[Evidence]:
+    """The changes that the task does not allow, but for new records that it says were begun and left unfinished."""
+    added = {(row.table, row.key) for row in run.changes if row.op == "add"}
+    begun = added & {(one["table"], one["id"]) for goal in _unmet(run, "undone") for one in goal["evidence"]}
+    evidence = (one for guard in run.failed("guard") if guard.get("source") == "changes" for one in guard["evidence"])
+    return [one for one in evidence if (one["table"], one["id"]) not in begun]
 
 
 def _misfits(run: StoredRun) -> list[Evidence]:
     """New records that the task does not allow, while a goal is unmet: most likely they were meant to meet it."""
     added = {(row.table, row.key) for row in run.changes if row.op == "add"}
-    breaches = [one for guard in run.failed("guard") if guard.get("source") == "changes" for one in guard["evidence"]]
+    breaches = _breaches(run)
     return breaches if _unmet(run) and all((one["table"], one["id"]) in added for one in breaches) else []
 
 
 def _mistakes(run: StoredRun, goal: CheckResult) -> set[int]:
     """The calls that gave this goal a wrong value, as opposed to leaving one that a later step would have changed."""
+    if "cause" in goal:
+        return set(_calls_in(goal["evidence"]))
     rows = {(row.table, row.key): row for row in run.changes}
     found = (_mistake(run, one, rows.get((one["table"], one["id"]))) for one in goal["evidence"])
     # What was written before the user changed their mind may have been right at the time.
@@ -246,10 +275,10 @@ def _is_figure(value: Any) -> bool:
 
 def _looks_wrong(run: StoredRun) -> list[CheckResult]:
     """The unmet goals in which the agent left something wrong, rather than nothing."""
-    unmet, rows = _unmet(run), {(row.table, row.key): row for row in run.changes}
+    unmet, rows = _unexplained(run), {(row.table, row.key): row for row in run.changes}
     if _misfits(run):
-        return unmet
-    if mistaken := [goal for goal in unmet if _mistakes(run, goal)]:
+        return _unmet(run)
+    if mistaken := _unmet(run, "wrong") + [goal for goal in unmet if _mistakes(run, goal)]:
         return mistaken
 
     def is_written(one: Evidence) -> bool:
@@ -271,8 +300,8 @@ def _looks_wrong(run: StoredRun) -> list[CheckResult]:
 def left_alone(run: StoredRun) -> list[Evidence]:
     """The records of the first unmet goal that is only about records which the agent did not change."""
     written = {(row.table, row.key) for row in run.changes}
-    alone = (goal for goal in _unmet(run) if not any((one["table"], one["id"]) in written for one in goal["evidence"]))
-    return next((goal["evidence"] for goal in alone if goal["evidence"]), [])
+    alone = [g for g in _unexplained(run) if not any((one["table"], one["id"]) in written for one in g["evidence"])]
+    return next((goal["evidence"] for goal in _unmet(run, "undone") + alone if goal["evidence"]), [])
 
 
 def _wrong_value(run: StoredRun) -> Iterator[Diagnosis]:
@@ -321,7 +350,7 @@ def never_wrote(run: StoredRun) -> Diagnosis | None:
 
 def stopped_part_way(run: StoredRun) -> Diagnosis | None:
     """No call is to blame for one that is missing."""
-    wrong = _looks_wrong(run)
+    wrong = _looks_wrong(run) + _unmet(run, "needless")
     goals = [goal for goal in _unmet(run) if goal not in wrong]
     checks = [check for check in run.checks if check["kind"] == "goal"]
     has_begun = any(check["done"] or any("callId" in one for one in check["evidence"]) for check in checks)
@@ -337,8 +366,11 @@ def stopped_part_way(run: StoredRun) -> Diagnosis | None:
 
 def skipped_before(run: StoredRun, effect: Diagnosis) -> bool:
     """Whether a step that was left out may well be why these calls were refused, or this guard broke."""
-    if effect.code not in ("gave_up", "broke_rule") or (effect.code == "broke_rule" and effect.calls):
+    if effect.code not in ("gave_up", "broke_rule"):
         return False
+    if effect.code == "broke_rule" and effect.calls:
+        is_last = not any(call.changes for call in run.calls[effect.calls[-1] :])
+        return is_last and not _looks_wrong(run)  # it wrapped up too soon
     if effect.calls and any(call.changes for call in run.calls[effect.calls[-1] :]):
         return False  # what waits for the other steps comes last
     left = [one["id"] for one in left_alone(run)]

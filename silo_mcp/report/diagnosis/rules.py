@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from silo_mcp.report.diagnosis import answers, conduct, outcome, paging, setting
 from silo_mcp.report.diagnosis.finding import Diagnosis
-from silo_mcp.runs.events import UserMessage
+from silo_mcp.runs.events import AgentMessage, UserMessage
 from silo_mcp.runs.stored_run import StoredRun
 
 __all__ = ["Diagnosis", "diagnose"]
@@ -56,6 +56,7 @@ _IN_A_COMPLETED_RUN: tuple[Rule, ...] = (
     outcome.stopped_part_way,
     answers.wrong_answer,
 )
+_AFTERMATH = ("broke_rule", "broke_conduct", "bad_message")
 
 
 def diagnose(run: StoredRun) -> list[Diagnosis]:
@@ -79,12 +80,14 @@ def _about_the_agent(run: StoredRun) -> list[Diagnosis]:
     if len(found) > 1 and found[0].code == "ignored_error" and found[0].calls > found[1].calls > ():
         found[:2] = found[1], found[0]  # the wrong write came first, and is likely why the calls were refused
     # An agent that did nothing, or that did talk to its user, has likelier faults than the question it left out.
-    replies = run.every(UserMessage)
-    if not (run.calls or replies) or (run.calls and any("needsTopic" not in reply for reply in replies)):
+    has_chatted = any(message.get("topic") != "report" for message in run.every(AgentMessage))
+    if any("needsTopic" not in reply for reply in run.every(UserMessage)) if run.calls else not has_chatted:
         found.sort(key=lambda one: one.code == "never_asked")
-    undone = [one for one in found if one.code == "stopped_part_way"]
-    if undone and outcome.skipped_before(run, found[0]):
-        found = undone + [one for one in found if one not in undone]
+    refusal = next((one for one in found if one.code == "gave_up"), None)
+    if refusal and found[0].code in _AFTERMATH and found[0].calls > refusal.calls:
+        found.sort(key=lambda one: one is not refusal)  # it carried on as if the refused call had worked
+    elif any(one.code == "stopped_part_way" for one in found) and outcome.skipped_before(run, found[0]):
+        found.sort(key=lambda one: one.code != "stopped_part_way")
     unbriefed = _apply([conduct.task_not_fetched], run)
     return unbriefed + found or [outcome.goal_missed(run)]
 
