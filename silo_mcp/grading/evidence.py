@@ -102,8 +102,7 @@ class Tracer:
         (old, new), name = self._versions(spot.row), spot.field
         if old == new or (name and old and new and getattr(old, name) == getattr(new, name)):
             return None
-        writes: list[tuple[int, Write]] = self._writes.get(spot.row, [])
-        for call, write in reversed(writes):
+        for call, write in self._writes.get(spot.row, [])[::-1]:
             if not (write.old and write.new) or (name and getattr(write.old, name) != getattr(write.new, name)):
                 return call
         return None
