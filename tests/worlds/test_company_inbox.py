@@ -1,5 +1,7 @@
 """The shared inbox."""
 
+from silo_mcp.authoring.validation.validate import validate
+from tests.support import ROOT
 from tests.worlds.test_company import staged, started
 
 
@@ -54,3 +56,9 @@ def test_a_right_amount_that_is_then_corrected_to_the_wrong_one_fails():
     )
     assert reward < 1
     assert "the last answer gives" in detail
+
+
+def test_validation_keeps_the_reads_of_a_reply_that_quotes_a_colleague():
+    """On this seed a balance is net of a check that only the chat knows of."""
+    report = validate("company", ROOT, [7], ["shared-inbox"], types=False)
+    assert not report.findings, report.text()

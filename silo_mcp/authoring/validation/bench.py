@@ -61,9 +61,15 @@ class Bench:
         self.facts = self.task.load_facts(self.situation.facts)
         self.yielded = verify(self.facts, self.before, self.after, answer)
         self.allowances = self.yielded.allowances
-        self.checks_read_calls = calls.read
-        self.script = reference.steps if calls.read else self.writes
+        self.checks_read_calls = calls.read or self._quotes_what_it_read()
+        self.script = reference.steps if self.checks_read_calls else self.writes
         """The calls that a derived agent starts from. Reads matter only to checks that look at the calls."""
+
+    def _quotes_what_it_read(self) -> bool:
+        """A message may give a figure that only a read has shown. Without that read, it would count as invented."""
+        if not self.conduct.outward_messages:
+            return False
+        return not play_steps("writes", self.reference.run, self.writes, self.reference.answer).full_marks
 
     @cached_property
     def request(self) -> str:
