@@ -12,7 +12,7 @@ from worlds.company.writing import Saying, When, mailbox
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 
-from .family import Fault, said
+from .family import Fault, grounds, said
 from .scene import Scene
 
 CLERK, CREDIT_MANAGER, ACCOUNT_MANAGER = "Accounts Receivable Clerk", "Credit Manager", "Account Manager"
@@ -50,8 +50,7 @@ class Account:
 
     def grounds(self, usual_rule: str, usual_source: str) -> Json:
         """The `rule` and `source` of its case."""
-        rules, sources = zip(*self.reasons or [(usual_rule, usual_source)], strict=True)
-        return {"rule": "; ".join(rules), "source": "; ".join(sources)}
+        return grounds(self.reasons or [(usual_rule, usual_source)])
 
     def goods(self, worth: int | None = None, lines: int = 1) -> list[Line]:
         """Lines at list price, which is about half as much again as `worth`."""
