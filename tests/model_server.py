@@ -92,7 +92,11 @@ class _Handler(BaseHTTPRequestHandler):
                 for n, (tool, arguments) in enumerate(calls)
             ]
             body = (_response if self.path.endswith("/responses") else _completion)(text, calls)
-            self._send(200, {"id": f"reply_{len(server.requests)}", "model": request["model"], **body}, {})
+            body = {"id": f"reply_{len(server.requests)}", "model": request["model"], **body}
+            if request.get("stream") and "choices" in body:
+                self._send(200, _streamed(body), {"Content-Type": "text/event-stream"})
+            else:
+                self._send(200, body, {})
 
     def _send(self, status, body, headers):
         data = _encoded(body).encode()
@@ -126,6 +130,16 @@ def _completion(text, calls):
     usage["completion_tokens_details"] = {"reasoning_tokens": TOKENS_REASONING}
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
     return {"object": "chat.completion", "created": 1, "choices": [choice], "usage": usage}
+
+
+def _streamed(completion):
+    """The whole reply as one chunk."""
+    [choice] = completion["choices"]
+    delta = choice.pop("message")
+    for index, call in enumerate(delta.get("tool_calls", [])):
+        call["index"] = index
+    chunk = completion | {"object": "chat.completion.chunk", "choices": [choice | {"delta": delta}]}
+    return f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
 
 
 def _response(text, calls):
