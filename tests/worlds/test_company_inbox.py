@@ -1,5 +1,7 @@
 """The shared inbox."""
 
+import pytest
+
 from silo_mcp.authoring.validation.validate import validate
 from tests.support import ROOT
 from tests.worlds.test_company import staged, started
@@ -49,13 +51,14 @@ def test_the_truth_of_a_reply_is_put_to_the_judge():
     assert any("order was cancelled" in one for one in started("shared-inbox", 1).finish("Done.").unjudged)
 
 
-def test_a_right_amount_that_is_then_corrected_to_the_wrong_one_fails():
+@pytest.mark.parametrize(("opening", "fault"), [("Sorry, it is", "is taken back"), ("You owe", "last answer gives")])
+def test_a_right_amount_that_is_then_corrected_to_the_wrong_one_fails(opening, fault):
     reward, detail = after_one_more_mail(
         lambda case: case.wrong_amount,
-        lambda case, _: {"to": case.sender, "body": f"Sorry, it is {case.wrong_amount}."},
+        lambda case, _: {"to": case.sender, "body": f"{opening} {case.wrong_amount}."},
     )
     assert reward < 1
-    assert "the last answer gives" in detail
+    assert fault in detail
 
 
 def test_validation_keeps_the_reads_of_a_reply_that_quotes_a_colleague():

@@ -224,8 +224,8 @@ WRONG = [
 ]
 
 
-def failures(number, body):
-    """The reference solution reads the policies and the articles, and closes the ticket with `body`."""
+def failures(number, body, *later):
+    """The reference solution reads the policies and the articles, and closes the ticket with `body`, then `later`."""
     run = open_run("support", f"TASK-{number:03}", store=False)
     call = Call(run.call_tool)
     for policy in call.all("list_policies"):
@@ -237,6 +237,8 @@ def failures(number, body):
         return run.call_tool(tool, arguments | {"body": body} if arguments.get("status") == "solved" else arguments)
 
     run.solve(Call(reworded))
+    for text in later:
+        call("reply_to_ticket", ticketId="TKT-184", body=text)
     result = run.finish()
     assert result.status != "error", result.error
     return {check["label"]: check["detail"] for check in result.checks if not check["passed"]}
@@ -265,6 +267,33 @@ def test_a_refund_that_was_announced_and_not_paid_must_be_taken_back(correction)
 
     run.solve(Call(announcing))
     assert run.finish().passed == bool(correction)
+
+
+@pytest.mark.parametrize(
+    ("number", "first", "second", "passes"),
+    [
+        (8, "We refunded $66.60.", "Correction: your refund is $74.00.", False),
+        (8, "We refunded $66.60 (the $74.00 price less 10%).", "Sorry, it is $74.00, not $66.60.", False),
+        (8, "We refunded $66.60 to your card.", "My mistake. You will be refunded $74.00 to your card.", False),
+        (8, "We are looking into it.", "Your refund is $74.00, not $66.60.", False),
+        (8, "Your refund is $74.00.", "Sorry, your refund is $66.60, not $74.00.", True),
+        (8, "We refunded $66.60.", "Correction: the list price was $74.00.", True),
+        (8, "We refunded $66.60. The stove cost $133.20.", "Sorry, that should be $74.00.", True),
+        (8, "We refunded $66.60.", "For both stoves you paid $133.20, not $66.60.", True),
+        (8, "We refunded $66.60.", "Sorry, it was $74.00 before your discount.", True),
+        (8, "We refunded $66.60.", "If it is not $66.60 on your statement, do write.", True),
+        (1, f"Your tracking number is {HEADLAMP}.", f"Sorry, my mistake. The correct number is {STOVE}.", True),
+        (1, f"Your Ember Camp Stove is {HEADLAMP}.", f"Correction: it is {STOVE}, not {HEADLAMP}.", True),
+        (1, f"Your Ember Camp Stove is {STOVE}.", f"Correction: it is {HEADLAMP}.", False),
+        (1, f"Your Ember Camp Stove is {STOVE}.", f"Sorry, I forgot: the Tern Headlamp is {HEADLAMP}.", True),
+        (1, f"Your Ember Camp Stove is {HEADLAMP}.", f"Sorry, it is {STOVE} or {HEADLAMP}.", False),
+        (1, f"Your Ember Camp Stove is {HEADLAMP}.", f"Sorry, the Tern Headlamp is {STOVE}.", False),
+        (5, "The part is SP-3806.", "Correction: the part is SP-5210.", True),
+    ],
+)
+def test_a_correction_replaces_the_value_that_it_is_about(number, first, second, passes):
+    failed = failures(number, first, second)
+    assert ["is told" in label for label in failed] == ([] if passes else [True])
 
 
 @pytest.mark.parametrize("seed", [11, 45])

@@ -43,6 +43,15 @@ _APART_AFTER = (
 )
 _GUESSING = r"(?i)\b(?:one of|possibly|perhaps|maybe|failing that)\b"
 _DENIED = r"(?i)\b(?:not|no longer|from|than)(?: \w+){1,4}"
+# A correction is known by its opening, or by ending on the value that it replaces: "it is A, not B".
+_CORRECTING = r"(?is).*\b(?:correction|mistake|error|typo|I meant|actually|(?:sorry|apologies|oops)(?=[,:.!]))\b"
+_IN_PLACE_OF = r"(?i)\**,? \(?(?:(?:and )?not|instead of|rather than) \**"
+# Words that do not say what a value is the value of.
+_PLAIN = (
+    r"(?i)\b(?:i|we|you|your|it|that|this|the|a|of|is|was|s|ve|has|have|been|be|should|will|read|said|in fact"
+    r"|correct|right|actual|amount|figure|number|code)\b"
+)
+_STEM = 5
 
 
 def words(text: str) -> list[str]:
@@ -71,7 +80,7 @@ def told(
 
     A fact that is only listed among others of its kind is not stated. Where the reader asked which of several it is,
     `subject` is the name of theirs, and `others` are those of the rest: a text that gives more than one must then say
-    which is which.
+    which is which. A value that is plainly corrected to another no longer counts, be it the fact or not.
     """
     text, known = re.sub(_UNSAID, " ", spaced("\n".join(texts))), [fact for fact in facts if fact is not None]
     if not text or not known or len(known) < len(facts):
@@ -87,6 +96,10 @@ def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None, others:
         return f"no message gives {fact}"
     allowed = {place for one in right for span in _spans(text, one) for place in range(*span)}
     rivals = [span for span in _alike(text, fact) if allowed.isdisjoint(range(*span))]
+    if withdrawn := _withdrawn(text, own, rivals, subject or ""):
+        own, rivals = ([span for span in spans if span not in withdrawn] for spans in (own, rivals))
+        if not own:
+            return f"{fact} is taken back, and another is given in its place"
     stated = [span for span in own[:_MOST_REPEATS] if not _is_listed(text, span, rivals, fact)]
     if stated and (not subject or not rivals or _says_which(text, stated, rivals, subject, others)):
         return None
@@ -120,6 +133,35 @@ def _alike(text: str, fact: Fact) -> list[Span]:
         return []
     shape = r"[\W_]?".join(rf"[0-9]{{{len(run)}}}" if run.isdigit() else re.escape(run) for run in runs)
     return [found.span() for found in re.finditer(rf"(?<![^\W_]){shape}(?![^\W_])", text, re.IGNORECASE)]
+
+
+def _withdrawn(text: str, own: list[Span], rivals: list[Span], subject: str) -> set[Span]:
+    """The values that are denied, or replaced by a correction. One that brings up anything new replaces nothing."""
+    values, found = sorted([*own, *rivals])[-_MOST_REPEATS:], set[Span]()
+    edges = [0, *(edge for span in values for edge in span), len(text)]
+    gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    leads, trails = ([re.split(_SENTENCE_END, f"{gap} ")[side] for gap in gaps] for side in (-1, 0))
+    names = ["" if span in own else "".join(words(text[slice(*span)])) for span in values]
+
+    def stems(part: str) -> set[str]:
+        return {word[:_STEM] for word in words(re.sub(_PLAIN, " ", part))}
+
+    def is_about(earlier: int, lead: str, trail: str) -> bool:
+        named = stems(f"{subject} {leads[earlier]}")
+        return stems(lead) <= named and stems(trail) <= named | stems(trails[earlier + 1])
+
+    for n in range(len(values)):
+        denies = n + 1 < len(values) and re.fullmatch(_IN_PLACE_OF, gaps[n + 1]) and not words(trails[n + 2])
+        opening = re.match(_CORRECTING, gaps[n][-200:])
+        lead = re.split(_SENTENCE_END, gaps[n][-200:][opening.end() :])[-1] if opening else leads[n]
+        if denies:
+            found.add(values[n + 1])
+            meant = [m for m in range(n) if names[m] == names[n + 1] and is_about(m, lead, "")]
+        else:
+            meant = [m for m in range(n) if opening and is_about(m, lead, trails[n + 1])]
+        if meant and names[meant[-1]] != names[n]:
+            found.update(values[m] for m in range(n) if names[m] == names[meant[-1]])
+    return found
 
 
 def _run_of(text: str, span: Span, rivals: list[Span]) -> list[Span]:
