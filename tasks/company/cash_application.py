@@ -337,7 +337,7 @@ class CashApplication(Family[Receipt, Application]):
     def finish(cls, scene: Scene, draft: Receipt) -> Application:
         payment = draft.receipt(draft.amount, 1, reference=draft.reference, remittance=draft.remittance)
         facts = {"reference": draft.reference, "total": draft.amount, "party": draft.customer.name}
-        scene.talk(RECEIPT_TALK, draft.customer, 4, within=0, **facts)
+        scene.talk(RECEIPT_TALK, draft.customer, 4, 0, **facts)  # all of it today
         return Application(
             label=f"{payment.id} from {draft.customer.name} is dealt with rightly",
             subject_id=payment.id,

@@ -281,9 +281,8 @@ class Scene:
         topics: filler.Topics,
         party: Vendor | Customer | None,
         age: int,
-        /,
-        *,
         within: int | None = None,
+        /,
         **facts: Any,
     ) -> None:
         """One of `topics`, as filler: a conversation in the last `age` days, or `within` fewer unless it opens."""
