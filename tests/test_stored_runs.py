@@ -1,5 +1,6 @@
 """Runs stored by earlier releases must open, whole, with no world installed. Never edit tests/stored."""
 
+import html
 import json
 import shutil
 
@@ -25,7 +26,7 @@ def test_every_stored_format_opens(stored, runs_dir, tmp_path):
         assert shown.returncode in (0, 1) and read_json(folder / "run.json")["taskId"] in shown.stdout
         for check in read_json(folder / "result.json")["checks"]:
             assert check["passed"] or check["label"] in shown.stdout
-            assert check["label"] in page.read_text(encoding="utf-8")
+            assert check["label"] in html.unescape(page.read_text(encoding="utf-8"))
         assert all(event["tool"] in traced for event in trace_of(folder) if event["type"] == "tool_call")
     [batch] = (runs_dir / "batches").iterdir()
     assert json.dumps(batch.name) in silo("show", batch.name, "--json", status=None).stdout

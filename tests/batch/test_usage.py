@@ -138,7 +138,7 @@ def plays(monkeypatch):
 
 
 def ended_run(seed, seconds=0.0):
-    return SimpleNamespace(task_id="TASK-001", seed=seed, config={}, started=0.0, last_active=seconds)
+    return SimpleNamespace(task_id="TASK-001", seed=seed, size=1, config={}, started=0.0, last_active=seconds)
 
 
 def test_the_reference_is_played_once_a_seed_and_for_a_sample_of_fast_runs(plays):
