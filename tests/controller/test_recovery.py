@@ -8,8 +8,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import anyio
+import httpx2
 import pytest
-from starlette.testclient import TestClient
 
 from silo_mcp import open_run
 from silo_mcp.controller.recovery import recover_orphans
@@ -82,8 +83,8 @@ def test_a_reader_grades_only_the_orphans_that_it_reaches(orphan, runs_dir):
     assert listed.stderr.count("Grading runs that were left open") == 1
     assert graded() == folders[-3:]
     assert "Interrupted" in silo("show", folders[0].name).stdout
-    with TestClient(Viewer([runs_dir]).app()) as viewer:
-        assert viewer.get(f"/runs/{folders[1].name}").status_code == 200
+    viewer = httpx2.AsyncClient(transport=httpx2.ASGITransport(Viewer([runs_dir]).app()))
+    assert anyio.run(viewer.get, f"http://127.0.0.1/runs/{folders[1].name}").status_code == 200
     assert graded() == folders[:2] + folders[-3:]
     recover_orphans([runs_dir], "0" * 8)
     assert len(graded()) == 5
