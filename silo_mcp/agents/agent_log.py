@@ -64,8 +64,25 @@ def keep_log(folder: Path) -> None:
     with suppress(OSError):  # a verdict matters more than a log
         _trim(path, LONGEST_LOG + _LONGEST_GAP)
         if data := path.read_bytes():
-            (folder / AGENT_LOG).write_bytes(redact(data.decode("utf-8", "replace")).encode())
+            (folder / AGENT_LOG).write_bytes(redact(printed_text(data)).encode())
     shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def printed_text(data: bytes, *, by_shell: bool = False) -> str:
+    """UTF-8 is expected. On Windows a line that is not is in the system's code page; shells there have another."""
+    if sys.platform != "win32":
+        return data.decode("utf-8", "replace")
+
+    def decoded(line: bytes) -> str:
+        try:
+            return line.decode("utf-8")
+        except UnicodeDecodeError:
+            # Output that is too long is cut anywhere, even within a character.
+            inside = line.decode("utf-8", "replace").strip("\ufffd")
+            is_cut = "\ufffd" not in inside and not inside.isascii()
+            return line.decode("utf-8" if is_cut else "oem" if by_shell else "mbcs", "replace")
+
+    return "\n".join(map(decoded, re.split(rb"\r?\n", data)))
 
 
 def _trim(path: Path, limit: int) -> None:
