@@ -94,6 +94,7 @@ class Chat:
         for name in sorted(map(str, arguments.keys() - {"message", "topic"})):
             raise InvalidInput(f"There is no parameter '{one_line(name)}'.{did_you_mean(name, ('message', 'topic'))}")
         message, topic, known = arguments.get("message"), arguments.get("topic"), list(self.all_topics)
+        topic = None if topic == "" else topic
         if not isinstance(message, str) or not message.strip():
             raise InvalidInput("message must be the text that you say to the user.")
         if len(message.encode(errors="replace")) > MAX_ANSWER_BYTES:

@@ -31,7 +31,7 @@ def submit_answer(_: None, answer: str) -> None:
     """
 
 
-PARAMETERS = {tool.__name__: Parameters(tool, True, ("USD",)) for tool in (get_task, submit_answer)}
+PARAMETERS = {tool.__name__: Parameters(tool, True, ("USD",), read_only=True) for tool in (get_task, submit_answer)}
 
 
 def read_arguments(tool: str, arguments: Json) -> dict[str, Any]:

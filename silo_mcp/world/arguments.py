@@ -12,9 +12,10 @@ from typing_extensions import TypedDict
 
 from silo_mcp.caching import cached_property
 from silo_mcp.text import listing, one_line
-from silo_mcp.world.errors import InvalidInput, SchemaMismatch, Violation
+from silo_mcp.world.errors import InvalidInput, SchemaMismatch, ToolError, Violation
+from silo_mcp.world.fields import has_optional_text
 from silo_mcp.world.records import FrozenDict, FrozenList, Json, to_json, wire_names
-from silo_mcp.world.schemas import Schema, checker, portable
+from silo_mcp.world.schemas import Schema, checker, portable, takes_empty_text
 
 _ARGS_HEADING = re.compile(r"^Args:\s*$", re.MULTILINE)
 _ARG = re.compile(r"^ {2,4}(\w+): *(.*(?:\n {5,}.*)*)", re.MULTILINE)
@@ -31,6 +32,7 @@ class Parameters:
     """Everything after a tool function's first parameter, which is the world.
 
     A tool of our own forgives what clients do to arguments. With a `published` schema, that decides what is accepted.
+    A `read_only` tool has nothing to clear, so its optional parameters are never empty strings.
     """
 
     def __init__(
@@ -39,8 +41,11 @@ class Parameters:
         camel_case: bool,
         currencies: tuple[str, ...],
         published: Schema | None = None,
+        *,
+        read_only: bool = False,
     ) -> None:
         self._function, self.currencies, self._published = function, currencies, published
+        self._may_clear = not read_only
         declared = list(inspect.signature(function).parameters.values())[1:]
         self.takes_others = bool(published and declared and declared[-1].kind is inspect.Parameter.VAR_KEYWORD)
         """Whether the function has `**others`, for what the published schema permits and it does not name."""
@@ -59,6 +64,8 @@ class Parameters:
             self.annotations[wire], self._python_names[wire] = hint, parameter.name
             if parameter.default is not parameter.empty:
                 self.defaults[wire] = parameter.default
+        # An empty string in such a field is valid, so no error would lead us to it.
+        self._nests_text = any(map(has_optional_text, self.annotations.values()))
 
     @cached_property
     def _adapter(self) -> TypeAdapter[dict[str, Any]]:
@@ -80,7 +87,7 @@ class Parameters:
 
     @cached_property
     def _shape(self) -> Schema:
-        return self.schema()
+        return portable(self._adapter.json_schema(), self.currencies, None)
 
     def read(self, arguments: Json, world: Any) -> dict[str, Any]:
         """Validated keyword arguments for the function."""
@@ -89,18 +96,26 @@ class Parameters:
         context = {"world": world, "currencies": self.currencies}
         if self._published:
             return self._read_as_published(arguments, context)
-        if None in arguments.values():
-            arguments = {
-                name: value for name, value in arguments.items() if value is not None or name not in self.defaults
-            }
+        given = arguments
+        if not all(arguments.values()) or self._nests_text:
+            if self._nests_text or "" in arguments.values():
+                arguments = as_meant(given, self._shape, self._may_clear)
+            else:
+                arguments = {name: one for name, one in given.items() if one is not None or name not in self.defaults}
         try:
             valid = self._adapter.validator.validate_python(arguments, context=context)
-        except ValidationError:
-            try:
-                valid = self._adapter.validate_python(as_meant(arguments, self._shape), context=context)
-            except ValidationError as error:
-                raise InvalidInput(self._refusal(map(_explain, error.errors(include_url=False)))) from None
+        except (ValidationError, ToolError):  # an id that is not found raises the second
+            valid = self._read_as_meant(given, context, self._may_clear)
         return {self._python_names[wire]: value for wire, value in valid.items()}
+
+    def _read_as_meant(self, arguments: Json, context: dict[str, Any], may_clear: bool) -> dict[str, Any]:
+        try:
+            return self._adapter.validate_python(as_meant(arguments, self._shape, may_clear), context=context)
+        except ValidationError as error:
+            problems = error.errors(include_url=False)
+        if may_clear and any(one["input"] == "" for one in problems):  # a validator may refuse what the schema allows
+            return self._read_as_meant(arguments, context, may_clear=False)
+        raise InvalidInput(self._refusal(map(_explain, problems)))
 
     @cached_property
     def violations(self) -> Callable[[Json], list[Violation]]:
@@ -150,8 +165,8 @@ def _with_integers(value: Any, sent: Json) -> Any:
     return value
 
 
-def as_meant(value: Json, schema: Schema) -> Json:
-    """Undo what clients do to arguments: lists and objects sent as JSON text, and null for what was left out."""
+def as_meant(value: Json, schema: Schema, may_clear: bool = True) -> Json:
+    """Undo what clients do to arguments: lists and objects sent as JSON text, and null or "" for what was left out."""
     kind = schema.get("type")
     if isinstance(value, str) and kind in ("array", "object", "number") and value.lstrip().startswith(("[", "{")):
         try:
@@ -159,15 +174,35 @@ def as_meant(value: Json, schema: Schema) -> Json:
         except (ValueError, TypeError):
             return value
     if isinstance(value, list) and kind == "array":
-        return [as_meant(item, schema["items"]) for item in value]
+        return [as_meant(item, schema["items"], may_clear) for item in value]
     if isinstance(value, dict) and kind == "object":
-        properties, required = schema["properties"], schema.get("required", ())
-        return {
-            name: as_meant(item, properties.get(name, {}))
-            for name, item in value.items()
-            if item is not None or name in required or name not in properties
-        }
+        properties, left_out = schema["properties"], _left_out(value, schema, may_clear)
+        kept = ((name, item) for name, item in value.items() if name not in left_out)
+        return {name: as_meant(item, properties.get(name, {}), may_clear) for name, item in kept}
     return value
+
+
+def _left_out(given: dict[str, Json], schema: Schema, may_clear: bool) -> set[str]:
+    """The optional fields that hold only a filler.
+
+    Under a provider's strict mode a client must send every field, and sends "" for those that it has no use for. So ""
+    is a value only for text that may be empty, and not even there if every field was sent and several are empty.
+    In such a call an empty list is a filler too.
+    """
+    properties = schema["properties"]
+    optional = given.keys() & properties.keys() - {*schema.get("required", ())}
+    empty = {name for name in optional if _is_empty(given[name], properties[name])}
+    lists = {name for name in optional if given[name] == []}
+    if empty and len(empty | lists) > 1 and given.keys() >= properties.keys():
+        empty |= lists
+    elif may_clear:
+        empty = {name for name in empty if not takes_empty_text(properties[name])}
+    return empty | {name for name in optional if given[name] is None}
+
+
+def _is_empty(value: Json, schema: Schema) -> bool:
+    """An object that needs fields, such as an amount with its currency, is empty if they all are."""
+    return value == "" or (isinstance(value, dict) and "required" in schema and {*map(str, value.values())} == {""})
 
 
 def _explain(error: ErrorDetails) -> str:

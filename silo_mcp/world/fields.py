@@ -101,3 +101,14 @@ def parts_of(annotation: Any) -> Iterator[Any]:
 
 def has_mark(annotation: Any, mark: _Mark) -> bool:
     return any(part is mark for part in parts_of(annotation))
+
+
+def has_optional_text(annotation: Any, inside: tuple[Any, ...] = ()) -> bool:
+    """Whether it holds a model, at any depth, with an optional field of text that is no record's key."""
+    for model in (part for part in parts_of(annotation) if isinstance(part, type) and part not in inside):
+        for field in getattr(model, "model_fields", {}).values():
+            parts = [*parts_of(field.annotation), *field.metadata]
+            is_text = str in parts and not any(isinstance(part, Reference) for part in parts)
+            if (is_text and not field.is_required()) or has_optional_text(field.annotation, (*inside, model)):
+                return True
+    return False

@@ -11,8 +11,11 @@ from silo_mcp.world.errors import Violation
 Schema = dict[str, Any]
 
 
-def portable(schema: Schema, currencies: tuple[str, ...], describe_key: Callable[[str], str]) -> Schema:
-    """Inline `$ref`, spell `const` as `enum`, drop null alternatives and titles, and describe our own types."""
+def portable(schema: Schema, currencies: tuple[str, ...], describe_key: Callable[[str], str] | None) -> Schema:
+    """Inline `$ref`, spell `const` as `enum`, drop null alternatives and titles, and describe our own types.
+
+    Without `describe_key` the schema is for our own use, and a record's key keeps its mark, `x-ref`.
+    """
     definitions = schema.get("$defs", {})
 
     def rewrite(node: Schema, inside: tuple[str, ...]) -> Schema:
@@ -32,7 +35,7 @@ def portable(schema: Schema, currencies: tuple[str, ...], describe_key: Callable
             node["anyOf"] = [rewrite(option, inside) for option in options]
         if "const" in node:
             node["enum"] = [node.pop("const")]
-        if "x-ref" in node:
+        if describe_key and "x-ref" in node:
             node.setdefault("description", describe_key(node["x-ref"]))
             del node["x-ref"]
         if node.get("format") == "money":
@@ -50,6 +53,19 @@ def portable(schema: Schema, currencies: tuple[str, ...], describe_key: Callable
         return node
 
     return rewrite(schema, ())
+
+
+def takes_empty_text(schema: Schema) -> bool:
+    """Whether "" is a valid value, as far as the schema tells. It is no record's key."""
+    if "anyOf" in schema:
+        return any(map(takes_empty_text, schema["anyOf"]))
+    if "enum" in schema:
+        return "" in schema["enum"]
+    if schema.get("type", "string") != "string" or schema.get("minLength") or schema.keys() & {"format", "x-ref"}:
+        return False
+    with suppress(re.error):  # pydantic reads some patterns that Python cannot
+        return bool(re.search(schema.get("pattern", ""), ""))
+    return True
 
 
 def _money(currencies: tuple[str, ...]) -> Schema:

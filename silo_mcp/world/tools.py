@@ -80,8 +80,8 @@ class Tool:
 
     @cached_property
     def parameters(self) -> Parameters:
-        options = self._blueprint.options
-        return Parameters(self.function, options.camel_case, options.currencies, self.declaration.input_schema)
+        options, published = self._blueprint.options, self.declaration.input_schema
+        return Parameters(self.function, options.camel_case, options.currencies, published, read_only=self.read_only)
 
     @cached_property
     def input_schema(self) -> Schema:

@@ -49,7 +49,7 @@ def update_contact(
 
     Args:
         name: The new name.
-        title: The new job title.
+        title: The new job title. An empty string clears it.
         email: The new address.
         active: False when they have left the company.
         email_opt_out: True when they have asked not to be emailed.

@@ -1,7 +1,9 @@
 """Creating work items and moving them through the workflow."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from silo_mcp import FreeText, InvalidInput, InvalidState, Ref, given, tool
 
@@ -55,7 +57,7 @@ def create_work_item(
 def update_work_item(
     studio: Studio,
     item_id: Ref[WorkItem],
-    title: str | None = None,
+    title: Annotated[str, Field(min_length=1)] | None = None,
     description: FreeText | None = None,
     type: ItemType | None = None,
     priority: Priority | None = None,
@@ -68,7 +70,7 @@ def update_work_item(
 
     Args:
         title: The new title.
-        description: Replaces the description.
+        description: Replaces the description. An empty string clears it.
         type: The new type.
         priority: The new priority.
         points: The new estimate: 1, 2, 3, 5, 8 or 13.

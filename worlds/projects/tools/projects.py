@@ -94,7 +94,7 @@ def update_project(
     studio: Studio,
     project_id: Ref[Project],
     status: Literal["active", "on_hold"] | None = None,
-    description: FreeText | None = None,
+    description: Annotated[FreeText, Field(min_length=1)] | None = None,
 ) -> Project:
     """Put a project on hold, resume it, or change its description. Work on a held project cannot be started.
 

@@ -1,6 +1,9 @@
 """Customers' accounts, and checking that a writer holds one."""
 
 import re
+from typing import Annotated
+
+from pydantic import Field
 
 from silo_mcp import Conflict, InvalidInput, Limit, NotAllowed, Offset, Page, Ref, given, page, search, tool
 
@@ -33,8 +36,8 @@ def get_customer(desk: Support, customer_id: Ref[Customer]) -> Customer:
 def update_customer(
     desk: Support,
     customer_id: Ref[Customer],
-    email: str | None = None,
-    phone: str | None = None,
+    email: Annotated[str, Field(min_length=1)] | None = None,
+    phone: Annotated[str, Field(min_length=1)] | None = None,
     address: Address | None = None,
     marketing_opt_in: bool | None = None,
 ) -> Customer:
