@@ -1,4 +1,4 @@
-"""`env validate`."""
+"""`env validate` and `env rules`."""
 
 import sys
 from contextlib import redirect_stdout
@@ -31,3 +31,15 @@ def validate_world(
     else:
         say(report.text())
     raise typer.Exit(0 if report.ok else 1)
+
+
+@env_app.command("rules")
+def list_rules(as_json: AsJson = False) -> None:
+    """List the rules of validation: when each is broken, and its remedy."""
+    from silo_mcp.authoring.validation.rules import RULES
+
+    if as_json:
+        print_json([{"rule": name, "brokenWhen": one.broken_when, "remedy": one.remedy} for name, one in RULES.items()])
+        return
+    for name, rule in RULES.items():
+        say(f"{name}\n  {rule.broken_when}\n  Remedy: {rule.remedy}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from silo_mcp.authoring.validation.rules import REMEDIES
+from silo_mcp.authoring.validation.rules import RULES
 from tests.support import DESK, ROOT, silo
 
 FLAWED = ROOT / "tests" / "projects" / "flawed"
@@ -71,7 +71,7 @@ def findings():
 def assert_explained(finding, words, code):
     assert words in finding["message"]
     assert code in Path(finding["file"]).read_text(encoding="utf-8").splitlines()[finding["line"] - 1]
-    assert finding["remedy"] == REMEDIES[finding["rule"]]
+    assert finding["remedy"] == RULES[finding["rule"]].remedy
 
 
 @pytest.mark.parametrize("task", TASK_FLAWS)
@@ -120,8 +120,8 @@ def test_a_mistyped_task_is_wrong_usage():
     )
 
 
-def test_every_rule_is_documented():
-    documented = re.findall(
-        r"^\| `([a-z][a-z.-]+)` \|", (ROOT / "docs" / "validation.md").read_text(encoding="utf-8"), re.M
-    )
-    assert sorted(documented) == sorted(REMEDIES)
+def test_every_rule_is_listed_with_its_meaning(tmp_path):
+    listed = json.loads(silo("env", "rules", "--json", cwd=tmp_path).stdout)
+    assert [rule["rule"] for rule in listed] == list(RULES)
+    shown = "mutant.twice\n  Full marks go to an agent that makes a write twice.\n  Remedy: Check the count"
+    assert shown in silo("env", "rules", cwd=tmp_path).stdout

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from silo_mcp.authoring.validation.places import Place
-from silo_mcp.authoring.validation.rules import DATA_FILE_REMEDIES, REMEDIES, UNAUDITED
+from silo_mcp.authoring.validation.rules import DATA_FILE_REMEDIES, RULES, UNAUDITED
 from silo_mcp.text import did_you_mean
 
 
@@ -33,7 +33,7 @@ class Finding:
     @property
     def remedy(self) -> str:
         in_data_file = self.place.file.suffix == ".jsonl" and self.rule in DATA_FILE_REMEDIES
-        return (DATA_FILE_REMEDIES if in_data_file else REMEDIES)[self.rule]
+        return DATA_FILE_REMEDIES[self.rule] if in_data_file else RULES[self.rule].remedy
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -74,8 +74,8 @@ class Findings:
             return
         for key, reason in waivers.items():
             rule = str(key).partition(":")[0]
-            if rule not in REMEDIES:
-                self.add(Finding("waiver", f"There is no rule called {rule}.{did_you_mean(rule, REMEDIES)}", place))
+            if rule not in RULES:
+                self.add(Finding("waiver", f"There is no rule called {rule}.{did_you_mean(rule, RULES)}", place))
             elif rule == UNAUDITED:
                 self.add(Finding("waiver", f"{UNAUDITED} cannot be waived.", place))
             elif not isinstance(reason, str) or not reason.strip():
