@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from tests.authoring.pages import follow, text_of
 from tests.model_server import model_server
-from tests.serving import TOKEN, http_server, runs_in
+from tests.serving import runs_in
 from tests.support import ROOT, silo
 
 
@@ -22,13 +22,9 @@ def python(*arguments, cwd, **variables):
     return done.stdout
 
 
-def test_the_agents_and_the_harness_work_as_shown(tmp_path, monkeypatch):
+def test_the_agents_work_as_shown(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     assert len(follow("agents.md", tmp_path)) == 3
-    harness = (tmp_path / "harness.py").read_text(encoding="utf-8")
-    with http_server(tmp_path, "--env", "crm") as server:
-        harness = harness.replace("http://127.0.0.1:8765", server.url)
-        assert python("-c", harness, cwd=tmp_path, SILO_TOKEN=TOKEN) == "pass 1.0\n"
 
 
 def test_the_model_commands_work_as_shown():

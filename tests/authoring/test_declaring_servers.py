@@ -23,6 +23,19 @@ def project(tmp_path):
     return shutil.copytree(OFFICE, tmp_path / "project", ignore=shutil.ignore_patterns("__pycache__"))
 
 
+MILK = {"text": "Milk"}
+JOT = """
+from silo_mcp import tool
+
+from .model import Note, Studio
+
+
+@tool(server="notes", description="Keep a note.")
+def jot(studio: Studio, text: str) -> Note:
+    return studio.notes.add(text=text)
+"""
+
+
 def write(project, path, text):
     (project / path).parent.mkdir(parents=True, exist_ok=True)
     (project / path).write_text(text, encoding="utf-8")
@@ -30,6 +43,12 @@ def write(project, path, text):
 
 def test_the_manual(tmp_path, runs_dir):
     follow("servers.md", tmp_path)
+    silo("tool", "add", "rename", "--server", "wiki", "--env", "studio", cwd=tmp_path)
+    write(tmp_path, "worlds/studio/jot.py", JOT)
+    task = {"id": "JOT", "prompt": "Note: Milk", "offers": ["notes"], "gold": [{"tool": "jot", "arguments": MILK}]}
+    write(tmp_path, "tasks/studio/notes.jsonl", json.dumps(task))
+    assert "Offers notes: 2 of" in silo("task", "show", "JOT", "--env", "studio", cwd=tmp_path).stdout
+    silo("run", "--env", "studio", "--agent", "reference", "--tools", "jot", cwd=tmp_path)
     silo("task", "add", "again", "--env", "studio", "--from-run", runs_in(runs_dir)[0], cwd=tmp_path)
     suite = Suite.load("studio", tmp_path)
     assert suite.environment.tools["rename"].server == "wiki"

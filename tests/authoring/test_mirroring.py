@@ -1,4 +1,5 @@
 import json
+import shutil
 from typing import Annotated, Literal
 
 import fastmcp
@@ -14,8 +15,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.locate import locate
 from silo_mcp.world.tools import Tool
-from tests.authoring.pages import follow
-from tests.support import SILO, read_json, silo
+from tests.support import ROOT, SILO, read_json, silo
 
 
 class Line(BaseModel):
@@ -150,7 +150,8 @@ def test_a_broken_schema_imports_nothing(tmp_path):
 
 @pytest.mark.anyio
 async def test_the_documented_world_looks_like_its_server(tmp_path):
-    follow("mirroring.md", tmp_path, "A world of your own shape")
+    shutil.copytree(ROOT / "examples/project/worlds/acme", tmp_path / "worlds/acme")
+    silo("task", "add", "first_order", "--env", "acme", cwd=tmp_path)
     async with served("acme", tmp_path) as client:
         assert (client.server_info.name, client.instructions) == ("acme-orders", "Order ids start with #W.")
         assert {tool.name for tool in (await client.list_tools()).tools} == {"findOrders", "place_order"}

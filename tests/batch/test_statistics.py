@@ -1,7 +1,5 @@
-import doctest
 import json
 from itertools import combinations, product
-from pathlib import Path
 from random import Random
 from statistics import fmean
 
@@ -212,7 +210,13 @@ def test_simulated_coverage_and_false_alarms(tasks, trials):
     assert max(alarms) <= 0.05
 
 
-def test_the_examples_in_the_manual():
-    page = Path(__file__).parents[2] / "docs" / "statistics.md"
-    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert result.attempted and not result.failed
+def test_the_figures_that_the_manual_gives():
+    def batch(*passes, runs):
+        rows = ((f"T{task}", trial < passed) for task, passed in enumerate(passes) for trial in range(runs))
+        return [{"taskId": task, "status": "pass" if ok else "fail", "reward": float(ok)} for task, ok in rows]
+
+    for runs in (1, 50):
+        assert round(summarise(batch(*[runs] * 10, runs=runs))["interval"]["low"], 2) == 0.72
+    for runs, caught in ((4, True), (3, False)):
+        before, after = batch(*[runs] * 20, runs=runs), batch(0, *[runs] * 19, runs=runs)
+        assert compare_batches(before, after)["regressed"] is caught

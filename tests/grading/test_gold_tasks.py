@@ -107,10 +107,33 @@ def test_a_bad_row_is_named_by_its_line(project, row, words):
         silo_mcp.list_tasks("desk", project=with_tasks(project, {"id": "OK", "prompt": "p", "gold": [MOVE]}, row))
 
 
+CASE = """
+from silo_mcp import GoldTask, metric
+from worlds.desk.model import Desk
+
+
+class Case(GoldTask[Desk]):
+    data_file = "cases.jsonl"
+
+    def normalise(self, table, field, value):
+        return value.casefold() if isinstance(value, str) else value
+
+    def verify(self, before, after, answer):
+        yield from super().verify(before, after, answer)
+        yield metric("turns", len(answer.conversation))
+"""
+TALK = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Done"}]
+RECORDED = [
+    {"taskId": "move", "calls": [MOVE], "conversation": TALK},
+    {"taskId": "leave", "calls": [], "error": "context window exceeded"},
+]
+BESIDE_THE_MANUALS = {"tasks/desk/cases.py": CASE, "recorded.jsonl": "\n".join(map(json.dumps, RECORDED))}
+
+
 def test_the_manuals_example_runs_with_tags_metrics_and_an_idle_baseline(project):
-    page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "task-files.md").read_text(encoding="utf-8")
     blocks = dict(re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL))
-    for name, content in blocks.items():
+    for name, content in (blocks | BESIDE_THE_MANUALS).items():
         (project / name).write_text(content, encoding="utf-8")
     world = ("run", "--env", "desk", "--json")
     summary = json.loads(silo(*world, "--tag", "imported", "--agent", "reference", cwd=project).stdout)

@@ -19,6 +19,6 @@ def test_the_example_prints_what_the_page_says(tmp_path):
 
 def test_every_diagnosis_is_listed():
     rules = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "silo_mcp/report/diagnosis").glob("*.py"))
-    listed = re.findall(r"^\| (`[a-z_`, ]+`) \|", DOC, re.MULTILINE)
+    listed = re.findall(r"^- \*\*.*?\*\* ([^.]+)", DOC, re.MULTILINE)
     codes = {*re.findall(r'Diagnosis\(\s*"(\w+)"', rules), *(code for code, _, _ in _BROKEN.values())}
     assert set(re.findall(r"\w+", " ".join(listed))) == codes

@@ -1,6 +1,5 @@
 """The kit: one refusal check in all five worlds, and the manual's example as a user's own world."""
 
-import json
 import re
 from functools import cache
 
@@ -155,50 +154,12 @@ def test_an_authors_slips_are_named():
             reason: str
 
 
-SHOP_TASK = """
-from silo_mcp import Task, declined, read_policy, read_today
-from worlds.shop.model import Order, Shop
-
-
-class ReturnFinalSale(Task[Shop]):
-    id, title, prompt = "TASK-001", "A return", "Take back the one order that is still out."
-
-    order: Order
-
-    @classmethod
-    def arrange(cls, shop, rng):
-        order = rng.pick(shop.orders.where(final_sale=True))
-        for other in shop.orders:
-            shop.orders.update(other, returned=other != order)
-        return cls(order=order)
-
-    def verify(self, before, after, answer):
-        yield from declined(after.refusals, self.order, "final_sale")
-
-    def solve(self, call):
-        why = f"As of {read_today(call)}: {read_policy(call, 'Returns')}"
-        [order] = call("list_orders")
-        call("decline_request", reason="final_sale", relatedId=order["id"].lower(), explanation=why)
-"""
-
-
-def test_the_manuals_example_is_a_sound_world(tmp_path):
-    manual = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
-    [model] = re.findall(r"```python\n(# worlds/shop/model.py\n.*?)```", manual, re.DOTALL)
-    tables = {
-        "users": [{"id": "USR-001", "name": "Ada Obi"}],
-        "orders": [{"id": f"ORD-{number:03}", "finalSale": number > 1} for number in range(1, 21)],
-        "policies": [{"id": "POL-001", "title": "Returns", "text": "A final sale stays sold."}],
-    }
-    files = {f"worlds/shop/data/{name}.json": json.dumps(rows) for name, rows in tables.items()}
-    for name, text in (files | {"worlds/shop/model.py": model, "tasks/shop/returns.py": SHOP_TASK}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text, encoding="utf-8")
-
-    run = open_run("shop", "TASK-001", project=tmp_path, store=False)
-    assert run.call_tool("get_current_user").output == {"user": tables["users"][0], "today": "2026-01-05"}
+def test_the_manuals_example_is_a_sound_world():
+    project, user = ROOT / "examples" / "project", {"id": "USR-001", "name": "Ada Obi"}
+    run = open_run("shop", "TASK-001", project=project, store=False)
+    assert run.call_tool("get_current_user").output == {"user": user, "today": "2026-01-05"}
     unknown = run.call_tool("decline_request", {"reason": "other", "relatedId": "USR-001", "explanation": "No."})
     assert unknown.output == {"code": "not_found", "message": "No order has that id."}
     assert run.finish(run.solve()).passed
-    report = validate("shop", tmp_path, [0, 1], types=False)
+    report = validate("shop", project, [0, 1], types=False)
     assert not report.findings, report.text()

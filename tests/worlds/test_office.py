@@ -11,13 +11,15 @@ from silo_mcp import Call, load_world, open_run
 from tests.support import ROOT
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    folder, page = tmp_path_factory.mktemp("firm"), (ROOT / "docs" / "office.md").read_text(encoding="utf-8")
-    for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
-        (folder / path).parent.mkdir(parents=True)
-        (folder / path).write_text(code, encoding="utf-8")
-    return folder
+@pytest.fixture
+def project():
+    return ROOT / "examples" / "project"
+
+
+def test_the_manual_shows_this_world(project):
+    page = (ROOT / "docs" / "office.md").read_text(encoding="utf-8")
+    [(path, code)] = re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL)
+    assert code == (project / path).read_text(encoding="utf-8")
 
 
 @pytest.fixture
