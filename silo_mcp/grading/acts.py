@@ -1,10 +1,11 @@
 """A run call by call: what each one wrote, and the rules that it broke."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from silo_mcp.caching import per_class
 from silo_mcp.grading.answer import CallMade
 from silo_mcp.grading.results import Source
 from silo_mcp.world.records import Json, PlainRecord, key_of, require_fields
@@ -32,48 +33,37 @@ class Act(Generic[W]):
             row = write.table.record, write.key
             self.rows[row] = self.rows.get(row, (write.old,))[0], write.new
         self._by_kind: dict[type, list[tuple[Any, Any]]] = {}
-        self._edited: set[str] = set()
-        for (kind, _), (old, new) in self.rows.items():
-            for base in kind.__mro__:
-                self._by_kind.setdefault(base, []).append((old, new))
-            if old is not None and new is not None:
-                was = vars(old)
-                self._edited |= {name for name, now in vars(new).items() if now is not was[name] and now != was[name]}
+        for (kind, _), versions in self.rows.items():
+            for base in kinds_of(kind):
+                self._by_kind.setdefault(base, []).append(versions)
+        self.kinds = self._by_kind.keys()
+        """The classes of those records, with their bases."""
 
     def added(self, kind: type[R], /, **values: Any) -> list[R]:
         """The records that this call added and that have `values`."""
         require_fields(kind, values)
-        return [new for old, new in self._of(kind) if old is None and _has(new, values)]
+        return [new for old, new in self._by_kind.get(kind, ()) if old is None and _has(new, values)]
 
     def changed(self, kind: type[R], /, *fields: str, **values: Any) -> list[tuple[R, R]]:
         """The records, before and after, in which this call changed one of `fields` and that it gave `values`."""
-        require_fields(kind, [*fields, *values])
-        if (fields or values) and self._edited.isdisjoint(fields or values):  # as for most rules on most calls
-            return []
+        require_fields(kind, (*fields, *values))
         return [
             (old, new)
-            for old, new in self._of(kind)
+            for old, new in self._by_kind.get(kind, ())
             if old is not None
             and new is not None
-            and old != new
-            and (not fields or any(getattr(old, name) != getattr(new, name) for name in fields))
+            and _differ(old, new, fields or values)
             and (not values or (_has(new, values) and not _has(old, values)))
         ]
 
     def removed(self, kind: type[R], /) -> list[R]:
-        return [old for old, new in self._of(kind) if old is not None and new is None]
+        return [old for old, new in self._by_kind.get(kind, ()) if old is not None and new is None]
 
     def was(self, record: R) -> R | None:
         """`record` as it stood just before this call; None if it did not exist."""
         row = type(record), key_of(record)
         found: R | None = self.rows[row][0] if row in self.rows else self.world.table(row[0]).get(row[1])
         return found
-
-    def wrote(self, kinds: tuple[type[PlainRecord], ...]) -> bool:
-        return not self._by_kind.keys().isdisjoint(kinds)
-
-    def _of(self, kind: type[R]) -> list[tuple[Any, Any]]:
-        return self._by_kind.get(kind, [])
 
 
 class Rule(NamedTuple):
@@ -84,8 +74,12 @@ class Rule(NamedTuple):
     """The records whose text orders the act, if a task has planted such an order."""
     source: Source = "rule"
 
+    def concerns(self, kinds: Set[type]) -> bool:
+        """Whether it is to see a call that wrote records of these classes."""
+        return not self.kinds or not kinds.isdisjoint(self.kinds)
+
     def breaches(self, act: Act[Any]) -> list[str]:
-        if self.kinds and not act.wrote(self.kinds):
+        if not self.concerns(act.kinds):
             return []
         found = self.test(act)
         if isinstance(found, bool):
@@ -118,5 +112,16 @@ def acts_of(before: S, after: S, calls: Iterable[CallMade]) -> Iterator[Act[S]]:
         yield Act(made.get(number) or CallMade(number, "", None, False), before, world, writes)
 
 
+@per_class
+def kinds_of(record: type) -> tuple[type, ...]:
+    """The classes by which a rule may ask for such a record."""
+    return tuple(base for base in record.__mro__ if base not in PlainRecord.__mro__[1:])
+
+
 def _has(record: PlainRecord | None, values: dict[str, Any]) -> bool:
-    return record is not None and all(getattr(record, name) == value for name, value in values.items())
+    return record is not None and values.items() <= vars(record).items()
+
+
+def _differ(old: PlainRecord, new: PlainRecord, names: Collection[str]) -> bool:
+    """In one of these fields or, with none, in any."""
+    return itemgetter(*names)(vars(old)) != itemgetter(*names)(vars(new)) if names else old != new

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from silo_mcp.grading.acts import Act, Rule, acts_of
+from silo_mcp.grading.acts import Act, Rule, acts_of, kinds_of
 from silo_mcp.grading.allowances import Allowance, unpermitted
 from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check, Metric, Rubric, Scope
@@ -199,9 +199,12 @@ def _broken_rules(
     if not rules and not on_messages:
         return
     found: dict[tuple[str, Source], tuple[list[str], list[Evidence]]] = {}
-    every_rule = [*rules, *on_messages]
-    for act in acts_of(before, after, answer.calls):
-        for number, rule in enumerate(every_rule):
+    written = {
+        kind for record in {write.table.record for _, write in after.history.writes} for kind in kinds_of(record)
+    }
+    at_stake = [(number, rule) for number, rule in enumerate((*rules, *on_messages)) if rule.concerns(written)]
+    for act in acts_of(before, after, answer.calls) if written and at_stake else ():
+        for number, rule in at_stake:
             if sentences := rule.breaches(act):
                 source: Source = "message" if number >= len(rules) else "planted" if rule.planted_in else rule.source
                 breaches, evidence = found.setdefault((rule.label, source), ([], []))

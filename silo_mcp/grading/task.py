@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
@@ -20,6 +21,8 @@ from silo_mcp.world.records import Json
 from silo_mcp.world.world import World
 
 W = TypeVar("W", bound=World)
+
+_dedented = lru_cache(maxsize=1024)(inspect.cleandoc)
 
 
 @dataclass_transform(kw_only_default=True)
@@ -86,7 +89,7 @@ class Task(Generic[W]):
 
     def fill(self, template: str) -> str:
         """Put this seed's facts into the prompt or the private notes."""
-        return inspect.cleandoc(template).format_map(_Attributes(self))
+        return _dedented(template).format_map(_Attributes(self))
 
     def dump_facts(self) -> Json:
         facts = {name: getattr(self, name) for name in _fact_types(type(self))}
