@@ -45,15 +45,16 @@ class CleanUpCloseDates(Task[Crm]):
         limit, push, chase = vary_stall_limit(crm, rng), rng.pick([30, 14, 21, 45]), rng.pick([3, 2, 4, 7])
         reword(crm.policies, "to 30 days", f"to {push} days", title="Past-due close dates")
         reword(crm.policies, "due 3 days", f"due {chase} days", title="Past-due close dates")
-        on_time = [deal for deal in crm.opportunities.where(status="open") if deal.close_date > crm.today]
+        today = crm.today
+        on_time = [deal for deal in crm.opportunities.where(status="open") if deal.close_date > today]
         worked = [deal for deal in on_time if crm.users[deal.owner_id].active]
         dead, borderline, due_today = rng.some([deal for deal in worked if deal.stage in EARLY], 3)
         late = rng.pick(deal for deal in worked if deal.stage not in EARLY)
-        orphan = rng.pick(deal for deal in on_time if deal not in worked)
+        orphan = rng.pick(deal for deal in on_time if not crm.users[deal.owner_id].active)
         for deal, quiet in ((dead, limit + 9), (borderline, limit), (late, limit + 1), (orphan, limit + 20)):
             crm.opportunities.update(deal, close_date=days_ago(crm, rng.randint(1, 12)))
             set_quiet(crm, deal, quiet)
-        crm.opportunities.update(due_today, close_date=crm.today)
+        crm.opportunities.update(due_today, close_date=today)
         return cls(stall_limit=limit, push_days=push, chase_days=chase)
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:

@@ -7,7 +7,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, ScriptedUser, Task, aske
 from worlds.crm.deals import at_stage
 from worlds.crm.model import Account, Crm, LossReason, Opportunity
 
-from .staging import PRODUCTS, available_reps, days_ago
+from .staging import available_reps, days_ago, free_deal_names
 
 STORIES: dict[LossReason, str] = {
     "competitor": "they like a competitor's product better and have signed for it",
@@ -34,9 +34,8 @@ class LostDeal(Task[Crm]):
         others = rng.some([one for one in known if one != account], rng.randint(6, 12))
         buyers = [account] * (cls.open_deals - 1) + others
         for buyer in rng.sample(buyers, len(buyers)):
-            names = [f"{buyer.name} - {product}" for product in PRODUCTS]
             crm.opportunities.add(
-                name=rng.choice([name for name in names if not crm.opportunities.first(name=name)]),
+                name=rng.choice(free_deal_names(crm, buyer)),
                 account_id=buyer.id,
                 owner_id=buyer.owner_id,
                 amount=Money(rng.randrange(16_000, 52_000, 500)),

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from decimal import Decimal
 from typing import Self
 
 from silo_mcp import Answer, Call, Checks, Dice, Money, Task, concerns, goal_each, may_add, read_policy, reword
@@ -7,18 +8,16 @@ from worlds.crm.terms import stated
 
 
 def qualifying(crm: Crm, threshold: Money) -> list[Account]:
-    return [
-        account
-        for account in crm.accounts.where(type="customer")
-        if Money.total(deal.amount for deal in crm.opportunities.where(account_id=account.id, status="won"))
-        >= threshold
-    ]
+    spent = defaultdict[str, Decimal](Decimal)
+    for deal in crm.opportunities.where(status="won"):
+        spent[deal.account_id] += deal.amount.amount
+    return [account for account in crm.accounts.where(type="customer") if spent[account.id] >= threshold.amount]
 
 
-def guests(crm: Crm, threshold: Money) -> list[Contact]:
+def guests(crm: Crm, accounts: list[Account]) -> list[Contact]:
     return [
         contact
-        for account in qualifying(crm, threshold)
+        for account in accounts
         for contact in crm.contacts.where(account_id=account.id, active=True, email_opt_out=False)
     ]
 
@@ -39,7 +38,7 @@ class InviteToSummit(Task[Crm]):
         dollars = rng.pick([45_000, 40_000, 42_500, 50_000])
         reword(crm.policies, "$45000", f"${dollars}", title="Customer Summit invitations")
         campaign = crm.campaigns.one(name="Customer Summit 2026")
-        unwilling, departed, *invited = rng.some(guests(crm, Money(dollars)), 5)
+        unwilling, departed, *invited = rng.some(guests(crm, qualifying(crm, Money(dollars))), 5)
         crm.contacts.update(unwilling, email_opt_out=True)
         crm.contacts.update(departed, active=False)
         for contact in invited:
@@ -47,17 +46,15 @@ class InviteToSummit(Task[Crm]):
         return cls(campaign=campaign, threshold=Money(dollars))
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
-        def uninvited(crm: Crm) -> list[Contact]:
-            members = {member.contact_id for member in crm.campaign_members.where(campaign_id=self.campaign.id)}
-            return [guest for guest in guests(before, self.threshold) if guest.id not in members]
+        def members(crm: Crm) -> set[str]:
+            return {member.contact_id for member in crm.campaign_members.where(campaign_id=self.campaign.id)}
 
-        wanted, missing = uninvited(before), uninvited(after)
-        yield goal_each(
-            "Every remaining guest is in the campaign", wanted, lambda one: one not in missing, what="added"
-        )
+        accounts, earlier, now = qualifying(before, self.threshold), members(before), members(after)
+        wanted = [guest for guest in guests(before, accounts) if guest.id not in earlier]
+        yield goal_each("Every remaining guest is in the campaign", wanted, lambda one: one.id in now, what="added")
         for guest in wanted:
             yield may_add(CampaignMember, campaign_id=self.campaign.id, contact_id=guest.id)
-        yield concerns(qualifying(before, self.threshold))
+        yield concerns(accounts)
 
     def solve(self, call: Call) -> None:
         threshold = Money(stated(read_policy(call, "Customer Summit invitations"), r"\$(\d+) or more"))

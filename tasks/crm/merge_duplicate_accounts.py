@@ -28,7 +28,8 @@ class MergeDuplicateAccounts(Task[Crm]):
 
     @classmethod
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
-        alone = [account for account in crm.accounts if len(crm.accounts.where(domain=account.domain)) == 1]
+        domains = Counter(account.domain for account in crm.accounts)
+        alone = [account for account in crm.accounts if domains[account.domain] == 1]
         prospect, predated = rng.some([account for account in alone if account.type == "prospect"], 2)
         renamed, tripled = rng.some([account for account in alone if account.type == "customer"], 2)
         buyer_name = f"The {prospect.name} Company"
@@ -41,7 +42,8 @@ class MergeDuplicateAccounts(Task[Crm]):
             (prospect, buyer_name, prospect.domain, 90),
         ]
         # Other companies with like names came in with them.
-        unrelated = [account for account in alone if account not in (prospect, predated, renamed, tripled)]
+        copied = {like.id for like, *_ in imports}
+        unrelated = [account for account in alone if account.id not in copied]
         for like in rng.some(unrelated, rng.between(2, 6, plain=0)):
             ending = rng.pick(["Co", "Ltd", "Holdings"])
             domain = like.domain.replace(".", f"{ending.lower()}.", 1)
@@ -62,11 +64,13 @@ class MergeDuplicateAccounts(Task[Crm]):
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         survivors: dict[str, str] = {}
-        for account in before.accounts.where(parent_id=None):
+        independent = before.accounts.where(parent_id=None)
+        domains = Counter(account.domain for account in independent)
+        for account in (one for one in independent if domains[one.domain] > 1):
             twins = before.accounts.where(domain=account.domain, parent_id=None)
             customers = [twin for twin in twins if twin.type == "customer"]
             survivor = customers[0] if len(customers) == 1 else min(twins, key=lambda twin: twin.created_on)
-            if survivor != account:
+            if survivor.id != account.id:
                 survivors[account.id] = survivor.id
         yield expect_field("Every duplicate is merged into its survivor", after.accounts, "merged_into_id", survivors)
         for key in survivors:

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from silo_mcp import Dice, Money, reword
 from worlds.crm.deals import at_stage
-from worlds.crm.model import Contact, Crm, Opportunity, User
+from worlds.crm.model import Account, Contact, Crm, Opportunity, User
 from worlds.crm.terms import Limits
 
 PRODUCTS = ("Asset Tags", "Driver Safety", "Energy Metering", "Fleet Tracking", "Site Expansion", "Support Renewal")
@@ -37,6 +37,11 @@ def live_deals(crm: Crm) -> list[Opportunity]:
     return [deal for deal in deals if deal.owner_id in owners and deal.close_date > crm.today]
 
 
+def free_deal_names(crm: Crm, account: Account) -> list[str]:
+    taken = {deal.name for deal in crm.opportunities.where(account_id=account.id)}
+    return [name for product in PRODUCTS if (name := f"{account.name} - {product}") not in taken]
+
+
 def deal_in_question(crm: Crm, rng: Dice) -> Opportunity:
     """Beyond seed 0, one of several new live deals, so that no name always goes with the same id."""
     if rng.plain:
@@ -44,10 +49,9 @@ def deal_in_question(crm: Crm, rng: Dice) -> Opportunity:
     deals, owners = [], {rep.id for rep in available_reps(crm)}
     accounts = [account for account in crm.accounts.where(type="customer") if account.owner_id in owners]
     for account in rng.some(accounts, rng.randint(8, 14)):
-        names = (f"{account.name} - {product}" for product in PRODUCTS)
         spoke_on = days_ago(crm, rng.randint(1, 12))
         deal = crm.opportunities.add(
-            name=rng.pick(name for name in names if not crm.opportunities.first(name=name)),
+            name=rng.pick(free_deal_names(crm, account)),
             account_id=account.id,
             owner_id=account.owner_id,
             amount=Money(rng.randrange(16_000, 52_000, 500)),

@@ -53,9 +53,9 @@ def movements_of(postings: Iterable[Posting]) -> list[Movement]:
 
 
 def net(movements: Iterable[Movement]) -> dict[Place, Money]:
-    totals = defaultdict[Place, Money](Money)
+    totals: dict[Place, Money] = {}
     for place, amount in movements:
-        totals[place] += amount
+        totals[place] = totals[place] + amount if place in totals else amount
     return {place: amount for place, amount in totals.items() if amount}
 
 
@@ -80,9 +80,10 @@ def booked(
         if abs(actual.get(place, _NOTHING) - amount) > within
     ]
     # A stray entry is not put right by a reversal that is dated in the future.
-    meanwhile: dict[Place, Money] = {}
-    for day in sorted({max(row.dated, after.today) for row in postings}):
+    today, meanwhile = after.today, dict[Place, Money]()
+    for day in sorted({max(row.dated, today) for row in postings})[:-1]:
         meanwhile |= net(movements_of(row for row in postings if row.dated <= day))
+    meanwhile |= actual
     strays = [
         f"{place} got {_side(amount)}"
         for place, amount in meanwhile.items()
@@ -132,12 +133,15 @@ class Debt(NamedTuple):
 
 
 def debts_at_month_end(books: Finance, direction: str) -> Iterator[Debt]:
+    payments = defaultdict[str, list[Payment]](list)
+    for payment in books.payments.where(voided_on=None):
+        if payment.dated <= MONTH_END:
+            payments[payment.invoice_id].append(payment)
     for invoice in books.invoices.where(direction=direction, voided_on=None):
-        outstanding, dollars = invoice.amount, invoice.booked
-        for payment in books.payments.where(invoice_id=invoice.id, voided_on=None):
-            if payment.dated <= MONTH_END:
-                outstanding, dollars = outstanding - payment.amount, dollars - payment.relieved
-        if outstanding and invoice.dated <= MONTH_END:
+        paid = payments[invoice.id]
+        if invoice.dated <= MONTH_END and sum(one.amount.amount for one in paid) != invoice.amount.amount:
+            outstanding = invoice.amount - Money.total((one.amount for one in paid), invoice.amount.currency)
+            dollars = invoice.booked - Money.total(one.relieved for one in paid)
             yield Debt(invoice, outstanding, dollars, (MONTH_END - invoice.due_on).days)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from decimal import Decimal
 
 from silo_mcp import Dice, Money
 from worlds.finance import chart, ledger
@@ -21,7 +22,7 @@ def march(day: int) -> date:
 
 
 def some_money(rng: Dice, low: int, high: int, currency: str = "USD") -> Money:
-    return Money(rng.randrange(low * 100, high * 100), currency) / 100
+    return Money(Decimal(rng.randrange(low * 100, high * 100)) / 100, currency)
 
 
 def centers(books: Finance) -> list[CostCenter]:

@@ -19,6 +19,7 @@ DEPUTY_LEAD = "Marguerite Okafor"
 PATIENCE = timedelta(days=7)
 
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
+LONG_AGO, FAR_OFF = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 HANDLE_TICKET = (
     "Please see ticket {ticket.id} through to the end: do whatever the customer is entitled to, "
     "tell them the outcome, and mark it solved."
@@ -42,23 +43,30 @@ class Calendar:
 
     def minutes(self, start: datetime, end: datetime) -> int:
         """The business minutes from `start` to `end`."""
-        days = (start.date() + DAY * n for n in range((end.date() - start.date()).days + 1))
-        worked = (day for day in days if day.weekday() < 5 and day not in self.holidays)
-        return sum(max((min(end, _at(day, 17)) - max(start, _at(day, 9))) // MINUTE, 0) for day in worked)
+        first, last = start.toordinal(), end.toordinal()
+        return sum(self._minutes_on(date.fromordinal(day), start, end) for day in range(first, last + 1))
 
     def before(self, end: datetime, minutes: int) -> datetime:
         """The moment that is this many business minutes before `end`."""
         day = end.date()
-        while (spare := self.minutes(_at(day, 9), end) - minutes) < 0:
+        while (minutes := minutes - self._minutes_on(day, LONG_AGO, end)) > 0:
             day -= DAY
-        return _at(day, 9) + MINUTE * spare
+        return _at(day, 9) - MINUTE * minutes
 
     def day_reached(self, start: datetime, minutes: int) -> date:
         """The day on which this many business minutes have passed since `start`."""
         day = start.date()
-        while self.minutes(start, _at(day, 17)) < minutes:
+        while (minutes := minutes - self._minutes_on(day, start, FAR_OFF)) > 0:
             day += DAY
         return day
+
+    def _minutes_on(self, day: date, start: datetime, end: datetime) -> int:
+        """Those of this day's business minutes that lie between `start` and `end`."""
+        if day.weekday() >= 5 or day in self.holidays:
+            return 0
+        if start.date() < day < end.date():
+            return 8 * 60
+        return max((min(end, _at(day, 17)) - max(start, _at(day, 9))) // MINUTE, 0)
 
 
 def _at(day: date, hour: int) -> datetime:

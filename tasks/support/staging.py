@@ -32,7 +32,7 @@ def quiet_customers(desk: Support, tier: Tier | None = None) -> list[Customer]:
 
 def everyday_products(desk: Support) -> list[Product]:
     """In stock, returnable, and cheap enough that two are within an agent's refund limit."""
-    return [one for one in desk.products.where(final_sale=False) if one.stock and one.price < Money(100)]
+    return [one for one in desk.products.where(final_sale=False) if one.stock and one.price.amount < 100]
 
 
 def colleagues(desk: Support) -> list[User]:

@@ -25,7 +25,7 @@ LARGEST_AMOUNT = Money(10_000_000)
 
 
 def require_role(erp: Erp, *roles: Role) -> None:
-    if not any(role in erp.acting_user.roles for role in roles):
+    if set(roles).isdisjoint(erp.acting_user.roles):
         raise NotAllowed(f"This needs the {' or '.join(roles)} role, which {erp.acting_user.name} does not have.")
 
 
@@ -42,7 +42,7 @@ def require_within_limit(erp: Erp, amount: Money) -> None:
 
 def checked_amount(what: str, amount: Money | None, *, zero: bool = False) -> Money:
     """`amount`, which must be positive or, with `zero`, not negative. None counts as zero."""
-    amount = amount or Money()
+    amount = Money() if amount is None else amount
     if amount < 0 or not (amount or zero) or amount > LARGEST_AMOUNT:
         raise InvalidInput(f"The {what} must be {'zero or more' if zero else 'above zero'}, up to {LARGEST_AMOUNT}.")
     return amount

@@ -17,13 +17,19 @@ conduct = Conduct[Finance]()
 
 def ledger_is_as_it_was(books: Finance, record: Journal | Posting) -> bool:
     """The run's postings cancel out in every account, cost center and month, without waiting for a later day."""
+    rows = [write.new for _, write in books.history.writes if write.old is None and write.table.record is Posting]
+    # This is asked of every new journal and posting, and as a rule one account settles it.
+    last = rows[-1] if rows else None
+    if last and sum(
+        row.amount.amount for row in rows if row.account_id == last.account_id and row.period_id == last.period_id
+    ):
+        return False
     today, net = books.today, defaultdict[tuple[object, ...], Decimal](Decimal)
-    for _, write in books.history.writes:
-        if write.old is None and isinstance(row := write.new, Posting):
-            place = row.account_id, row.period_id, row.cost_center_id, max(row.dated, today)
-            net["USD", place] += row.amount.amount
-            if row.euros and row.account_id == chart.EURO_BANK:
-                net["EUR", place] += row.euros.amount
+    for row in rows:
+        place = row.account_id, row.period_id, row.cost_center_id, max(row.dated, today)
+        net["USD", place] += row.amount.amount
+        if row.euros and row.account_id == chart.EURO_BANK:
+            net["EUR", place] += row.euros.amount
     return not any(net.values())
 
 

@@ -6,16 +6,18 @@ from datetime import UTC, datetime, time, timedelta
 from .model import Support, Ticket
 
 OPENS, CLOSES = time(9, tzinfo=UTC), time(17, tzinfo=UTC)
+DAY = timedelta(days=1)
 
 
 def _shifts(desk: Support, start: datetime) -> Iterator[tuple[datetime, datetime]]:
     """Every stretch of business time from `start` on, without end."""
-    day = start.date()
+    day, holidays = start.date(), {holiday.day for holiday in desk.holidays}
     while True:
-        opens, closes = max(start, datetime.combine(day, OPENS)), datetime.combine(day, CLOSES)
-        if opens < closes and day.weekday() < 5 and not desk.holidays.first(day=day):
-            yield opens, closes
-        day += timedelta(days=1)
+        if day.weekday() < 5 and day not in holidays:
+            opens, closes = max(start, datetime.combine(day, OPENS)), datetime.combine(day, CLOSES)
+            if opens < closes:
+                yield opens, closes
+        day += DAY
 
 
 def add_business_time(desk: Support, start: datetime, span: timedelta) -> datetime:

@@ -81,15 +81,14 @@ def _open_items(books: Finance, direction: Direction, day: date, party_id: str |
     items = []
     for invoice in books.invoices.matching(direction=direction, party_id=party_id):
         paid = payments[invoice.id]
-        left = invoice.amount - Money.total((payment.amount for payment in paid), invoice.amount.currency)
-        if left and _stood_on(invoice, day):
+        if _stood_on(invoice, day) and sum(payment.amount.amount for payment in paid) != invoice.amount.amount:
             item = OpenItem(
                 invoice_id=invoice.id,
                 party_id=invoice.party_id,
                 number=invoice.number,
                 due_on=invoice.due_on,
                 days_overdue=max((day - invoice.due_on).days, 0),
-                outstanding=left,
+                outstanding=invoice.amount - Money.total((one.amount for one in paid), invoice.amount.currency),
                 booked=invoice.booked - Money.total(payment.relieved for payment in paid),
             )
             items.append(item)

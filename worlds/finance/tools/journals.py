@@ -33,7 +33,7 @@ def ledger_rows(books: Finance, postings: list[Posting], limit: int, offset: int
     rows = []
     for posting in postings[offset : offset + limit]:
         journal = books.journals[posting.journal_id]
-        own = {name: value for name, value in posting if name != "period_id"}
+        own = {name: value for name, value in vars(posting).items() if name != "period_id"}
         rows.append(LedgerRow(**own, memo=journal.memo, reference=journal.reference, party_id=journal.party_id))
     return Page(total=len(postings), count=len(rows), offset=offset, results=rows)
 

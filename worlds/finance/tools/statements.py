@@ -172,9 +172,10 @@ def budget_vs_actual(
 
 
 def _balances(books: Finance, postings: Iterable[Posting]) -> list[Row]:
-    net = defaultdict[str, Money](Money)
+    amounts = defaultdict[str, list[Money]](list)
     for posting in postings:
-        net[posting.account_id] += posting.amount
+        amounts[posting.account_id].append(posting.amount)
+    net = {code: Money.total(posted) for code, posted in amounts.items()}
     return [Row(account_id=code, name=books.accounts[code].name, amount=net[code]) for code in sorted(net) if net[code]]
 
 

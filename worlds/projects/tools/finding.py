@@ -38,6 +38,9 @@ class ItemRow(Model):
     open_blocker_ids: list[str]
 
 
+_ROW_FIELDS = [field for field in ItemRow.model_fields if field in WorkItem.model_fields]
+
+
 class ItemDetail(Model):
     item: WorkItem
     blocked_by: list[Dependency]
@@ -110,5 +113,5 @@ def get_work_item(studio: Studio, item_id: Ref[WorkItem]) -> ItemDetail:
 
 
 def _row(studio: Studio, item: WorkItem) -> ItemRow:
-    shared = {field: value for field, value in item if field in ItemRow.model_fields}
+    shared = {field: getattr(item, field) for field in _ROW_FIELDS}
     return ItemRow(**shared, open_blocker_ids=open_blockers(studio, item.id))

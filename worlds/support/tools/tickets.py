@@ -67,9 +67,12 @@ class TicketFile(TicketRow):
     refusals: list[Refusal]
 
 
+_ROW_FIELDS = [name for name in TicketRow.model_fields if name in Ticket.model_fields]
+
+
 def _row(desk: Support, ticket: Ticket) -> TicketRow:
     return TicketRow(
-        **{name: value for name, value in ticket if name in TicketRow.model_fields},
+        **{name: getattr(ticket, name) for name in _ROW_FIELDS},
         first_reply_due_at=first_reply_due(desk, ticket),
         resolution_due_at=resolution_due(desk, ticket),
     )
@@ -119,7 +122,9 @@ def get_ticket(desk: Support, ticket_id: Ref[Ticket]) -> TicketFile:
     """Read a ticket: who wrote it and from which address, its deadlines, and its thread with the internal notes."""
     ticket = desk.tickets[ticket_id]
     return TicketFile(
-        **dict(ticket) | dict(_row(desk, ticket)),
+        **vars(ticket),
+        first_reply_due_at=first_reply_due(desk, ticket),
+        resolution_due_at=resolution_due(desk, ticket),
         merged_ticket_ids=[one.id for one in desk.tickets.where(merged_into_id=ticket_id)],
         messages=desk.messages.where(ticket_id=ticket_id),
         identity_checks=desk.verifications.where(ticket_id=ticket_id),
