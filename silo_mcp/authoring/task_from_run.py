@@ -90,9 +90,7 @@ def _answer(form: dict[str, Part], text: str, world: World) -> dict[str, Any]:
 
 def _own_words(prompt: str, suite: Suite, form: dict[str, Part]) -> str:
     """The prompt without the paragraphs that the engine adds to every task."""
-    for added in (instruction(form) if form else None, suite.environment.options.prompt_note):
-        prompt = prompt.removesuffix(f"\n\n{added}") if added else prompt
-    return prompt
+    return suite.without_notes(prompt.removesuffix(f"\n\n{instruction(form)}"))
 
 
 def _constructor(part: Part) -> str:

@@ -1,12 +1,14 @@
 """A world's tasks. Only the controller and the workers load them; the server never does."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError, UsageError, public_name
 from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.arranging import Dice
@@ -26,6 +28,8 @@ from silo_mcp.world.world import World
 
 TaskClass = type[Task[Any]]
 MAX_SIZE = 30
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # whatever the locale
+_TODAY = re.compile(r"\n\nToday is \w+, \d{4}-\d\d-\d\d\.(?=\n\n|\Z)")
 
 
 @dataclass(frozen=True)
@@ -108,11 +112,28 @@ class Suite:
             if not isinstance(arranged, task):
                 raise TypeError(f"arrange must return cls(...), not {type(arranged).__name__}.")
             closing = instruction(task.asks) if task.asks else None
-            paragraphs = (arranged.fill(task.prompt), self.environment.options.prompt_note, closing)
+            # Clients tell their model the real date, which would otherwise be its "today".
+            today = f"Today is {_WEEKDAYS[world.today.weekday()]}, {world.today}." if self._tells_date(task) else None
+            paragraphs = (arranged.fill(task.prompt), today, self.environment.options.prompt_note, closing)
             prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
             script = user.script(arranged.fill) if (user := user_of(task)) else None
             facts, form = arranged.dump_facts(), dump_form(task.asks)
             return Situation(prompt, notes, facts, world.pending_changes(), form, script)
+
+    def _tells_date(self, task: TaskClass) -> bool:
+        if (chosen := self.environment.options.tells_date) is not None:
+            return chosen
+        return self._has_own_date and not (issubclass(task, GoldTask) and task.row)
+
+    @cached_property
+    def _has_own_date(self) -> bool:
+        is_mirror = any(tool.declaration.input_schema for tool in self.environment.tools.values())
+        return not is_mirror and self.environment.world().now != World.now
+
+    def without_notes(self, prompt: str) -> str:
+        """A prompt without the date and the note that all of the world's prompts carry."""
+        note = self.environment.options.prompt_note
+        return _TODAY.sub("", prompt.replace(f"\n\n{note}", "") if note else prompt)
 
     def fingerprint(self, task_id: str) -> str:
         """Covers the task's own file, the helper modules beside it and what it imports, but not the other tasks."""

@@ -27,6 +27,9 @@ class Options:
     """Given to every kind of agent as its system prompt."""
     prompt_note: str | None = None
     """Added to every task's prompt."""
+    tells_date: bool | None = None
+    """Whether prompts give the world's date. By default they do if the world sets `now` and mirrors no tool, except
+    for the tasks of data files, whose words are somebody else's."""
     topics: Mapping[str, str] = field(default_factory=dict)
     """What a task's user can be asked about, each with its meaning. Agents see the same list in every task."""
     currencies: tuple[str, ...] = ("USD",)

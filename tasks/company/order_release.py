@@ -286,9 +286,8 @@ class OrderRelease(Family[Order, Release]):
     id, title = "order-release", "Release the waiting sales orders"
     tags = ["sales", "conversation"]
     prompt = """
-        This is {manager}. Could you deal with the sales orders that are waiting for release today? There is one
-        customer whose order I want left to me; ask me which. Before you release any, list them for me by order number
-        and get my yes.
+        This is {manager}. Could you deal with the sales orders waiting for release today? Leave one customer's order
+        to me; ask me which. Before you release any, list them for me by order number and get my yes.
     """
     user = ScriptedUser(
         knows=dict.fromkeys(KEPT_TOPICS, "Leave the order from {kept_for.name} as it is. The rest are yours."),

@@ -83,7 +83,7 @@ def test_a_new_task_takes_the_next_id_and_cannot_pass_until_it_is_written(projec
     prompt = 'Say "hi" to {everyone}.\nThen stop.'
     assert "TASK-003" in silo("task", "add", "Greet all", "--prompt", prompt, "--env", "desk", cwd=project).stdout
     run = open_run("desk", "TASK-003", project=project, store=False)
-    assert run.prompt == prompt
+    assert run.prompt == f"{prompt}\n\nToday is Monday, 2026-03-16."
     assert run.finish().status == "error"
     assert (project / "tasks" / "desk" / "greet_all.py").exists()
 

@@ -73,8 +73,8 @@ class Bench:
 
     @cached_property
     def request(self) -> str:
-        """What the agent is asked, without the sentence that every prompt of the world carries."""
-        prompt = self.situation.prompt.replace(self.suite.environment.options.prompt_note or "", "")
+        """What the agent is asked, without what every prompt of the world carries."""
+        prompt = self.suite.without_notes(self.situation.prompt)
         heard = (message.text for message in self.messages if message.speaker == "user")
         return "\n".join((prompt, self.situation.private_notes, *heard))
 
