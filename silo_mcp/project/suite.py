@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError, UsageError, public_name
+from silo_mcp.garbage import CollectionPaused
 from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.conversation import CONFIRM, REPORT, Script
@@ -24,7 +25,7 @@ from silo_mcp.project.task_files import tasks_in
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import Json, PlainRecord
-from silo_mcp.world.world import World
+from silo_mcp.world.world import World, settle
 
 TaskClass = type[Task[Any]]
 MAX_SIZE = 30
@@ -34,14 +35,16 @@ _TODAY = re.compile(r"\n\nToday is \w+, \d{4}-\d\d-\d\d\.(?=\n\n|\Z)")
 
 @dataclass(frozen=True)
 class Situation:
-    """One seed of a task, as plain data."""
+    """One seed of a task."""
 
     prompt: str
     private_notes: str
     facts: Json
     changes: list[Change]
     form: dict[str, Any]
-    user: Script | None = None
+    user: Script | None
+    world: World = field(compare=False, repr=False)
+    """With the changes made. Runs fork it, and nothing writes to it."""
 
 
 class Suite:
@@ -60,7 +63,7 @@ class Suite:
         self.tasks = dict(sorted(self.tasks.items()))
         self.size = 1
         """The size of the runs that name none."""
-        self._small, self._large = lru_cache(maxsize=256)(self._arrange), lru_cache(maxsize=8)(self._arrange)
+        self._small, self._large = lru_cache(maxsize=64)(self._arrange), lru_cache(maxsize=8)(self._arrange)
         self._fingerprints: dict[tuple[Path, str], str] = {}
 
     @classmethod
@@ -107,7 +110,7 @@ class Suite:
 
     def _arrange(self, task_id: str, seed: int, size: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()
-        with blaming(self.files[task_id]):
+        with blaming(self.files[task_id]), CollectionPaused():
             arranged = task.arrange(world, Dice(task_id, seed, size))
             if not isinstance(arranged, task):
                 raise TypeError(f"arrange must return cls(...), not {type(arranged).__name__}.")
@@ -118,7 +121,8 @@ class Suite:
             prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
             script = user.script(arranged.fill) if (user := user_of(task)) else None
             facts, form = arranged.dump_facts(), dump_form(task.asks)
-            return Situation(prompt, notes, facts, world.pending_changes(), form, script)
+            changes, world = settle(world)
+            return Situation(prompt, notes, facts, changes, form, script, world)
 
     def _tells_date(self, task: TaskClass) -> bool:
         if (chosen := self.environment.options.tells_date) is not None:

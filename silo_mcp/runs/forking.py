@@ -37,7 +37,7 @@ def fork(run: Run, store: bool) -> Run:
         start: RunStart = {**run.start, "runId": new_run_id(runs_dir) if runs_dir else "", "config": config}
         starts_alike = not run.folder and config == run.config
         trace = run.trace.copy() if starts_alike else begin_trace(start, runs_dir, run.trace.after_start())
-        twin = Run(run.environment, start, trace, run.private_notes, run.suite, copy_of(run.world))
+        twin = Run(run.environment, start, trace, run.private_notes, run.suite, copy_of(run.world), run.origin)
         twin.calls, twin.reason, twin.prompt = run.calls, run.reason, run.prompt
         # A run that is kept to fork from must not use up the time of its later forks.
         twin.started -= run.last_active - run.started

@@ -51,7 +51,7 @@ from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
-from silo_mcp.runs.trace import Trace
+from silo_mcp.runs.trace import Trace, parse_trace
 from silo_mcp.runs.verdict import verdict_on
 from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
@@ -77,14 +77,19 @@ class Run:
         private_notes: str = "",
         suite: Suite | None = None,
         world: World | None = None,
+        origin: World | None = None,
     ) -> None:
-        """`trace` already holds `start`. A server has no `suite`: its controller grades the run."""
+        """`trace` already holds `start`. A server has no `suite`: its controller grades the run.
+
+        `origin` is the world as the run found it, which saves making it again for the verdict.
+        """
         self.environment, self.start, self.trace, self._suite = environment, start, trace, suite
         self.id, self.task_id, self.seed, self.config = start["runId"], start["taskId"], start["seed"], start["config"]
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
         self.size = size_in(self.config)
         self.folder = trace.path.parent if trace.path else None
-        self.world = world or environment.world_after(start["changes"])
+        self.origin = origin
+        self.world = world or (origin.fork() if origin else environment.world_after(start["changes"]))
         self.offered = environment.offer(start.get("offered"))
         """The world's tools that this run has, by name."""
         offer_only(self.world, self.offered)
@@ -116,7 +121,7 @@ class Run:
         """A run that is executed and graded in this process. With no `runs_dir` nothing is stored."""
         start, trace = start_trace(suite, request, run_id, runs_dir)
         situation = suite.situation(start["taskId"], request.seed, request.config.get("size"))
-        return cls(suite.environment, start, trace, situation.private_notes, suite)
+        return cls(suite.environment, start, trace, situation.private_notes, suite, origin=situation.world)
 
     @property
     def suite(self) -> Suite:
@@ -512,11 +517,11 @@ class Run:
 
     def _grade(self) -> Result:
         if not self.folder:
-            events = self.events()
-            result = verdict_on(self.suite, events).result
+            events = [self.start, *parse_trace(self.trace.after_start())[0]]
+            result = verdict_on(self.suite, events, self.origin).result
             return judged(result, events, self.config.get("judge"), lambda rulings: self.trace.append(*rulings))
         ending = self.unwritten_ending or ended("completed")
-        return close_folder(self.folder, ending, lambda events: verdict_on(self.suite, events).for_trace())
+        return close_folder(self.folder, ending, lambda events: verdict_on(self.suite, events, self.origin).for_trace())
 
     def _append(self, *events: Event) -> None:
         self.trace.append(*events)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from silo_mcp.errors import AuthorError
+from silo_mcp.garbage import CollectionPaused
 from silo_mcp.grading.answer import Answer, CallMade, Message
 from silo_mcp.grading.answers.lines import has_label
 from silo_mcp.grading.answers.parts import Part
@@ -38,9 +39,12 @@ class Verdict(NamedTuple):
         return self.result, self.bug.traceback if self.bug and not isinstance(self.bug.cause, RefusedGold) else None
 
 
-def worlds_of(suite: Suite, events: list[Event]) -> tuple[World, World]:
-    """The world as the run found it, and as the run left it. No tool is executed."""
-    before = suite.environment.world_after(start_of(events)["changes"])
+def worlds_of(suite: Suite, events: list[Event], origin: World | None = None) -> tuple[World, World]:
+    """The world as the run found it, and as the run left it. No tool is executed.
+
+    `origin` is the world with the trace's starting changes, if the caller has it already.
+    """
+    before = origin.fork() if origin else suite.environment.world_after(start_of(events)["changes"])
     after = before.fork()
     for event in every(events, ToolResult):
         if event["changes"]:
@@ -48,16 +52,17 @@ def worlds_of(suite: Suite, events: list[Event]) -> tuple[World, World]:
     return before.lock("verify"), after.lock("verify")
 
 
-def verdict_on(suite: Suite, events: list[Event]) -> Verdict:
-    """The verdict on an ended trace, as far as no judge is needed."""
+def verdict_on(suite: Suite, events: list[Event], origin: World | None = None) -> Verdict:
+    """The verdict on an ended trace, as far as no judge is needed. `origin` is as for `worlds_of`."""
     start, result = start_of(events), outline(events)
     cut_short = result.termination_reason in EARLY_ENDS or any("userFailed" in end for end in every(events, RunEnd))
     try:
-        task = suite.task(start["taskId"]).load_facts(start["facts"])
-        before, after = worlds_of(suite, events)
-        answer = answer_in(events, task.asks, after)
-        answer.unheard = () if cut_short else _unheard(suite, events)
-        scored = score(task, before, after, answer, changes_in(events), suite.environment.conduct)
+        with CollectionPaused():
+            task = suite.task(start["taskId"]).load_facts(start["facts"])
+            before, after = worlds_of(suite, events, origin)
+            answer = answer_in(events, task.asks, after)
+            answer.unheard = () if cut_short else _unheard(suite, events)
+            scored = score(task, before, after, answer, changes_in(events), suite.environment.conduct)
     except (Exception, SystemExit) as error:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
         cause = str(error) if isinstance(error, RefusedGold) else f"The verifier broke. {bug}"
@@ -65,8 +70,8 @@ def verdict_on(suite: Suite, events: list[Event]) -> Verdict:
     if scored.met and not cut_short:
         result = replace(result, status="pass", error=None)
     metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}
-    scores = replace(result, reward=scored.reward, progress=scored.progress, metrics=metrics)
-    return Verdict(replace(scores, checks=scored.checks, unjudged=scored.rubrics))
+    scores: dict[str, Any] = {"reward": scored.reward, "progress": scored.progress, "metrics": metrics}
+    return Verdict(replace(result, checks=scored.checks, unjudged=scored.rubrics, **scores))
 
 
 def answer_in(events: list[Event], form: Mapping[str, Part], after: World) -> Answer:

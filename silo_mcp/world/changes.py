@@ -1,11 +1,13 @@
 """Writes as the trace stores them, and in order as checks see them."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from silo_mcp.world.diff import Change
-from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields, wire_names
+from silo_mcp.world.builder import Values
+from silo_mcp.world.diff import Change, Fields
+from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields
 from silo_mcp.world.table import Table, Write
 
 R = TypeVar("R", bound=PlainRecord)
@@ -16,43 +18,56 @@ LOST_IN_JSON = (
 )
 
 
-def describe(write: Write) -> Change:
+def describe(write: Write) -> tuple[Change, Values]:
+    """The write as it is stored, and its doubtful values as they come back from that."""
     table, key, old, new = write.table.name, write.key, write.old, write.new
     if old is None:
-        return {"table": table, "id": key, "op": "add", "after": _stored_whole(write, wire_names(type(new)))}
+        after = _stored(new, None)
+        return {"table": table, "id": key, "op": "add", "after": after}, _read_back(write, after, new.__dict__)
     if new is None:
-        return {"table": table, "id": key, "op": "remove", "before": _stored(old, wire_names(type(old)))}
+        return {"table": table, "id": key, "op": "remove", "before": _stored(old, None)}, {}
     was = old.__dict__
-    fields = [name for name, value in new.__dict__.items() if value is not was[name] and value != was[name]]
-    before, after = _stored(old, fields), _stored_whole(write, fields)
-    return {"table": table, "id": key, "op": "update", "before": before, "after": after}
+    fields = {name for name, value in new.__dict__.items() if value is not was[name] and value != was[name]}
+    before, after = _stored(old, fields), _stored(new, fields)
+    change: Change = {"table": table, "id": key, "op": "update", "before": before, "after": after}
+    return change, _read_back(write, after, fields)
 
 
-def _stored(record: PlainRecord, fields: Any) -> Any:
-    return record.__pydantic_serializer__.to_python(record, mode="json", include=set(fields), round_trip=True)
+def _stored(record: PlainRecord, fields: set[str] | None) -> Any:
+    return record.__pydantic_serializer__.to_python(record, mode="json", include=fields, round_trip=True)
 
 
-def _stored_whole(write: Write, fields: Any) -> Any:
+def _read_back(write: Write, stored: Fields, fields: Collection[str]) -> Values:
     """A run is graded from its trace, so a value that does not come back from it would give a wrong verdict."""
-    new, table = write.new, write.table
-    stored, names = _stored(new, fields), python_names(table.record)
-    kept = write.old.__dict__ if write.old else {}
+    new, seed = write.new, write.table.seed
+    builder = seed.builder
+    doubtful = builder.doubtful.intersection(fields) if write.validated else fields
+    if not doubtful:
+        return {}
+    values = _by_python_name(seed.record, stored)
     try:
-        again = table._validated(kept | {names.get(wire, wire): value for wire, value in stored.items()})
+        if write.validated and builder.by_field:
+            again = builder.updated(new, {name: values[name] for name in doubtful}, seed.context)
+        else:
+            again = builder.validated((write.old.__dict__ if write.old else {}) | values, seed.context)
     except (ValidationError, AttributeError) as error:
-        raise TypeError(f"A {table.record.__name__} {LOST_IN_JSON} {error}") from None
+        raise TypeError(f"A {seed.record.__name__} {LOST_IN_JSON} {error}") from None
     if again.__dict__ != new.__dict__:
         lost = next(name for name, value in new.__dict__.items() if value != again.__dict__[name])
-        raise TypeError(f"{table.record.__name__}.{lost} {LOST_IN_JSON}")
-    return stored
+        raise TypeError(f"{seed.record.__name__}.{lost} {LOST_IN_JSON}")
+    return {name: again.__dict__[name] for name in doubtful}
+
+
+def _by_python_name(record: type[PlainRecord], stored: Fields) -> Values:
+    names = python_names(record)
+    return {names.get(wire, wire): value for wire, value in stored.items()}
 
 
 def redo(table: Table[Any], change: Change) -> None:
     if change["op"] == "remove":
         table.remove(change["id"])
         return
-    names = python_names(table.record)
-    fields = {names.get(wire, wire): value for wire, value in change["after"].items()}
+    fields = _by_python_name(table.record, change["after"])
     if change["op"] == "add":
         table.add(**fields)
     else:

@@ -76,7 +76,7 @@ FreeText = Annotated[str, FREE_TEXT]
 """Prose that can be worded in many right ways. Validation does not expect checks to notice other words."""
 
 
-def _in_utc(moment: datetime) -> datetime:
+def in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
@@ -84,7 +84,7 @@ def _as_json_number(number: Decimal) -> int | float:
     return int(number) if number == int(number) else float(number)
 
 
-Timestamp = Annotated[datetime, AfterValidator(_in_utc)]
+Timestamp = Annotated[datetime, AfterValidator(in_utc)]
 """A moment in UTC. One given without a zone is taken as UTC, so that any two can be compared."""
 
 Number = Annotated[Decimal, Field(max_digits=15), PlainSerializer(_as_json_number, when_used="json")]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
-from functools import total_ordering
+from functools import lru_cache
+from sys import intern
 from typing import Any
 
 from pydantic_core import core_schema
@@ -25,7 +26,6 @@ class MoneyError(InvalidInput, ValueError):
     """An amount that cannot be held exactly, or currencies that do not mix."""
 
 
-@total_ordering
 class Money:
     """An amount in whole minor units of one currency. Multiplying and dividing round half up to that unit."""
 
@@ -34,23 +34,24 @@ class Money:
     currency: str
 
     def __init__(self, amount: Figure = 0, currency: str = "USD") -> None:
-        figure = _decimal(amount)
+        figure, currency = _decimal(amount), intern(currency.upper())
         exact = figure.quantize(_MINOR_UNITS.get(currency, _CENT))
         if exact != figure:
             raise MoneyError(f"{amount} has more decimal places than {currency} allows.")
-        object.__setattr__(self, "amount", exact or abs(exact))  # no negative zero
-        object.__setattr__(self, "currency", currency)
+        _set_amount(self, exact or abs(exact))  # no negative zero
+        _set_currency(self, currency)
 
     @classmethod
     def rounded(cls, amount: Figure, currency: str = "USD") -> "Money":
-        return cls(_decimal(amount).quantize(_MINOR_UNITS.get(currency, _CENT), ROUND_HALF_UP), currency)
+        currency = intern(currency.upper())
+        return _exactly(_decimal(amount).quantize(_MINOR_UNITS.get(currency, _CENT), ROUND_HALF_UP), currency)
 
     @classmethod
     def total(cls, amounts: Iterable["Money"], currency: str | None = None) -> "Money":
         """The sum. `currency` matters only when there is nothing to add: the default is then USD."""
         amounts = list(amounts)
-        zero = cls(0, currency or (amounts[0].currency if amounts else "USD"))
-        return cls(sum(map(zero._figure_of, amounts)), zero.currency)
+        zero = _shared(0, currency or (amounts[0].currency if amounts else "USD"))
+        return _exactly(sum(map(zero._figure_of, amounts), zero.amount), zero.currency)
 
     def convert(self, rate: Figure, currency: str) -> "Money":
         return Money.rounded(self.amount * _decimal(rate), currency)
@@ -90,12 +91,12 @@ class Money:
         return other.amount
 
     def __add__(self, other: "Money | int") -> "Money":
-        return Money(self.amount + self._figure_of(other), self.currency)
+        return _exactly(self.amount + self._figure_of(other), self.currency)
 
     __radd__ = __add__
 
     def __sub__(self, other: "Money") -> "Money":
-        return Money(self.amount - self._figure_of(other), self.currency)
+        return _exactly(self.amount - self._figure_of(other), self.currency)
 
     def __mul__(self, factor: Figure) -> "Money":
         return self.convert(factor, self.currency)
@@ -106,16 +107,25 @@ class Money:
         return Money.rounded(self.amount / _decimal(divisor), self.currency)
 
     def __neg__(self) -> "Money":
-        return Money(-self.amount, self.currency)
+        return _exactly(-self.amount, self.currency)
 
     def __abs__(self) -> "Money":
-        return Money(abs(self.amount), self.currency)
+        return _exactly(abs(self.amount), self.currency)
 
     def __bool__(self) -> bool:
         return bool(self.amount)
 
     def __lt__(self, other: "Money | int") -> bool:
         return self.amount < self._figure_of(other)
+
+    def __le__(self, other: "Money | int") -> bool:
+        return self.amount <= self._figure_of(other)
+
+    def __gt__(self, other: "Money | int") -> bool:
+        return self.amount > self._figure_of(other)
+
+    def __ge__(self, other: "Money | int") -> bool:
+        return self.amount >= self._figure_of(other)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Money):
@@ -142,12 +152,27 @@ class Money:
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
         return core_schema.with_info_plain_validator_function(
-            _validate, serialization=core_schema.plain_serializer_function_ser_schema(cls.to_json)
+            read_money, serialization=core_schema.plain_serializer_function_ser_schema(cls.to_json)
         )
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
         return {"format": "money"}  # spelled out per world, by its currencies
+
+
+_set_amount, _set_currency = (vars(Money)[slot].__set__ for slot in ("amount", "currency"))
+# Data and traces repeat their amounts, and to read one takes several times as long as to look it up.
+_shared = lru_cache(maxsize=4096, typed=True)(Money)
+
+
+def _exactly(amount: Decimal, currency: str) -> Money:
+    """For an amount that has its currency's decimal places already, as a sum of others has."""
+    if amount.copy_abs() >= _LARGEST:
+        return Money(amount, currency)  # which refuses it
+    money = object.__new__(Money)
+    _set_amount(money, amount or abs(amount))
+    _set_currency(money, currency)
+    return money
 
 
 def _decimal(figure: Figure) -> Decimal:
@@ -160,7 +185,7 @@ def _decimal(figure: Figure) -> Decimal:
     return number
 
 
-def _validate(value: Any, info: core_schema.ValidationInfo) -> Money:
+def read_money(value: Any, info: core_schema.ValidationInfo) -> Money:
     if isinstance(value, Money):
         return value
     context = info.context or {}
@@ -171,7 +196,8 @@ def _validate(value: Any, info: core_schema.ValidationInfo) -> Money:
         value = {"amount": value, "currency": currencies[0]}
     if value.keys() != {"amount", "currency"} or not isinstance(value["currency"], str):
         raise MoneyError("Give a number, or {amount, currency}.")
-    money = Money(value["amount"], value["currency"].upper())
+    make = _shared if type(value["amount"]) in (int, float) else Money
+    money = make(value["amount"], value["currency"])
     if from_agent and money.currency not in currencies:
         raise MoneyError(f"The currency must be {' or '.join(currencies)}.")
     if from_agent and abs(money.amount) >= _LARGEST_ARGUMENT:

@@ -32,7 +32,7 @@ class PlainModel(BaseModel):
 
     def model_post_init(self, context: Any, /) -> None:
         values = self.__dict__
-        for name in _container_fields(type(self)):
+        for name in container_fields(type(self)):
             values[name] = freeze(values[name])
 
 
@@ -61,6 +61,14 @@ class PlainRecord(PlainModel):
         cls.__prefix__ = prefix or cls.__prefix__
         cls.__named_by__ = named_by or cls.__named_by__
 
+    def __eq__(self, other: object) -> bool:
+        """Most comparisons are of a row with itself or with another of its table, and pydantic is slow to say so."""
+        if self is other:
+            return True
+        if type(self) is type(other) and self.__dict__.get(self.__key__) != other.__dict__.get(self.__key__):
+            return False
+        return super().__eq__(other)
+
 
 class Record(PlainRecord):
     """A row with an `id`: snake_case in Python, camelCase on the wire. Takes the keywords of `PlainRecord`."""
@@ -71,7 +79,7 @@ class Record(PlainRecord):
 
 
 def key_of(record: PlainRecord | Key) -> Any:
-    return record.__dict__[record.__key__] if isinstance(record, PlainRecord) else record
+    return record if type(record) is str or not isinstance(record, PlainRecord) else record.__dict__[record.__key__]
 
 
 def noun_for(class_name: str) -> str:
@@ -135,6 +143,8 @@ class FrozenDict(dict[Any, Any]):
 
 
 def freeze(value: Any) -> Any:
+    if type(value) is str or isinstance(value, PlainModel):
+        return value
     if isinstance(value, list):
         return FrozenList(map(freeze, value))
     if isinstance(value, dict):
@@ -143,13 +153,13 @@ def freeze(value: Any) -> Any:
         return tuple(map(freeze, value))
     if isinstance(value, set):
         return frozenset(value)
-    if isinstance(value, BaseModel) and not isinstance(value, PlainModel):
+    if isinstance(value, BaseModel):
         raise TypeError(f"{type(value).__name__} could be changed in place; derive it from Model or PlainModel.")
     return value
 
 
 @per_class
-def _container_fields(model: type[BaseModel]) -> tuple[str, ...]:
+def container_fields(model: type[BaseModel]) -> tuple[str, ...]:
     def may_be_mutable(part: Any) -> bool:
         kind = get_origin(part) or part
         if kind is Any or kind is object or type(kind).__name__ == "TypeAliasType":

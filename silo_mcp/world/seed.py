@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from silo_mcp.caching import cached_property
+from silo_mcp.world.builder import Builder, builder_for
 from silo_mcp.world.records import Key, PlainRecord, key_of, require_fields
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
@@ -26,6 +27,10 @@ class SeedTable:
     def rows(self) -> dict[Key, Any]:
         """Read on first use, so that start-up does not grow with the world."""
         return {key_of(row): row for row in self._load()}
+
+    @cached_property
+    def builder(self) -> Builder:
+        return builder_for(self.record)
 
     @cached_property
     def positions(self) -> dict[Key, int]:
@@ -62,7 +67,9 @@ class SeedTable:
         return int(found[2]) if found and found[1] == self._key_shape[0] else 0
 
     def key_for(self, number: int) -> Key:
-        if self.record.model_fields[self.record.__key__].annotation is int:
-            return number
         stem, width = self._key_shape
-        return f"{stem}{number:0{width}}"
+        return number if self._has_number_keys else stem + str(number).zfill(width)
+
+    @cached_property
+    def _has_number_keys(self) -> bool:
+        return self.record.model_fields[self.record.__key__].annotation is int

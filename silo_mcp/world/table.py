@@ -1,11 +1,12 @@
 """A run's view of one table: the shared seed, and the rows that this run has changed."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from silo_mcp.text import one_line
+from silo_mcp.world.builder import Values
 from silo_mcp.world.errors import Conflict, NotFound
 from silo_mcp.world.records import Key, PlainRecord, key_of, noun_for, require_fields
 from silo_mcp.world.seed import SeedTable
@@ -16,9 +17,11 @@ T = TypeVar("T")
 # A changed row's place in the table's order, and the row, which is None once removed.
 _Edit = tuple[int, Any]
 # With this many seeded rows to each changed one, finding places for the changed ones beats sorting them all.
-_FEW = 20
+_FEW = 4
 # With more changed rows than this, an index of them beats looking at each.
 _MANY = 32
+_POSITION, _ROW = itemgetter(0), itemgetter(1)
+_new_tuple = tuple.__new__  # a NamedTuple's own constructor is a Python function
 
 
 class ReadOnlyError(RuntimeError):
@@ -34,6 +37,8 @@ class Write(NamedTuple):
     new: Any
     earlier_edit: _Edit | None
     earlier_highest: int
+    validated: bool
+    """Whether the table made `new` itself. A record that it is handed may be a copy with unchecked values."""
 
 
 class Journal:
@@ -70,7 +75,9 @@ class Table(Generic[R]):
         "_next_position",
         "_own_layers",
         "_own_rows",
+        "_rows",
         "_seed",
+        "_touches_seed",
         "_written",
         "name",
         "record",
@@ -79,9 +86,11 @@ class Table(Generic[R]):
     def __init__(self, name: str, seed: SeedTable, journal: Journal, parent: "Table[R] | None" = None) -> None:
         self.name = name
         self.record: type[R] = seed.record  # type: ignore[assignment]
-        self._seed, self._journal = seed, journal
-        self._inherited: dict[Key, _Edit] = dict(parent._edits) if parent is not None else {}
-        self._edits: dict[Key, _Edit] = dict(self._inherited)
+        self._seed, self._rows, self._journal = seed, seed.rows, journal
+        self._inherited: dict[Key, _Edit] = parent._edits.copy() if parent is not None else {}
+        self._edits: dict[Key, _Edit] = self._inherited.copy()
+        self._touches_seed: bool = parent is not None and parent._touches_seed
+        """Whether a seeded row has been changed or removed. Many tables only grow."""
         self._highest: int = parent._highest if parent is not None else 0
         self._next_position: int = parent._next_position if parent is not None else len(seed.rows)
         self._written: set[Key] = set()
@@ -102,10 +111,12 @@ class Table(Generic[R]):
         return self._seed
 
     def get(self, key: Key | None) -> R | None:
-        return self._lookup(self._edits, key)
+        edit = self._edits.get(key)  # type: ignore[arg-type]
+        return self._rows.get(key) if edit is None else edit[1]  # type: ignore[arg-type]
 
     def __getitem__(self, key: Key) -> R:
-        row = self._lookup(self._edits, key)
+        edit = self._edits.get(key)
+        row: R | None = self._rows.get(key) if edit is None else edit[1]
         if row is None:
             example = next(iter(self._seed.rows), None)
             hint = f" Ids look like {example}; list or search to find the right one." if example is not None else ""
@@ -131,25 +142,31 @@ class Table(Generic[R]):
 
     def where(self, **values: Any) -> list[R]:
         """The records whose fields equal `values`, found through an index."""
+        edits = self._edits
         if not values:
-            if not self._edits:
-                return list(self._seed.rows.values())
+            if not edits:
+                return list(self._rows.values())
             if () not in self._long_answers:
-                self._long_answers[()] = self._merge(list(self._seed.rows.values()), self.edited())
-            return list(self._long_answers[()])
-        fields = tuple(values)
-        wanted, values_of = itemgetter(*fields)(values), attrgetter(*fields)
-        for field, value in values.items():
-            if isinstance(value, PlainRecord):
+                edited = [edit for edit in edits.values() if edit[1] is not None]
+                self._long_answers[()] = self._merge(self._rows.values(), edited)
+            return self._long_answers[()].copy()
+        fields, given = tuple(values), tuple(values.values())
+        for value in given:
+            if type(value) is not str and isinstance(value, PlainRecord):
+                field = next(field for field in fields if values[field] is value)
                 raise TypeError(f"where({field}=…) was given a whole {type(value).__name__}; pass its key.")
-        seeded, edits = self._seed.index(fields).get(wanted, []), self._edits
+        wanted = given if len(given) > 1 else given[0]
+        seeded = self._seed.index(fields).get(wanted, ())
+        if not edits:
+            return list(seeded)
         keys = self._index(fields).get(wanted, ()) if len(edits) > _MANY else edits
         if len(keys) > _MANY and (fields, wanted) in self._long_answers:
-            return list(self._long_answers[fields, wanted])
-        edited = [row for key in keys if (row := edits[key][1]) is not None and values_of(row) == wanted]
+            return self._long_answers[fields, wanted].copy()
+        values_of = attrgetter(*fields)
+        edited = [edit for key in keys if (row := (edit := edits[key])[1]) is not None and values_of(row) == wanted]
         rows = self._merge(seeded, edited)
         if len(keys) > _MANY:
-            self._long_answers[fields, wanted] = list(rows)
+            self._long_answers[fields, wanted] = rows.copy()
         return rows
 
     def matching(self, **filters: Any) -> list[R]:
@@ -177,28 +194,31 @@ class Table(Generic[R]):
 
     def add(self, /, **fields: Any) -> R:
         """Append a record. Its key is generated unless given."""
-        if self.record.__key__ not in fields:
-            fields[self.record.__key__] = self.next_key()
-        return self.insert(self._validated(fields))
+        seed, name = self._seed, self.record.__key__
+        if name in fields:
+            return self._append(seed.builder.new(fields, seed.context), True)
+        number = max(self._highest, seed.highest_number) + 1
+        key = fields[name] = seed.key_for(number)
+        record: R = seed.builder.new(fields, seed.context)
+        if record.__dict__[name] != key or self.get(key) is not None:
+            return self._append(record, True)
+        self._write(key, None, record, True, number)
+        return record
 
     def insert(self, record: R) -> R:
         """Append a record that is already built."""
-        key = key_of(record)
-        if key in self:
-            raise Conflict(f"A {noun_for(self.record.__name__)} with the id '{key}' already exists.")
-        self._write(key, None, record)
-        return record
+        return self._append(record, False)
 
     def update(self, record: R | Key, /, **fields: Any) -> R:
         """Change fields of the stored record, named by itself or by its key, and return the new record."""
         key = key_of(record)
         old = self[key]
-        new = self._validated({**old.__dict__, **fields})
-        if key_of(new) != key:
+        new: R = self._seed.builder.updated(old, fields, self._seed.context)
+        if new.__dict__[new.__key__] != key:
             raise ValueError("A key cannot be updated; remove the record and add another.")
         if new.__dict__ == old.__dict__:
             return old
-        self._write(key, old, new)
+        self._write(key, old, new, True)
         return new
 
     def remove(self, record: R | Key) -> R:
@@ -260,53 +280,69 @@ class Table(Generic[R]):
         self._own_rows = parent._own_rows.copy()
         self._own_layers = {build: layers.copy() for build, layers in parent._own_layers.items()}
 
+    def _restate(self, key: Key, values: Values) -> None:
+        """Put equal values into an edited row, which is no change."""
+        position, row = self._edits[key]
+        if row is not None:
+            self._edits[key] = position, self._seed.builder.replaced(row, values)
+            self._derived_for_forks, self._long_answers = {}, {}
+
     def _touched(self) -> list[tuple[Any, Any]]:
-        edits = sorted(((key, self._edits[key]) for key in self._written), key=lambda item: item[1][0])
-        return [(self._lookup(self._inherited, key), row) for key, (_, row) in edits]
+        if not self._written:
+            return []
+        edits, inherited = sorted([(self._edits[key][0], key) for key in self._written]), self._inherited
+        return [
+            (inherited[key][1] if key in inherited else self._rows.get(key), self._edits[key][1]) for _, key in edits
+        ]
 
-    def _lookup(self, edits: dict[Key, _Edit], key: Any) -> R | None:
-        edit = edits.get(key)
-        return self._seed.rows.get(key) if edit is None else edit[1]
-
-    def _merge(self, seeded: list[R], edited: list[R]) -> list[R]:
-        edits = self._edits
-        if not edits:
-            return list(seeded)
-        key, positions = attrgetter(self.record.__key__), self._seed.positions
+    def _merge(self, seeded: Iterable[R], edited: list[_Edit]) -> list[R]:
+        """The seeded rows that are still current, and the edited ones, in the table's order."""
+        edited.sort(key=_POSITION)
+        if not self._touches_seed:
+            return [*seeded, *map(_ROW, edited)]
+        edits, name, positions = self._edits, self.record.__key__, self._seed.positions
+        rows = [row for row in seeded if row.__dict__[name] not in edits]
+        changed = bisect_left(edited, len(positions), key=_POSITION)
 
         def position(row: R) -> int:
-            edit = edits.get(key(row))
-            return edit[0] if edit else positions[key(row)]
+            return positions[row.__dict__[name]]
 
-        rows = [row for row in seeded if key(row) not in edits]
-        if len(edited) * _FEW < len(rows):
-            for row in edited:
+        if changed * _FEW < len(rows):
+            for _, row in edited[:changed]:
                 insort(rows, row, key=position)
-            return rows
-        return sorted(rows + edited, key=position) if edited else rows
+        elif changed:
+            rows = sorted([*rows, *map(_ROW, edited[:changed])], key=position)
+        rows += map(_ROW, edited[changed:])
+        return rows
 
-    def _validated(self, fields: dict[str, Any]) -> R:
-        require_fields(self.record, fields)
-        return self.record.model_validate(fields, context=self._seed.context)
+    def _append(self, record: R, validated: bool) -> R:
+        key = key_of(record)
+        if self.get(key) is not None:
+            raise Conflict(f"A {noun_for(self.record.__name__)} with the id '{key}' already exists.")
+        self._write(key, None, record, validated)
+        return record
 
-    def _write(self, key: Key, old: R | None, new: R | None) -> None:
+    def _write(self, key: Key, old: R | None, new: R | None, validated: bool = False, number: int = 0) -> None:
+        """`number` is the one in a new key, if the caller knows it."""
         if self._journal.locked_by:
             raise ReadOnlyError(f"{self._journal.locked_by} is read-only, but wrote to {self.name}.")
         earlier = self._edits.get(key)
-        self._journal.writes.append(Write(self, key, old, new, earlier, self._highest))
+        self._journal.writes.append(_new_tuple(Write, (self, key, old, new, earlier, self._highest, validated)))
         if old is None:
             position = self._next_position
             self._next_position += 1
-            self._highest = max(self._highest, self._seed.number_in(key))
+            self._highest = max(self._highest, number or self._seed.number_in(key))
+        elif earlier:
+            position = earlier[0]
         else:
-            position = earlier[0] if earlier else self._seed.positions[key]
+            position, self._touches_seed = self._seed.positions[key], True
         self._edits[key] = (position, new)
         self._written.add(key)
         self._derived_for_forks, self._long_answers = {}, {}
         if new is not None:
             self._own_rows.append(new)
-        for fields, index in self._indexes.items() if new is not None else ():
-            index.setdefault(attrgetter(*fields)(new), set()).add(key)
+            for fields, index in self._indexes.items():
+                index.setdefault(attrgetter(*fields)(new), set()).add(key)
 
     def _undo(self, write: Write) -> None:
         self._highest = write.earlier_highest

@@ -10,17 +10,19 @@ from weakref import proxy
 from silo_mcp.errors import AuthorError
 from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.blueprint import Blueprint, Options, TableSpec
+from silo_mcp.world.builder import Values
 from silo_mcp.world.changes import History, describe, redo
 from silo_mcp.world.diff import SCALARS, Change
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.fields import Timestamp
-from silo_mcp.world.records import Json, PlainRecord, key_of
+from silo_mcp.world.records import Json, Key, PlainRecord, key_of
 from silo_mcp.world.seed import SeedTable
 from silo_mcp.world.table import Journal, Table, Write
 from silo_mcp.world.tools import Outcome, Tool, broken_constraint
 
 Rule = TypeVar("Rule", bound=Callable[[Any], Iterable[str]])
 R = TypeVar("R", bound=PlainRecord)
+W = TypeVar("W", bound="World")
 
 
 class World:
@@ -94,6 +96,8 @@ class World:
     @overload
     def table(self, name: type[R]) -> Table[R]: ...
     def table(self, name: str | type[PlainRecord]) -> Table[Any]:
+        if name in self._tables:
+            return self._tables[name]
         name = self.blueprint.table(name).name
         if name not in self._tables:
             self._tables[name] = Table(name, self._seed[name], self._journal)
@@ -138,7 +142,7 @@ class World:
 
     def pending_changes(self) -> list[Change]:
         """The writes made since the last call ended."""
-        return [describe(write) for write in self._journal.writes]
+        return [describe(write)[0] for write in self._journal.writes]
 
     def apply(self, changes: Iterable[Change], call: int | None = None) -> None:
         """Redo stored changes. With `call`, they enter the history under that number."""
@@ -146,7 +150,8 @@ class World:
             redo(self.table(change["table"]), change)
         if call is not None:
             self._history.writes += [(call, write) for write in self._journal.writes]
-        self._journal.writes.clear()
+        if not self._journal.enclosed:
+            self._journal.writes.clear()
 
     def lock(self, reader: str) -> Self:
         """Refuse every further write, in the name of `reader`."""
@@ -178,6 +183,20 @@ def copy_of(world: World) -> World:
     for name, table in twin._tables.items():
         table._share_past(world._tables[name])
     return twin
+
+
+def settle(world: W) -> tuple[list[Change], W]:
+    """Take a world's pending changes. With them comes the world that applying them to a fresh one would give."""
+    changes, read_back = [], dict[tuple[str, Key], Values]()
+    for write in world._journal.writes:
+        change, values = describe(write)
+        changes.append(change)
+        row = write.table.name, write.key
+        read_back[row] = read_back[row] | values if write.old is not None and row in read_back else values
+    world._journal.writes.clear()
+    for (name, key), values in read_back.items():
+        world._tables[name]._restate(key, values)
+    return changes, world.fork()
 
 
 def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:

@@ -183,3 +183,13 @@ def test_arguments_from_outside_the_schema_never_crash_a_tool(name):
                     if crash := start.fork().call(tool.name, arguments).crash:
                         crashes.append(f"{tool.name} {arguments!r:.300}: {crash}")
     assert not crashes, "\n".join(crashes)
+
+
+def test_a_task_starts_alike_in_process_and_from_its_stored_changes(name):
+    suite = suite_of(name)
+    for task in suite.tasks:
+        situation = suite.situation(task, 1)
+        worlds = situation.world, suite.environment.world_after(situation.changes)
+        for table in {change["table"] for change in situation.changes}:
+            arranged, rebuilt = ([repr(row) for row in world.table(table).edited()] for world in worlds)
+            assert arranged == rebuilt, (task, table)
