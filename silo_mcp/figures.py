@@ -322,14 +322,24 @@ def _is_negative(match: re.Match[str], leading: str, trailing: str, is_count: bo
 # A figure alone in a cell.
 
 _CELL_CURRENCY = r"US\$|[$€£¥₹]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])"
+_PLAIN_CELL = r"-?[0-9]+(\.(?:[0-9]{1,2}|[0-9]{4,}))?"
 
 
 def cell_values(text: str) -> dict[str, Decimal]:
     """The value of a cell under each decimal mark, "." or ",", that can read it. Its currency is ignored."""
-    bare = " ".join(re.sub(_CELL_CURRENCY, "", text, count=1).replace("−", "-").split())
+    if plain := re.fullmatch(_PLAIN_CELL, text):
+        return dict.fromkeys("." if plain[1] else ".,", Decimal(text))
+    parts = re.split(_CELL_CURRENCY, text, maxsplit=1)
+    if len(parts) > 1 and all(re.search("[0-9]", part) for part in parts):  # 12€50 is not 1250.
+        return {}
+    bare = " ".join("".join(parts).replace("−", "-").split())
     negative = re.fullmatch(r"-(.*)|(.*)-|\((.*)\)", bare)
     digits = "".join(negative.groups("")) if negative else bare.removeprefix("+")
     return _values_by_mark(digits.strip(), "-" if negative else "")
+
+
+def is_currency(code: str) -> bool:
+    return code in _CODES
 
 
 def cell_currencies(text: str) -> tuple[str, ...]:

@@ -79,5 +79,6 @@ def replace_file(path: Path, text: str) -> None:
 
 def table_text(rows: Iterable[Mapping[str, Any]]) -> str:
     """A data file with one record to a line, so that its diffs are short."""
-    lines = ",\n".join(f"  {json.dumps(row, ensure_ascii=False)}" for row in rows)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    lines = ",\n".join(f"  {encode(row)}" for row in rows)
     return f"[\n{lines}\n]\n" if lines else "[]\n"

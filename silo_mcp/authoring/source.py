@@ -18,7 +18,7 @@ _IMPORTABLE = {
     "typing": "Annotated Any Literal Self",
     "pydantic": "Field",
     "silo_mcp": "Answer AskNumber Call Checks Conflict Dice Limit Offset Page PlainModel PlainRecord Ref Table Task "
-    "World given page search tool",
+    "Timestamp World given page search tool",
 }
 # What generated code itself refers to, and so must not be hidden by a name taken from the data.
 _IN_USE = {"bool", "dict", "float", "int", "list", "str", "self", "NotImplementedError"}

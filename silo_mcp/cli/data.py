@@ -26,6 +26,8 @@ from silo_mcp.text import listing, one_line
 
 TableName = Annotated[str, typer.Argument(metavar="TABLE", help="The table; `data list` shows them.")]
 Encoding = Annotated[str, typer.Option("--encoding", metavar="NAME", help="The data's encoding, such as cp1252.")]
+Dates = Annotated[Literal["dmy", "mdy", "ymd"] | None, typer.Option("--dates", help="How to read 03/04/2026.")]
+Mark = Annotated[Literal["point", "comma"] | None, typer.Option("--decimal", help="The decimal mark, for 1.234.")]
 
 _MODES = (
     "append adds records and refuses to change any; update also changes the given fields of records with the same "
@@ -106,8 +108,8 @@ def import_(
         list[str] | None, typer.Option("--map", metavar="COLUMN=FIELD", help="Fill a field from a column. Repeatable.")
     ] = None,
     ignore: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave a column out. Repeatable.")] = None,
-    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="How to read 03/04/2026.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="The decimal mark, for 1.234.")] = None,
+    dates: Dates = None,
+    decimal: Mark = None,
     encoding: Encoding = "utf-8",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file and count, but write nothing.")] = False,
     project: Project = HERE,

@@ -94,6 +94,8 @@ CLEAN = 'id,name,ownerId,amount\nDEAL-007,"Café, refit",USR-002,1200.5\n'
         (".csv", "Deals, all\n\n ID ;Name;Owner Id;AMOUNT;\nDEAL-007;Café, refit ;usr-002;1.200,50;\n"),
         (".csv", 'id, name, owner_id, amount\nDEAL-007, "Café, refit", USR-002, "$1,200.50"\nTotal,,,1200.50'),
         (".tsv", "amount\tid\tname\towner-id\n1 200,50\tDEAL-007\tCafé, refit\tUSR-002\n"),
+        (".csv", CLEAN.replace("é", "e\u0301")),
+        (".csv", 'Deals\nid, name, owner_id, amount\nDEAL-007, "Café, refit", USR-002, 1200.5\n,Total,,USD 1200.5'),
         (".json", json.dumps([RECORD])),
         (".json", json.dumps({"total": 1, "results": [RECORD]})),
         (".json", json.dumps({"users": [], "deals": [RECORD]})),
@@ -128,9 +130,13 @@ def one_column(field, *cells, delimiter=","):
         ("tags", '[""a"", ""b""]', ["a", "b"]),
         ("close_date", "16/03/2026", date(2026, 3, 16)),
         ("close_date", "Mon, March 16th, 2026", date(2026, 3, 16)),
+        ("close_date", "Sept 3 '69", date(1969, 9, 3)),
+        ("close_date", "2026-Mar-16", date(2026, 3, 16)),
         ("close_date", "16-Mar-26", date(2026, 3, 16)),
         ("close_date", "2026/3/16 00:00", date(2026, 3, 16)),
         ("seen_at", "3/16/2026 2:05 PM", datetime(2026, 3, 16, 14, 5, tzinfo=UTC)),
+        ("seen_at", "16.03.2026 12:05:09 a.m.", datetime(2026, 3, 16, 0, 5, 9, tzinfo=UTC)),
+        ("seen_at", "2026-03-16 9:05:00.25 UTC", datetime(2026, 3, 16, 9, 5, 0, 250_000, tzinfo=UTC)),
         ("seen_at", "2026-03-16T15:05:00+01:00", datetime(2026, 3, 16, 14, 5, tzinfo=UTC)),
     ],
 )
@@ -151,6 +157,10 @@ def test_a_cell_is_read_as_its_field(shop, field, cell, value):
         ("amount", "5.1234", "more decimal places"),
         ("rate", "12%", "percentage"),
         ("seats", "1.5", "does not fit"),
+        ("seats", "INV-100", "is not a number"),
+        ("amount", "12€50", "is not a number"),
+        ("close_date", "1:10:20", "is not a date"),
+        ("seen_at", "2026-03-16 13:05 PM", "has a time that cannot be read"),
         ("status", "pending", "'open' or 'closed_won'"),
         ("tags", "a; b", "written as JSON"),
         ("id", "1.23457E+11", "a spreadsheet has rounded"),
@@ -186,6 +196,9 @@ def test_an_option_or_the_rest_of_the_column_settles_a_doubt(shop):
         (".csv", "name,managerId\nx,\ny,USR-099\n", "row 3: USR-004 managerId is USR-099, but there is no such User"),
         (".csv", "name,city\n", "holds no records"),
         (".csv", "", "empty"),
+        (".csv", "```csv\nname\nx\n```\n", "code fence"),
+        (".csv", "name\nx\0\n", "export.csv:2: This holds a NUL character"),
+        (".csv", ",".join(f"c{n}" for n in range(2001)), "at most 2,000 columns"),
         (".csv", "name\nCafé\n".encode("cp1252"), "--encoding"),
         (".json", '[{"name": "x"}, {"city": "y"}]', "record 2, column 'name'"),
         (".json", '[{"name": "x", "name": "y"}]', "the key 'name' twice"),
@@ -198,6 +211,10 @@ def test_an_option_or_the_rest_of_the_column_settles_a_doubt(shop):
 )
 def test_a_bad_file_names_its_fault_and_changes_nothing(shop, suffix, content, message):
     assert message in shop.refusal("users", content, suffix)
+
+
+def test_a_number_field_does_not_mix_currencies(shop):
+    assert "row 3, column 'rate': €5 is in another currency" in shop.refusal("deals", one_column("rate", "$5", "€5"))
 
 
 def test_appending_keeps_every_record_and_generates_free_keys(shop):
@@ -241,7 +258,7 @@ def test_a_plain_record_keeps_its_text_and_keys(shop):
 def test_what_was_passed_over_and_broken_invariants_are_told(shop):
     done = shop.load("deals", "Export\nname,seats\nx,2000000\nTotal,2000000\n")
     assert done.notes == [
-        "The headings are in row 2; what is above them was left out.",
+        "The headings (name, seats) are in row 2; what is above them was left out.",
         "The total in row 4 was left out.",
     ]
     assert done.broken_invariants == ["DEAL-001 has too many seats."]

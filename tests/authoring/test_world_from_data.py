@@ -3,7 +3,9 @@ import json
 import pytest
 
 from silo_mcp import load_world
-from silo_mcp.authoring.data.world_code import from_data
+from silo_mcp.authoring.data.cells import Spelling
+from silo_mcp.authoring.data.inferred_tables import Reading, data_files, infer_tables
+from silo_mcp.authoring.data.world_code import write_world
 from silo_mcp.authoring.editing import create_files
 from silo_mcp.authoring.new_world import place_for
 from silo_mcp.errors import UsageError
@@ -28,7 +30,7 @@ EXPORT = {
 
 def build(root, files):
     create_files({root / "export" / name: content for name, content in files.items()})
-    from_data(place_for("shop", root), root / "export")
+    write_world(place_for("shop", root), infer_tables(data_files(root / "export")[0], Reading()))
     return load_world("shop", project=root)
 
 
@@ -115,3 +117,153 @@ def test_a_bad_folder_gives_no_world(tmp_path, files, message):
     with pytest.raises(UsageError, match=message):
         build(tmp_path, files)
     assert not (tmp_path / "worlds").exists()
+
+
+def inferred(root, content, suffix=".csv", **told):
+    (file := root / f"bills{suffix}").write_bytes(content.encode())
+    [table] = infer_tables([file], Reading(**told))
+    return table
+
+
+BILLS = [{"id": "B-1", "total": 1045000.75}, {"id": "B-2", "total": 980.1}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,total\nB-1,1045000.75\nB-2,980.10\n",
+        "id;total\nB-1;1045000,75\nB-2;980,10\n",
+        "\ufeff\r\nid;total;\r\nB-1;1.045.000,75 €;\r\n;;\r\nB-2;980,10 €;\r\n",
+        "sep=;\nid;total\nB-1;1 045 000,75\nB-2;980,1\nTotal;1 045 980,85\n",
+        "Bills, all\nid;total\nB-1;1045000,75\nB-2;980,10\n",
+        "Bills\nMarch, 2026\nDraft\n\nid\ttotal\nB-1\t1,045,000.75\nB-2\t980.10\n",
+        'Bills\nid, total\nB-1, "$1,045,000.75"\nid, total\nB-2, $980.10',
+        "id|total\nB-1|1045000,75\nB-2|9,801E+2\n",
+    ],
+)
+def test_every_form_of_a_file_gives_the_same_table(tmp_path, content):
+    assert inferred(tmp_path, content).rows == BILLS
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("By,Ada\nOn,Monday\nFor,Ben\n\nid,a,b\nx,y,z\n", {"id": "x", "a": "y", "b": "z"}),
+        ("Who,,Where,\nid,a,b,c\nw,x,y,z\nv,x,y,z\n", {"id": "w", "a": "x", "b": "y", "c": "z"}),
+        ("id,tags\nx,a;b;c\ny,d;e;f\nz,g;h;i\n", {"id": "x", "tags": "a;b;c"}),
+        ("id;Net, EUR;Gross, EUR\nx;1,5;2,5\n", {"id": "x", "Net, EUR": 1.5, "Gross, EUR": 2.5}),
+        ("id,2025,2026\nx,1,2\n", {"id": "x", "2025": 1, "2026": 2}),
+        ("id\nx\ny;z\nw\n", {"id": "x"}),
+    ],
+)
+def test_the_headings_and_delimiter_are_found(tmp_path, content, first):
+    assert inferred(tmp_path, content).rows[0] == first
+
+
+def column_of(root, heading, cells, **told):
+    table = inferred(root, "\n".join([f"id,{heading}", *(f'x{n},"{cell}"' for n, cell in enumerate(cells))]), **told)
+    return json.dumps([row[heading] for row in table.rows]), " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "values", "note"),
+    [
+        ("total", ["12,500.50", "1,234"], [12500.5, 1234.0], "row 2, column 'total': 12,500.50 was read as 12500.5,"),
+        ("total", ["12500,50", "1.234"], [12500.5, 1234.0], "12500,50 was read as 12500.5,"),
+        ("total", ["$12500", "(5)"], [12500.0, -5.0], "$12500 was read as 12500"),
+        ("total", ["1,234,567", "1,234", "n/a", ""], [1234567, 1234, None, None], "n/a was read as empty"),
+        ("Account balance", ["1.125", " 2 "], [1.125, 2.0], ""),
+        ("Number of seats", ["3", "0"], [3, 0], ""),
+        ("paid", ["Yes", "no", ""], [True, False, None], "Yes was read as True"),
+        ("due", ["03/04/2026", "13/04/2026"], ["2026-04-03", "2026-04-13"], "03/04/2026 was read as 2026-04-03"),
+        ("seen", ["3/16/2026 2:05 PM"], ["2026-03-16T14:05:00Z"], "was read as 2026-03-16T14:05:00Z"),
+        ("seen", ["2026-03-16T14:05:00+01:00"], ["2026-03-16T14:05:00+01:00"], ""),
+        ("Due date", ["46097"], [46097], "format that column as dates"),
+    ],
+)
+def test_a_column_gets_its_type_and_respelling_is_told(tmp_path, heading, cells, values, note):
+    stored, notes = column_of(tmp_path, heading, cells)
+    assert stored == json.dumps(values)
+    assert note in notes if note else not notes
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "note"),
+    [
+        ("room", ["12", "007"], "row 3, column 'room': 007 looks like an id"),
+        ("contact", ["+4930123456", "12"], "looks like an id or a phone number"),
+        ("contact", ["4155552671", "612 345 678"], "looks like an id or a phone number"),
+        ("card", ["12", "4111111111111111"], "looks like an id"),
+        ("seat", ["12E3", "14"], "looks like an id"),
+        ("part", ["CAD-101", "CAD-102"], "looks like an id"),
+        ("host", ["192.168.100.200"], "looks like an id"),
+        ("bill", ["INV-100", "INV 200"], ""),
+        ("Account number", ["1200", "1300"], ""),
+        ("version", ["1.10", "1.2"], "named like an id"),
+        ("country", ["NO", "NO"], ""),
+        ("lap", ["1:10:20"], ""),
+        (
+            "total",
+            ["1,234", "2", "about 5"],
+            "row 4, column 'total': about 5 is not a number, so the column stays text",
+        ),
+        ("total", ["$5", "€5"], "€5 is in another currency"),
+        ("total", ["0.12345678901234567890"], "more digits than a number keeps"),
+        ("share", ["12%", "5.5%"], "has a unit"),
+        ("due", ["2026-03-16", "soon"], "soon is not a date"),
+    ],
+)
+def test_what_only_looks_like_a_figure_stays_as_written(tmp_path, heading, cells, note):
+    stored, notes = column_of(tmp_path, heading, cells)
+    assert stored == json.dumps(cells)
+    assert note in notes if note else not notes
+
+
+def test_json_keeps_its_own_types_and_says_so(tmp_path):
+    table = inferred(tmp_path, '[{"id": "7", "total": "1,234", "due": "2026-03-16"}]', ".json")
+    assert table.rows == [{"id": "7", "total": "1,234", "due": "2026-03-16"}]
+    assert table.notes == ["record 1, column 'total': 1,234 stays text, as the file has it in quotation marks."]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("B-1;1045000,75\nB-2;980,10\n", "row 1 holds values, not headings: B-1, 1045000,75"),
+        ("total\n1045000,75\n980,10\n", "row 2 holds values, not headings"),
+        ("id,total\nB-1,1045000,75\nB-2,980,10\n", "row 2 has '75' in column 3, which has no heading"),
+        (",name,city\n0,Ada,Oslo\n1,Ben,Rome\n", "row 2 has '0' in column 1, which has no heading"),
+        ("id,total\n1.23457E+11,5\n", "a spreadsheet has rounded"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(tmp_path, content, message):
+    with pytest.raises(UsageError, match=message):
+        inferred(tmp_path, content)
+
+
+def test_an_option_gives_way_to_a_column_that_shows_its_spelling(tmp_path):
+    table = inferred(tmp_path, "id;a;b\nx;1.234;1.5\n", spelling=Spelling(decimal=","))
+    assert table.rows == [{"id": "x", "a": 1234, "b": 1.5}]
+
+
+def test_the_command_names_each_doubt_and_takes_the_answers(tmp_path):
+    bills = "id;total;date;release;Paid at\nB-1;1,234;03/04/2026;1.2.10;2026-04-05 9:30\n"
+    create_files({tmp_path / "export" / "bills.csv": bills, tmp_path / "export" / "users.xlsx": ""})
+    command = ("init", "shop", "--from-data", "export")
+    refusal = silo(*command, cwd=tmp_path, status=2).stderr
+    assert "bills.csv: No world was made." in refusal
+    assert "row 2, column 'total': 1,234 could be 1234 or 1.234; pass --decimal point or --decimal comma" in refusal
+    assert "row 2, column 'date': 03/04/2026 could be 3 April 2026 or 4 March 2026; pass --dates dmy" in refusal
+    assert 'pass --text "release"' in refusal
+    assert not (tmp_path / "worlds").exists()
+    answers = ("--decimal", "point", "--dates", "dmy")
+    assert (
+        "Did you mean release?"
+        in silo(*command, "--text", "Release", *answers, "--text", "release", cwd=tmp_path, status=2).stderr
+    )
+    assert "users.xlsx" in silo(*command, *answers, "--text", "release", cwd=tmp_path).stdout
+    bill = {"id": "B-1", "total": 1234, "date": "2026-04-03", "release": "1.2.10", "Paid at": "2026-04-05T09:30:00Z"}
+    world = load_world("shop", project=tmp_path)
+    assert answer(world, "get_bill", id="B-1") == bill
+    assert answer(world, "update_bill", id="B-1", date="2026-05-01")["date"] == "2026-05-01"
+    again = silo("data", "import", "bills", "export/bills.csv", "--env", "shop", *answers, cwd=tmp_path).stdout
+    assert "0 added, 0 updated, 0 removed, 1 in all" in again

@@ -7,21 +7,26 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
+from statistics import median_high
 from typing import Any, NamedTuple, NoReturn
 
+from silo_mcp.authoring.data.cells import is_moment, is_number
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.text import listing, one_line
+from silo_mcp.world.diff import show_value
 
 MOST_BYTES = 100 * 2**20
+MOST_COLUMNS = 2000
 CSV_SUFFIXES = (".csv", ".tsv", ".txt")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
-_DELIMITERS = ",;\t|"
+# Where two split a file equally well the earlier wins, as commas are the likeliest to be part of a value.
+_DELIMITERS = "\t;|,"
 _HEADER_WITHIN = 20
-_NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding: --encoding cp1252, or --encoding utf-16."
 _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
+_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 
 class Row(NamedTuple):
@@ -30,6 +35,10 @@ class Row(NamedTuple):
     values: dict[str, Any]
     key: str | None = None
     """Its name in a keyed object."""
+
+    def cell(self, heading: str) -> str:
+        """The start of a sentence about one of its values."""
+        return f"{self.place}, column '{one_line(heading, 40)}': {show_value(self.values.get(heading))}"
 
 
 @dataclass
@@ -44,7 +53,7 @@ class Sheet:
 
 
 def read_sheets(
-    path: Path, encoding: str = "utf-8", is_column: Callable[[str], bool] | None = None
+    path: Path, encoding: str = "utf-8", is_column: Callable[[str], bool] = lambda heading: False
 ) -> dict[str, Sheet]:
     """The tables in a file, by name. Only a JSON object can hold several.
 
@@ -60,9 +69,15 @@ def read_sheets(
     except LookupError:
         raise UsageError(f"There is no encoding called '{one_line(encoding)}'.") from None
     except UnicodeError:
-        raise AuthorError(f"This is not {encoding} text. {_NAME_THE_ENCODING}", path) from None
+        advice = "Save it as UTF-8, or name its encoding: --encoding cp1252, or --encoding utf-16."
+        raise AuthorError(f"This is not {encoding} text. {advice}", path) from None
     if "\0" in text:
-        raise AuthorError(f"This holds NUL characters, as UTF-16 does. {_NAME_THE_ENCODING}", path)
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise AuthorError(
+            "This holds a NUL character. Remove it or, if the file is UTF-16, pass --encoding utf-16.", path, line
+        )
+    if text.startswith("```"):
+        raise AuthorError("This is inside a Markdown code fence. Delete the lines with ```.", path, 1)
     if suffix in CSV_SUFFIXES:
         return {path.stem: _read_csv(path, text, is_column)}
     if suffix == ".json":
@@ -71,71 +86,121 @@ def read_sheets(
     return {path.stem: _sheet(path, [Row(f"line {n}", _parse_json(path, line, n)) for n, line in lines])}
 
 
-def _read_csv(path: Path, text: str, is_column: Callable[[str], bool] | None) -> Sheet:
+def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
     csv.field_size_limit(MOST_BYTES)
-    delimiter, start = _find_header(text, is_column)
-    lines = _cells(text, delimiter, strict=True)
-    rows: list[Row] = []
-    number = start
+    layout = max((_layout(text[:200_000], delimiter, is_column) for delimiter in _DELIMITERS), key=lambda one: one.fit)
+    lines = enumerate(_split(text, layout.delimiter, layout.spaced, strict=True), 1)
+    sheet, header, short, number = Sheet(path, [], [], layout.delimiter), list[str](), list[str](), 0
     try:
-        header = [cell.strip() for cell in next(islice(lines, start, None), [])]
-        columns = list(filter(None, header))
-        if not columns:
-            raise AuthorError("This file is empty.", path)
-        if repeated := [name for name, count in Counter(columns).items() if count > 1]:
-            raise AuthorError(f"Two columns are called {one_line(listing(repeated))}.", path)
-        number += 1
-        for number, cells in enumerate(lines, start + 2):
-            if any(map(str.strip, cells)) and [cell.strip() for cell in cells] != header:
-                rows.append(Row(f"row {number}", _by_heading(path, number, header, cells)))
+        for number, cells in lines:
+            if number <= layout.start or not any(map(str.strip, cells)):
+                continue
+            if not header:
+                header = [cell.strip() for cell in cells]
+                sheet.columns = _checked(path, list(filter(None, header)))
+            elif cells[0].strip() != header[0] or [cell.strip() for cell in cells] != header:
+                sheet.rows.append(Row(f"row {number}", _by_heading(path, number, header, cells)))
+                if len(cells) < len(sheet.columns):
+                    short.append(str(number))
     except csv.Error as error:
         raise AuthorError(f"row {number + 1} has a stray or unclosed quotation mark ({error}).", path) from error
-    notes = [f"The headings are in row {start + 1}; what is above them was left out."] if start else []
-    if len(rows) > 1 and _is_total(rows[-1]):
-        notes.append(f"The total in {rows.pop().place} was left out.")
-    return Sheet(path, columns, rows, delimiter, notes)
+    if not header:
+        raise AuthorError("This file is empty.", path)
+    shown = one_line(", ".join(sheet.columns), 50)
+    if sheet.rows and not any(map(is_column, header)) and _is_like_a_record(sheet.rows[0]):
+        raise AuthorError(
+            f"row {layout.start + 1} holds values, not headings: {shown}. Name each column in words.", path
+        )
+    if layout.titled:
+        sheet.notes.append(f"The headings ({shown}) are in row {layout.start + 1}; what is above them was left out.")
+    if short:
+        sheet.notes.append(f"Rows with fewer cells than headings were filled with empty ones: {listing(short)}.")
+    if len(sheet.rows) > 1 and _is_total(sheet.rows[-1]):
+        sheet.notes.append(f"The total in {sheet.rows.pop().place} was left out.")
+    return sheet
 
 
-def _cells(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-    # Headings typed as `id, name` show that the space belongs to the separator.
-    spaced = f"{delimiter} " in text.partition("\n")[0]
+class _Layout(NamedTuple):
+    delimiter: str
+    spaced: bool
+    """Headings typed as `id, name` show that the space belongs to the delimiter."""
+    start: int
+    """How many rows are above the headings."""
+    titled: bool
+    """Whether anything is written in those rows."""
+    fit: tuple[int, ...]
+
+
+def _split(text: str, delimiter: str, spaced: bool, strict: bool = False) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=spaced, strict=strict)
 
 
-def _find_header(text: str, is_column: Callable[[str], bool] | None) -> tuple[str, int]:
-    """The delimiter and row that give the most expected headings or, with none expected, the fullest first row."""
-    tops = {mark: list(islice(_cells(text[:200_000], mark), _HEADER_WITHIN)) for mark in _DELIMITERS}
-    filled = {mark: [[cell for cell in row if cell.strip()] for row in rows] for mark, rows in tops.items()}
-    if is_column:
-        found = {(mark, n): sum(map(is_column, row)) for mark in filled for n, row in enumerate(filled[mark])}
-        if any(found.values()):
-            return max(found, key=found.__getitem__)
-    widths = {mark: Counter(len(row) for row in rows if any(row)).most_common(1) for mark, rows in tops.items()}
-    # A delimiter splits most rows alike. Commas inside the cells of another format do not split its headings.
-    for mark in sorted(filter(widths.get, widths), key=lambda mark: -widths[mark][0][0]):
-        width = widths[mark][0][0]
-        start = next((n for n, row in enumerate(filled[mark]) if len(row) >= min(width, 2)), 0)
-        titled = all(len(row) <= 1 for other in filled.values() for row in other[:start])
-        if titled or mark == ",":
-            return mark, start
-    return ",", 0
+def _layout(top: str, delimiter: str, is_column: Callable[[str], bool]) -> _Layout:
+    """The table that `delimiter` makes. The best has the most expected headings, and then splits the most rows."""
+    rows = list(islice(_split(top, delimiter, spaced=False), 2 * _HEADER_WITHIN)) or [[]]
+    filled = [[cell for cell in row if cell.strip()] for row in rows]
+    expected = [sum(map(is_column, row)) for row in filled[:_HEADER_WITHIN]]
+    start = expected.index(max(expected)) if any(expected) else _heading_row([len(row) for row in filled])
+    header = rows[start]
+    split = sum(1 if len(row) > 1 else -1 for row, cells in zip(rows[start:], filled[start:], strict=True) if cells)
+    # A file of one column is split by nothing, and counts as separated by commas.
+    shape = (1, split) if len(header) > 1 else (0, delimiter == ",")
+    spaced = any(cell.startswith(" ") for cell in header[1:])
+    return _Layout(delimiter, spaced, start, any(filled[:start]), (max(expected), *shape))
+
+
+def _heading_row(widths: list[int]) -> int:
+    """From how many cells each row fills. Titles and export details are narrower than the table under them."""
+    used = [number for number, width in enumerate(widths) if width]
+    # Headings have a row under them.
+    possible = [number for number in used[:-1] if number < _HEADER_WITHIN]
+    if not possible:
+        return min(used, default=0)
+    widest = widths.index(max(widths))
+    if widest in possible[1:] and not widths[widest - 1]:
+        return widest
+    usual = median_high(widths[number] for number in used)
+    return next((number for number in possible if widths[number] > usual / 2), possible[0])
+
+
+def _checked(path: Path, columns: list[str]) -> list[str]:
+    if len(columns) > MOST_COLUMNS:
+        raise AuthorError(f"A table may have at most {MOST_COLUMNS:,} columns, and this has {len(columns):,}.", path)
+    if repeated := [name for name, count in Counter(columns).items() if count > 1]:
+        raise AuthorError(f"Two columns are called {one_line(listing(repeated))}.", path)
+    return columns
 
 
 def _by_heading(path: Path, number: int, header: list[str], cells: list[str]) -> dict[str, str]:
-    for position, cell in enumerate(cells):
-        if cell.strip() and not (position < len(header) and header[position]):
+    if len(cells) == len(header) and all(header):
+        return dict(zip(header, cells, strict=True))
+    pairs = list(zip_longest(header, cells, fillvalue=""))
+    for position, (name, cell) in enumerate(pairs, 1):
+        if cell.strip() and not name:
             raise AuthorError(
-                f"row {number} has '{one_line(cell, 40)}' in column {position + 1}, which has no heading. "
+                f"row {number} has '{one_line(cell, 40)}' in column {position}, which has no heading. "
                 "Name or delete that column, or quote a value that holds the delimiter.",
                 path,
             )
-    return {name: cell for name, cell in zip(header, cells + [""] * len(header), strict=False) if name}
+    return {name: cell for name, cell in pairs if name}
+
+
+def _is_like_a_record(first: Row) -> bool:
+    """Whether the headings have numbers and dates just where the row under them has. Years are usual headings."""
+    pairs = [(heading, cell.strip()) for heading, cell in first.values.items() if cell.strip()]
+    figures = [heading for heading, _ in pairs if _is_figure(heading)]
+    return figures == [heading for heading, cell in pairs if _is_figure(cell)] and not all(
+        map(_YEAR.fullmatch, figures)
+    )
+
+
+def _is_figure(text: str) -> bool:
+    return is_number(text) or is_moment(text)
 
 
 def _is_total(row: Row) -> bool:
-    words = [cell.strip() for cell in row.values.values() if any(map(str.isalpha, cell))]
-    first = next(iter(row.values.values())).strip()
-    return bool(_TOTAL.fullmatch(first)) and len(words) == 1
+    label, *others = (cell.strip() for cell in row.values.values() if cell.strip())
+    return bool(_TOTAL.fullmatch(label)) and all(is_number(cell) or not any(map(str.isalpha, cell)) for cell in others)
 
 
 def _parse_json(path: Path, text: str, line: int | None = None) -> Any:
@@ -192,4 +257,4 @@ def _sheet(path: Path, rows: list[Row]) -> Sheet:
     for row in rows:
         if not isinstance(row.values, dict):
             raise AuthorError(f"{row.place} is not a JSON object.", path)
-    return Sheet(path, list(dict.fromkeys(name for row in rows for name in row.values)), rows)
+    return Sheet(path, _checked(path, list(dict.fromkeys(name for row in rows for name in row.values))), rows)

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from pydantic import ValidationError
 
-from silo_mcp.authoring.data.cells import EMPTY, Column, Spelling, fold
-from silo_mcp.authoring.data.columns import Matcher
+from silo_mcp.authoring.data.cells import Spelling, fold
+from silo_mcp.authoring.data.columns import EMPTY, Column, Matcher
 from silo_mcp.authoring.data.files import Row, Sheet, read_sheets
 from silo_mcp.authoring.editing import replace_file, table_text
 from silo_mcp.errors import AuthorError, UsageError
@@ -151,6 +151,7 @@ class _Merger:
             self._columns[heading] = Column(
                 spec.record, name, values, settings.spelling, self._currencies, sheet.delimiter
             )
+        self._blanks = {one.name: one.when_empty for one in self._columns.values() if one.when_empty is not EMPTY}
         self._problems: list[str] = []
         self.places: dict[Key, str] = {}
         """Where in the file each imported record is."""
@@ -179,7 +180,7 @@ class _Merger:
             try:
                 value = column.read(row.values[heading])
             except ValueError as error:
-                self._problems.append(f"{self._cell(row, heading)} {error}.")
+                self._problems.append(f"{row.cell(heading)} {error}.")
                 continue
             if value is not EMPTY and not (value is None and column.name == self._record.__key__):
                 fields[column.name] = self._resolved(column, value)
@@ -198,12 +199,12 @@ class _Merger:
         key = self._record.__key__
         old = self._table.get(fields[key]) if isinstance(fields.get(key), Key) else None
         if old is None:
-            blanks = {column.name: column.when_empty() for column in self._columns.values()}
-            fields = {name: blank for name, blank in blanks.items() if blank is not EMPTY} | fields
-            if key not in fields and self._updating:
-                self._problems.append(f"{row.place} has no {key}, which --mode update needs to find its record.")
-                return
-            fields.setdefault(key, self._table.next_key())
+            fields = self._blanks | fields
+            if key not in fields:
+                if self._updating:
+                    self._problems.append(f"{row.place} has no {key}, which --mode update needs to find its record.")
+                    return
+                fields[key] = self._table.next_key()
         new = self._record.model_validate((dict(old) if old else {}) | fields, context={"currencies": self._currencies})
         name, stored = key_of(new), self._table.get(key_of(new))
         if name in self.places:
@@ -219,9 +220,6 @@ class _Merger:
             )
         self.places.setdefault(name, row.place)
 
-    def _cell(self, row: Row, heading: str) -> str:
-        return f"{row.place}, column '{one_line(heading, 40)}': {show_value(row.values.get(heading))}"
-
     def _misfit(self, row: Row, error: Any) -> str:
         wire, reason = wire_names(self._record), error["msg"].removeprefix("Value error, ").rstrip(".")
         first, *inner = error["loc"] or ("",)
@@ -230,6 +228,6 @@ class _Merger:
         if error["type"] == "missing" and not inner:
             if heading is None:
                 return f'No column gives {first}, which is required. Name one with --map "COLUMN={first}".'
-            return f"{self._cell(row, heading)} is no value, and {first} is required."
+            return f"{row.cell(heading)} is no value, and {first} is required."
         where = f" at {one_line('.'.join(map(str, inner)))}" if inner else ""
-        return f"{self._cell(row, heading) if heading else row.place} does not fit{where}: {reason}."
+        return f"{row.cell(heading) if heading else row.place} does not fit{where}: {reason}."

@@ -1,23 +1,33 @@
-"""Inferring tables from files. Where a value could be a number or a name, it stays text."""
+"""Inferring tables from files: their names, keys, fields and references."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from silo_mcp.authoring.data.cells import fold
+from silo_mcp.authoring.data.cells import Spelling, fold
 from silo_mcp.authoring.data.files import CSV_SUFFIXES, JSON_SUFFIXES, Sheet, read_sheets
+from silo_mcp.authoring.data.inferred_types import KEY_WORDS, Typed, infer_type
 from silo_mcp.authoring.source import MODEL_MEMBERS, class_name, identifier, identifiers, snake_case
 from silo_mcp.errors import AuthorError, UsageError
-from silo_mcp.text import one_line
+from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.world import World
 
-_KEY_WORDS = {"id", "key", "uuid", "sku", "code", "number", "no", "ref"}
-_LABEL_WORDS = _KEY_WORDS | {"ids", "zip", "postcode", "postal", "phone", "mobile", "fax", "version", "pin", "account"}
-_WHOLE = r"-?[1-9][0-9]{0,14}|0"
-_DECIMAL = r"(?=.{3,16}$)-?(?:[1-9][0-9]*|0)\.[0-9]+"
-_WORLD_MEMBERS = {*dir(World), "blueprint", "id"}
+_MOST_TABLES = 500
+# Generated code knows `datetime` as `dt`, which leaves `date` free to name a field.
+_WORLD_MEMBERS = {*dir(World), "blueprint", "id", "dt"}
+_RECORD_MEMBERS = {*MODEL_MEMBERS, "dt"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user said about the files."""
+
+    encoding: str = "utf-8"
+    spelling: Spelling = field(default_factory=Spelling)
+    as_text: Sequence[str] = ()
+    """The columns to keep as they are written."""
 
 
 @dataclass
@@ -43,25 +53,38 @@ class InferredTable:
     notes: list[str]
 
 
-def infer_tables(folder: Path, encoding: str) -> list[InferredTable]:
-    """A table for each data file in `folder`."""
-    if not folder.is_dir():
-        raise UsageError(f"--from-data takes a folder of CSV or JSON files, and {folder} is not a folder.")
+def data_files(source: Path) -> tuple[list[Path], list[Path]]:
+    """The files to read and those to pass over, given a folder or one file."""
+    if source.is_file():
+        return [source], []
+    if not source.is_dir():
+        raise UsageError(f"--from-data takes a CSV or JSON file or a folder of them, and there is no {source}.")
     suffixes = {*CSV_SUFFIXES, *JSON_SUFFIXES} - {".txt"}
-    paths = sorted(one for one in folder.iterdir() if one.suffix.lower() in suffixes and one.name[0] not in ".~")
+    visible = sorted(one for one in source.iterdir() if one.name[0] not in ".~")
+    paths = [one for one in visible if one.suffix.lower() in suffixes and one.is_file()]
     if not paths:
-        raise UsageError(f"{folder} holds no .csv, .tsv, .json or .jsonl file.")
+        raise UsageError(f"{source} holds no .csv, .tsv, .json or .jsonl file. Save a workbook's sheets as CSV.")
+    return paths, [one for one in visible if one not in paths]
+
+
+def infer_tables(paths: Iterable[Path], reading: Reading) -> list[InferredTable]:
     tables: list[InferredTable] = []
     sources: dict[str, Path] = {}
     for path in paths:
-        for name, sheet in read_sheets(path, encoding).items():
+        sheets = read_sheets(path, reading.encoding)
+        if len(tables) + len(sheets) > _MOST_TABLES:
+            raise AuthorError(f"At most {_MOST_TABLES} tables are inferred, and this adds {len(sheets):,}.", path)
+        for name, sheet in sheets.items():
             if sources.setdefault(name.casefold(), path) != path:
                 raise AuthorError(f"{sources[name.casefold()].name} also holds {one_line(name)}; keep one.", path)
             attribute = identifier(name, {*_WORLD_MEMBERS, *(table.attribute for table in tables)}, "table")
             noun = _singular(attribute).rstrip("_")
             record = class_name(noun, {table.record for table in tables}, "Record")
             taken = any(table.noun == noun for table in tables)
-            tables.append(_table(attribute, snake_case(record) if taken else noun, record, sheet))
+            tables.append(_table(attribute, snake_case(record) if taken else noun, record, sheet, reading))
+    columns = {one.column for table in tables for one in table.fields}
+    if unknown := [column for column in reading.as_text if column not in columns]:
+        raise UsageError(f"No file has a column '{one_line(unknown[0])}'.{did_you_mean(unknown[0], columns)}")
     for table in tables:
         _link(table, tables)
     return tables
@@ -74,26 +97,41 @@ def _singular(name: str) -> str:
     return name
 
 
-def _table(attribute: str, noun: str, record: str, sheet: Sheet) -> InferredTable:
+def _table(attribute: str, noun: str, record: str, sheet: Sheet, reading: Reading) -> InferredTable:
     columns, rows = list(sheet.columns), [dict(row.values) for row in sheet.rows]
     map_keys = [row.key for row in sheet.rows if row.key is not None]
     key = _key_column(noun, columns, rows, map_keys)
+    typed = _typed_columns(sheet, key, reading)
+    for column, one in typed.items():
+        for row in rows if one.values else ():
+            row[column] = one.values[row[column]]
     numbered = key is None and not map_keys
     if key is None:
         key = identifier("id", columns) if "id" not in map(fold, columns) else identifier("row_id", columns)
         columns.insert(0, key)
         keys = map_keys or [str(number) for number in range(1, len(rows) + 1)]
         rows = [{key: one, **row} for one, row in zip(keys, rows, strict=True)]
-    if sheet.delimiter:
-        for column in columns:
-            if column != key and not _LABEL_WORDS & set(snake_case(column).split("_")):
-                _give_type(column, rows)
     fields = {}
-    for column, name in identifiers(columns, MODEL_MEMBERS).items():
+    for column, name in identifiers(columns, _RECORD_MEMBERS).items():
         values = [row.get(column) for row in rows]
-        kind = _kind_of([value for value in values if value is not None]) if rows else "str"
-        fields[column] = InferredField(name, column, kind, None in values)
-    return InferredTable(attribute, noun, record, list(fields.values()), fields[key], rows, numbered, sheet.notes)
+        kind = typed[column].kind if column in typed else _kind_of(value for value in values if value is not None)
+        fields[column] = InferredField(name, column, kind if rows else "str", None in values)
+    notes = [*sheet.notes, *(note for one in typed.values() for note in one.notes)]
+    return InferredTable(attribute, noun, record, list(fields.values()), fields[key], rows, numbered, notes)
+
+
+def _typed_columns(sheet: Sheet, key: str | None, reading: Reading) -> dict[str, Typed]:
+    """What each column of text holds. Every doubt in the file is told at once."""
+    typed, problems = {}, []
+    for column in sheet.columns:
+        if column not in reading.as_text and all(type(row.values.get(column)) is str for row in sheet.rows):
+            try:
+                typed[column] = infer_type(sheet, column, reading.spelling, is_key=column == key)
+            except ValueError as error:
+                problems.append(f'{error}. To keep the column as it is written, pass --text "{one_line(column)}".')
+    if problems:
+        raise AuthorError("No world was made.\n  " + listing(problems, 10, "\n  "), sheet.path)
+    return typed
 
 
 def _key_column(noun: str, columns: list[str], rows: list[dict[str, Any]], map_keys: list[str]) -> str | None:
@@ -103,24 +141,10 @@ def _key_column(noun: str, columns: list[str], rows: list[dict[str, Any]], map_k
             return False
         return list(map(str, values)) == map_keys if map_keys else len(set(values)) == len(values)
 
-    own = ("id", *(fold(noun) + word for word in sorted(_KEY_WORDS)))
+    own = ("id", *(fold(noun) + word for word in sorted(KEY_WORDS)))
     likely = [column for name in own for column in columns if fold(column) == name]
-    first = [column for column in columns[:1] if snake_case(column).rpartition("_")[2] in _KEY_WORDS]
+    first = [column for column in columns[:1] if snake_case(column).rpartition("_")[2] in KEY_WORDS]
     return next(filter(identifies, likely + (columns if map_keys else first)), None)
-
-
-def _give_type(column: str, rows: list[dict[str, Any]]) -> None:
-    """A CSV column holds numbers or booleans only if every cell is plainly one. `007` is not."""
-    cells = {row[column] for row in rows} - {""}
-    for pattern, convert in ((_WHOLE, int), (f"{_WHOLE}|{_DECIMAL}", float), ("(?i:true|false)", _is_true)):
-        if cells and all(re.fullmatch(pattern, cell) for cell in cells):
-            for row in rows:
-                row[column] = convert(row[column]) if row[column] else None
-            return
-
-
-def _is_true(cell: str) -> bool:
-    return cell.lower() == "true"
 
 
 def _kind_of(values: Iterable[Any]) -> str:
@@ -138,10 +162,10 @@ def _kind_of(values: Iterable[Any]) -> str:
 
 def _link(table: InferredTable, tables: list[InferredTable]) -> None:
     """A field refers to a table if it is named after it and all of its values are keys there."""
-    for field in table.fields:
-        values = {row.get(field.column) for row in table.rows} - {None} if field.kind == "str" else set()
-        for other in tables if values and field is not table.key else ():
-            named = fold(field.column).endswith((fold(other.noun + "id"), fold(other.noun + other.key.column)))
-            same = other is not table and fold(field.column) == fold(other.key.column) != "id"
+    for one in table.fields:
+        values = {row.get(one.column) for row in table.rows} - {None} if one.kind == "str" else set()
+        for other in tables if values and one is not table.key else ():
+            named = fold(one.column).endswith((fold(other.noun + "id"), fold(other.noun + other.key.column)))
+            same = other is not table and fold(one.column) == fold(other.key.column) != "id"
             if (named or same) and not other.numbered and values <= {row[other.key.column] for row in other.rows}:
-                field.target = other
+                one.target = other

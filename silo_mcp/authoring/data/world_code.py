@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from silo_mcp.authoring.data.inferred_tables import InferredField, InferredTable, infer_tables
+from silo_mcp.authoring.data.inferred_tables import InferredField, InferredTable
 from silo_mcp.authoring.editing import module_file, table_text
 from silo_mcp.authoring.new_world import create_world
 from silo_mcp.authoring.source import INDENT, annotated, bracketed, class_name, identifier, literal, module
@@ -14,15 +14,13 @@ from silo_mcp.project.locate import Location
 _PORTABLE = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 
 
-def from_data(place: Location, folder: Path, encoding: str = "utf-8") -> list[InferredTable]:
-    tables = infer_tables(folder, encoding)
+def write_world(place: Location, tables: list[InferredTable]) -> None:
     world = class_name(place.name, {table.record for table in tables}, "World")
     files = {"model.py": _model(world, tables)}
     for table in tables:
         files[f"data/{table.attribute}.json"] = table_text(table.rows)
         files[module_file(Path("tools"), table.attribute).as_posix()] = _Tools(world, table, tables).source()
     create_world(place, files, {})
-    return tables
 
 
 def _model(world: str, tables: list[InferredTable]) -> str:
@@ -41,7 +39,14 @@ def _model(world: str, tables: list[InferredTable]) -> str:
         defined.add(table.record)
     members = "\n".join(f"{INDENT}{table.attribute}: Table[{table.record}]" for table in tables)
     summary = f'{INDENT}"""Say in one line what this world simulates."""'
-    return module([*blocks, f"class {world}(World, camel_case=False):\n{summary}\n\n{members}"])
+    return _module(tables, [*blocks, f"class {world}(World, camel_case=False):\n{summary}\n\n{members}"])
+
+
+def _module(tables: list[InferredTable], blocks: list[str], own_import: str = "") -> str:
+    source = module(blocks, own_import)
+    if not any(field.kind == "dt.date" for table in tables for field in table.fields):
+        return source
+    return "import datetime as dt\n" + ("" if source.startswith("from typing") else "\n") + source
 
 
 def _or_none(kind: str) -> str:
@@ -56,13 +61,13 @@ class _Tools:
         self._names: dict[str, str] = {}
         for field in table.fields:
             others = {one.name for one in table.fields if one is not field}
-            self._names[field.name] = identifier(field.name, {"world", *others, *self._names.values()})
+            self._names[field.name] = identifier(field.name, {"world", "dt", *others, *self._names.values()})
         self._key = self._names[table.key.name]
 
     def source(self) -> str:
         blocks = [self._list(), self._get(), self._create(), *[self._update()] * bool(self._others), self._delete()]
         records = {self._world, self._table.record, *(one.target.record for one in self._others if one.target)}
-        return module(blocks, f"from ..model import {', '.join(sorted(records, key=str.lower))}")
+        return _module([self._table], blocks, f"from ..model import {', '.join(sorted(records, key=str.lower))}")
 
     def _list(self) -> str:
         filters = [field for field in self._others if field.target]
