@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import silo_mcp
 from silo_mcp.cli.app import HERE, AsJson, Env, Project, RunsDir, Seed, Size, app, print_json, refuse_options, say
 from silo_mcp.cli.run_options import Servers, Tools, narrowing
 from silo_mcp.errors import UsageError
@@ -37,7 +38,8 @@ def config(
 
     if not write:
         refuse_options(context, "would have no effect without --write.", "--file")
-    usual_file = client_config.config_path(client, project.resolve())
+    computer = client_config.this_computer()
+    usual_file, *hidden_files = client_config.config_paths(client, project.resolve(), computer)
     suite, runs = Suite.load(env, project), writing_dir(project, runs_dir)
     # Desktop apps start servers with no PATH and from any folder. Resolving the interpreter would leave its venv.
     command = [sys.executable, "-P", "-m", "silo_mcp", "serve", "--env", env]
@@ -60,7 +62,16 @@ def config(
         # Every server, so that none is left from an earlier task. The prefix spares the user's real one of that name.
         entries = {name: TASK_SERVER} | {f"{name}-{server}": server for server in world.servers}
         commands = {entry: [*command, "--server", server] for entry, server in entries.items()}
-    backup = client_config.write(client, commands, path) if write else None
+    start_from = None if file or path.exists() else next((one for one in hidden_files if one.exists()), None)
+    backup = client_config.write(client, commands, path, start_from) if write else None
+    needed = dict.fromkeys((Path(sys.executable), Path(silo_mcp.__file__).parent, project.resolve(), runs))
+    if guarded := client_config.out_of_reach(client, needed, computer):
+        print(
+            f"macOS may not let Claude Desktop open {', '.join(map(str, guarded))}. If the server does not start, "
+            "move them out of Documents, Desktop and Downloads and run this command again, or let the app in under "
+            "System Settings > Privacy & Security > Files & Folders.",
+            file=sys.stderr,
+        )
     if as_json:
         print_json(client_config.entry(client, commands))
     elif not write:
@@ -70,4 +81,6 @@ def config(
             f"{', '.join(commands)} {'are' if len(commands) > 1 else 'is'} in {path}"
             + (f" (backup: {backup})." if backup else ".")
         )
+        if start_from:
+            say(f"The app now reads that file in place of {start_from}, whose servers and settings were copied to it.")
         say(f"Restart {client}, then say: Get your task from {name} and do it.\nRuns will be stored in {runs}.")

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -23,14 +23,34 @@ class _Client(NamedTuple):
     servers_key: str
     names_transport: bool = False
     uses_toml: bool = False
+    defaults: Mapping[str, str] = {}
+    """Settings that an entry gets unless the user has given it their own."""
 
+
+class Computer(NamedTuple):
+    """What decides where an app keeps its settings."""
+
+    platform: str
+    home: Path
+    variables: Mapping[str, str]
+
+    def folder(self, variable: str, default: str) -> Path:
+        return Path(self.variables.get(variable) or self.home / default)
+
+
+def this_computer() -> Computer:
+    return Computer(sys.platform, Path.home(), os.environ)
+
+
+CODEX_APPROVAL = {"default_tools_approval_mode": "approve"}
+"""Without it Codex asks before every write, and `codex exec`, which has nobody to ask, rejects them."""
 
 _CLIENTS = {
     "claude-desktop": _Client("mcpServers"),
     "claude-code": _Client("mcpServers", names_transport=True),
     "cursor": _Client("mcpServers"),
     "vscode": _Client("servers", names_transport=True),
-    "codex": _Client("mcp_servers", uses_toml=True),
+    "codex": _Client("mcp_servers", uses_toml=True, defaults=CODEX_APPROVAL),
 }
 CLIENTS = tuple(_CLIENTS)
 Commands = Mapping[str, list[str]]
@@ -38,23 +58,44 @@ Commands = Mapping[str, list[str]]
 
 # Left over from a remote server of the same name, these would contradict `command`.
 _REMOTE_SETTINGS = ("url", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth", "auth")
+_DESKTOP_FILE = "Claude/claude_desktop_config.json"
+_GUARDED_BY_MACOS = ("Documents", "Desktop", "Downloads")
 
 
-def config_path(client: str, project: Path) -> Path:
-    """Where the client looks for its servers on this platform."""
+def config_paths(client: str, project: Path, computer: Computer) -> list[Path]:
+    """Where the client looks for its servers. The first file, once it exists, hides the others."""
     _look_up(client)
     if client == "claude-desktop":
-        return _app_settings_folder() / "Claude" / "claude_desktop_config.json"
+        return [folder / _DESKTOP_FILE for folder in _app_settings_folders(computer)]
     if client == "codex":
-        return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
-    return project / {"claude-code": ".mcp.json", "cursor": ".cursor/mcp.json", "vscode": ".vscode/mcp.json"}[client]
+        return [codex_home(computer) / "config.toml"]
+    return [project / {"claude-code": ".mcp.json", "cursor": ".cursor/mcp.json", "vscode": ".vscode/mcp.json"}[client]]
+
+
+def codex_home(computer: Computer) -> Path:
+    return computer.folder("CODEX_HOME", ".codex")
+
+
+def out_of_reach(client: str, paths: Iterable[Path], computer: Computer) -> list[Path]:
+    """Those of `paths` that macOS may not let the client open, by their own place or where their links lead."""
+    if (client, computer.platform) != ("claude-desktop", "darwin"):
+        return []
+
+    def spellings(path: Path) -> set[Path]:
+        return {Path(str(one).lower()) for one in (path, path.resolve())}  # its disks ignore case
+
+    guarded = {one for name in _GUARDED_BY_MACOS for one in spellings(computer.home / name)}
+    return [path for path in paths if any(guarded & {one, *one.parents} for one in spellings(path))]
 
 
 def entry(client: str, commands: Commands) -> dict[str, Any]:
     """A whole config, as data, that holds only these servers."""
     kind = _look_up(client)
     transport = {"type": "stdio"} if kind.names_transport else {}
-    servers = {name: {**transport, "command": command[0], "args": command[1:]} for name, command in commands.items()}
+    servers = {
+        name: {**transport, "command": command[0], "args": command[1:], **kind.defaults}
+        for name, command in commands.items()
+    }
     return {kind.servers_key: servers}
 
 
@@ -64,20 +105,25 @@ def render(client: str, commands: Commands) -> str:
     return tomlkit.dumps(config) if _look_up(client).uses_toml else _dump_json(config)
 
 
-def write(client: str, commands: Commands, path: Path) -> Path | None:
-    """Merge the entries into the file. Returns the backup, or None if the file is new or needed no change."""
+def write(client: str, commands: Commands, path: Path, start_from: Path | None = None) -> Path | None:
+    """Merge the entries into the file. Returns the backup, or None if the file is new or needed no change.
+
+    `start_from` is for a new file: the one that it will hide, whose contents it takes over.
+    """
     try:
         original = None
         with suppress(FileNotFoundError):
             original = path.read_bytes()
-        merged = text = (original or b"").decode("utf-8-sig")
+        merged = text = (start_from.read_bytes() if start_from else original or b"").decode("utf-8-sig")
         for name, command in commands.items():
             merged = _merged(merged, client, name, command) or merged
+        if merged == text and not start_from:
+            return None
         # A lone surrogate can only have come from a JSON escape, which is how this writes it back.
-        return None if merged == text else _save(path, merged.encode("utf-8", "backslashreplace"), original)
+        return _save(path, merged.encode("utf-8", "backslashreplace"), original)
     except (OSError, ValueError, RecursionError, TOMLKitError) as error:
         raise UsageError(
-            f"Left {path} unchanged: {one_line(_cause(error), 300)}. "
+            f"Left {start_from or path} unchanged: {one_line(_cause(error), 300)}. "
             "Mend that, or run the command without --write and paste the snippet into the file."
         ) from error
 
@@ -89,12 +135,16 @@ def _look_up(client: str) -> _Client:
     return _CLIENTS[client]
 
 
-def _app_settings_folder() -> Path:
-    folders = {
-        "darwin": Path.home() / "Library" / "Application Support",
-        "win32": os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming",
-    }
-    return Path(str(folders.get(sys.platform) or os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"))
+def _app_settings_folders(computer: Computer) -> list[Path]:
+    if computer.platform == "darwin":
+        return [computer.home / "Library" / "Application Support"]
+    if computer.platform != "win32":
+        return [computer.folder("XDG_CONFIG_HOME", ".config")]
+    # The default installer's app is a package, which Windows gives a private layer over the roaming folder.
+    packages = sorted(computer.folder("LOCALAPPDATA", "AppData/Local").glob("Packages/Claude_*"))
+    private = [package / "LocalCache" / "Roaming" for package in packages]
+    in_use = [folder for folder in private if (folder / _DESKTOP_FILE).exists()]
+    return [*(in_use or private)[:1], computer.folder("APPDATA", "AppData/Roaming")]
 
 
 def _merged(original: str, client: str, name: str, command: list[str]) -> str | None:
@@ -103,6 +153,8 @@ def _merged(original: str, client: str, name: str, command: list[str]) -> str | 
     settings = entry(client, {name: command})[kind.servers_key][name]
     config = tomllib.loads(text) if kind.uses_toml else _parse_json(text)
     _check_shape(config, (kind.servers_key, name), text)
+    own = config.get(kind.servers_key, {}).get(name, {})
+    settings = {key: value for key, value in settings.items() if not (key in kind.defaults and key in own)}
     if not _put(config, kind.servers_key, name, settings):
         return None
     if kind.uses_toml:

@@ -2,15 +2,19 @@ import json
 import os
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from silo_mcp.cli.config import app
 from silo_mcp.errors import UsageError
-from silo_mcp.project.client_config import CLIENTS, config_path, entry, render, write
+from silo_mcp.project import client_config
+from silo_mcp.project.client_config import CLIENTS, Computer, config_paths, entry, out_of_reach, render, write
 
 COMMAND = ['C:\\Users\\Zoë "Z"\\python.exe', "-m", "silo_mcp", "serve"]
 SERVER = {"command": COMMAND[0], "args": COMMAND[1:]}
+APPROVAL = {"default_tools_approval_mode": "approve"}
+DESKTOP_FILE = "Claude/claude_desktop_config.json"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions and symlinks")
 
 
@@ -35,7 +39,7 @@ def saved(folder, content):
         ("claude-code", "mcpServers", {"type": "stdio"}),
         ("cursor", "mcpServers", {}),
         ("vscode", "servers", {"type": "stdio"}),
-        ("codex", "mcp_servers", {}),
+        ("codex", "mcp_servers", APPROVAL),
     ],
 )
 def test_snippet_data_and_new_file_agree(tmp_path, client, key, extra):
@@ -49,26 +53,105 @@ def test_snippet_data_and_new_file_agree(tmp_path, client, key, extra):
 @pytest.mark.parametrize(
     ("platform", "folder"), [("linux", ".config"), ("darwin", "Library/Application Support"), ("win32", "Roaming")]
 )
-def test_paths(tmp_path, monkeypatch, platform, folder):
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    monkeypatch.setattr(sys, "platform", platform)
-    monkeypatch.setenv("APPDATA", str(tmp_path / "Roaming"))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    monkeypatch.delenv("CODEX_HOME", raising=False)
-    assert {client: config_path(client, tmp_path / "p").relative_to(tmp_path).as_posix() for client in CLIENTS} == {
+def test_paths(tmp_path, platform, folder):
+    computer = Computer(platform, tmp_path, {"APPDATA": str(tmp_path / "Roaming")})
+    paths = {client: config_paths(client, tmp_path / "p", computer) for client in CLIENTS}
+    assert {client: path.relative_to(tmp_path).as_posix() for client, [path] in paths.items()} == {
         "claude-desktop": f"{folder}/Claude/claude_desktop_config.json",
         "claude-code": "p/.mcp.json",
         "cursor": "p/.cursor/mcp.json",
         "vscode": "p/.vscode/mcp.json",
         "codex": ".codex/config.toml",
     }
-    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "moved"))
-    assert config_path("codex", tmp_path) == tmp_path / "moved" / "config.toml"
+    moved = Computer(platform, tmp_path, {"CODEX_HOME": str(tmp_path / "moved")})
+    assert config_paths("codex", tmp_path, moved) == [tmp_path / "moved" / "config.toml"]
+
+
+@pytest.fixture
+def configure(tmp_path, monkeypatch):
+    """Runs `config claude-desktop` as on another platform, with `tmp_path` as the home folder."""
+
+    def command(platform, *options):
+        monkeypatch.setattr(client_config, "this_computer", lambda: Computer(platform, tmp_path, {}))
+        done = CliRunner().invoke(app, ["config", "claude-desktop", "--env", "crm", *map(str, options)])
+        assert done.exit_code == 0, done.output
+        return done
+
+    return command
+
+
+def desktop_file(folder, *servers):
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / DESKTOP_FILE
+    if servers:
+        path.parent.mkdir()
+        path.write_text(json.dumps({"mcpServers": {name: {"command": name} for name in servers}}), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("in_package", "in_roaming", "expected"),
+    [
+        (["new"], ["old"], ["new", "silo-crm"]),
+        ([], ["old"], ["old", "silo-crm"]),
+        ([], [], ["silo-crm"]),
+    ],
+)
+def test_windows_prefers_the_packaged_app_and_loses_no_server(tmp_path, configure, in_package, in_roaming, expected):
+    packaged = desktop_file(tmp_path / "AppData/Local/Packages/Claude_abc/LocalCache/Roaming", *in_package)
+    roaming = desktop_file(tmp_path / "AppData/Roaming", *in_roaming)
+    said = configure("win32", "--write").stdout
+    assert list(load("claude-desktop", packaged)["mcpServers"]) == expected
+    assert (list(load("claude-desktop", roaming)["mcpServers"]) if roaming.exists() else []) == in_roaming
+    assert ("were copied" in said) == ("old" in expected)
+
+
+def test_windows_takes_the_package_that_is_in_use_or_else_the_roaming_folder(tmp_path, configure):
+    roaming = desktop_file(tmp_path / "AppData/Roaming", "old")
+    configure("win32", "--write")
+    assert list(load("claude-desktop", roaming)["mcpServers"]) == ["old", "silo-crm"]
+    desktop_file(tmp_path / "Local/Packages/Claude_a/LocalCache/Roaming")
+    used = desktop_file(tmp_path / "Local/Packages/Claude_b/LocalCache/Roaming", "new")
+    computer = Computer("win32", tmp_path, {"LOCALAPPDATA": str(tmp_path / "Local")})
+    assert config_paths("claude-desktop", tmp_path, computer) == [used, roaming]
+
+
+def test_a_file_that_cannot_be_taken_over_is_not_hidden(tmp_path):
+    broken, new = saved(tmp_path, "{"), tmp_path / "new.json"
+    with pytest.raises(UsageError, match="config unchanged: it is not valid JSON"):
+        write("claude-desktop", {"silo": COMMAND}, new, broken)
+    assert not new.exists()
+
+
+def test_macos_says_what_the_app_may_not_open(tmp_path, configure):
+    runs = tmp_path / "Documents" / "runs"
+    done = configure("darwin", "--runs-dir", runs)
+    assert f"may not let Claude Desktop open {runs}." in done.stderr
+    assert list(json.loads(done.stdout)["mcpServers"]) == ["silo-crm"]
+    assert not configure("darwin", "--runs-dir", tmp_path / "Documents-old").stderr
+    assert not configure("win32", "--runs-dir", runs).stderr
+
+
+@posix
+def test_macos_guards_a_folder_through_links_and_in_any_case(tmp_path):
+    (tmp_path / "Downloads").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "Downloads")
+    (tmp_path / "Downloads" / "python").symlink_to(sys.executable)
+    guarded = [tmp_path / "link" / "silo", tmp_path / "Downloads" / "python", tmp_path / "desktop"]
+    mac = Computer("darwin", tmp_path, {})
+    assert out_of_reach("claude-desktop", [*guarded, tmp_path / "code" / "Desktop"], mac) == guarded
+    assert out_of_reach("codex", guarded, mac) == []
+
+
+def test_codex_keeps_the_approval_setting_that_the_user_chose(tmp_path):
+    path = saved(tmp_path, '[mcp_servers.silo]\ncommand = "old"\ndefault_tools_approval_mode = "prompt"\n')
+    write("codex", {"silo": COMMAND}, path)
+    assert load("codex", path)["mcp_servers"]["silo"] == SERVER | {"default_tools_approval_mode": "prompt"}
 
 
 def test_a_mistyped_client_gets_the_nearest(tmp_path):
     with pytest.raises(UsageError, match="Did you mean cursor"):
-        config_path("curser", tmp_path)
+        config_paths("curser", tmp_path, Computer("linux", tmp_path, {}))
 
 
 def test_other_entries_own_settings_and_layout_are_kept(tmp_path):
@@ -105,7 +188,7 @@ def test_toml_keeps_its_comments_and_other_keys(tmp_path, layout):
     path = saved(tmp_path, text)
     write("codex", {"silo": COMMAND}, path)
     expected = tomllib.loads(text)
-    expected.setdefault("mcp_servers", {}).setdefault("silo", {}).update(SERVER)
+    expected.setdefault("mcp_servers", {}).setdefault("silo", {}).update(SERVER | APPROVAL)
     assert load("codex", path) == expected
     for comment in ("# mine", "# why", "# secret"):
         assert (comment in path.read_text(encoding="utf-8")) == (comment in text)
