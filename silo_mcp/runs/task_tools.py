@@ -34,6 +34,14 @@ def submit_answer(_: None, answer: str) -> None:
 PARAMETERS = {tool.__name__: Parameters(tool, True, ("USD",), read_only=True) for tool in (get_task, submit_answer)}
 
 
+def annotations(tool: str, *, pinned: bool) -> dict[str, bool]:
+    """For either of the two, or `ask_user`. Clients take a tool with none for one that may destroy things anywhere.
+
+    `get_task` only reads where it cannot begin another run. None of them changes a record, and every run is kept.
+    """
+    return {"readOnlyHint": pinned and tool == "get_task", "destructiveHint": False, "openWorldHint": False}
+
+
 def read_arguments(tool: str, arguments: Json) -> dict[str, Any]:
     """The keyword arguments of a call to one of the two. Raises `InvalidInput`."""
     if isinstance(arguments, dict) and type(arguments.get("answer")) in (int, float):

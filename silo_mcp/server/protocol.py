@@ -21,6 +21,9 @@ from silo_mcp.text import one_line
 from silo_mcp.world.errors import ToolError
 from silo_mcp.world.servers import TASK_SERVER
 
+# Claude Code moves a result of over 50,000 characters to a file, unless its tool asks for more. This is its most.
+_WHOLE_RESULTS = {"claude-code": {"anthropic/maxResultSizeChars": 500_000}}
+
 
 class _ChangingServer(Server[Any]):
     """It says in the handshake that its list of tools may change."""
@@ -58,21 +61,29 @@ def build_server(
                 session.close()
 
     @lru_cache(maxsize=64)
-    def listing(offered: tuple[str, ...], user: chat.UserKind | None) -> dict[str, Any]:
+    def listing(offered: tuple[str, ...], user: chat.UserKind | None, client: str | None) -> dict[str, Any]:
         ours = task_tools.describe(task_is_fixed=bool(settings.task_id), pinned=bool(pinned_session))
         ours += [chat.describe(environment.options.topics, user)] if user else []
+        ours = [
+            tool | {"annotations": task_tools.annotations(tool["name"], pinned=bool(pinned_session))} for tool in ours
+        ]
         tools = [environment.tools[name] for name in offered]
         if server_name:
             listed = [tool.listed() | {"name": tool.own_name} for tool in tools if tool.server == server_name]
         else:
             listed = [tool.listed() for tool in tools]
-        return {"tools": [*ours, *listed] if has_task_tools else listed}
+        listed = [*ours, *listed] if has_task_tools else listed
+        if wishes := _WHOLE_RESULTS.get(client or ""):
+            listed = [tool | {"_meta": wishes | (tool.get("_meta") or {})} for tool in listed]
+        return {"tools": listed}
 
     async def list_tools(context: Context, params: Any) -> Any:
         session = session_of(context)
         if may_change:
             session.on_tools_changed[server_name] = context.session.send_tool_list_changed
-        return types.ListToolsResult.model_validate(listing(tuple(session.offered), session.user_kind))
+        _meet(session, context)
+        client = session.client["name"] if session.client else None
+        return types.ListToolsResult.model_validate(listing(tuple(session.offered), session.user_kind, client))
 
     async def listen(context: Context, params: types.SubscriptionsListenRequestParams) -> Any:
         return await ListenHandler(session_of(context).changes)(context, params)

@@ -74,10 +74,11 @@ class Session:
             return servers[server].instructions
         options = self.environment.options
         prompt = self.run.prompt if self.run else self._host and self._host.prompt
-        ours = [f"Your task: {prompt}" if prompt else HOW_TO_START, HOW_TO_FINISH] if self.settings.task_tools else []
-        if ours and prompt and self.user_kind:
-            ours.insert(1, HOW_TO_TALK)
-        own = [options.instructions] if options.instructions is not None and not server else [options.policy, *ours]
+        # Codex shows only the first line, and Claude Code 2,048 characters. `get_task` gives all the rest again.
+        ours = [f"{HOW_TO_START} {HOW_TO_FINISH}"] if self.settings.task_tools else []
+        if ours and prompt:
+            ours += [*[HOW_TO_TALK] * bool(self.user_kind), f"Your task: {prompt}"]
+        own = [options.instructions] if options.instructions is not None and not server else [*ours, options.policy]
         if not server:
             named = [servers[name] for name in self.environment.server_names(self.offered, task_tools=False)]
             own += [

@@ -34,7 +34,7 @@ async def relay(clients):
     assert listed == {"mail": ["search", "send"], "chat": ["search", "post"], "silo": OURS}
     mail, chat, ours = clients["mail"], clients["chat"], clients["silo"]
     assert (mail.server_info.name, mail.instructions, chat.instructions) == ("acme-mail", "Mail is private.", None)
-    assert ours.instructions.startswith("Keep messages short.")
+    assert ours.instructions.endswith("Keep messages short.")
     assert mail.server_capabilities.prompts is None
     await call(ours, "get_task", **({"taskId": "RELAY"} if "Your task" not in ours.instructions else {}))
     [found] = json.loads((await mail.call_tool("search", {"query": "door"})).content[0].text)

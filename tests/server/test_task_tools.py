@@ -1,6 +1,9 @@
 import anyio
 import pytest
+from mcp import Client
+from mcp_types import Implementation
 
+from silo_mcp import open_run
 from tests.serving import FAULTY, RawStdio, call, runs_in, stdio_client, trace_of, verdict
 from tests.support import DESK, eventually, read_json, silo
 
@@ -31,6 +34,36 @@ async def test_two_tasks_on_one_connection_get_two_fresh_worlds(runs_dir):
     assert not verdict(runs_dir, first["runId"])["passed"]
     assert verdict(runs_dir, second["runId"])["passed"]
     assert len(runs_in(runs_dir)) == 3
+
+
+async def test_get_task_is_read_only_where_it_cannot_begin_another_run(runs_dir):
+    async def hints(client):
+        async with client:
+            tools = (await client.list_tools()).tools
+        ours = {tool.name: tool.annotations for tool in tools if tool.name in ("get_task", "submit_answer", "ask_user")}
+        assert {(one.destructive_hint, one.open_world_hint) for one in ours.values()} == {(False, False)}
+        return {name: one.read_only_hint for name, one in ours.items()}
+
+    assert await hints(stdio_client(runs_dir, *WORLD)) == {"get_task": False, "submit_answer": False}
+    with open_run("crm", "TASK-023") as run:
+        assert await hints(Client(run.mcp_url)) == {"get_task": True, "submit_answer": False, "ask_user": False}
+
+
+async def test_the_first_line_of_the_instructions_says_how_to_start_and_finish():
+    with open_run("company", "payment-run") as run:
+        async with Client(run.mcp_url) as client:
+            first = client.instructions.partition("\n")[0]
+            assert "get_task" in first and "submit_answer" in first and run.prompt in client.instructions
+
+
+@pytest.mark.parametrize(
+    ("name", "meta"), [("claude-code", {"anthropic/maxResultSizeChars": 500_000}), ("other", None)]
+)
+async def test_only_claude_code_is_asked_to_keep_results_whole(name, meta):
+    with open_run("crm", "TASK-002") as run:
+        async with Client(run.mcp_url, client_info=Implementation(name=name, version="1")) as client:
+            tools = (await client.list_tools()).tools
+    assert [tool.meta for tool in tools] == [meta] * len(tools) != []
 
 
 async def test_the_call_after_the_budget_ends_the_run_and_fails_it(runs_dir):
