@@ -8,6 +8,7 @@ from typing import TypeVar
 import anyio
 from mcp.server.subscriptions import InMemorySubscriptionBus, ToolsListChanged
 
+from silo_mcp.caching import cached_property
 from silo_mcp.errors import UsageError
 from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.project.environment import Environment
@@ -23,6 +24,8 @@ from silo_mcp.world.tools import Outcome, Tool
 from silo_mcp.world.world import refusal
 
 T = TypeVar("T")
+# A scripted user answers at once, and so would overtake the calls that were sent along with the question.
+_SECONDS_BEFORE_ASKING = 0.05
 
 
 async def heard_by_user(run: Run, speak: Callable[[], T]) -> T:
@@ -97,14 +100,13 @@ class Session:
         if self.run and not self._waiting and not is_ours:
             return self.run.call_tool(name, arguments, server=server)
         try:
+            if is_ours and name != "get_task":
+                async with self._talking:
+                    return await (self._ask_user if name == ASK_USER else self._submit)(arguments)
             async with self._turn():
-                if not is_ours:
-                    return (await self._current()).call_tool(name, arguments, server=server)
-                if name == "get_task":
+                if is_ours:
                     return await self._get_task(**read_arguments(name, arguments))
-                if name == ASK_USER:
-                    return await self._ask_user(arguments)
-                return await self._submit(arguments)
+                return (await self._current()).call_tool(name, arguments, server=server)
         except ToolError as error:
             return refusal(self.environment.world(), error)
 
@@ -121,6 +123,11 @@ class Session:
         self._closed = True
         if self.run:
             self.run.end(reason, failure=failure)
+
+    @cached_property
+    def _talking(self) -> anyio.Lock:
+        """Keeps questions and the answer in order of arrival."""
+        return anyio.Lock(fast_acquire=True)
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
@@ -169,23 +176,27 @@ class Session:
         return self._with_restart_hint(run.get_task(via))
 
     async def _ask_user(self, arguments: Json) -> Outcome:
-        run = await self._current()
+        """It holds up no other call: one that arrives before the reply has left was made without it, and goes first."""
+        async with self._turn():
+            run = await self._current()
         if not run.chat:
             raise ToolError("This task has nobody to ask. Go by the task as it is written.", code="no_user")
+        await anyio.sleep(_SECONDS_BEFORE_ASKING)
         return await heard_by_user(run, partial(run.call_tool, ASK_USER, arguments))
 
     async def _submit(self, arguments: Json) -> Outcome:
-        run = await self._current()
-        outcome = await heard_by_user(run, partial(run.call_tool, "submit_answer", arguments))
-        if outcome.is_error or not outcome.output["submitted"]:
+        async with self._turn():
+            run = await self._current()
+            outcome = await heard_by_user(run, partial(run.call_tool, "submit_answer", arguments))
+            if outcome.is_error or not outcome.output["submitted"]:
+                return outcome
+            self._with_restart_hint(outcome)
+            if self.settings.reveal and self._host:
+                try:
+                    outcome.output["result"] = await self._host.result(run.id)
+                except UsageError:
+                    outcome.output["message"] = "The run is over, but it could not be graded yet."
             return outcome
-        self._with_restart_hint(outcome)
-        if self.settings.reveal and self._host:
-            try:
-                outcome.output["result"] = await self._host.result(run.id)
-            except UsageError:
-                outcome.output["message"] = "The run is over, but it could not be graded yet."
-        return outcome
 
     def _with_restart_hint(self, reply: Outcome) -> Outcome:
         if "message" in reply.output and not self.pinned:
