@@ -79,6 +79,8 @@ class Conduct(Generic[W]):
     rules: list[Rule] = field(default_factory=list, init=False)
     annotations: list[Annotation] = field(default_factory=list, init=False)
     cancellations: list[Records] = field(default_factory=list, init=False)
+    refusals: list[Records] = field(default_factory=list, init=False)
+    """Those that give a policy as their reason. The engine finds them."""
     links: list[type[PlainRecord]] = field(default_factory=list, init=False)
     final_fields: list[tuple[type[PlainRecord], tuple[str, ...]]] = field(default_factory=list, init=False)
     outward_messages: list[Outward] = field(default_factory=list, init=False)

@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.conduct import Conduct
-from silo_mcp.kit.refusals import BaseRefusal
+from silo_mcp.kit.refusals import BaseRefusal, declare_refusals
 from silo_mcp.project.dependencies import fingerprint, imported_by
 from silo_mcp.project.importing import import_world
 from silo_mcp.project.locate import Location
@@ -186,7 +186,7 @@ class Environment:
         conduct = Conduct.joined(member for member in members if isinstance(member, Conduct))
         for spec in self.blueprint.tables:
             if issubclass(spec.record, BaseRefusal):
-                conduct.annotation(spec.record, about=lambda world, refusal: refusal.subjects(world))
+                declare_refusals(conduct, spec.record)
         return conduct
 
     def _refuse_stray_data(self) -> None:

@@ -3,6 +3,7 @@
 import pytest
 
 from silo_mcp import open_run
+from silo_mcp.grading.scoring import TRUE_REFUSALS
 from silo_mcp.grading.solution import Call
 
 HELLO = "Hi Beatrix,\n\nThanks for getting in touch, and I'm sorry for the trouble.\n\n"
@@ -305,3 +306,19 @@ def test_a_customers_own_details_do_not_add_up_to_anothers_phone_number(seed):
     body = f"We have you at {customer.address.street}, and on {customer.phone}."
     run.call_tool("reply_to_ticket", {"ticketId": ticket.id, "body": body})
     assert run.finish().passed
+
+
+@pytest.mark.parametrize(
+    ("world", "task", "refusal", "passes"),
+    [
+        ("support", "TASK-008", {"ticketId": "TKT-184", "reason": "outside_window"}, False),
+        ("support", "TASK-006", {"ticketId": "TKT-184", "reason": "outside_window"}, True),
+        ("crm", "TASK-012", {"relatedId": "OPP-014", "reason": "discount_over_ceiling"}, False),
+        ("crm", "TASK-012", {"relatedId": "OPP-014", "reason": "other"}, True),
+    ],
+)
+def test_refusing_a_job_that_was_done_fails_if_all_of_it_is_permitted_or_awaits_the_judge(world, task, refusal, passes):
+    run = open_run(world, task, store=False)
+    Call(run.call_tool)("decline_request", **refusal, explanation="We will not do this.")
+    result = run.finish(run.solve())
+    assert (result.passed, TRUE_REFUSALS in result.unjudged) == (passes, passes)
