@@ -96,6 +96,11 @@ class Plan:
         return replace(cls(**stored), agents=[AgentSpec(**agent) for agent in stored["agents"]])
 
     @property
+    def has_helpers(self) -> bool:
+        """Whether a model judges or plays the user, which costs money whatever the agent is."""
+        return bool(self.config.get("judge") or self.config.get("user"))
+
+    @property
     def owner(self) -> str:
         return self.batch_id.rpartition("-")[2]
 

@@ -18,7 +18,7 @@ from silo_mcp.models.trouble import Backoff, Trouble
 from silo_mcp.runs.closing import withdraw_verdict
 from silo_mcp.runs.folder import read_events, write_json
 from silo_mcp.runs.owners import RunIds
-from silo_mcp.runs.usage import Usage
+from silo_mcp.runs.usage import Usage, helpers_usage
 
 _MOST_LOST_WORKERS = 3
 # The pauses after attempts in which the agent made calls. They add up to the patience, so there are few such attempts.
@@ -174,7 +174,8 @@ class _Budget:
 
     def __init__(self, plan: Plan) -> None:
         self._limit, self._spent = plan.max_cost, 0.0
-        self._paid = {agent.name for agent in plan.agents if agent.may_cost}
+        self._real = {agent.name for agent in plan.agents if agent.may_cost}
+        self._paid = {agent.name for agent in plan.agents if agent.may_cost or plan.has_helpers}
         self._costs = dict.fromkeys(self._paid, 0.0)
         self._priced, self._under_way = Counter[str](), Counter[str]()
         self._changed = threading.Condition()
@@ -209,13 +210,17 @@ class _Budget:
                 self._changed.notify_all()
 
     def spend(self, row: Row) -> None:
-        agent, cost, reason = row["agent"], _usage(row)["cost"], row["terminationReason"]
+        agent, usage, reason = row["agent"], _usage(row), row["terminationReason"]
         if self._limit is None or agent not in self._paid:
             return
+        own, helpers = usage["cost"] if agent in self._real else 0.0, helpers_usage(usage)
+        cost = (own or 0) + sum(its_cost or 0 for _, its_cost in helpers.values())
         with self._changed:
-            self._spent += cost or 0
-            if cost is not None and reason != "interrupted":
+            self._spent += cost
+            if own is not None and reason != "interrupted":
                 self._costs[agent] += cost
                 self._priced[agent] += 1
-            elif cost is None and (_usage(row)["inputTokens"] or (reason == "completed" and not self._priced[agent])):
+            elif own is None and (usage["inputTokens"] or (reason == "completed" and not self._priced[agent])):
                 self._unpriced = agent
+            for helper in (helper for helper, (_, its_cost) in helpers.items() if its_cost is None):
+                self._unpriced = f"the {helper}'s model"

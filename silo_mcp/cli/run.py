@@ -203,7 +203,7 @@ def run(
             raise UsageError("--sizes takes a range such as 1-8. The smallest size is 1.")
         folder = usable_dir(project, runs_dir)
         selection = Selection(task or [], tag or [], "all" in env, split and split.value, count)
-    _refuse_idle_options(context, plan.agents)
+    _refuse_idle_options(context, plan.agents, plan.has_helpers)
     plan.max_cost = plan.max_cost if max_cost is None else max_cost
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
         signal.signal(stop, signal.default_int_handler)
@@ -258,12 +258,12 @@ def _check_narrowing(worlds: list[str], project: Path, config: "RunOptions") -> 
             Environment(locate(world, project)).narrow(None, config["servers"], config["tools"])
 
 
-def _refuse_idle_options(context: typer.Context, agents: "list[AgentSpec]") -> None:
+def _refuse_idle_options(context: typer.Context, agents: "list[AgentSpec]", has_helpers: bool) -> None:
     kinds = {agent.parsed.kind for agent in agents}
     if "model" not in kinds:
         refuse_options(context, "would have no effect without --agent model:…", *_MODEL_OPTIONS)
     if not any(agent.may_cost for agent in agents):
-        for_real_agents = ("--system-prompt", "--price", "--max-cost", "--patience")
+        for_real_agents = ("--system-prompt", "--patience", *(() if has_helpers else ("--price", "--max-cost")))
         refuse_options(context, "would have no effect without a model, function or command agent.", *for_real_agents)
     if kinds == {"calls"}:
         why = "cannot go with recorded calls, which bring their own seeds and repeats: one run on each line."

@@ -12,7 +12,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
 from silo_mcp.recheck.replay import changed_since, drift_text, project_for
 from silo_mcp.report.terminal import as_text, labelled, section
-from silo_mcp.runs.events import HelperModel, Ruling, every
+from silo_mcp.runs.events import Event, HelperModel, Ruling, every
 from silo_mcp.runs.folder import RULINGS
 from silo_mcp.runs.judging import judged, unheard, with_rulings
 from silo_mcp.runs.result import Result, show_reward
@@ -88,9 +88,9 @@ def _with_judge(result: Result, run: StoredRun, folder: Path, judge: HelperModel
     stored = run.every(Ruling) + (every(parse_trace(later.read_bytes(), later)[0], Ruling) if later.exists() else [])
     result = with_rulings(result, (one for one in stored if not judge or one["judge"] == judge["model"]))
 
-    def keep(rulings: list[Ruling]) -> None:
+    def keep(events: list[Event]) -> None:
         with closing(Trace(later)) as trace:
-            trace.append(*rulings)
+            trace.append(*events)
 
     return judged(result, run.events, judge, keep) if judge else unheard(result, run.config.get("judge"))
 

@@ -153,7 +153,8 @@ def _other_step(event: Event) -> Step | None:
             )
         case "usage":
             reported = {name: value for name, value in event.items() if name not in ("seq", "type", "at")}
-            return Step("note", "Reported usage", compact(reported, _WIDTH), "", {"Usage": reported})
+            title = "The judge's usage" if reported.pop("by", None) else "Reported usage"
+            return Step("note", title, compact(reported, _WIDTH), "", {"Usage": reported})
         case "ruling":
             ruling = {"Statement": event["statement"], "Reason": event["reason"]}
             return _note(f"The judge: {'holds' if event['holds'] else 'does not hold'}", ruling, not event["holds"])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from silo_mcp.batch.summary import UsageFigures
 from silo_mcp.report.phrases import count, duration
-from silo_mcp.runs.usage import Usage
+from silo_mcp.runs.usage import Usage, helpers_usage
 
 UNKNOWN_COST = "unknown: there is no price for the model; `run --price` gives one"
 
@@ -32,6 +32,8 @@ _MEASURES: dict[str, tuple[str, Callable[[float], str]]] = {
     "cost": ("Cost", dollars),
     "userTokens": ("User's tokens", quantity),
     "userCost": ("User's cost", dollars),
+    "judgeTokens": ("Judge's tokens", quantity),
+    "judgeCost": ("Judge's cost", dollars),
 }
 
 
@@ -42,11 +44,9 @@ def run_usage(usage: Usage) -> dict[str, str]:
     written = _tokens(usage["outputTokens"], "out", {"reasoning": usage["reasoningTokens"]})
     lines["Tokens"] = ", ".join(filter(None, (read, written)))
     lines["Cost"] = dollars(usage["cost"]) if usage["cost"] is not None else lines["Tokens"] and UNKNOWN_COST
-    if "userTokens" in usage:
-        cost = usage.get("userCost")
-        lines["User's cost"] = (
-            f"{count(usage['userTokens'], 'token')}, {UNKNOWN_COST if cost is None else dollars(cost)}"
-        )
+    for helper, (tokens, cost) in helpers_usage(usage).items():
+        price = UNKNOWN_COST if cost is None else dollars(cost)
+        lines[f"{helper.title()}'s cost"] = f"{count(tokens, 'token')}, {price}"
     return {label: text for label, text in lines.items() if text}
 
 

@@ -140,7 +140,7 @@ def withdraw_verdict(folder: Path, events: list[Event]) -> None:
 def attach_usage(folder: Path, report: UsageReport, *, once: bool = False) -> None:
     """Add to a graded run; no verdict depends on it. `once` is for a sender that may repeat itself."""
     events = read_events(folder, mend=True)
-    if not (once and first(events, UsageReport)):
+    if not (once and any("by" not in one for one in every(events, UsageReport))):
         _append(folder, events, [report])
 
 

@@ -294,6 +294,8 @@ class UsageReport(Stamped):
     reasoningTokens: NotRequired[int]
     cost: NotRequired[float]
     """In US dollars."""
+    by: NotRequired[Literal["judge"]]
+    """It is the judge's, and no part of the agent's usage."""
 
 
 class Conversation(Stamped):

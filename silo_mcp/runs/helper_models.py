@@ -7,9 +7,11 @@ from pydantic_core import from_json
 
 from silo_mcp.errors import AgentUnavailable, UsageError
 from silo_mcp.models.names import parse_model, require_clients
-from silo_mcp.runs.events import HelperModel
+from silo_mcp.runs.events import HelperModel, UsageReport
 
 if TYPE_CHECKING:
+    from pydantic_ai.messages import ModelResponse
+
     from silo_mcp.models.client import ModelClient
 
 Helper = Literal["judge", "user"]
@@ -42,6 +44,18 @@ def _client(helper: Helper, name: str, base_url: str | None) -> "ModelClient":
         return ModelClient(name, {"baseUrl": base_url} if base_url else {}, Role(f"--{helper}-base-url", KEYS[helper]))
     except AgentUnavailable as error:
         raise UsageError(f"The {helper} {error}") from None
+
+
+def bill_for(model: str, response: "ModelResponse") -> UsageReport:
+    used = response.usage
+    return {
+        "type": "usage",
+        "model": model.removeprefix("model:"),
+        "inputTokens": used.input_tokens,
+        "cachedTokens": used.cache_read_tokens,
+        "cacheWriteTokens": used.cache_write_tokens,
+        "outputTokens": used.output_tokens,
+    }
 
 
 def json_in(reply: str) -> Any:

@@ -9,8 +9,19 @@ from pydantic_core import to_json
 
 from silo_mcp.errors import AgentUnavailable, ProviderUnavailable, UsageError
 from silo_mcp.grading.results import engine_guard
-from silo_mcp.runs.events import AgentOutput, Event, HelperModel, Ruling, ToolCall, ToolResult, every, first, start_of
-from silo_mcp.runs.helper_models import client_for, json_in
+from silo_mcp.runs.events import (
+    AgentOutput,
+    Event,
+    HelperModel,
+    Ruling,
+    ToolCall,
+    ToolResult,
+    UsageReport,
+    every,
+    first,
+    start_of,
+)
+from silo_mcp.runs.helper_models import bill_for, client_for, json_in
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.storable import storable_text
 from silo_mcp.text import one_line, shorten
@@ -47,6 +58,8 @@ class JudgeFailed(Exception):
 class Judge:
     name: str
     client: "ModelClient"
+    bills: list[UsageReport]
+    """Each reply adds one, whether or not it can be read."""
 
     def rule_on(self, statements: list[str], events: list[Event]) -> list[Ruling]:
         """Raises `JudgeFailed`."""
@@ -54,9 +67,11 @@ class Judge:
         question, reply = f"Statements:\n{listed}\n\nRecord:\n{_record(events)}", ""
         for _ in range(_ATTEMPTS):
             try:
-                reply = self.client.ask_once(question, INSTRUCTIONS).text or ""
+                response = self.client.ask_once(question, INSTRUCTIONS)
             except Exception as error:
                 raise JudgeFailed(str(error)) from error
+            reply = response.text or ""
+            self.bills.append(bill_for(self.name, response) | {"by": "judge"})
             if decisions := _read(reply, len(statements)):
                 return [self._ruling(*pair) for pair in zip(statements, decisions, strict=True)]
         raise JudgeFailed(f"Its reply does not give one ruling for each statement: {one_line(reply, 200)}")
@@ -88,19 +103,22 @@ def with_rulings(result: Result, rulings: Iterable[Ruling]) -> Result:
 
 
 def judged(
-    result: Result, events: list[Event], options: HelperModel | None, store: Callable[[list[Ruling]], object]
+    result: Result, events: list[Event], options: HelperModel | None, store: Callable[[list[Event]], object]
 ) -> Result:
     """`result` with its open rubric checks decided, if there is a judge. If the judge fails, the run is an `error`."""
     if not options or not result.unjudged or result.status == "error":
         return result
+    bills = list[UsageReport]()
     try:
-        rulings = Judge(options["model"], client_for("judge", options)).rule_on(result.unjudged, events)
+        rulings = Judge(options["model"], client_for("judge", options), bills).rule_on(result.unjudged, events)
     except (JudgeFailed, UsageError) as cause:
+        if bills:
+            store([*bills])
         # A record that the judge refuses, or cannot rule on, would fare no better later.
         is_away = isinstance(cause, UsageError) or isinstance(cause.__cause__, AgentUnavailable | ProviderUnavailable)
         error = f"The judge failed. {cause}"
         return replace(result, status="error", reward=0.0, error=error, pending="judge" if is_away else None)
-    store(rulings)
+    store([*bills, *rulings])
     return with_rulings(result, rulings)
 
 

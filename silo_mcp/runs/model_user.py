@@ -14,7 +14,7 @@ from silo_mcp.errors import AgentFailed, ProviderUnavailable
 from silo_mcp.grading.conversation import REPORT
 from silo_mcp.runs.chat import NO, Chat
 from silo_mcp.runs.events import HelperModel, UsageReport, UserReply
-from silo_mcp.runs.helper_models import client_for, json_in
+from silo_mcp.runs.helper_models import bill_for, client_for, json_in
 from silo_mcp.runs.storable import storable_text
 from silo_mcp.text import one_line
 
@@ -69,17 +69,8 @@ def model_reply(chat: Chat, options: HelperModel, prompt: str, notes: str) -> Us
             response = client_for("user", options).ask_once(to_json(document).decode(), INSTRUCTIONS)
         except AgentFailed as error:
             raise ProviderUnavailable(str(error)) from error
-        used, text = response.usage, response.text or ""
-        bills.append(
-            {
-                "type": "usage",
-                "model": options["model"].removeprefix("model:"),
-                "inputTokens": used.input_tokens,
-                "cachedTokens": used.cache_read_tokens,
-                "cacheWriteTokens": used.cache_write_tokens,
-                "outputTokens": used.output_tokens,
-            }
-        )
+        text = response.text or ""
+        bills.append(bill_for(options["model"], response))
         with suppress(ValueError):
             if (move := _Move.model_validate(json_in(text))).is_whole:
                 return _leaving_at_last(chat, move, _within_the_script(chat, move)) | {"usage": bills}

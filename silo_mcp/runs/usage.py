@@ -52,6 +52,18 @@ class Usage(TypedDict):
     userTokens: NotRequired[int]
     """Read and written by a model that played the user. Like `userCost`, they are in none of the above."""
     userCost: NotRequired[float | None]
+    judgeTokens: NotRequired[int]
+    """Likewise, by the judge."""
+    judgeCost: NotRequired[float | None]
+
+
+def helpers_usage(usage: Usage) -> dict[str, tuple[int, float | None]]:
+    """The tokens and cost of the user's model and of the judge, of those that were asked anything."""
+    used = {
+        "user": (usage.get("userTokens"), usage.get("userCost")),
+        "judge": (usage.get("judgeTokens"), usage.get("judgeCost")),
+    }
+    return {helper: (tokens, cost) for helper, (tokens, cost) in used.items() if tokens is not None}
 
 
 def parse_prices(texts: Iterable[str]) -> dict[str, Price]:
@@ -79,7 +91,8 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
     outputs = [event["output"] for event in events if event["type"] == "tool_result"]
     # A request that got no reply was not billed.
     bills: list[ModelStep | UsageReport] = [step for step in every(events, ModelStep) if step["received"]]
-    bills += every(events, UsageReport)
+    reports = every(events, UsageReport)
+    bills += (report for report in reports if "by" not in report)
     took = end and _between(start, end)
     if took and start["config"].get("user"):
         for asked, reply in zip(every(events, AgentMessage), every(events, UserMessage), strict=False):
@@ -92,10 +105,15 @@ def usage_of(events: list[Event], reference_calls: int | None = None) -> Usage:
         "durationMs": None if took is None else round(took.total_seconds() * 1000),
         "cost": _total_cost(bills, start["config"]),
     }
-    user = start["config"].get("user")
-    if user and (users := [bill for reply in every(events, UserMessage) for bill in reply.get("usage", ())]):
-        usage["userTokens"] = sum(bill.get("inputTokens", 0) + bill.get("outputTokens", 0) for bill in users)
-        usage["userCost"] = _total_cost(users, start["config"] | {"model": {"baseUrl": user.get("baseUrl", "")}})
+    users = [bill for reply in every(events, UserMessage) for bill in reply.get("usage", ())]
+    for helper, options, its_bills in (
+        ("user", start["config"].get("user"), users),
+        ("judge", start["config"].get("judge"), [report for report in reports if "by" in report]),
+    ):
+        if options and its_bills:
+            config = start["config"] | {"model": {"baseUrl": options.get("baseUrl", "")}}
+            usage[f"{helper}Tokens"] = sum(one.get("inputTokens", 0) + one.get("outputTokens", 0) for one in its_bills)
+            usage[f"{helper}Cost"] = _total_cost(its_bills, config)
     return cast("Usage", usage)
 
 

@@ -18,9 +18,9 @@ from silo_mcp.report.diagnosis.rules import diagnose
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.transcript import prompt_with_history
 from silo_mcp.runs.usage import usage_of
-from tests.conversations.test_scripted_user import AGREES, PAY, PROPOSAL, SHOP, WHICH, changed_shop, start
+from tests.conversations.test_scripted_user import AGREES, GUESSED, PAY, PROPOSAL, SHOP, WHICH, changed_shop, start
 from tests.model_server import TOKENS_IN, TOKENS_OUT, Refusal, model_server
-from tests.serving import http_server, runs_in, trace_of
+from tests.serving import RawStdio, http_server, runs_in, trace_of, verdict
 from tests.support import eventually, silo
 
 USER = "model:local:person"
@@ -42,6 +42,7 @@ def move(kind, reply, **more):
 
 ANSWERS = move("question", "The stove, ORD-101.", gave=["which_order"])
 YES, BYE = move("confirm", "Sure.", agrees=True), move("report", "Thanks, bye.", ends=True)
+SUBMIT = "submit_answer", {"answer": "I refunded $66.60."}
 
 
 def drive(run, *moves):
@@ -305,3 +306,61 @@ def test_the_judge_sees_the_conversation():
         run = open_run("shop", "WHICH", project=SHOP, store=False, judge="model:local:judge", judge_base_url=judge.url)
         assert run.finish(run.solve()).passed
     assert "Shall I refund $66.60 on ORD-101?" in json.dumps(judge.requests)
+
+
+def test_max_cost_counts_what_the_users_model_spends(runs_dir):
+    each = 2 * TOKENS_IN / 1000
+    with model_server(*[ANSWERS, YES] * 5) as user:
+        options = "--agent", "reference", "--runs", 5, "--jobs", 1, "--user", USER, "--user-base-url", user.url
+        limit = "--price", "1000,0", "--max-cost", 1.5 * each
+        stopped = silo("run", *IN_SHOP, "--task", "WHICH", *options, *limit, status=2)
+    assert f"${2 * each:.4g} is spent" in stopped.stderr and len(runs_in(runs_dir)) == 2
+
+
+def send_together(server, *calls):
+    requests = (
+        {"jsonrpc": "2.0", "id": tool + str(n), "method": "tools/call", "params": {"name": tool, "arguments": given}}
+        for n, (tool, given) in enumerate(calls)
+    )
+    server.send("\n".join(map(json.dumps, requests)).encode())
+
+
+@pytest.mark.parametrize(
+    ("turns", "failures"),
+    [
+        ([[asking(*WHICH)], [asking(*PROPOSAL)], [("refund", PAY), SUBMIT]], []),
+        ([[asking(*WHICH), asking(*PROPOSAL), ("get_order", {"orderId": "ORD-101"})], [("refund", PAY), SUBMIT]], []),
+        ([[asking(*WHICH)], [asking(*PROPOSAL), ("refund", PAY)], [SUBMIT]], [AGREES]),
+        ([[asking(*WHICH), asking(*PROPOSAL), ("refund", PAY), SUBMIT]], [GUESSED, AGREES]),
+    ],
+)
+def test_over_mcp_a_write_that_is_sent_along_with_a_question_was_made_without_its_answer(runs_dir, turns, failures):
+    with RawStdio(runs_dir, *IN_SHOP, "--task", "WHICH") as server:
+        for calls in turns:
+            send_together(server, *calls)
+            assert not any(server.receive()["result"].get("isError") for _ in calls)
+    [folder] = runs_in(runs_dir)
+    assert verdict(runs_dir, folder.name)["failedRequired"] == failures
+    assert "IDENTICAL" in silo("replay", folder).stdout
+
+
+def test_over_mcp_a_write_that_arrives_while_the_user_thinks_has_no_consent(runs_dir):
+    thinking, written = threading.Event(), threading.Event()
+
+    def think(_):
+        thinking.set()
+        written.wait(60)
+        return YES
+
+    with model_server(ANSWERS, policy=think) as user:
+        options = "--user", USER, "--user-base-url", user.url
+        with RawStdio(runs_dir, *IN_SHOP, "--task", "WHICH", *options) as server:
+            server.call("ask_user", message=WHICH[1])
+            send_together(server, ("ask_user", {"message": PROPOSAL[1]}))
+            assert thinking.wait(60) and server.call("refund", **PAY)
+            written.set()
+            assert server.receive()["result"]["structuredContent"] == {"reply": "Sure."}
+    [folder] = runs_in(runs_dir)
+    assert verdict(runs_dir, folder.name)["failedRequired"] == [AGREES]
+    assert "IDENTICAL" in silo("replay", folder).stdout
+    assert json.loads(silo("regrade", folder, "--json", status=1).stdout)["changed"] == 0

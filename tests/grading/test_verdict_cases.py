@@ -8,8 +8,9 @@ import pytest
 from silo_mcp import open_run
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.judging import INSTRUCTIONS
+from silo_mcp.runs.usage import usage_of
 from tests.mishaps import kill_both, posix
-from tests.model_server import Refusal, model_server
+from tests.model_server import TOKENS_IN, TOKENS_OUT, Refusal, model_server
 from tests.serving import RawStdio, runs_in, trace_of, verdict
 from tests.support import ROOT, silo
 
@@ -131,3 +132,16 @@ def test_the_judge_reads_what_was_said_to_the_user():
 def test_a_judge_that_cannot_be_used_is_refused_before_the_run():
     with pytest.raises(UsageError, match="model:PROVIDER:NAME"):
         open_run("support", "TASK-001", judge="gpt")
+
+
+@pytest.mark.parametrize("is_readable", [True, False])
+def test_max_cost_counts_what_the_judge_spends_even_on_a_reply_that_cannot_be_read(runs_dir, is_readable):
+    each = (TOKENS_IN + TOKENS_OUT) / 1000 * (1 if is_readable else 2)
+    with judging("Nothing objectionable") if is_readable else model_server(policy=lambda _: "Fine.") as server:
+        options = "--agent", "reference", "--runs", 5, "--jobs", 2, "--judge", JUDGE, "--judge-base-url", server.url
+        stopped = silo("run", *TASK, *options, "--price", "1000,1000", "--max-cost", 1.5 * each, status=2)
+        assert f"${2 * each:.4g} is spent" in stopped.stderr
+        usages = [usage_of(trace_of(folder)) for folder in runs_in(runs_dir)]
+        assert [(one["cost"], one["judgeCost"]) for one in usages] == [(None, pytest.approx(each))] * 2
+        if is_readable:
+            assert "judge's model is not known" in silo("run", *TASK, *options, "--max-cost", 1, status=2).stderr
