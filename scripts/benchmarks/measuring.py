@@ -5,7 +5,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
@@ -33,11 +33,14 @@ def timed(work: Callable[[], object], times: int = 1, cpu: Callable[[], float] =
     return Cost(wall / times, (cpu() - cpu_before) / times)
 
 
-def in_turns(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
-    """After a round to warm up: the median wall time, and the mean CPU time, which evens out a coarse clock."""
+def in_turns(
+    contenders: Mapping[str, Callable[[], Cost]], rounds: int, choose: Callable[[Iterable[float]], float] | None = None
+) -> dict[str, Cost]:
+    """After a round to warm up: the median wall time and the mean CPU time, or what `choose` picks of each."""
     samples = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds + 1)][1:]
+    of_wall, of_cpu = choose or median, choose or mean  # the mean evens out a coarse clock
     return {
-        name: Cost(median(one[name].wall for one in samples), mean(one[name].cpu for one in samples))
+        name: Cost(of_wall(one[name].wall for one in samples), of_cpu(one[name].cpu for one in samples))
         for name in contenders
     }
 

@@ -39,9 +39,6 @@ def many_at_once(folder: Path) -> Iterator[str]:
     yield row(f"{work}, CPU", duration(us.cpu), f"Inspect AI: {duration(them.cpu)}", f" | {cpu:.2f}×", "≥ 4×", cpu >= 4)
     beside = f"Inspect AI: {them.memory:.0f} MB"
     yield row(f"{work}, memory", f"{us.memory:.0f} MB", beside, f"{memory:.2f}× | ", "> 1×", memory > 1)
-    for limit in ("-S -n 256", "-n 256"):
-        use = _measure(["sh", "-c", f'ulimit {limit} && exec "$@"', "-", *ours(500)], 500)
-        yield row(f"500 model runs at once, `ulimit {limit}`", f"{duration(use.cpu)} of CPU, {use.memory:.0f} MB")
 
 
 def _measure(command: list[str], runs: int) -> _Use:

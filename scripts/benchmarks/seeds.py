@@ -25,7 +25,7 @@ Times = dict[str, float]
 """The mean CPU seconds of a rollout, by task."""
 
 
-def new_seeds(folder: Path, worlds: Sequence[str] = (), each_task: bool = False) -> Iterator[str]:
+def new_seeds(folder: Path, worlds: Sequence[str] = (), details: bool = False) -> Iterator[str]:
     release = _release()
     for world in worlds or locations(folder):
         today, then = _measure(world, release, folder)
@@ -38,7 +38,7 @@ def new_seeds(folder: Path, worlds: Sequence[str] = (), each_task: bool = False)
             slowest = max(new, key=today.__getitem__)
             work = f"New seeds, {world}, {len(new)} new tasks ({slowest} is slowest: {duration(today[slowest])})"
             yield row(work, duration(mean(today[task] for task in new)))
-        for task in today if each_task else ():
+        for task in today if details else ():
             work = f"{world} {task}"
             yield _beside(work, [task], today, then) if task in then else row(work, duration(today[task]))
 
