@@ -22,6 +22,7 @@ from silo_mcp.batch.plan import Job
 from silo_mcp.batch.pool import Pool, backoffs_for
 from silo_mcp.batch.upload import Upload, pack
 from silo_mcp.errors import UsageError
+from silo_mcp.extras import install_command
 from silo_mcp.models.trouble import Backoff
 from silo_mcp.runs.folder import RESULT
 
@@ -29,7 +30,7 @@ os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 try:
     import ray
 except ImportError:
-    raise UsageError("--ray needs an extra on every node. In a clone of silo-mcp: pip install '.[ray]'") from None
+    raise UsageError(f"--ray needs Ray on every node. For this one: {install_command('ray')}") from None
 
 _STOP_CHECK_INTERVAL = 0.25
 

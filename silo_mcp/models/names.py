@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from silo_mcp.errors import UsageError
+from silo_mcp.extras import install_command
 from silo_mcp.text import one_line
 
 
@@ -16,4 +17,4 @@ def parse_model(text: str) -> tuple[str, str]:
 
 def require_clients() -> None:
     if not find_spec("pydantic_ai"):
-        raise UsageError("Models need an extra. In a clone of silo-mcp: pip install '.[models]'")
+        raise UsageError(f"Models need more packages: {install_command('models')}")

@@ -12,6 +12,7 @@ from typing import Any
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.plays import Play
 from silo_mcp.authoring.validation.rules import UNAUDITED
+from silo_mcp.extras import install_command
 from silo_mcp.text import listing, one_line
 
 _MOST_IN_FULL = 30
@@ -84,7 +85,7 @@ class Report:
             lines.append(f"No call broke {_count(len(self.never_broken), 'rule')} of conduct; test that each can fire:")
             lines += [f"  {one_line(label, 200)}" for label in self.never_broken]
         if self.types == "unavailable":
-            lines.append("Types were not checked, as mypy is not installed: pip install mypy")
+            lines.append(f"Types were not checked, as mypy is not installed: {install_command('typecheck')}")
         return "\n".join(lines)
 
     def _finding_lines(self) -> Iterator[str]:
