@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field
 
-from silo_mcp.errors import AgentFailed, AuthorError
-from silo_mcp.text import listing
+from silo_mcp.errors import AgentFailed
+from silo_mcp.project.json_files import read_json_lines
 
 if TYPE_CHECKING:
     from silo_mcp.runs.run import Run
@@ -32,19 +32,8 @@ class Recording(BaseModel, coerce_numbers_to_str=True):
 
 def read_recordings(path: Path) -> list[Recording]:
     """Every line, checked before any is run."""
-    recordings = []
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise AuthorError("This is not UTF-8 text; save it as UTF-8.", path) from None
-    for number, line in enumerate(lines, 1):
-        try:
-            recordings += [Recording.model_validate_json(line)] if line.strip() else []
-        except ValidationError as error:
-            problems = (f"{'.'.join(map(str, one['loc'])) or 'The line'}: {one['msg']}." for one in error.errors())
-            shape = 'Each line is {"taskId": …, "calls": [{"tool": …, "arguments": {…}}], "output": …}.'
-            raise AuthorError(f"{listing(problems, 3, ' ')} {shape}", path, number) from None
-    return recordings
+    shape = 'Each line is {"taskId": …, "calls": [{"tool": …, "arguments": {…}}], "output": …}.'
+    return [recording for _, recording in read_json_lines(path, Recording.model_validate, shape)]
 
 
 def play_recording(recording: Recording, run: "Run") -> str | None:

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, NotRequired
 from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from silo_mcp.errors import AuthorError
+from silo_mcp.project.json_files import read_json_lines
 from silo_mcp.project.locate import Location
 from silo_mcp.redaction import REDACTED, redactor
 from silo_mcp.world.records import Json
@@ -44,18 +45,9 @@ def recording_files(location: Location) -> list[Path]:
 
 def read_recording(file: Path) -> Iterator[tuple[int, RecordedCall]]:
     """Each call with the number of its line. Raises `AuthorError` at one that is no call."""
-    reader = TypeAdapter(RecordedCall)
-    for number, line in enumerate(file.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            call = reader.validate_json(line)
-            if ("result" in call) == ("error" in call):
-                raise AuthorError("A recorded call has either a result or an error.", file, number)
-        except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "The line"
-            raise AuthorError(f"{where}: {first['msg']}.", file, number) from None
+    for number, call in read_json_lines(file, TypeAdapter(RecordedCall).validate_python):
+        if ("result" in call) == ("error" in call):
+            raise AuthorError("A recorded call has either a result or an error.", file, number)
         yield number, call
 
 

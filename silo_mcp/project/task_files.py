@@ -6,15 +6,15 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, ValidationError, model_validator
-from pydantic_core import from_json
+from pydantic import ConfigDict, Field, model_validator
 
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.grading.conversation import Fact, Says, ScriptedUser
 from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.task import user_of
-from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.project.json_files import read_json_lines
+from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import Model, python_names
 
@@ -76,18 +76,9 @@ class _Row(Model):
 
 
 def tasks_in(path: Path, base: type[GoldTask[Any]], currency: str) -> Iterator[type[GoldTask[Any]]]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise AuthorError("This is not UTF-8 text; save it as UTF-8.", path) from None
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
+    for number, members in read_json_lines(path, lambda data: _members(data, base, currency)):
         try:
-            yield type(base.__name__, (base,), _members(from_json(line), base, currency) | {"line": number})
-        except ValidationError as error:
-            problems = (f"{'.'.join(map(str, one['loc'])) or 'The line'}: {one['msg']}." for one in error.errors())
-            raise AuthorError(listing(problems, 3, " "), path, number) from None
+            yield type(base.__name__, (base,), members | {"line": number})
         except (ValueError, UsageError) as error:
             raise AuthorError(str(error), path, number) from None
 

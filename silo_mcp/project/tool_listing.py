@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from pydantic.alias_generators import to_camel
-from pydantic_core import from_json
 
 from silo_mcp.errors import AuthorError
+from silo_mcp.project.json_files import read_json
 from silo_mcp.text import one_line
 
 _HINTS = ("read_only_hint", "destructive_hint", "idempotent_hint", "open_world_hint")
@@ -16,10 +16,7 @@ _RESPELLED["meta"] = "_meta"
 
 def read_tool_listing(path: Path) -> list[dict[str, Any]]:
     """The tools in `{"tools": [...]}`, a whole JSON-RPC reply or a bare list. Each has a name and an `inputSchema`."""
-    try:
-        saved = from_json(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise AuthorError(f"This is not UTF-8 JSON: {error}", path) from error
+    saved = read_json(path)
     for wrapper in ("result", "tools"):
         if isinstance(saved, dict) and wrapper in saved:
             saved = saved[wrapper]

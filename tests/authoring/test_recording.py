@@ -119,7 +119,7 @@ def test_wildcards_unwritten_tools_and_broken_lines(project):
     (folder / "two.jsonl").write_text(f'{said("a", "Note 1: a")}\n\n{{"tool": 1}}', encoding="utf-8")
     [differs, broken] = mirror_findings(project)
     assert differs[0] == 2
-    assert broken == (3, "tool: Input should be a valid string.")
+    assert broken == (3, "tool: Input should be a valid string. arguments: Field required.")
 
 
 @pytest.mark.parametrize(
