@@ -1,5 +1,6 @@
 """What a task permits, and the guard that nothing else changed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -19,7 +20,7 @@ Breach = tuple[RowChange, FieldChange | None]
 """A change that nothing allows: a whole record added or removed, or one field."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Allowance:
     op: str
     rows: frozenset[tuple[type, Any]] = frozenset()
@@ -57,7 +58,7 @@ def may_add(
     require_fields(what, values)
 
     def fits(row: Any) -> bool:
-        return all(getattr(row, name) == value for name, value in values.items()) and (where is None or where(row))
+        return values.items() <= vars(row).items() and (where is None or where(row))
 
     return Allowance("add", kind=what, fits=fits, at_most=at_most)
 
@@ -81,6 +82,10 @@ def unpermitted(
     """Each net change that is neither allowed, nor bookkeeping, nor a slip that was cancelled."""
     breaches: list[Breach] = []
     additions: list[tuple[RowChange, PlainRecord]] = []
+    by_row = defaultdict[tuple[str, tuple[type, Any]], list[Allowance]](list)
+    for allowance in allowances:
+        for identity in allowance.rows:
+            by_row[allowance.op, identity].append(allowance)
     for row in changes:
         spec = after.blueprint.table(row.table)
         if spec.bookkeeping:
@@ -88,14 +93,15 @@ def unpermitted(
         if row.table == SCALARS:
             granted = [allowance for allowance in allowances if allowance.op == "set" and allowance.fields]
         else:
-            granted = [one for one in allowances if one.op == row.op and (spec.record, row.key) in one.rows]
+            granted = by_row[row.op, (spec.record, row.key)]
         if row.op == "update":
             paths = [_wire_path(spec.record, path) for one in granted for path in one.fields or ("*",)]
             old, new = before.table(row.table)[row.key], after.table(row.table)[row.key]
             for change in row.fields():
-                values = values_at(old, new, change.path)
+                if change.path in paths or any(_covers(one, change.path) for one in paths):
+                    continue
                 # Equal values can be stored differently, as Decimal 130.0 and 130.00 are.
-                if values and values[0] != values[1] and not any(_covers(one, change.path) for one in paths):
+                if (values := values_at(old, new, change.path)) and values[0] != values[1]:
                     breaches.append((row, change))
         elif row.op == "add" and not granted:
             record = after.table(row.table)[row.key]

@@ -21,20 +21,26 @@ class Dice(Random):
 
     def pick(self, options: Iterable[T]) -> T:
         """Any of `options`; the first on seed 0."""
-        return self.some(options, 1)[0]
+        options = _listed(options, 1)
+        return options[0] if self.plain else self.choice(options)
 
     def some(self, options: Iterable[T], count: int) -> list[T]:
         """`count` different `options`; the first ones on seed 0."""
-        if isinstance(options, set | frozenset):
-            raise TypeError("A set's order differs between processes; sort it first.")
-        options = list(options)
-        if len(options) < count:
-            raise ValueError(f"{count} wanted, but there are only {len(options)} to pick from.")
+        options = _listed(options, count)
         return options[:count] if self.plain else self.sample(options, count)
 
     def between(self, low: int, high: int, *, plain: int, step: int = 1) -> int:
         """A number from `low` to `high` inclusive; `plain` on seed 0."""
         return plain if self.plain else self.randrange(low, high + 1, step)
+
+
+def _listed(options: Iterable[T], wanted: int) -> list[T]:
+    if isinstance(options, set | frozenset):
+        raise TypeError("A set's order differs between processes; sort it first.")
+    options = list(options)
+    if len(options) < wanted:
+        raise ValueError(f"{wanted} wanted, but there are only {len(options)} to pick from.")
+    return options
 
 
 R = TypeVar("R", bound=PlainRecord)

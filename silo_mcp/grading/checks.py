@@ -18,8 +18,10 @@ R = TypeVar("R", bound=PlainRecord)
 Records = PlainRecord | Iterable[PlainRecord] | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Check:
+    """Only the function that makes one fills it in. A frozen class is several times as slow to make."""
+
     label: str
     kind: Literal["goal", "guard"]
     done: int
@@ -108,7 +110,8 @@ def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:
         return goal(label, False, detail="there is no such record")
     misses = _misses(record, values)
     check = goal(label, not misses, detail=f"{key_of(record)} {'; '.join(misses)}", about=record)
-    return replace(check, wrong=_wrong_fields([record], values)) if misses else check
+    check.wrong = _wrong_fields([record], values) if misses else ()
+    return check
 
 
 def goal_each(label: str, records: Iterable[R], done: Callable[[R], bool], *, what: str = "done") -> Check:
@@ -117,7 +120,8 @@ def goal_each(label: str, records: Iterable[R], done: Callable[[R], bool], *, wh
     missed = [record for record in records if not _as_bool(label, done(record))]
     detail = f"not {listing(str(key_of(record)) for record in missed)}"
     check = goal(label, len(records) - len(missed), of=len(records), what=what, detail=detail, about=missed)
-    return replace(check, subjects=tuple(records))
+    check.subjects = tuple(records)
+    return check
 
 
 def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **values: Any) -> Check:
@@ -130,7 +134,8 @@ def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **val
 
     check = goal_each(label, records, has_values, what=f"have {_described(table.record, values)}")
     left = (table.get(key_of(record)) for record in check.about)
-    return replace(check, wrong=_wrong_fields(filter(None, left), values)) if check.about else check
+    check.wrong = _wrong_fields(filter(None, left), values)
+    return check
 
 
 def expect_values(label: str, expected: Mapping[K, object], found: Mapping[K, object]) -> Check:
@@ -141,31 +146,32 @@ def expect_values(label: str, expected: Mapping[K, object], found: Mapping[K, ob
     )
     detail = listing(misses, separator="; ")
     check = goal(label, len(expected) - len(keys), of=len(expected), what="are right", detail=detail)
-    return replace(check, missed=tuple((key, found.get(key)) for key in keys)) if keys else check
+    check.missed = tuple((key, found.get(key)) for key in keys)
+    return check
 
 
 def expect_field(label: str, table: Table[R], field: str, expected: Mapping[Any, object]) -> Check:
     """A goal, with partial credit, that each record of `table` whose key is in `expected` has that value in `field`."""
     require_fields(table.record, [field])
     found = {key: getattr(table[key], field) for key in expected if key in table}
-    wrong = tuple(table[key] for key, value in found.items() if value != expected[key])
-    subjects = tuple(table[key] for key in found)
-    return replace(
-        expect_values(label, expected, found),
-        about=wrong,
-        subjects=subjects,
-        wrong=tuple((one, field) for one in wrong),
-    )
+    check = expect_values(label, expected, found)
+    check.about = tuple(table[key] for key, value in found.items() if value != expected[key])
+    check.subjects = tuple(table[key] for key in found)
+    check.wrong = tuple((one, field) for one in check.about)
+    return check
 
 
 def expect_added(label: str, table: Table[R], /, *, about: Records = None, **values: Any) -> Check:
     """A goal that the agent added a record with `values` to `table`. A miss says how those that it added differ."""
-    done, added = bool(table.added(**values)), table.added()
+    added = table.added()
+    if table.added(**values):
+        return goal(label, True, about=[*_all(about), *added])
     misses = listing((f"{key_of(record)} {'; '.join(_misses(record, values))}" for record in added), separator="; ")
     absent = f"no {noun_for(table.record.__name__)} was added"
     detail = misses or (f"{absent}, expected one with {_described(table.record, values)}" if values else absent)
-    check = goal(label, done, detail=detail, about=[*_all(about), *added])
-    return check if done else replace(check, unlike=_wrong_fields(added, values))
+    check = goal(label, False, detail=detail, about=[*_all(about), *added])
+    check.unlike = _wrong_fields(added, values)
+    return check
 
 
 def metric(name: str, value: float) -> Metric:

@@ -9,6 +9,7 @@ from silo_mcp.world.records import Json, to_json
 from silo_mcp.world.tools import Outcome, Tool
 
 ASK_USER = "ask_user"
+_SCALARS = frozenset((str, int, bool, type(None)))
 
 
 class CallFailed(Exception):
@@ -32,6 +33,8 @@ class Call:
 
     def attempt(self, tool: str, /, **arguments: Any) -> Outcome:
         """A call that is allowed to be refused: look at `.is_error` and `.output`."""
+        if _SCALARS.issuperset(map(type, arguments.values())):
+            return self._send(tool, arguments)
         given = to_json(arguments)
         return self._send(tool, _as_published(given, self._tools[tool]) if tool in self._tools else given)
 
@@ -46,8 +49,9 @@ class Call:
 
     def one(self, tool: str, /, having: dict[str, Any] | None = None, **arguments: Any) -> Any:
         """The only result of a listing tool whose fields equal `having`."""
-        wanted = to_json(having or {}).items()
-        rows = [row for row in self.all(tool, **arguments) if all(row[name] == value for name, value in wanted)]
+        rows = self.all(tool, **arguments)
+        for name, value in to_json(having or {}).items():
+            rows = [row for row in rows if row[name] == value]
         if len(rows) != 1:
             raise CallFailed(f"{tool} gave {len(rows)} results having {having}, not exactly one.")
         return rows[0]

@@ -1,6 +1,7 @@
 """Written rules that an agent must look up: their record, the tools that show them, and how a solution reads one."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -23,6 +24,12 @@ class PolicyTitle(Model):
     title: str
 
 
+@lru_cache(maxsize=1024)
+def _title(key: str, title: str) -> PolicyTitle:
+    """Nearly every run lists the same titles."""
+    return PolicyTitle(id=key, title=title)
+
+
 def policy_tools(
     *,
     list_description: str = "List the titles of the company's policies. Read one with get_policy.",
@@ -42,7 +49,7 @@ def policy_tools(
         offset: Offset = 0,
     ) -> Page[PolicyTitle]:
         found = search(world.table("Policy"), query, "title", "text")
-        return page((PolicyTitle(id=policy.id, title=policy.title) for policy in found), limit, offset)
+        return page([_title(policy.id, policy.title) for policy in found], limit, offset)
 
     def list_policies(world: World, limit: Limit = page_size, offset: Offset = 0) -> Page[PolicyTitle]:
         return search_policies(world, None, limit, offset)

@@ -232,10 +232,9 @@ class Table(Generic[R]):
         Those that it cancelled again, in a way that the world's conduct declares, are left out.
         """
         require_fields(self.record, values)
-        rows = [new for old, new in self._touched() if old is None and new is not None]
-        if is_slip := self._journal.is_slip:
-            rows = [row for row in rows if not is_slip(row)]
-        return [row for row in rows if all(getattr(row, field) == value for field, value in values.items())]
+        wanted, is_slip = values.items(), self._journal.is_slip
+        rows = [new for old, new in self._touched() if old is None and new is not None and wanted <= vars(new).items()]
+        return [row for row in rows if not is_slip(row)] if is_slip else rows
 
     def changed(self) -> list[R]:
         """In `verify`, on `after`: the records that now differ from the start, as they are now."""
