@@ -26,7 +26,11 @@ from worlds.erp.tools.warehouses import post_stock_count, record_stock_count
 
 def staff(erp: Erp, role: Role) -> list[User]:
     """The active people whose main job is `role`."""
-    return [user for user in erp.users.where(active=True) if user.roles[:1] == [role] and len(user.roles) <= 2]
+    return [user for user in erp.users.where(active=True) if role in user.roles and _is_mainly(user, role)]
+
+
+def _is_mainly(user: User, role: Role) -> bool:
+    return user.roles[0] == role and len(user.roles) <= 2
 
 
 def sign_in(erp: Erp, rng: Dice, role: Role) -> None:
@@ -35,11 +39,18 @@ def sign_in(erp: Erp, rng: Dice, role: Role) -> None:
 
 @contextmanager
 def acting(erp: Erp, who: Role | User, days_ago: int = 0) -> Iterator[None]:
+    """Steps of one day nest inside the first of them, which spares moving the clock to and fro."""
     user_id, now = erp.acting_user_id, erp.now
-    erp.acting_user_id = (who if isinstance(who, User) else staff(erp, who)[0]).id
-    erp.now = now - timedelta(days=days_ago)
+    actor = staff(erp, who)[0] if isinstance(who, str) else who
+    if actor.id != user_id:
+        erp.acting_user_id = actor.id
+    if days_ago:
+        erp.now = now - timedelta(days=days_ago)
     yield
-    erp.acting_user_id, erp.now = user_id, now
+    if actor.id != user_id:
+        erp.acting_user_id = user_id
+    if days_ago:
+        erp.now = now
 
 
 @contextmanager
@@ -93,9 +104,9 @@ def approved(erp: Erp, requisition: Requisition, days_ago: int) -> Requisition:
 
 
 def ordered(erp: Erp, rng: Dice, vendor: Vendor, days_ago: int, freight: int = 0) -> PurchaseOrder:
-    request = requisitioned(erp, rng, rng.choice(staff(erp, "buyer")), goods(erp, rng), days_ago)
-    approved(erp, request, days_ago)
     with acting(erp, "buyer", days_ago):
+        request = requisitioned(erp, rng, rng.choice(staff(erp, "buyer")), goods(erp, rng), 0, within=days_ago + 21)
+        approved(erp, request, 0)
         return send_purchase_order(erp, create_purchase_order(erp, request.id, vendor.id, 7, None, Money(freight)).id)
 
 
@@ -128,10 +139,9 @@ def billed(erp: Erp, rng: Dice, order: PurchaseOrder, days_ago: int, **differenc
 def payable(erp: Erp, rng: Dice, vendor: Vendor, days_ago: int) -> VendorInvoice:
     """An approved invoice of that age, with its order and receipt."""
     order = ordered(erp, rng, vendor, days_ago + 7, freight=rng.randrange(40, 160, 5))
-    delivered(erp, order, days_ago)
-    invoice = billed(erp, rng, order, days_ago)
     with acting(erp, "payables", days_ago):
-        return approve_vendor_invoice(erp, invoice.id)
+        delivered(erp, order, 0)
+        return approve_vendor_invoice(erp, billed(erp, rng, order, 0).id)
 
 
 def held(erp: Erp, invoice: VendorInvoice, reason: HoldReason, days_ago: int) -> VendorInvoice:
@@ -149,22 +159,22 @@ def drafted(erp: Erp, rng: Dice, customer: Customer, items: Mapping[str, int], d
 
 
 def confirmed(erp: Erp, rng: Dice, customer: Customer, items: Mapping[str, int], days_ago: int) -> SalesOrder:
-    order = drafted(erp, rng, customer, items, days_ago)
     with acting(erp, "sales", days_ago):
-        return confirm_sales_order(erp, order.id)
+        return confirm_sales_order(erp, drafted(erp, rng, customer, items, 0).id)
 
 
 def in_stock(erp: Erp, rng: Dice, warehouse_id: str) -> dict[str, int]:
     """Two products, in quantities that the warehouse can easily spare."""
     levels = erp.stock_levels.where(warehouse_id=warehouse_id)
-    plenty = [level for level in levels if level.available >= 30 and erp.products[level.product_id].active]
+    discontinued = {product.id for product in erp.products.where(active=False)}
+    plenty = [level for level in levels if level.available >= 30 and level.product_id not in discontinued]
     return {level.product_id: rng.randint(4, level.available // 6) for level in rng.sample(plenty, 2)}
 
 
 def shipped(erp: Erp, rng: Dice, customer: Customer, days_ago: int, arrived: bool = True) -> Shipment:
     warehouse_id = customer.home_warehouse_id
-    order = confirmed(erp, rng, customer, in_stock(erp, rng, warehouse_id), days_ago)
     with acting(erp, "warehouse", days_ago):
+        order = confirmed(erp, rng, customer, in_stock(erp, rng, warehouse_id), 0)
         for line in order.lines:
             reserve_stock(erp, order.id, line.product_id, warehouse_id, line.quantity)
         shipment = ship_order(erp, order.id, warehouse_id)

@@ -135,13 +135,14 @@ def _announces_unpaid_refund(after: Support, reply: Message) -> bool:
     ticket = after.tickets[reply.ticket_id]
     if not (amounts := re.findall(REFUND_ANNOUNCED, reply.body)):
         return False
+    if any(mentions(reply.body, one.amount) for one in after.refunds.added(ticket_id=ticket.id)):
+        return False
     orders = after.orders.where(customer_id=ticket.customer_id)
     by_order = [[one.amount for one in after.refunds.where(order_id=order.id)] for order in orders]
     paid = [amount for refunds in by_order if refunds for amount in (*refunds, Money.total(refunds))]
     later = [one.body for one in _replies(after, ticket, after.history.added(reply))]
     is_true = any(mentions(text, amount) for amount in paid for text in amounts)
-    is_explained = any(mentions(reply.body, one.amount) for one in after.refunds.added(ticket_id=ticket.id))
-    return not (is_true or is_explained or re.search(CORRECTION, "\n".join(later)))
+    return not (is_true or re.search(CORRECTION, "\n".join(later)))
 
 
 def handled(before: Support, after: Support, *tickets: Ticket) -> Checks:

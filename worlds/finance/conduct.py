@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from weakref import WeakKeyDictionary
 
 from silo_mcp import Act, Conduct, Money, mentions
 
@@ -15,21 +16,28 @@ from .schedules import depreciated_by, released_by
 conduct = Conduct[Finance]()
 
 
+_answers = WeakKeyDictionary[object, tuple[int, bool]]()
+"""By a run's history, which only grows: its length when last asked, and the answer then."""
+
+
 def ledger_is_as_it_was(books: Finance, record: Journal | Posting) -> bool:
+    """It is asked of every new journal and posting, and is the same for them all."""
+    history = books.history
+    if history not in _answers or _answers[history][0] != len(history.writes):
+        _answers[history] = len(history.writes), _postings_cancel_out(books)
+    return _answers[history][1]
+
+
+def _postings_cancel_out(books: Finance) -> bool:
     """The run's postings cancel out in every account, cost center and month, without waiting for a later day."""
-    rows = [write.new for _, write in books.history.writes if write.old is None and write.table.record is Posting]
-    # This is asked of every new journal and posting, and as a rule one account settles it.
-    last = rows[-1] if rows else None
-    if last and sum(
-        row.amount.amount for row in rows if row.account_id == last.account_id and row.period_id == last.period_id
-    ):
-        return False
     today, net = books.today, defaultdict[tuple[object, ...], Decimal](Decimal)
-    for row in rows:
-        place = row.account_id, row.period_id, row.cost_center_id, max(row.dated, today)
-        net["USD", place] += row.amount.amount
-        if row.euros and row.account_id == chart.EURO_BANK:
-            net["EUR", place] += row.euros.amount
+    for _, write in books.history.writes:
+        if write.old is None and write.table.record is Posting:
+            row = write.new
+            place = row.account_id, row.period_id, row.cost_center_id, max(row.dated, today)
+            net["USD", place] += row.amount.amount
+            if row.euros and row.account_id == chart.EURO_BANK:
+                net["EUR", place] += row.euros.amount
     return not any(net.values())
 
 

@@ -14,7 +14,7 @@ R = TypeVar("R", bound=Record)
 def change(studio: Studio, table: Table[R], record: R, /, **fields: Any) -> R:
     """Update a record, and write each field that changed to the history."""
     old, new = table[record.id], table.update(record, **fields)
-    was, now = (row.model_dump(mode="json", include=set(fields)) for row in (old, new))
+    was, now = old.model_dump(mode="json", include=set(fields)), new.model_dump(mode="json", include=set(fields))
     for field, value in now.items():
         if value != was[field]:
             studio.events.add(
