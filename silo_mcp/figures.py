@@ -322,6 +322,7 @@ def _is_negative(match: re.Match[str], leading: str, trailing: str, is_count: bo
 # A figure alone in a cell.
 
 _CELL_CURRENCY = r"US\$|[$€£¥₹]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])"
+_PLAIN_SIGNS = str.maketrans("−－，．０１２３４５６７８９", "--,.0123456789")
 _PLAIN_CELL = r"-?[0-9]+(\.(?:[0-9]{1,2}|[0-9]{4,}))?"
 
 
@@ -332,7 +333,7 @@ def cell_values(text: str) -> dict[str, Decimal]:
     parts = re.split(_CELL_CURRENCY, text, maxsplit=1)
     if len(parts) > 1 and all(re.search("[0-9]", part) for part in parts):  # 12€50 is not 1250.
         return {}
-    bare = " ".join("".join(parts).replace("−", "-").split())
+    bare = " ".join("".join(parts).translate(_PLAIN_SIGNS).split())
     negative = re.fullmatch(r"-(.*)|(.*)-|\((.*)\)", bare)
     digits = "".join(negative.groups("")) if negative else bare.removeprefix("+")
     return _values_by_mark(digits.strip(), "-" if negative else "")

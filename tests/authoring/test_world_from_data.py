@@ -174,6 +174,7 @@ def column_of(root, heading, cells, **told):
         ("total", ["1,234,567", "1,234", "n/a", ""], [1234567, 1234, None, None], "n/a was read as empty"),
         ("Account balance", ["1.125", " 2 "], [1.125, 2.0], ""),
         ("Number of seats", ["3", "0"], [3, 0], ""),
+        ("seats", ["１２", "1.3E+01"], [12, 13], "１２ was read as 12"),
         ("paid", ["Yes", "no", ""], [True, False, None], "Yes was read as True"),
         ("due", ["03/04/2026", "13/04/2026"], ["2026-04-03", "2026-04-13"], "03/04/2026 was read as 2026-04-03"),
         ("seen", ["3/16/2026 2:05 PM"], ["2026-03-16T14:05:00Z"], "was read as 2026-03-16T14:05:00Z"),
@@ -219,6 +220,12 @@ def test_what_only_looks_like_a_figure_stays_as_written(tmp_path, heading, cells
     assert note in notes if note else not notes
 
 
+def test_an_id_that_cannot_be_the_key_is_told(tmp_path):
+    table = inferred(tmp_path, "id,city\n7,Oslo\n7,Rome\n")
+    assert table.rows == [{"row_id": "1", "id": "7", "city": "Oslo"}, {"row_id": "2", "id": "7", "city": "Rome"}]
+    assert table.notes == ["row 3, column 'id': 7 is also in row 2, so that column is not the key."]
+
+
 def test_json_keeps_its_own_types_and_says_so(tmp_path):
     table = inferred(tmp_path, '[{"id": "7", "total": "1,234", "due": "2026-03-16"}]', ".json")
     assert table.rows == [{"id": "7", "total": "1,234", "due": "2026-03-16"}]
@@ -232,6 +239,7 @@ def test_json_keeps_its_own_types_and_says_so(tmp_path):
         ("total\n1045000,75\n980,10\n", "row 2 holds values, not headings"),
         ("id,total\nB-1,1045000,75\nB-2,980,10\n", "row 2 has '75' in column 3, which has no heading"),
         (",name,city\n0,Ada,Oslo\n1,Ben,Rome\n", "row 2 has '0' in column 1, which has no heading"),
+        ('"id,total"\n"B-1,5"\n', "Each row is one quoted cell"),
         ("id,total\n1.23457E+11,5\n", "a spreadsheet has rounded"),
     ],
 )

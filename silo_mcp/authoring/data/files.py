@@ -111,6 +111,10 @@ def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
         raise AuthorError(
             f"row {layout.start + 1} holds values, not headings: {shown}. Name each column in words.", path
         )
+    if len(header) == 1 and not is_column(header[0]) and any(mark in header[0] for mark in _DELIMITERS):
+        raise AuthorError(
+            f"Each row is one quoted cell, such as '{shown}'. Split it into columns and save again.", path
+        )
     if layout.titled:
         sheet.notes.append(f"The headings ({shown}) are in row {layout.start + 1}; what is above them was left out.")
     if short:

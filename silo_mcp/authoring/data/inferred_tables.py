@@ -105,8 +105,10 @@ def _table(attribute: str, noun: str, record: str, sheet: Sheet, reading: Readin
     for column, one in typed.items():
         for row in rows if one.values else ():
             row[column] = one.values[row[column]]
+    notes = [*sheet.notes, *(note for one in typed.values() for note in one.notes)]
     numbered = key is None and not map_keys
     if key is None:
+        notes += _why_no_key(sheet) if numbered else []
         key = identifier("id", columns) if "id" not in map(fold, columns) else identifier("row_id", columns)
         columns.insert(0, key)
         keys = map_keys or [str(number) for number in range(1, len(rows) + 1)]
@@ -116,7 +118,6 @@ def _table(attribute: str, noun: str, record: str, sheet: Sheet, reading: Readin
         values = [row.get(column) for row in rows]
         kind = typed[column].kind if column in typed else _kind_of(value for value in values if value is not None)
         fields[column] = InferredField(name, column, kind if rows else "str", None in values)
-    notes = [*sheet.notes, *(note for one in typed.values() for note in one.notes)]
     return InferredTable(attribute, noun, record, list(fields.values()), fields[key], rows, numbered, notes)
 
 
@@ -145,6 +146,17 @@ def _key_column(noun: str, columns: list[str], rows: list[dict[str, Any]], map_k
     likely = [column for name in own for column in columns if fold(column) == name]
     first = [column for column in columns[:1] if snake_case(column).rpartition("_")[2] in KEY_WORDS]
     return next(filter(identifies, likely + (columns if map_keys else first)), None)
+
+
+def _why_no_key(sheet: Sheet) -> list[str]:
+    for column in (column for column in sheet.columns if fold(column) == "id"):
+        places: dict[str, str] = {}
+        for row in sheet.rows:
+            if (value := row.values.get(column)) in (None, ""):
+                return [f"{row.cell(column)} is empty, so that column is not the key."]
+            if (first := places.setdefault(str(value), row.place)) != row.place:
+                return [f"{row.cell(column)} is also in {first}, so that column is not the key."]
+    return []
 
 
 def _kind_of(values: Iterable[Any]) -> str:

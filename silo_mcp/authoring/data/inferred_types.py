@@ -21,6 +21,7 @@ from silo_mcp.authoring.data.cells import (
 )
 from silo_mcp.authoring.data.files import Row, Sheet
 from silo_mcp.authoring.source import snake_case
+from silo_mcp.figures import cell_currencies
 
 KEY_WORDS = {"id", "key", "uuid", "sku", "code", "number", "no", "ref"}
 
@@ -31,9 +32,9 @@ _NAMES_A_LABEL = re.compile(
 )
 # 007, +4930123456, a card's number, 12E3, CAD-101 and 192.168.100.200.
 _LIKE_A_LABEL = re.compile(
-    r"\(?0[0-9].*|\+[0-9 ]{7,}|[0-9 ]{16,}|[0-9]+[eE][0-9]+|[A-Z]{3}-?[0-9]+|([0-9]+\.){3}[0-9]+"
+    r"\(?[0０]\d.*|\+[0-9 ]{7,}|[\d ]{16,}|[0-9]+[eE][0-9]+|[A-Z]{3}-?[0-9]+|([0-9]+\.){3}[0-9]+"
 )
-_MANY_DIGITS = re.compile(r"(?:[0-9] ?){9,}")
+_MANY_DIGITS = re.compile(r"(?:\d ?){9,}")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _WITH_A_UNIT = re.compile(r"[-+]?[0-9][0-9.,]*(\s?%|\s[^\W\d]{1,5})")
 _SAMPLE = 200
@@ -125,9 +126,9 @@ class _Guess:
             reason = f"looks like an id or a phone number, so the column stays text. {_RETYPE}"
             raise _StaysText(self._about(label or next(iter(self._rows)), reason))
         figures = self._read(self._number)
-        whole = all(figure.as_tuple().exponent == 0 for figure in figures.values())
-        # An amount may have cents, though none of these has.
-        kind = int if whole and not any(re.search(r"[^-+−()0-9\s.,'’]", text) for text in figures) else float
+        # 12.00 and $12 are amounts, and the next one may have cents.
+        whole = all(one.same_quantum(1) and not cell_currencies(text) for text, one in figures.items())
+        kind = int if whole else float
         typed = self._typed(kind.__name__, {text: kind(one) for text, one in figures.items()}, _PLAIN_NUMBER.fullmatch)
         if re.search(r"(^|_)date(_|$)|_(at|on)$", snake_case(self._column)) and all(map(DAY_NUMBER.fullmatch, figures)):
             advice = "stays a number. If it is a spreadsheet's day, format that column as dates before saving."
