@@ -11,7 +11,7 @@ from silo_mcp.report.terminal import as_text, labelled, section
 from silo_mcp.runs.result import show_reward
 from silo_mcp.runs.stored_run import StoredCall, StoredRun, driver
 from silo_mcp.text import one_line, seed_and_size
-from silo_mcp.world.diff import show_change
+from silo_mcp.world.diff import differences, net_changes, show_change
 
 _CALLS_SHOWN = 6
 
@@ -68,7 +68,10 @@ def runs_text(a: StoredRun, b: StoredRun, report: Mapping[str, Any]) -> str:
 
 
 def _start(run: StoredRun) -> tuple[object, ...]:
-    return run.environment, run.task_id, run.seed, run.size, run.start["changes"]
+    """By what was set up, not by the steps that did it, which differ between releases."""
+    rows = net_changes([(0, run.start["changes"])])
+    state = {(row.table, row.key): {path: new for path, _, new in differences(row.before, row.after)} for row in rows}
+    return run.environment, run.task_id, run.seed, run.size, state
 
 
 def _alike(a: StoredCall | None, b: StoredCall | None) -> bool:

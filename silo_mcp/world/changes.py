@@ -1,13 +1,13 @@
 """Writes as the trace stores them, and in order as checks see them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from silo_mcp.world.builder import Values
 from silo_mcp.world.diff import Change, Fields
-from silo_mcp.world.records import PlainRecord, key_of, python_names, require_fields
+from silo_mcp.world.records import Key, PlainRecord, key_of, python_names, require_fields
 from silo_mcp.world.table import Table, Write
 
 R = TypeVar("R", bound=PlainRecord)
@@ -31,6 +31,22 @@ def describe(write: Write) -> tuple[Change, Values]:
     before, after = _stored(old, fields), _stored(new, fields)
     change: Change = {"table": table, "id": key, "op": "update", "before": before, "after": after}
     return change, _read_back(write, after, fields)
+
+
+def folded(writes: Iterable[Write]) -> list[Write]:
+    """Fewer writes with the same outcome: each update joins the row's last write, unless it would undo that."""
+    kept: list[Write] = []
+    last: dict[tuple[str, Key], int] = {}
+    for write in writes:
+        row = write.table.name, write.key
+        if write.old is not None and write.new is not None and row in last:
+            table, key, old, _, edit, highest, validated = kept[last[row]]
+            if old is None or old.__dict__ != write.new.__dict__:
+                kept[last[row]] = Write(table, key, old, write.new, edit, highest, validated and write.validated)
+                continue
+        last[row] = len(kept)
+        kept.append(write)
+    return kept
 
 
 def _stored(record: PlainRecord, fields: set[str] | None) -> Any:

@@ -11,7 +11,7 @@ from silo_mcp.errors import AuthorError
 from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.blueprint import Blueprint, Options, TableSpec
 from silo_mcp.world.builder import Values
-from silo_mcp.world.changes import History, describe, redo
+from silo_mcp.world.changes import History, describe, folded, redo
 from silo_mcp.world.diff import SCALARS, Change
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.fields import Timestamp
@@ -188,7 +188,7 @@ def copy_of(world: World) -> World:
 def settle(world: W) -> tuple[list[Change], W]:
     """Take a world's pending changes. With them comes the world that applying them to a fresh one would give."""
     changes, read_back = [], dict[tuple[str, Key], Values]()
-    for write in world._journal.writes:
+    for write in folded(world._journal.writes):
         change, values = describe(write)
         changes.append(change)
         row = write.table.name, write.key

@@ -1,3 +1,4 @@
+import copy
 import json
 import shlex
 import shutil
@@ -5,9 +6,12 @@ import subprocess
 import sys
 from xml.etree.ElementTree import fromstring
 
+import silo_mcp
 from silo_mcp.batch.junit import junit_xml
 from silo_mcp.report.catalogue import Filter, entries, read_entry
+from silo_mcp.report.compare import compare_runs
 from silo_mcp.report.terminal import failure_text, run_text
+from silo_mcp.runs.stored_run import StoredRun
 from tests.report.scripted import LOOK, QUESTION, SOLVED, begin, copy_desk, edit, hostile_run, move, play
 from tests.support import DESK, read_json, silo
 
@@ -104,3 +108,19 @@ def test_hostile_text_stays_text_in_the_terminal_and_in_junit(runs_dir):
         assert "<img src=x" in text
         assert not set(text) & set("\x1b\x07\u202e")
     assert "[bold red]rich[/] \\x1b[2J" in texts[1]
+
+
+def test_runs_start_alike_if_their_records_do_however_those_were_written():
+    run = silo_mcp.open_run("desk", "TASK-002", seed=1, project=DESK, store=False)
+    result, [change] = run.finish(), run.start["changes"]
+
+    def starts_alike(*changes):
+        events = copy.deepcopy(run.events())
+        events[0]["changes"] = list(changes)
+        return compare_runs(StoredRun(run.events(), result), StoredRun(events, result))["sameStart"]
+
+    detour = {"table": "users", "id": "U-1", "op": "update", "before": {"name": "A"}, "after": {"name": "B"}}
+    back = detour | {"before": detour["after"], "after": detour["before"]}
+    assert starts_alike(detour, change, back)
+    assert not starts_alike(detour, change)
+    assert not starts_alike()

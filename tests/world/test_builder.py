@@ -122,6 +122,28 @@ def test_a_settled_world_is_the_one_that_its_changes_give():
     assert (settled.items.next_key(), settled.items.added()) == (rebuilt.items.next_key(), [])
 
 
+def test_a_start_stores_each_row_once_however_often_it_was_written():
+    nut, bolt = Item(id="I-1", name="Nut"), Item(id="I-2", name="Bolt")
+    world = Store(items=[nut, bolt]).keep_pending()
+    pin = world.items.add(name="Pin")
+    for name in ("Cap", "Washer"):
+        world.items.update(nut, name=name)
+        world.items.update(pin, name=f"Small {name}")
+    world.items.update(bolt, name="Screw")
+    world.items.update(bolt, name="Bolt")
+    changes, settled = settle(world)
+    assert [(one["op"], one["after"]["name"]) for one in changes] == [
+        ("add", "Small Washer"),
+        ("update", "Washer"),
+        ("update", "Screw"),
+        ("update", "Bolt"),
+    ]
+    assert changes[1]["before"] == {"name": "Nut"}
+    rebuilt = Store(items=[nut, bolt])
+    rebuilt.apply(changes)
+    assert (list(rebuilt.items), rebuilt.items.edited()) == (list(settled.items), settled.items.edited())
+
+
 @pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 @pytest.mark.parametrize(
     "write",
