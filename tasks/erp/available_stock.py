@@ -15,7 +15,7 @@ class AvailableStock(Task[Erp]):
         A customer is on the phone about "{product.name}". How many units could we promise from the shelves of all
         our warehouses right now, without touching stock that is set aside for other orders?
     """
-    asks = {"units": AskNumber("how many units")}
+    asks = {"units": AskNumber("how many units are available")}
 
     product: Product
 

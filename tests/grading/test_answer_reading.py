@@ -341,3 +341,20 @@ def test_asides_to_sets_and_choices():
 
 def test_an_amount_and_a_count_may_swap_places():
     assert not misread([MONEY, NUMBER], (500, 4), ["Answer: 4; $500", "Answer: 500; 4 deals at $125", "4 deals, $500"])
+
+
+def test_an_aside_that_gives_another_value_for_what_is_asked_is_unreadable():
+    free = AskNumber("how many units are available")
+    again = ["12 on hand, but none available", "12 on hand (0 available)", "12 in stock; nothing is free"]
+    assert not misread(AskNumber("how many units"), None, [f"Answer: {text}" for text in again])
+    assert not misread(free, None, [f"Answer: {text}" for text in [*again, "12 on hand, 5 available"]])
+    apart = ["12 (5 available in Reno)", "12, none of which are reserved", "12 available (20 on hand)"]
+    assert not misread(free, 12, [f"Answer: {text}" for text in apart])
+    assert read("Answer: 0, as nothing is available", free) == 0
+    with pytest.raises(Unreadable, match='beside "12" it seems to give another value for how many units are'):
+        read_answer(f"Answer: {again[0]}", {"free": free}, TABLES.__getitem__)
+
+
+def test_a_reservation_below_a_set_adds_nothing_to_it():
+    texts = ["Answer: Kim, Nair\n\nBut only José is active.", "Answer: Kim, Nair\nHowever, none were told."]
+    assert not misread(USERS, {"USR-001", "USR-003"}, texts)

@@ -1,4 +1,4 @@
-"""Wording that keeps an answer from committing to its value: a denial, a bound, an alternative or a correction.
+"""Wording that takes a value back: a denial, a bound, an alternative, another unit, or another value for what is asked.
 
 The patterns read an outline of the answer, in which each mention is one character. In them, ⓥ is the value, ⓢ the same
 value said again, ⓡ a rival to it, ⓞ a figure that measures something else, and ⓟ another part's value.
@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from silo_mcp.grading.answers.mentions import Mention, Unreadable
-from silo_mcp.grading.answers.parts import AskDate, AskPercent, AskRecord, AskRecords, Part
-from silo_mcp.grading.answers.records import is_common
-from silo_mcp.grading.answers.values import Quantity
+from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskNumber, AskPercent, AskRecord, AskRecords, Part
+from silo_mcp.grading.answers.records import GLUE, is_common
+from silo_mcp.grading.answers.values import Quantity, unit_of
 
 # The small words that may stand between a hedge and what it hedges.
 _FILLER = (
@@ -36,14 +36,15 @@ _DENIED = [
 ]
 _BOUND = [
     r"(?:\b(?:at (?:least|most)|(?:more|less|fewer|greater|higher|lower|later|earlier) than(?: the)?|over|under|above|"
-    r"below|(?<!add )(?<!adds )(?<!sum )(?<!sums )(?<!adding )up to|exceeds?|exceeding|in excess of|upwards of|between|"
-    r"before|after|(?:minimum|maximum|min|max|bound)(?: of|:)?|as (?:many|much|few|little|high|low) as|nearly|almost|"
-    r"half of|twice) |(?<![-=])[<>]=? ?|[≤≥] ?)(?:about |~)?ⓥ",
+    r"below|(?<!add )(?<!adds )(?<!sum )(?<!sums )(?<!adding )up to|exceeds?|exceeding|between|before|after|nearly|"
+    r"(?:minimum|maximum|min|max|bound)(?: of|:)?|as (?:many|much|few|little|high|low) as|almost|twice|"
+    r"(?:in excess|upwards|north|south|shy|half) of) |(?<![-=])[<>]=? ?|[≤≥] ?)(?:about |~)?ⓥ",
     rf"ⓥ\+|ⓥ{_NOUN}{_PAUSE}{{0,4}}(?:±|\+/?-|plus or minus|give or take|(?<=, )up to ⓡ)",
     rf"ⓥ{_NOUN}{_PAUSE}{{1,4}}(?:or|if not|probably|likely|{_MAYBE}){_NOUN} "
     rf"(?:more|less|fewer|higher|lower|above|below|later|earlier|sooner)(?:{_ENDS}| if| dep)",
-    rf"ⓥ{_NOUN}{_PAUSE}{{1,4}}(?:and (?:up|above|over|counting)|at (?:the )?(?:very )?(?:least|most|earliest|latest)|"
-    rf"(?:at (?:a )?)?(?:minimum|maximum|max)|(?:(?:this )?is |as )?(?:an? )?(?:lower|upper) bound){_ENDS}",
+    rf"ⓥ{_NOUN}{_PAUSE}{{1,4}}(?:and (?:up|above|over|counting)|(?:at (?:a )?)?(?:minimum|maximum|max)|"
+    r"at (?:the )?(?:very )?(?:least|most|best|worst|earliest|latest)|"
+    rf"(?:(?:this )?is |as )?(?:an? )?(?:lower|upper) bound){_ENDS}",
 ]
 _ALTERNATIVE = [
     # "Or" may bring the same value in other words.
@@ -53,23 +54,19 @@ _ALTERNATIVE = [
     rf"{_MAYBE}{_FILLER}[ⓥⓡ]|\b(?:probably|likely|alternatives?|candidates?|possibilit\w+){_FILLER}ⓡ",
     rf"ⓡ\?|ⓡ{_NOUN} (?:is )?(?:also |equally )?(?:possible|plausible)",
     rf"ⓥ{_NOUN},? if [^(ⓡ]{{1,120}}(?:(?:otherwise|else){_FILLER}ⓡ|ⓡ{_NOUN} (?:if|otherwise)\b)",
+    # A list of candidates.
+    rf"{_ANSWER}(?:[ ,;/|&\n]|\b(?:and|vs\.?|versus|plus|then)|→|-?>|\.\.\.){{1,5}}"
+    r"ⓡ(?:[\n;,/|]|\.\s| [(ⓡ]| (?:and|vs)\b| ?[-–—] ?[ⓢⓞ])|ⓥ(?: \([^()]{1,60}\)[,;\n] ?(?:and )?ⓡ){2}",
 ]
 _CORRECTED = [
     r"ⓥ[^ⓥ]{0,120}?\b(?:wait|oops|sorry|correction|corrected|I meant?|make (?:that|it)|scratch that|second thoughts?|"
     r"on reflection|but I (?:get|got|make it|calculate|count))\b[^ⓥⓢⓡ]{0,60}ⓡ",
     r"ⓥ[^ⓥ]{0,120}?\b(?:actually|rather|should be|but it(?:'s| is)|no(?=[,:]| ⓡ)|"
-    rf"(?:real|true|actual|correct|right|final) \w+ is){_FILLER}ⓡ",
-    rf"ⓡ{_NOUN} instead(?! of)",
+    rf"(?:real|true|actual|correct|right|final) \w+ is){_FILLER}ⓡ|ⓡ{_NOUN} instead(?! of)",
 ]
 _RANGE = [
     r"ⓥ(?:[-–−/]| ?(?:\.{2,3}|to|through|thru|[+×x^]) ?)ⓡ|ⓡ(?:[-–−/]| ?(?:\.{2,3}|to|[+×x^]) ?)ⓥ",
     r"ⓥ ?[-–—] ?ⓡ(?:[\n;]|\.\s| \(|,? dep)",  # With more words after it, the dash opens an aside.
-]
-_RESCALED = [r"ⓥ \(?(?:in )?(?:thousands|millions|cents)\b"]
-_LISTED = [
-    rf"{_ANSWER}(?:[ ,;/|&\n]|\b(?:and|vs\.?|versus|plus|then)|→|-?>|\.\.\.){{1,5}}"
-    r"ⓡ(?:[\n;,/|]|\.\s| [(ⓡ]| (?:and|vs)\b| ?[-–—] ?[ⓢⓞ])",
-    r"ⓥ(?: \([^()]{1,60}\)[,;\n] ?(?:and )?ⓡ){2}",
 ]
 _SECOND_PLACE = [
     r"\b(?:ahead of|behind|followed by|after|than|then) ⓥ|ⓥ (?:is|was|comes?|came) (?:second|next|(?:the )?runner)",
@@ -81,7 +78,32 @@ _OPEN_LIST = [
     r"ⓥ,? ?(?:etc\b|\.\.\.|(?:and|among|plus) (?:\w+ )?(?:others|more)\b)",
     r"ⓥ ?(?:[-–—/]|to|through) ?ⓥ|\((?:and|also|plus) ⓡ",
 ]
+# The parts to which each kind of wording applies, and why the answer is sent back.
+_HEDGES = [
+    (Part, _DENIED, "it rules out {}; give only what the answer is"),
+    (Quantity | AskDate, _BOUND, "it gives {} as a bound, not as the value"),
+    (Part, _RANGE, "it gives {} as part of a range or a sum"),
+    (Part, _CORRECTED, "it gives {} and then corrects it"),
+    (Part, _ALTERNATIVE, "it offers {} as one of several alternatives"),
+    (Quantity, [r"ⓥ \(?(?:in )?(?:thousands|millions|cents)\b"], "{} is not in the unit that was asked for"),
+    (AskChoice | AskRecord | AskRecords, _SECOND_PLACE, "it does not put {} first"),
+    (AskChoice | AskRecord | AskRecords | AskDate, _SHARED_PLACE, "it gives a second candidate beside {}"),
+    (AskRecords, _OPEN_LIST, "it leaves the list open after {}; name each record"),
+]
 
+_BUT = r"\b(?:but|though|although|however|yet)\b"
+_IN_CLAUSE = rf"(?! [-/] | and |(?i:{_BUT}))[^\n,;.()—–]"
+# A name holds on to what follows it: "Sam Lee, 21 points" is one clause.
+_CLAUSE = re.compile(rf"(?i:{_BUT},?)?(?:\b[A-Z][\w-]{{0,30}}(?:, | \(| [-–—] )|{_IN_CLAUSE})+")
+_ZERO = re.compile(r"\b(?:(?:none|nothing|nil)\b(?! else)|no(?! other)(?=(?: \w+){1,2}s\b)|not ⓡ)", re.IGNORECASE)
+# A clause of working, or one that gives a whole or somebody else's figure.
+_ELSEWHERE = re.compile(r"[ⓡⓩ].*[ⓡⓩ]|[ⓥⓢ]|\bof ⓡ|\w [A-Z](?:[a-z]|\w*-\d)|[A-Z][\w-]{0,30} [ⓡⓩ]")
+_CANCELS = re.compile(rf"^(?:{_BUT},?| ?of which(?= only)) (?:ⓩ|(?:only|just) ⓡ|all\b.* (?:reserved|held))")
+_PLAIN = re.compile(
+    rf"{_BUT}|\b(?:of (?:which|them|these|those|it)|which|that|there|the|it|their|is|are|so|with|only|just|really|"
+    r"actually|in fact|still|can|could|be|we have|to (?:promise|sell|ship|use))\b"
+)
+_STANDING = {"available", "free", "left", "remaining", "usable", "due", "owed", "payable", "more"}
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 
 
@@ -97,51 +119,77 @@ def refuse_hedges(
     limit = min((one.start for one in chosen if one.figure and one.start > value.start), default=len(line))
     if value.figure and re.fullmatch(r"[-–—]", line[value.end : limit]) and limit < len(line):
         raise Unreadable(f"it gives {value.quoted(line)} as part of a range")
-    keys = frozenset[str]().union(*(one.value for one in own)) if isinstance(part, AskRecords) else None
-    roles = {one: _role(part, value, keys, one) for one in free if not (one.fit == "bare" and one.start > limit)}
+    keys = {key for one in own if isinstance(one.value, frozenset) for key in one.value}
+    roles = {one: _role(line, part, value, keys, one) for one in free if not (one.fit == "bare" and one.start > limit)}
     said = {one.value for one in chosen}
     for one, role in roles.items():
         if role == "ⓡ" and one.value not in said and _is_firm_rival(line, value, one, labelled):
             raise Unreadable(f"it gives both {value.quoted(line)} and {one.quoted(line)} for {part.what}")
-    outline = _outline(line, roles | dict.fromkeys(chosen, "ⓟ") | dict.fromkeys(own, "ⓥ"), value)
-
-    is_ordered = isinstance(part, Quantity | AskDate)
-    rules = [
-        (True, _DENIED, "it rules out {}; give only what the answer is"),
-        (is_ordered, _BOUND, "it gives {} as a bound, not as the value"),
-        (True, _ALTERNATIVE, "it offers {} as one of several alternatives"),
-        (True, _CORRECTED, "it gives {} and then corrects it"),
-        (True, _RANGE, "it gives {} as part of a range or a sum"),
-        (is_ordered, _RESCALED, "{} is not in the unit that was asked for"),
-        (True, _LISTED, "it lists other candidates after {}"),
-        (not is_ordered, _SECOND_PLACE, "it does not put {} first"),
-        (not isinstance(part, Quantity), _SHARED_PLACE, "it gives a second candidate beside {}"),
-        (isinstance(part, AskRecords), _OPEN_LIST, "it leaves the list open after {}; name each record"),
-    ]
-    for applies, patterns, message in rules:
-        if applies and any(re.search(pattern, outline, re.IGNORECASE) for pattern in patterns):
+    roles |= dict.fromkeys(chosen, "ⓟ") | dict.fromkeys(own, "ⓥ")
+    outline = _shortened(_outline(line, roles), roles)
+    for kinds, patterns, message in _HEDGES:
+        if isinstance(part, kinds) and any(re.search(pattern, outline, re.IGNORECASE) for pattern in patterns):
             raise Unreadable(message.format(value.quoted(line)))
     # Where one record is asked for, "Dana and Bob" gives two, even if there is no Bob.
     other = isinstance(part, AskRecord) and re.search(r"ⓥ (?:and|&) ([A-Z][a-z]{1,30})\b", outline)
     if other and not is_common(other[1]):
         raise Unreadable(f'"{other[1]}" names no record')
+    if _answers_again(line, part, value, roles):
+        raise Unreadable(f"beside {value.quoted(line)} it seems to give another value for {part.what}")
 
 
-def _role(part: Part, value: Mention, keys: frozenset[str] | None, other: Mention) -> str:
-    if isinstance(part, AskRecord | AskRecords):
-        return "ⓢ" if other.value & (value.value if keys is None else keys) else "ⓡ"
+def _answers_again(line: str, part: Part, value: Mention, roles: dict[Mention, str]) -> bool:
+    """Whether a later clause gives another value for the very thing asked: "12 on hand, but none available".
+
+    It does if it cancels the value, or if it has a rival or a zero (ⓩ) and only the question's words. Less will do if
+    the value is itself called something else, as by "on hand".
+    """
+    what, is_figure = part.what.lower(), isinstance(part, Quantity) and value.value > 0
+    lesser = (one for one, role in roles.items() if is_figure and role == "ⓡ" and one.value is not None)
+    zeros = {one: "ⓞ" if one.value else "ⓩ" for one in lesser if one.value <= 0}  # A negative one is a change.
+    later = _outline(line, roles | zeros).partition("ⓥ")[2]
+    later = _ZERO.sub("ⓩ", later) if is_figure else later
+    side = re.search(r"\b(over|under) (\w+)", what)
+    if side and re.match(rf" (?!{side[1]})(?:over|under) {side[2]}", later):
+        return True
+    asked = _words(f"{unit_of(part)} {what}")
+    telling = asked - GLUE - _words(f"total amount value number {unit_of(part)}")
+    called = _words(own[0]) if (own := _CLAUSE.match(later)) else set()
+    is_renamed = not isinstance(part, Quantity) or (called - asked and not called & telling)
+    for clause in _CLAUSE.findall(later if is_renamed else later.partition("\n")[0]):
+        words, doubts = _words(clause), re.match(_BUT, clause, re.IGNORECASE)
+        is_asked = words & telling and (is_renamed or words >= telling)
+        is_bare = words <= asked | _STANDING and (doubts or ("ⓩ" in clause and words & _STANDING))
+        again = re.search("[ⓡⓩ]", clause) and (is_bare or (is_asked and words <= asked))
+        again = again or (is_renamed and "ⓩ" in clause and (is_asked or doubts))
+        if (again or (is_figure and _CANCELS.match(clause.lower()))) and not _ELSEWHERE.search(clause):
+            return True
+    return False
+
+
+def _words(text: str) -> set[str]:
+    """Those that carry meaning, in the singular."""
+    return {word.removesuffix("s") for word in re.findall("[a-z]+", _PLAIN.sub("", text.lower()))}
+
+
+def _role(line: str, part: Part, value: Mention, keys: set[str], other: Mention) -> str:
+    if isinstance(other.value, frozenset):
+        return "ⓢ" if other.value & keys else "ⓡ"
     if not (isinstance(part, Quantity) and value.figure and other.figure):
         return "ⓢ" if other.value == value.value else "ⓡ"
-    ours, theirs = _SECONDS.get(value.figure.unit or value.unit), _SECONDS.get(other.figure.unit)
+    ours, theirs = _SECONDS.get(value.figure.unit or unit_of(part)), _SECONDS.get(other.figure.unit)
     if ours and theirs and ours != theirs:
         return "ⓢ" if abs(value.value * ours - other.value * theirs) < max(ours, theirs) else "ⓡ"
     if other.fit in ("other", "foreign"):
         return "ⓡ" if other.figure.currency and value.figure.currency else "ⓞ"
+    # Eleven deals hold the four of "4/11 deals". But "3/4 deals" may be a guess, and "1/4 hours" is a fraction.
+    counts = isinstance(part, AskNumber) and other.figure.noun.endswith("s") and not other.figure.unit
+    if counts and line[value.end : other.start] == "/" and other.value > max(value.value + 1, value.value * 5 / 4):
+        return "ⓞ"
     # The same figure to fewer or more places, or a percentage as a fraction.
     rough = other.figure.scale > 1 and abs(other.value - value.value) < abs(value.value) / 100
-    same = rough or abs(other.value - value.value) < part.to / 2
     as_share = isinstance(part, AskPercent) and abs(other.value * 100 - value.value) < Decimal("0.5")
-    return "ⓢ" if same or as_share else "ⓡ"
+    return "ⓢ" if rough or as_share or abs(other.value - value.value) < part.to / 2 else "ⓡ"
 
 
 def _is_firm_rival(line: str, value: Mention, rival: Mention, labelled: bool) -> bool:
@@ -154,17 +202,18 @@ def _is_firm_rival(line: str, value: Mention, rival: Mention, labelled: bool) ->
     return gap == " (" and line[rival.end : rival.end + 1] == ")" and rival.fit == "marked" == value.fit
 
 
-def _outline(line: str, roles: dict[Mention, str], value: Mention) -> str:
-    """A mention takes in its noun, if that says only what is asked, and the value its restatements beside it."""
+def _outline(line: str, roles: dict[Mention, str]) -> str:
     pieces, position = ["\n"], 0
     for one in sorted(roles, key=lambda mention: (mention.start, roles[mention] != "ⓥ")):
-        if one.start < position:
-            continue
-        pieces += [line[position : one.start], roles[one]]
-        position, noun = one.end, one.figure.noun if one.figure else ""
-        is_own_noun = roles[one] != "ⓡ" or one.fit != "bare" or (value.figure and value.figure.noun == noun)
-        if one.figure and (one.figure.unit or noun.endswith("s")) and is_own_noun:
-            words = re.match(rf"(?i) ?(?:[a-z]+[ -]){{0,2}}{noun}\b", line[position : position + 100])
-            position += words.end() if words else 0
-    outline = "".join([*pieces, line[position:], "\n"])
+        if one.start >= position:
+            pieces += [line[position : one.start], roles[one]]
+            position = one.end
+    return "".join([*pieces, line[position:], "\n"])
+
+
+def _shortened(outline: str, roles: dict[Mention, str]) -> str:
+    """A figure takes in its noun, unless a bare rival counts something else, and the value its restatements."""
+    figures = (one.figure for one, role in roles.items() if one.figure and (role != "ⓡ" or one.fit != "bare"))
+    if nouns := "|".join(sorted({one.noun for one in figures if one.unit or one.noun.endswith("s")})):
+        outline = re.sub(rf"(?i)(?<=[ⓥⓢⓡⓞⓟ]) ?(?:(?!or )[a-z]+[ -]){{0,2}}(?:{nouns})\b", "", outline)
     return re.sub(r"ⓥ(?: ?\(ⓢ\)|(?: or| [-–—/]|,)? ⓢ(?![ ]?[a-z]))*+", "ⓥ", outline)

@@ -24,7 +24,8 @@ _NUMBERED = re.compile(r"^\(?(\d{1,4})[.)] (?=\S)")
 _RUNS_ON = re.compile(r"(?:[:,;\[]|\band|\bor)$", re.IGNORECASE)
 _SECOND_THOUGHT = re.compile(
     r"\W{0,3}(?:or|alternatively|maybe|(?:no|hmm|oh),? wait|wait|actually|correction|oops|sorry|scratch that|on second|"
-    r"on reflection|(?:it|this) (?:could|might|may)(?: also)? be)\b|[$\d][\d,.%]*$",
+    r"on reflection|(?:it|this) (?:could|might|may)(?: also)? be|(?:but|however),? (?:none|nothing|only))\b|"
+    r"[$\d][\d,.%]*$",
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"[^:.]{1,40}:")
@@ -57,6 +58,7 @@ _FORMATTING = [
         (r"[*`]|(?<!\w)_+|(?<!_)_+(?!\w)", ""),
         (r"<([^<>\s][^<>\n]{0,200}(?<! ))>(?= ?[;.]| ?$)", r"\1"),  # The brackets of the form that was asked for.
         (r" +", " "),
+        (r"^ | $", ""),
     ]
 ]
 
@@ -95,17 +97,17 @@ def unformatted(text: str) -> str:
 
 
 def whole_reply(text: str) -> str:
-    return "\n".join(_without_list_marks(_lines(text)))
+    return "\n".join(_without_list_marks(unformatted(text).split("\n")))
 
 
 def has_label(text: str) -> bool:
-    text = "\n".join(_lines(text))
+    text = unformatted(text)
     return any(label.search(text) for label in _LABELS)
 
 
 def answer_lines(text: str, several: bool) -> list[str]:
     """What follows each `Answer:`. An answer of `several` values may fill a paragraph."""
-    text = "\n".join(_lines(text))
+    text = unformatted(text)
     for label in _LABELS:
         _, *answers = label.split(text)
         if len(answers) > _MOST_LABELS:
@@ -113,10 +115,6 @@ def answer_lines(text: str, several: bool) -> list[str]:
         if answers:
             return [_answer_in(answer, several) for answer in answers]
     return []
-
-
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in unformatted(text).split("\n")]
 
 
 def _answer_in(after_label: str, several: bool) -> str:

@@ -30,7 +30,10 @@ class Mention:
     flaw: str = ""  # Why it gives no value, as the rest of a sentence that begins by quoting it.
     fit: Fit = "marked"
     figure: Figure | None = None
-    unit: str = ""  # Of a figure: the unit that its part asks for.
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.end)
 
     def text(self, line: str) -> str:
         return line[self.start : self.end]

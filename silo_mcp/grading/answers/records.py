@@ -4,20 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from silo_mcp.figures import MONTHS
 from silo_mcp.grading.answers.lines import plain_letters
 from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable, after, before, mask
 from silo_mcp.text import one_line
 
-
-def _split(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
-
-
 # Never a name by themselves.
 GLUE = frozenset(
-    _split("""
+    """
     a about above according across actually additionally after again against all already also although altogether am
     among an and another any approximately are around as at based be because been before being below besides between
     both but by can cannot certainly clearly could currently d definitely did do does done during each either else etc
@@ -29,13 +25,13 @@ GLUE = frozenset(
     ve very via was we were what when where whether which while who whom whose why with within without would yes yet
     you your
     ag co company corp corporation dr gmbh inc incorporated limited llc llp ltd miss mr mrs ms plc sa
-    """)
+    """.split()  # noqa: SIM905
 )
 
 # A name only where nothing else can be meant.
-COMMON = GLUE | {
-    *MONTHS,
-    *_split("""
+COMMON = GLUE.union(
+    MONTHS,
+    """
     account active agent amount annual answer approved average balance bank best big biggest bill billed business call
     cancelled case cash cent change check checked client close closed come contact contract correct cost count credit
     current customer data date day deal department director dollar due duplicate early email employee end entry
@@ -48,8 +44,8 @@ COMMON = GLUE | {
     small smallest stage stale stalled state status sum summary supplier support system take task team ticket time
     today tool top total unpaid user usd value vendor week weighted well will win winner won work worth year
     zero one two three four five six seven eight nine ten eleven twelve twenty hundred thousand million
-    """),
-}
+    """.split(),  # noqa: SIM905
+)
 
 
 def is_common(word: str) -> bool:
@@ -58,7 +54,6 @@ def is_common(word: str) -> bool:
 
 
 Words = tuple[str, ...]
-Keys = frozenset[str]
 
 NO_RECORD = "names no record"
 _WORD = re.compile(r"[^\W\d_]+|\d+|&")
@@ -74,6 +69,9 @@ _PREVIOUS_WORD = re.compile(r"(?<![\w'])([^\W\d_]{2,})[ -]$")
 _ID_MARK = re.compile(r"(?:#|\bid:? )$", re.IGNORECASE)
 _IN_FIGURE = re.compile(r"(?:[$€£] ?[\d,.]{0,30}|\d\.)$")
 _COUNTS_SOMETHING = re.compile(r"[\d,.]{0,30} ?%| (?!(?:and|or|is|has|was|with)\b)[a-z]")
+_APART = re.compile(r"[;\n&]|\b(?:and|or)\b", re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r"[,;\n&]|\band\b|\.(?= |$)", re.IGNORECASE)
+_ID = re.compile(r"[^\W\d_]+[-_]\w*\d[\w-]*|#\d+|0\d+|[A-Z]{3,}\d+")
 _SENTENCE_OPENS = re.compile(r"[\n.!?:;,] ?$")
 
 
@@ -90,15 +88,23 @@ def find_records(line: str, names: Mapping[str, str], labelled: bool) -> list[Me
         for token in _ID_SHAPED.finditer(mask(line, found))
         if token[1].casefold() in finder.id_prefixes
     ]
-    return sorted(found + unknown, key=lambda mention: mention.start)
+    found = sorted(found + unknown, key=lambda mention: mention.start)
+    return [_settled(line, one, found[max(index - 1, 0) : index + 2]) for index, one in enumerate(found)]
 
 
 def _is_quantity(line: str, mention: Mention) -> bool:
     """Whether digits that happen to be a key are really a figure."""
     leading = before(line, mention.start)
-    if not mention.text(line).isdigit() or _ID_MARK.search(leading):
-        return False
-    return bool(_IN_FIGURE.search(leading) or _COUNTS_SOMETHING.match(after(line, mention.end)))
+    in_figure = _IN_FIGURE.search(leading) or _COUNTS_SOMETHING.match(after(line, mention.end))
+    return bool(mention.text(line).isdigit() and in_figure and not _ID_MARK.search(leading))
+
+
+def _settled(line: str, mention: Mention, neighbours: Sequence[Mention]) -> Mention:
+    """A name that several records share means the one whose id is beside it."""
+    sure = (other for other in neighbours if len(other.value) == 1 and other.value < mention.value)
+    gaps = {line[min(mention.end, other.end) : max(mention.start, other.start)]: other.value for other in sure}
+    near = sorted((gap for gap in gaps if not _APART.search(gap)), key=lambda gap: ("," in gap, len(gap)))
+    return replace(mention, value=gaps[near[0]]) if near else mention
 
 
 class _Finder:
@@ -108,90 +114,70 @@ class _Finder:
         self.line, self.names, self.labelled = line, names, labelled
         self.tokens = list(_WORD.finditer(line))
         self.words = tuple("and" if token[0] == "&" else token[0].casefold() for token in self.tokens)
-        self.ids: dict[Words, Keys] = {}
-        self.full_names: dict[Words, Keys] = {}
-        self.holding: dict[Keys, Keys] = {}  # For a set of words, the records whose names have them all.
-        self.lengths: dict[str, set[int]] = defaultdict(set)  # Of the ids and full names that begin with a word.
+        self.ids, self.full_names = defaultdict[Words, set[str]](set), defaultdict[Words, set[str]](set)
+        self.lengths = defaultdict[str, set[int]](set)  # Of the ids and full names that begin with a word.
         self.id_prefixes: set[str] = set()
-        self._index()
-
-    def _index(self) -> None:
-        present = set(self.words)
-        ids: dict[Words, set[str]] = defaultdict(set)
-        full_names: dict[Words, set[str]] = defaultdict(set)
-        holding: dict[str, set[str]] = defaultdict(set)
-        for key, name in self.names.items():
+        present, holding = set(self.words), defaultdict[str, set[str]](set)
+        for key, name in names.items():
             id_words, name_words = _words(str(key)), _words(name)
             self.id_prefixes.update(id_words[:1])
-            for words, index in ((id_words, ids), (name_words, full_names)):
+            for words, index in ((id_words, self.ids), (name_words, self.full_names)):
                 if words and present.issuperset(words):
                     index[words].add(key)
                     self.lengths[words[0]].add(len(words))
             for word in present.intersection(name_words):
                 holding[word].add(key)
-        self.ids = {words: frozenset(keys) for words, keys in ids.items()}
-        self.full_names = {words: frozenset(keys) for words, keys in full_names.items()}
-        self.holding = {frozenset([word]): frozenset(holding[word]) for word in present}
+        # For a set of words, the records whose names have them all.
+        self.holding = cache(lambda words: frozenset(set.intersection(*(holding[word] for word in words))))
 
     def mentions(self) -> Iterator[Mention]:
-        first = 0
-        while first < len(self.words):
-            length, mention = self._longest_at(first)
-            if mention:
+        position = 0
+        for first, token in enumerate(self.tokens):
+            begins_word = token.start() >= position and not self.line[token.start() - 1 : token.start()].isalnum()
+            if begins_word and (mention := self._longest_at(first)):
+                position = mention.end
                 yield mention
-            first += length if mention else 1
 
-    def _longest_at(self, first: int) -> tuple[int, Mention | None]:
-        start = self.tokens[first].start()
-        if start and self.line[start - 1].isalnum():
-            return 0, None
-        whole, keys = self._whole_at(first)
-        part, sharing = self._part_at(first)
+    def _longest_at(self, first: int) -> Mention | None:
+        whole, part = self._whole_at(first), self._part_at(first)
         beyond = [token[0] for token in self.tokens[first + whole : first + part]]
         is_part = bool(beyond) and not (whole and all(word.islower() and is_common(word) for word in beyond))
-        length = part if is_part else whole
-        if not length:
-            return 0, None
-        end = self.tokens[first + length - 1].end()
-        mention = Mention(start, end, sharing, fit="bare") if is_part else Mention(start, end, keys)
-        words, text = self.words[first : first + length], mention.text(self.line)
-        is_id = not is_part and words in self.ids
-        if is_id and text in self.names:  # Keys may differ in nothing but case or punctuation.
-            mention = replace(mention, value=frozenset([text]))
-        if (is_part or (length == 1 and text.isalpha())) and not self._is_meant(mention, words, is_part):
-            return 0, None
-        return length, mention if is_id else self._unless_a_stranger(mention, is_part)
+        if not (words := self.words[first : first + (part if is_part else whole)]):
+            return None
+        start, end = self.tokens[first].start(), self.tokens[first + len(words) - 1].end()
+        text, is_id = self.line[start:end], not is_part and words in self.ids
+        if is_id:  # Keys may differ in nothing but case or punctuation.
+            keys = frozenset([text] if text in self.names else self.ids[words])
+        else:
+            keys = self.holding(frozenset(words)) if is_part else frozenset(self.full_names[words])
+        mention = Mention(start, end, keys, fit="bare" if is_part else "marked")
+        if (is_part or (len(words) == 1 and text.isalpha())) and not self._is_meant(mention, words, is_part):
+            return None
+        return mention if is_id else self._unless_a_stranger(mention, is_part)
 
-    def _whole_at(self, first: int) -> tuple[int, Keys]:
+    def _whole_at(self, first: int) -> int:
+        """How many words make the longest id or full name."""
         for length in sorted(self.lengths.get(self.words[first], ()), reverse=True):
             words = self.words[first : first + length]
-            keys = self.ids.get(words) or self.full_names.get(words)
-            if keys and len(words) == length:
+            if len(words) == length and (words in self.ids or words in self.full_names):
                 start, end = self.tokens[first].start(), self.tokens[first + length - 1].end()
                 if not _GOES_ON.match(self.line, end) and "\n" not in self.line[start:end]:
-                    return length, keys
-        return 0, frozenset()
+                    return length
+        return 0
 
-    def _part_at(self, first: int) -> tuple[int, Keys]:
-        """The longest run of words, in any order, that some records' names all have."""
-        best: tuple[int, Keys] = 0, frozenset()
+    def _part_at(self, first: int) -> int:
+        """How many words make the longest run that some records' names all have, in any order."""
         if self.words[first] in GLUE or self.words[first].isdigit():
-            return best
-        keys = self.holding[frozenset([self.words[first]])]
+            return 0
+        length = 0
         for last in range(first, min(first + _LONGEST_PART, len(self.words))):
             word, token = self.words[last], self.tokens[last]
-            if last > first:
-                if word == "and" or not _WITHIN_NAME.fullmatch(self.line, self.tokens[last - 1].end(), token.start()):
-                    break
-                run = frozenset(self.words[first : last + 1])
-                if run not in self.holding:
-                    self.holding[run] = keys & self.holding[frozenset([word])]
-                keys = self.holding[run]
-            if not keys:
+            joined = last == first or _WITHIN_NAME.fullmatch(self.line, self.tokens[last - 1].end(), token.start())
+            if word == "and" or not joined or not self.holding(frozenset(self.words[first : last + 1])):
                 break
             if (word not in GLUE or token[0][0].isupper()) and not _GOES_ON.match(self.line, token.end()):
-                best = last - first + 1, keys
-        return best
+                length = last - first + 1
+        return length
 
     def _is_meant(self, mention: Mention, words: Words, is_part: bool) -> bool:
         """Whether these words name a record, and are not just words of the sentence."""
@@ -230,40 +216,13 @@ class _Finder:
         return word[0].isupper() and not is_common(word) and not begins_another
 
 
-_APART = re.compile(r"[;\n&]|\b(?:and|or)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\([^()]{0,200}\)")
-_BETWEEN_ITEMS = re.compile(r"[,;\n&]|\band\b|\.(?= |$)", re.IGNORECASE)
-_ID = re.compile(r"[^\W\d_]+[-_]\w*\d[\w-]*|#\d+|0\d+|[A-Z]{3,}\d+")
-
-
-def identify(line: str, chosen: Sequence[Mention], mentions: Sequence[Mention], only_one: bool) -> list[Mention]:
-    """Settle each shared name by the id beside it or, where `only_one` record may be named, by any other mention."""
-    places = {mention.start: index for index, mention in enumerate(mentions)}
-    settled = []
-    for mention in chosen:
-        if len(mention.value) > 1:
-            index = places[mention.start]
-            beside = [
-                (len(gap) + ("," in gap) * 10, other.value)
-                for other in (mentions[:50] if only_one else mentions[max(index - 1, 0) : index + 2])
-                if len(other.value) == 1 and other.value <= mention.value
-                for gap in [line[min(mention.end, other.end) : max(mention.start, other.start)]]
-                if only_one or not _APART.search(gap)
-            ]
-            if not beside:
-                raise Unreadable(f"{mention.quoted(line)} fits more than one record; give the id")
-            mention = replace(mention, value=min(beside, key=lambda option: option[0])[1])
-        settled.append(mention)
-    return settled
-
-
 def record_set(rest: str, members: Sequence[Mention]) -> frozenset[str]:
-    """The set that `members` list. `rest` is the line with everything that was understood masked."""
+    """The set that `members` list. `rest` is the line without its asides, and with all that was understood masked."""
     keys: frozenset[str] = frozenset().union(*(member.value for member in members))
     if keys and not all(member.value for member in members):
         raise Unreadable("it says that there are none, and also names a record")
     # Dropping an item that names nothing would let a list with a wrong entry pass.
-    for item in _BETWEEN_ITEMS.split(_ASIDE.sub("", rest)):
+    for item in _BETWEEN_ITEMS.split(rest):
         item = item.rpartition(":")[2].strip(" \"'[]{}")
         if MASK not in item and _looks_like_a_record(item):
             raise Unreadable(f'"{one_line(item, 40)}" {NO_RECORD}')

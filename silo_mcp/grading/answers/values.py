@@ -15,26 +15,21 @@ from silo_mcp.grading.answers.parts import AskMoney, AskNumber, AskPercent, Part
 from silo_mcp.grading.answers.records import GLUE
 
 _MONTH = rf"(?P<month>{'|'.join([*MONTHS, 'sept', *(month[:3] for month in MONTHS)])})(?![a-z])"
+_MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(MONTHS, 1)}
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>[12]\d{3})"
 _CLOCK = r"(?:T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?"
-_END = r"(?![\w%]|[.,]\d)"
-
-
-def _spelling(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w$€£#])(?<!\d[.,])(?<![A-Z]{{2}}-){pattern}{_END}", re.IGNORECASE)
-
-
+_START, _END = r"(?<![\w$€£#])(?<!\d[.,])(?<![A-Z]{2}-)", r"(?![\w%]|[.,]\d)"
 # Fuller spellings come first, and hide their text from the later ones.
 _SPELLINGS = [
-    _spelling(rf"{_YEAR}(?P<mark>[-/.–])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?){_CLOCK}"),
-    _spelling(r"(?P<day>\d\d?)(?P<either_order>[-/.])(?P<month>\d\d?)(?P=either_order)(?P<year>\d{4}|\d\d)"),
-    _spelling(rf"{_MONTH}\.?[ /-]?(?:the )?{_DAY}(?:, ?|[ /-]| of ){_YEAR}"),
-    _spelling(rf"{_DAY}(?: of |\. |[ /-])?{_MONTH}\.?,?[ /-]?{_YEAR}"),
-    _spelling(rf"{_DAY}[/-]{_MONTH}[/-](?P<year>\d\d)"),
-    _spelling(rf"{_YEAR}[ /-]{_MONTH}\.?[ /-]{_DAY}"),
-    _spelling(rf"{_MONTH}\.?[ -](?:the )?{_DAY}"),
-    _spelling(rf"{_DAY}(?: of |[ -])(?!(?-i:may)){_MONTH}"),
+    rf"{_YEAR}(?P<mark>[-/.–])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?){_CLOCK}",
+    r"(?P<day>\d\d?)(?P<either_order>[-/.])(?P<month>\d\d?)(?P=either_order)(?P<year>\d{4}|\d\d)",
+    rf"{_MONTH}\.?[ /-]?(?:the )?{_DAY}(?:, ?|[ /-]| of ){_YEAR}",
+    rf"{_DAY}(?: of |\. |[ /-])?{_MONTH}\.?,?[ /-]?{_YEAR}",
+    rf"{_DAY}[/-]{_MONTH}[/-](?P<year>\d\d)",
+    rf"{_YEAR}[ /-]{_MONTH}\.?[ /-]{_DAY}",
+    rf"{_MONTH}\.?[ -](?:the )?{_DAY}",
+    rf"{_DAY}(?: of |[ -])(?!(?-i:may)){_MONTH}",
 ]
 _OTHER_DAY_BEFORE = re.compile(r"(?<![\w-])\d\d?(?:st|nd|rd|th)?(?:[-–—/]| (?:–|to|and|or) )$")
 _OTHER_DAY_AFTER = re.compile(r"[-–—/]\d\d?\b")
@@ -44,7 +39,7 @@ def find_dates(line: str) -> list[Mention]:
     dates: list[Mention] = []
     rest = line
     for spelling in _SPELLINGS:
-        found = [_read(match, line) for match in spelling.finditer(rest)]
+        found = [_read(match, line) for match in re.finditer(_START + spelling + _END, rest, re.IGNORECASE)]
         dates += found
         rest = mask(rest, found)
     # "March 16 (2026-03-16)" is one day.
@@ -59,7 +54,7 @@ def _read(match: re.Match[str], line: str) -> Mention:
     if later := _OTHER_DAY_AFTER.match(after(line, end)):
         return Mention(start, end + len(later[0]), None, "is more than one day")
     fields = match.groupdict()
-    day, month = int(fields["day"]), _month_number(fields["month"])
+    day, month = int(fields["day"]), _MONTH_NUMBERS.get(fields["month"][:3].casefold()) or int(fields["month"])
     if "year" not in fields:
         return Mention(start, end, (month, day), "has no year")
     year = int(fields["year"]) + (2000 if len(fields["year"]) == 2 else 0)
@@ -70,10 +65,6 @@ def _read(match: re.Match[str], line: str) -> Mention:
     if len(readings) == 1:
         return Mention(start, end, readings.pop())
     return Mention(start, end, None, "could be day first or month first" if readings else "is no day of the calendar")
-
-
-def _month_number(month: str) -> int:
-    return int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month[:3].lower()) + 1
 
 
 # "No" in "no deals" and "A" in "a deal" are grammar, not options.
@@ -152,7 +143,7 @@ def find_quantities(line: str, form: Mapping[str, Part]) -> dict[str, list[Menti
 
 
 @lru_cache
-def _unit_of(part: Quantity) -> str:
+def unit_of(part: Part) -> str:
     """The unit of measure that a number is asked in, or else the noun that it counts, if the part tells."""
     if not isinstance(part, AskNumber):
         return ""
@@ -165,10 +156,12 @@ def _unit_of(part: Quantity) -> str:
 def _as_mention(figure: Figure | Malformed, part: Quantity, line: str) -> Mention:
     if isinstance(figure, Malformed):
         return Mention(figure.start, figure.end, None, "is not a well-formed figure", "bare")
-    unit = _unit_of(part)
+    unit = unit_of(part)
     if unit == "minute" and figure.scale == 10**6 and line[figure.end - 1] == "m":
         figure = figure._replace(value=figure.value / figure.scale, scale=1, noun="", unit=unit)
-    return Mention(figure.start, figure.end, figure.value, "", _fit(figure, part, unit), figure, unit)
+    fit = _fit(figure, part, unit)
+    flaw = "is not in the unit that was asked for" if fit == "foreign" else ""
+    return Mention(figure.start, figure.end, figure.value, flaw, fit, figure)
 
 
 def _fit(figure: Figure, part: Quantity, unit: str) -> Fit:
