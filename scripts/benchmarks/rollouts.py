@@ -13,7 +13,7 @@ _TARGETS = {"banking": 4, "workspace": 80}
 
 def rollouts(folder: Path) -> Iterator[str]:
     """The best round of each. Start-up counts for neither side: ours is what a short batch takes."""
-    run = [SILO, "run", "--env", "crm", "--task", "TASK-002", "--agent", "reference", "--jobs", "1", "--json", "--runs"]
+    run = [SILO, "run", "--env", "crm", "--task", "TASK-002", "--agent", "reference", "--jobs", "1", "--runs"]
     ours = {str(runs): partial(command_cost, [*run, str(runs)], folder) for runs in (_FEW, _MANY)}
     costs = in_turns(ours | {suite: _agentdojo(suite) for suite in _TARGETS}, 5, min)
     each = Cost(*((many - few) / (_MANY - _FEW) for few, many in zip(costs[str(_FEW)], costs[str(_MANY)], strict=True)))

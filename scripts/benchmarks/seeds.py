@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from scripts.benchmarks.measuring import ENVIRON
 from scripts.benchmarks.rows import duration, row
@@ -19,10 +19,10 @@ _ROOT = Path(__file__).resolve().parents[2]
 _RELEASE = "09bcdca"
 _TARGET = 2
 # After one round to warm up. No process sees a task's seed twice.
-_ROUNDS, _SEEDS_A_ROUND = 3, 3
+_ROUNDS, _SEEDS_A_ROUND = 3, 6
 
-Times = dict[str, float]
-"""The mean CPU seconds of a rollout, by task."""
+Times = dict[str, list[float]]
+"""By task, the mean CPU seconds of a rollout in each round."""
 
 
 def new_seeds(folder: Path, worlds: Sequence[str] = (), details: bool = False) -> Iterator[str]:
@@ -30,21 +30,24 @@ def new_seeds(folder: Path, worlds: Sequence[str] = (), details: bool = False) -
     for world in worlds or locations(folder):
         today, then = _measure(world, release, folder)
         if released := [task for task in today if task in then]:
-            worst = min(released, key=lambda task: then[task] / today[task])
-            work = f"New seeds, {world}, {len(released)} released tasks"
-            gains_least = f" ({worst} gains least: {then[worst] / today[worst]:.2f}×)"
-            yield _beside(work + gains_least, released, today, then)
+            # By the median round, as one full garbage collection takes as long as dozens of rollouts.
+            gains = {task: median(then[task]) / median(today[task]) for task in released}
+            worst = min(gains, key=gains.__getitem__)
+            work = f"New seeds, {world}, {len(released)} released tasks ({worst} gains least: {gains[worst]:.2f}×)"
+            yield _beside(work, released, today, then)
         if new := [task for task in today if task not in then]:
-            slowest = max(new, key=today.__getitem__)
-            work = f"New seeds, {world}, {len(new)} new tasks ({slowest} is slowest: {duration(today[slowest])})"
-            yield row(work, duration(mean(today[task] for task in new)))
+            yield row(f"New seeds, {world}, {len(new)} new tasks", duration(_mean(today, new)))
         for task in today if details else ():
             work = f"{world} {task}"
-            yield _beside(work, [task], today, then) if task in then else row(work, duration(today[task]))
+            yield _beside(work, [task], today, then) if task in then else row(work, duration(_mean(today, [task])))
+
+
+def _mean(times: Times, tasks: list[str]) -> float:
+    return mean(one for task in tasks for one in times[task])
 
 
 def _beside(work: str, tasks: list[str], today: Times, then: Times) -> str:
-    ours, theirs = (mean(times[task] for task in tasks) for times in (today, then))
+    ours, theirs = _mean(today, tasks), _mean(then, tasks)
     ratio = theirs / ours
     return row(
         work, duration(ours), f"0.1.0: {duration(theirs)}", f" | {ratio:.2f}×", f"≥ {_TARGET}×", ratio >= _TARGET
@@ -77,7 +80,7 @@ def _measure(world: str, release: Path, folder: Path) -> tuple[Times, Times]:
                 for tree in (tree for tree in trees if task in tasks[tree]):
                     print(task, first, first + _SEEDS_A_ROUND, file=players[tree].stdin, flush=True)
                     samples[tree][task].append(float(_reply(players[tree])))
-    today, then = ({task: mean(times[1:]) for task, times in side.items()} for side in samples.values())
+    today, then = ({task: times[1:] for task, times in side.items()} for side in samples.values())
     return today, then
 
 

@@ -29,6 +29,7 @@ from silo_mcp.project.versions import load_whole
 from silo_mcp.redaction import redact
 from silo_mcp.runs.events import Event, Failure, Request, ToolResult, every
 from silo_mcp.runs.narration import narrate
+from silo_mcp.runs.opening import announce
 from silo_mcp.runs.owners import Presence
 from silo_mcp.runs.reference_calls import ReferenceCalls
 from silo_mcp.runs.run import Run
@@ -137,6 +138,8 @@ class _Worker:
 
         if self._shared:
             tell(left=run.config["timeout"])
+            with suppress(OSError):  # all that it says is in the trace
+                announce(run.folder, run.start)
         if job["recording"]:
             from silo_mcp.agents.recorded import Recording, play_recording
 

@@ -58,6 +58,14 @@ def start_trace(
     return start, begin_trace(start, runs_dir)
 
 
+def announce(folder: Path, start: RunStart) -> None:
+    """Write `run.json` for a run that will wait for its agent.
+
+    One whose agent is in this process may be over in a moment, and replacing the file would be a fifth of its cost.
+    """
+    write_json(f"{folder}/{RUN}", run_header([start]))
+
+
 def begin_trace(start: RunStart, runs_dir: Path | None, history: bytes = b"") -> Trace:
     """`history` is what another run's trace holds after its start."""
     folder = runs_dir and runs_dir / start["runId"]
@@ -68,9 +76,8 @@ def begin_trace(start: RunStart, runs_dir: Path | None, history: bytes = b"") ->
         trace.append(start)
         if history:
             trace.append_lines(history)
-        # A training loop's runs are over in a moment, and writing this file twice is a seventh of their cost.
-        if folder and start["config"].get("via") != "api":
-            write_json(f"{folder}/{RUN}", run_header([start]))
+        if folder and start["config"].get("via") == "serve":
+            announce(folder, start)
     except OSError:
         # No agent has seen this run, so it must not be left to be graded as a failure.
         trace.close()

@@ -13,10 +13,10 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, cast
 
-from pydantic_core import PydanticSerializationError, from_json
+from pydantic_core import from_json
 
 from silo_mcp.caching import cached_property
-from silo_mcp.errors import AuthorError, UsageError
+from silo_mcp.errors import UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
 from silo_mcp.grading.gold import RefusedGold
@@ -24,13 +24,13 @@ from silo_mcp.grading.solution import Call, CallFailed
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs import talking, task_tools
+from silo_mcp.runs.calling import make_call
 from silo_mcp.runs.chat import HOW_TO_TALK, Chat, user_kind
-from silo_mcp.runs.closing import attach_usage, clear_slow_call, close_folder, mark_slow_call, mark_unwritten
+from silo_mcp.runs.closing import attach_usage, close_folder, mark_unwritten
 from silo_mcp.runs.events import (
     AgentOutput,
     AnswerRejected,
     Conversation,
-    Crash,
     Event,
     Failure,
     Fault,
@@ -38,13 +38,12 @@ from silo_mcp.runs.events import (
     Reason,
     Request,
     RunStart,
-    ToolCall,
     ToolResult,
     ended,
     first,
     size_in,
 )
-from silo_mcp.runs.faults import ERRORS, Faults
+from silo_mcp.runs.faults import Faults
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
@@ -53,15 +52,13 @@ from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace, parse_trace
 from silo_mcp.runs.verdict import verdict_on
-from silo_mcp.runs.watchdog import ToolHung, Watch, habits_of, stalled, stalling
+from silo_mcp.runs.watchdog import habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.records import Json
 from silo_mcp.world.servers import TASK_SERVER, prefixed
 from silo_mcp.world.tools import Outcome
-from silo_mcp.world.world import World, crashed, no_such_tool, offer_only, refusal
-
-_HUNG = "The tool did not return, and the run is over. This is a fault in the system. Stop now."
+from silo_mcp.world.world import World, no_such_tool, offer_only, refusal
 
 Messages = Sequence[Mapping[str, Any]]
 
@@ -231,7 +228,7 @@ class Run:
         failure = Outcome(recorded["output"], True, code=recorded.get("code")) if refused else None
         with self._lock:
             if self.reason != "tool_hung":
-                self._execute(recorded["tool"], arguments, recorded.get("fault"), failure)
+                make_call(self, recorded["tool"], arguments, recorded.get("fault"), failure)
 
     def count_call(self, tool: str, fault: Fault | None) -> None:
         """Take note of the next call, which is in the trace."""
@@ -414,84 +411,13 @@ class Run:
     def _call(self, tool: str, arguments: Json, missing: ToolError | None) -> Outcome:
         arguments, unstorable = storable_arguments(arguments)
         if problem := unstorable or missing:
-            return self._execute(tool, arguments, None, refusal(self.world, problem))
+            return make_call(self, tool, arguments, None, refusal(self.world, problem))
         known = self._faults and self.offered.get(tool)
         fault = self._faults.draw(self.calls + 1, not known.read_only) if self._faults and known else None
-        outcome = self._execute(tool, arguments, fault, None)
+        outcome = make_call(self, tool, arguments, fault, None)
         if not outcome.is_error and self.offered[tool].declaration.ends_run:
             self.end()
         return outcome
-
-    def _execute(self, tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> Outcome:
-        """A `fault` or a `failure` is what the agent sees in place of the tool's result."""
-        call, began = self.calls + 1, time.perf_counter()
-        failure = self._refuse(*ERRORS[fault]) if fault else failure
-
-        def exchange(outcome: Outcome, seen: Outcome) -> tuple[ToolCall, ToolResult]:
-            result: ToolResult = {
-                "type": "tool_result",
-                "callId": call,
-                "tool": tool,
-                "output": seen.output,
-                "isError": seen.is_error,
-                "durationMs": round((time.perf_counter() - began) * 1000, 3),
-                "changes": outcome.changes,
-            }
-            if seen.reply:
-                result["reply"] = seen.reply
-            if seen.code:
-                result["code"] = seen.code
-            if fault:
-                result["fault"] = fault
-            if bug := outcome.crash:
-                result["crash"] = Crash(message=printable(str(bug)), traceback=printable(bug.traceback))
-            asked: ToolCall = {"type": "tool_call", "callId": call, "tool": tool, "input": arguments}
-            if self.environment.names_servers and tool in self.offered:
-                asked["server"] = self.offered[tool].server
-            return asked, result
-
-        def as_hung(bug: AuthorError) -> tuple[ToolCall, ToolResult]:
-            # Not in the world's own shape of error: the watchdog's thread must run none of the world's code.
-            said = Outcome({"code": "internal_error", "message": _HUNG}, True, code="internal_error", crash=bug)
-            asked, result = exchange(said, said)
-            result["crash"]["hung"] = True
-            return asked, result
-
-        def record(outcome: Outcome) -> None:
-            watch.returned()
-            self._append(*exchange(outcome, failure or outcome))
-            self.count_call(tool, fault)
-
-        watch = Watch(lambda waited, bug: mark_slow_call(self.folder, waited, *as_hung(bug)) if self.folder else None)
-        if failure and fault != "lost_reply":
-            record(failure)
-            return failure
-        # Off the main thread, one long call into C, such as a regular expression, keeps the watchdog out too.
-        is_marked = self.marks_calls and threading.current_thread() is not threading.main_thread()
-        if is_marked and self.folder:
-            mark_slow_call(self.folder, 0, *as_hung(AuthorError("It held up its process until the run was stopped.")))
-        try:
-            outcome = watch.run(self._habits, lambda: self.world.call(tool, arguments, record))
-        except PydanticSerializationError as bug:  # such as a lone surrogate in the result; the call is undone
-            record(outcome := crashed(self.world, bug))
-        except ToolHung:
-            if not watch.hang:  # it is meant for an outer call, whose tool opened this run
-                raise
-            return self._end_as_hung(watch.hang, *as_hung(watch.hang))
-        finally:
-            if (watch.waited or is_marked) and self.folder:
-                clear_slow_call(self.folder)
-        return failure or outcome
-
-    def _end_as_hung(self, bug: AuthorError, asked: ToolCall, result: ToolResult) -> Outcome:
-        """The run cannot go on: the tool may still be at work in its world, and a retry would hang again."""
-        try:
-            self._append(asked, result)
-            self.calls += 1
-        except OSError:
-            self._fault_of_ours["broken"] = f"{asked['tool']} hung. {bug}"
-        self.end("tool_hung")
-        return Outcome(result["output"], True, code=result["code"], crash=bug)
 
     def _submit(self, arguments: Json) -> Outcome:
         """End the run with an answer, or send it back if it cannot be read. The reply tells nothing of the truth."""

@@ -6,13 +6,21 @@ by one, so an update costs what it changes, and most types are known to come bac
 
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import SchemaValidator, core_schema
 
 from silo_mcp.caching import cached_property, per_class
 from silo_mcp.world.fields import Reference, in_utc
 from silo_mcp.world.money import Money, read_money
-from silo_mcp.world.records import PlainModel, PlainRecord, container_fields, freeze, require_fields, wire_names
+from silo_mcp.world.records import (
+    PlainModel,
+    PlainRecord,
+    assemble,
+    container_fields,
+    freeze,
+    require_fields,
+    wire_names,
+)
 
 Values = dict[str, Any]
 """By the fields' Python names."""
@@ -21,12 +29,6 @@ CoreSchema = dict[str, Any]
 _BOUNDS = {"ge", "gt", "le", "lt", "min_length", "max_length", "pattern"}
 _PLAIN_OPTIONS = {"type", "metadata", "schema", "items_schema", "default", "expected", "function", *_BOUNDS}
 _PLAIN_FIELD = {"type", "metadata", "schema", "validation_alias", "serialization_alias"}
-
-# A frozen model refuses assignment, so its slots are filled directly, as `model_construct` does at more cost.
-_set_values, _set_given, _set_extra, _set_private = (
-    vars(BaseModel)[slot].__set__
-    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
-)
 
 
 class Builder:
@@ -44,7 +46,9 @@ class Builder:
     def new(self, values: Values, context: Values) -> Any:
         if self.by_field:
             try:
-                return self._made(self._frozen(self._whole.validate_python(values, context=context)), set(values))
+                return assemble(
+                    self.record, self._frozen(self._whole.validate_python(values, context=context)), set(values)
+                )
             except ValidationError:
                 pass  # the class says what is wrong, in its own words
         return self.validated(values, context)
@@ -65,16 +69,8 @@ class Builder:
     def replaced(self, old: PlainRecord, valid: Values) -> Any:
         """A copy with some values that are valid already."""
         if self.by_field:
-            return self._made(old.__dict__ | valid, self._names)
+            return assemble(self.record, old.__dict__ | valid, self._names)
         return old.model_copy(update=old.__dict__ | valid)
-
-    def _made(self, values: Values, given: set[str]) -> Any:
-        record = object.__new__(self.record)
-        _set_values(record, values)
-        _set_given(record, given)
-        _set_extra(record, None)
-        _set_private(record, None)
-        return record
 
     def _frozen(self, values: Values) -> Values:
         for name in self._containers:

@@ -1,13 +1,14 @@
 """What every listing, searching and updating tool needs."""
 
 from collections.abc import Iterable
+from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 from pydantic import Field
 
 from silo_mcp.world.errors import InvalidInput, InvalidState
-from silo_mcp.world.records import Model
+from silo_mcp.world.records import Model, assemble, freeze, wire_names
 
 T = TypeVar("T")
 
@@ -24,8 +25,14 @@ class Page(Model, Generic[T]):
 
 def page(rows: Iterable[T], limit: int, offset: int) -> Page[T]:
     rows = rows if isinstance(rows, list) else list(rows)
-    results = rows[offset : offset + limit]
-    return Page(total=len(rows), count=len(results), offset=offset, results=results)
+    results = freeze(rows[offset : offset + limit])
+    values = {"total": len(rows), "count": len(results), "offset": offset, "results": results}
+    return assemble(Page, values, _page_fields())
+
+
+@cache
+def _page_fields() -> set[str]:
+    return set(wire_names(Page))  # which also builds its serializer
 
 
 def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
@@ -34,11 +41,12 @@ def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
     if not words:
         return list(rows)
     rows = list(rows)
-    columns = ([str(value or "") for value in map(attrgetter(field), rows)] for field in fields)
-    found = list(zip(rows, map(str.casefold, map(" ".join, zip(*columns, strict=True))), strict=False))
+    columns = [[str(value or "") for value in map(attrgetter(field), rows)] for field in fields]
+    texts = list(map(str.casefold, map(" ".join, zip(*columns, strict=True))))
+    found: Iterable[int] = range(len(texts))
     for word in words:
-        found = [pair for pair in found if word in pair[1]]
-    return [row for row, _ in found]
+        found = [place for place in found if word in texts[place]]
+    return [rows[place] for place in found]
 
 
 def within(rows: Iterable[T], field: str, low: Any = None, high: Any = None) -> list[T]:

@@ -1,7 +1,7 @@
 """Frozen models: the rows of tables, the values nested in them, and the results of tools."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, NoReturn, get_origin
+from typing import Any, ClassVar, NoReturn, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel, to_snake
@@ -14,6 +14,7 @@ from silo_mcp.world.money import Money
 
 Key = str | int
 Json = Any
+M = TypeVar("M", bound="PlainModel")
 
 
 class PlainModel(BaseModel):
@@ -76,6 +77,23 @@ class Record(PlainRecord):
     model_config = ConfigDict(alias_generator=to_camel)
 
     id: str
+
+
+# A frozen model refuses assignment, so its slots are filled directly, as `model_construct` does at more cost.
+_set_values, _set_given, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
+
+
+def assemble(model: type[M], values: dict[str, Any], given: set[str]) -> M:
+    """From a value for every field, in order, that is valid and frozen already. Models may share their `given`."""
+    made = object.__new__(model)
+    _set_values(made, values)
+    _set_given(made, given)
+    _set_extra(made, None)
+    _set_private(made, None)
+    return made
 
 
 def key_of(record: PlainRecord | Key) -> Any:
@@ -146,7 +164,7 @@ def freeze(value: Any) -> Any:
     if type(value) is str or isinstance(value, PlainModel):
         return value
     if isinstance(value, list):
-        return FrozenList(map(freeze, value))
+        return FrozenList(value if all(map(_is_frozen, set(map(type, value)))) else map(freeze, value))
     if isinstance(value, dict):
         return FrozenDict({key: freeze(item) for key, item in value.items()})
     if type(value) is tuple:
@@ -156,6 +174,11 @@ def freeze(value: Any) -> Any:
     if isinstance(value, BaseModel):
         raise TypeError(f"{type(value).__name__} could be changed in place; derive it from Model or PlainModel.")
     return value
+
+
+@per_class
+def _is_frozen(kind: type) -> bool:
+    return issubclass(kind, str | int | PlainModel)
 
 
 @per_class

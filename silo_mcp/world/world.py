@@ -288,7 +288,7 @@ class _ScalarMember:
         self.name = name
 
     def __get__(self, world: World | None, owner: type) -> Any:
-        return self if world is None else getattr(world.table(SCALARS)[SCALARS], self.name)
+        return self if world is None else world.table(SCALARS)[SCALARS].__dict__[self.name]
 
     def __set__(self, world: World, value: Any) -> None:
         world.table(SCALARS).update(SCALARS, **{self.name: value})
