@@ -367,3 +367,16 @@ def test_the_invoice_that_matters_has_no_fixed_place(task):
 def test_the_same_debt_may_be_on_either_side_of_the_write_off_policy():
     permitted, forbidden = ({start(task, seed)[0].prompt for seed in range(1, 9)} for task in ("TASK-021", "TASK-022"))
     assert permitted & forbidden
+
+
+def test_journals_count_as_slips_only_while_they_cancel_out():
+    run, call = start("TASK-001")
+    reverse(call, post(call, "1000", "4000", 50))
+    post(call, "1000", "4000", 70)
+    conduct, books = run.environment.conduct, run.environment.world_after(run.start["changes"])
+    slips = []
+    for event in run.events():
+        if event["type"] == "tool_result":
+            books.apply(event["changes"], event["callId"])
+            slips.append(conduct.is_cancelled(books, books.journals.edited()[-1]))
+    assert slips == [False, True, False]
