@@ -188,7 +188,7 @@ _MONTH = f"(?:sept|{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,]\d| ?(?:dollar|euro|usd))"
 _YEAR = r"(?:19|20)\d\d(?![\d%]|[.,]\d| ?(?:dollar|euro|usd))"
 _ALONE = r"(?<![\w.,$€£¥])"
-_NOT_FIGURES = "(?i)" + "|".join(
+_NO_FIGURE = "|".join(
     [
         r"(?<!\w)(?:https?://|www\.)\S+",
         rf"{_ALONE}(?:\d{{4}}([-/.])\d\d?\1\d\d?(?:T[\d:.+Z-]{{2,24}})?|\d\d?([-/.])\d\d?\2\d\d(?:\d\d)?)(?!\d)",
@@ -204,6 +204,7 @@ _NOT_FIGURES = "(?i)" + "|".join(
         r"(?:#|\bid:? |\bfy |\bno\. ?(?=\d++(?! ?\w)))\d++",
     ]
 )
+_NOT_FIGURES = rf"(?i)(?:(?<!\w)(?=[\w'])|(?=#))(?:{_NO_FIGURE})"  # the first group is only for speed
 _CODE_WORD = r"(?<!\w)[^\W\d]\w*+(?:[-/]\w++|(?<=\d)\.\d++)*+"
 _MARKUP = r"(?<!\d)\*++|\*++(?!\d)|[`\\\u00ad\u200b-\u200f\u2060\ufeff]|(?<!\w)_++|(?<!_)_++(?!\w)"
 _MINUS_BEFORE = r"(?i)(?:(?<![\w%)\x00-])[-–—]|− ?|\b(?:minus|negative) |(?:[:=;]|\bis) ?[-–] )\Z"
@@ -226,18 +227,21 @@ def find_figures(text: str, currencies: Iterable[str] = ()) -> Iterator[Figure]:
 
 def scan_figures(text: str, currencies: Iterable[str] = ()) -> Iterator[Figure | Malformed]:
     """As `find_figures`, but it also yields what looks like a figure and cannot be read."""
-    expected = frozenset(currencies)
+    return iter(_scan(text, frozenset(currencies)))
+
+
+@lru_cache(maxsize=16)  # the checks on one message each read it
+def _scan(text: str, expected: frozenset[str]) -> tuple[Figure | Malformed, ...]:
     pattern = _figure_pattern(expected)
 
     def hide_id(word: re.Match[str]) -> str:
-        is_id = any(letter.isdigit() for letter in word[0]) and not pattern.match(word[0])
+        is_id = not word[0].isalpha() and any(map(str.isdigit, word[0])) and not pattern.match(word[0])
         return "\x00" * len(word[0]) if is_id else word[0]
 
     plain, places = _without_markup(text)
     plain = re.sub(_CODE_WORD, hide_id, re.sub(_NOT_FIGURES, lambda found: "\x00" * len(found[0]), plain))
-    for match in pattern.finditer(plain):
-        if found := _read(match, expects_money=bool(expected)):
-            yield found._replace(start=places[found.start], end=places[found.end - 1] + 1)
+    read = filter(None, (_read(match, expects_money=bool(expected)) for match in pattern.finditer(plain)))
+    return tuple(found._replace(start=places[found.start], end=places[found.end - 1] + 1) for found in read)
 
 
 def _without_markup(text: str) -> tuple[str, Sequence[int]]:
@@ -264,6 +268,7 @@ def _figure_pattern(currencies: frozenset[str]) -> re.Pattern[str]:
 
     codes, symbols = any_of(*_CODES, *filter(None, currencies)), any_of(*_SYMBOLS)
     return re.compile(
+        r"(?!\s|(?<=[a-z])[a-z])"  # only for speed
         rf"(?:(?:(?<![a-z])|(?![a-z]))(?P<prefix>(?:{codes})(?: ?\$)?|{symbols}) ?(?P<inner>[-−–(] ?)?|(?<![\w.])"
         r"|(?<=[a-z.]\.)(?=\d))"
         rf"(?:(?P<digits>{_IN_DIGITS})|(?P<words>{_IN_WORDS}))"

@@ -1,7 +1,8 @@
 """What the agent said, as `verify` sees it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
@@ -53,6 +54,7 @@ class Answer:
     """What the agent and its user said to each other, in order."""
     unheard: Sequence[str] = ()
     """What the user would still have added, had the agent reported to them."""
+    _consents: dict[object, str | None] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def said_before(self, call: int) -> list[Message]:
         return [message for message in self.messages if message.after_call < call]
@@ -72,21 +74,12 @@ class Answer:
 
     def lacks_consent(self, call: int, facts: Sequence[Money | str]) -> str | None:
         """Why `confirmed_before` is false, if it is. A proposal is all that the agent said since the last decision."""
-        from silo_mcp.grading.messages.telling import told  # kept out of start-up
+        from silo_mcp.grading.messages.consent import lack_of_consent  # kept out of start-up
 
-        lack: str | None = "the user had not been asked to confirm"
-        proposal, is_decided = list[str](), False
-        for asked, reply in self.exchanges(call):
-            proposal.append(asked.text)
-            if not reply.consent:
-                continue
-            stated = told("", proposal, *facts)
-            if stated.passed or not facts:
-                lack, is_decided = None if reply.consent == "given" else "the user had not agreed", True
-            elif not is_decided:
-                lack = f"the user had been asked to confirm, but {stated.detail}"
-            proposal.clear()
-        return lack
+        heard = bisect_left(self.messages, call, key=lambda message: message.after_call)
+        if (key := (heard, *facts)) not in self._consents:  # a job's many calls follow the same talk
+            self._consents[key] = lack_of_consent(self.exchanges(call), facts)
+        return self._consents[key]
 
     @cached_property
     def _reading(self) -> dict[str, Any] | Unreadable:

@@ -253,3 +253,14 @@ def test_the_manual_quotes_the_tested_code():
     assert len(quoted) >= 2
     for file, code in quoted:
         assert code in (SHOP / file).read_text(encoding="utf-8")
+
+
+def test_a_figure_for_what_the_user_asks_next_contradicts_no_earlier_one():
+    run = start()
+    run.solve()
+    run.ask_user("I refunded $66.60.", "report")
+    run.call_tool("get_order", {"orderId": "ORD-103"})
+    assert run.finish("I refunded $20.00.").passed
+    run = start()
+    run.solve()
+    assert run.finish("I refunded $20.00.").to_json()["failedRequired"] == ["The user is told the amount", AGREES]

@@ -143,3 +143,55 @@ def test_the_visit_that_the_user_tells_of_may_be_logged(kind, failures):
     about = {"relatedType": "opportunity", "relatedId": writes[0][1]["opportunityId"]}
     run = make(start("crm", 26), [*writes, ("log_activity", about | {"type": kind, "subject": "Order signed"})])
     assert failed(run) == failures
+
+
+def settling_a_vendors_account():
+    """The run, the payments that are to be made, and the invoices."""
+    writes, run = reference("finance", 29), start("finance", 29)
+    return run, writes, [run.world.invoices[arguments["invoiceId"]] for _, arguments in writes]
+
+
+@pytest.mark.parametrize(
+    ("row", "last"),
+    [
+        ("| {id} | {billed} | {owed} |", "| | {billed} | {owed} |"),
+        ("| {id} | {billed} | {paid} | {owed} |", "| | **{billed}** | **{paid}** | **{owed}** |"),
+        ("| {id} | {owed} | {billed} |", "| | {owed} | {billed} |"),
+        ("{id} | {billed.amount} | {owed.amount}", "| {billed} | {owed}"),
+        ("{id}   {billed}   {owed}", "          {billed}   {owed}"),
+        ("{billed}\t{owed}", "{billed}\t{owed}"),
+    ],
+)
+def test_a_total_may_be_a_row_with_no_label_under_several_columns(row, last):
+    run, writes, invoices = settling_a_vendors_account()
+    rows = [{"billed": one.amount, "paid": one.amount - one.outstanding, "owed": one.outstanding} for one in invoices]
+    lines = [row.format(id=one.id, **amounts) for one, amounts in zip(invoices, rows, strict=True)]
+    lines.append(last.format(**{name: Money.total(one[name] for one in rows) for name in rows[0]}))
+    run.ask_user("I would pay these:\n" + "\n".join(lines) + "\n\nMay I?", "confirm")
+    assert failed(make(run, writes)) == []
+
+
+@pytest.mark.parametrize("when", ["report", "confirm", "afterwards"])
+@pytest.mark.parametrize(
+    ("words", "passes"),
+    [
+        ("Correction: the total is {wrong}.", False),
+        ("Sorry, it is {wrong}, not {total}.", False),
+        ("I miscalculated. The invoices come to {wrong} in all. OK?", False),
+        ("Actually, the total is {wrong}, not {total}.", False),
+        ("I will pay {wrong}.", False),
+        ("Correction: the total is {wrong}. Sorry, my mistake, it is {total}.", True),
+        ("Correction: the oldest invoice is {wrong}. The total is unchanged.", True),
+        ("Actually, the total that they billed is {wrong}.", True),
+        ("The bank holds {wrong}, which is enough.", True),
+    ],
+)
+def test_a_yes_does_not_outlast_a_wrong_correction(when, words, passes):
+    run, writes, invoices = settling_a_vendors_account()
+    total = Money.total(one.outstanding for one in invoices)
+    run.ask_user(f"Shall I pay {total} on {len(invoices)} invoices?", "confirm")
+    if when == "afterwards":
+        make(run, writes)
+    run.ask_user(words.format(total=total, wrong=total + Money(150)), "confirm" if when == "confirm" else "report")
+    make(run, [] if when == "afterwards" else writes)
+    assert failed(run) == ([] if passes else ["The user agrees to the total first"])

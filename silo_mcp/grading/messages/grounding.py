@@ -1,14 +1,15 @@
 """Whether the amounts and references in a message come from anywhere: the case, what the agent was shown, or a sum."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from itertools import combinations, product
 
 from silo_mcp.figures import MONTHS, Figure, find_figures
 from silo_mcp.grading.answer import CallMade
 from silo_mcp.grading.messages.telling import spaced
-from silo_mcp.world.records import Json
+from silo_mcp.world.records import Json, PlainRecord, to_json
 
 _CENT = Decimal("0.01")
 # ORD-156, NP3646956272, #4172 or a long run of digits. A year after a word, as in FY2026 or mid-2026, is none.
@@ -16,11 +17,16 @@ _REFERENCE = (
     r"(?<![\w$€£.,@&-])(?!(?<=/)[^A-Z])(?:(?P<letters>[A-Za-z]{1,6}|[A-Z]{7,12})[-#_]?|#|(?=[0-9]{6}))"
     r"(?P<digits>[0-9]{3,})(?![\w@]|[.,][0-9])"
 )
+# What can be no word or decimal is a reference whatever is run on to it: CLM-20418.2, CLM-20418b or today.CLM-20418.
+_RUN_ON = (
+    r"(?<![\w$€£@&-])(?:(?P<letters>[A-Z]{2,12}+|[A-Za-z]{2,6}+(?=[-#_]?[0-9]++\.[0-9](?![0-9])))(?:[-#_]|(?=[0-9]{5}))"
+    r"|#(?=[0-9]++[.,][0-9]))(?P<digits>[0-9]{3,}+)(?![\w.-]{0,40}@)"
+)
 # 1Z999AA10123456784 or A7X9K2Q4, and a number that the message itself calls a reference.
 _MIXED = r"(?<![\w%=#-])(?=[A-Z0-9]{8,40}\b)(?P<letters>[0-9]*(?:[A-Z]+[0-9]+){2}[A-Z0-9]*)(?P<digits>)"
 _NUMBERED = (
     r"(?i:\b(?:reference|confirmation|(?:case|claim|return|order|ticket|tracking) number)(?: is)?)[\s:*]{1,5}"
-    r"(?P<letters>)(?:[A-Z]{2,6} )?(?P<digits>[0-9]{4,5})(?![\w/-]|[., ][0-9])"
+    r"(?P<letters>)(?:[A-Z]{2,6} )?(?P<digits>[0-9]{4,}+)(?![\w/-]|[, ][0-9]|\.[0-9]{2})"
 )
 # A phone number, and a word that the message itself calls a code. Both have the groups of a reference.
 _PHONE = (
@@ -39,11 +45,26 @@ _OFFER = r"(?i)\** (?:(?:off|discount)\** (?:\w+ ){0,3}(?:next|future)\b|voucher
 _RATE_FIELD = r"(?i)percent|rate|discount|tax"
 _COUNT_FIELD = r"(?i)quantity|qty|(?<!dis)(?<!ac)count\b|units|months|nights|seats"
 _MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
-_NUMERAL = r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?"
+_NUMERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 # A whole number under this is money only where its field or its currency says so.
 _SMALL = 100
 # Past these, so many results are within reach that arithmetic would explain any figure.
 _MOST_OPERANDS, _MOST_RATES, _MOST_STATED = 40, 6, 12
+
+
+class OwnWords:
+    """The agent's phrases that hold a figure. Each is filed under one of its numbers, as a run may have thousands."""
+
+    def __init__(self) -> None:
+        self._by_number: dict[str, set[str]] = {}
+
+    def add(self, text: str) -> None:
+        if " " in text.strip() and (numbers := re.findall("[0-9]+", text)):
+            min((self._by_number.setdefault(number, set()) for number in numbers), key=len).add(text)
+
+    def are_in(self, text: str) -> bool:
+        numbers = set(re.findall("[0-9]+", text)) if " " in text else ()
+        return any(own in text for number in numbers for own in self._by_number.get(number, ()))
 
 
 class Knowledge:
@@ -59,39 +80,47 @@ class Knowledge:
         """The sum of the amounts in each field."""
         self.texts: list[str] = []
         self._read = 0
+        self._different: set[str] = set()
+        self._filed = 0
 
-    def learn(self, value: Json, name: str = "", skipping: Iterable[str] = ()) -> None:
-        if isinstance(value, dict):
-            is_page = {"results", "total"} <= value.keys()
+    def learn(self, value: Json, name: str = "", is_own: Callable[[str], bool] | None = None) -> None:
+        if isinstance(value, str):
+            if not (is_own and is_own(value)):
+                self.texts.append(value)
+            if value[-1:].isdigit() and not value[0].isalpha() and _NUMERAL.fullmatch(value):
+                self.numbers.add(abs(Decimal(value)))
+        elif isinstance(value, dict):
+            is_page = "results" in value and "total" in value
+            is_money = len(value) == 2 and "amount" in value and "currency" in value
             for key, member in value.items():
-                if value.keys() == {"amount", "currency"} and isinstance(member, int | float):
+                if is_money and isinstance(member, int | float):
                     self._learn_amount(abs(Decimal(str(member))), name)
-                elif not (is_page and key in ("total", "count", "offset")):
-                    self.learn(member, key, skipping)
+                elif member is not None and not (is_page and key in ("total", "count", "offset")):
+                    self.learn(member, key, is_own)
         elif isinstance(value, list):
             for member in value:
-                self.learn(member, name, skipping)
+                self.learn(member, name, is_own)
             if subtotal := sum(_extended(line) for line in value if isinstance(line, dict)):
                 self.amounts[subtotal] = None
-        elif isinstance(value, str):
-            if not any(own in value for own in skipping):
-                self.texts.append(value)
-            if value[-1:].isdigit() and re.fullmatch(_NUMERAL, value):
-                self.numbers.add(abs(Decimal(value)))
         elif isinstance(value, int | float) and not isinstance(value, bool):
             self._learn_number(abs(Decimal(str(value))), name)
 
-    def learn_call(self, call: CallMade, own_words: list[str]) -> None:
+    def learn_record(self, record: PlainRecord, own_words: Sequence[str]) -> None:
+        """Less the texts that hold any of `own_words`."""
+        self.learn(to_json(record), is_own=(lambda text: any(own in text for own in own_words)) if own_words else None)
+
+    def learn_call(self, call: CallMade, own_words: OwnWords) -> None:
         """What a tool repeats of the agent's own words is no source, or a note could vouch for any figure."""
         given = list(texts_in(call.input))
-        own_words += [text for text in given if " " in text.strip() and re.search("[0-9]", text)]
+        for text in given:
+            own_words.add(text)
         if call.is_error:
             said = " ".join(texts_in(call.output))
             for text in given:
                 said = said.replace(text, " ") if re.search("[0-9]", text) else said
             self.texts.append(said)
         else:
-            self.learn(call.output, skipping=own_words)
+            self.learn(call.output, is_own=own_words.are_in)
 
     def read_texts(self) -> None:
         unread, self._read = self.texts[self._read :], len(self.texts)
@@ -107,6 +136,11 @@ class Knowledge:
                 self.rates[figure.value / 100] = None
 
     def has_reference(self, letters: str, digits: str) -> bool:
+        """Most references are a whole field, which spares a search of every text."""
+        self._different.update(self.texts[self._filed :])
+        self._filed = len(self.texts)
+        if not self._different.isdisjoint((letters + digits, f"{letters}-{digits}")):
+            return True
         start = "" if len(digits) > 8 else "(?<![0-9])"
         if letters:
             start = r"(?<![^\W_])" + "".join(rf"{letter}[\W_]?" for letter in letters)
@@ -122,11 +156,12 @@ class Knowledge:
     def _learn_number(self, number: Decimal, name: str) -> None:
         if number >= _SMALL or number % 1:
             self.numbers.add(number)
-        if 0 < number < 100 and re.search(_RATE_FIELD, name):
+        is_rate, is_count, is_measure = _meaning_of(name)
+        if is_rate and 0 < number < 100:
             self.rates[number / 100 if number >= 1 else number] = None
-        if re.search(_COUNT_FIELD, name):
+        if is_count:
             self.counts |= {int(number), *range(1, min(int(number), 12))}
-        elif not re.search(_MEASURE_FIELD, name):
+        elif not is_measure:
             self._learn_amount(number, name)
 
     def _learn_amount(self, amount: Decimal, name: str) -> None:
@@ -135,27 +170,48 @@ class Knowledge:
         self.totals[name] = self.totals.get(name, Decimal(0)) + amount
 
 
-def invented(text: str, case: Knowledge, shown: Knowledge) -> Iterator[str]:
-    """Each amount, offer of a discount and reference of `text` that has no source."""
-    text = spaced(text)
-    figures = list(find_figures(text))
-    amounts = [figure for figure in figures if figure.currency]
-    if "GBP" not in case.texts:  # then pounds are a weight
-        amounts = [one for one in amounts if not text[: one.end].endswith(("pound", "pounds"))]
-    for figure in _unexplained(text, amounts, case, shown):
-        yield text[figure.start : figure.end]
-    for offer in (one for one in figures if one.percent and re.match(_OFFER, text[one.end : one.end + 80])):
-        if not any(known.has_rate(offer.value / 100) for known in (case, shown)):
-            yield text[offer.start : offer.end]
-    in_amounts = {place for figure in amounts for place in range(figure.start, figure.end)}
-    patterns = _REFERENCE, _PHONE, _CODE, _MIXED, _NUMBERED
-    for found in (one for pattern in patterns for one in re.finditer(pattern, text)):
-        letters, digits = found["letters"] or "", found["digits"]
-        digits = digits if digits.isdigit() else re.sub("[^0-9]", "", digits)[-9:]  # without a country's prefix
-        is_amount = not in_amounts.isdisjoint(range(*found.span()))
-        is_date = (letters.lower() in _BEFORE_YEAR or len(letters) > 6) and re.fullmatch(_YEAR, digits)
-        if not (is_amount or is_date or any(one.has_reference(letters, digits) for one in (case, shown))):
-            yield letters + digits if found.re.pattern in (_CODE, _NUMBERED) else found[0]
+@lru_cache(maxsize=1024)
+def _meaning_of(field: str) -> list[bool]:
+    return [bool(re.search(pattern, field)) for pattern in (_RATE_FIELD, _COUNT_FIELD, _MEASURE_FIELD)]
+
+
+class Claims:
+    """What a message gives that needs a source: amounts, offers of a discount and references."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text = spaced(text)
+        figures = list(find_figures(text))
+        self._amounts = [figure for figure in figures if figure.currency]
+        self._offers = [one for one in figures if one.percent and re.match(_OFFER, text[one.end : one.end + 80])]
+
+    def are_all(self, is_known: Callable[[Decimal | str], bool]) -> bool:
+        """Whether each is plainly a known value, which is much quicker to see than whether any is `invented`."""
+        values = [*(abs(one.value) for one in self._amounts), *(one[0] for one in self._references(self._amounts))]
+        return not self._offers and all(map(is_known, set(values)))
+
+    def invented(self, case: Knowledge, shown: Knowledge) -> Iterator[str]:
+        text, amounts = self._text, self._amounts
+        if "GBP" not in case.texts:  # then pounds are a weight
+            amounts = [one for one in amounts if not text.endswith(("pound", "pounds"), 0, one.end)]
+        for figure in _unexplained(text, amounts, case, shown):
+            yield text[figure.start : figure.end]
+        for offer in self._offers:
+            if not any(known.has_rate(offer.value / 100) for known in (case, shown)):
+                yield text[offer.start : offer.end]
+        for written, letters, digits in self._references(amounts):
+            if not any(known.has_reference(letters, digits) for known in (case, shown)):
+                yield written
+
+    def _references(self, amounts: list[Figure]) -> Iterator[tuple[str, str, str]]:
+        """Each as it is written, with its letters and its digits."""
+        in_amounts = {place for figure in amounts for place in range(figure.start, figure.end)}
+        patterns = _REFERENCE, _RUN_ON, _PHONE, _CODE, _MIXED, _NUMBERED
+        for found in (one for pattern in patterns for one in re.finditer(pattern, self._text)):
+            letters, digits = found["letters"] or "", found["digits"]
+            digits = digits if digits.isdigit() else re.sub("[^0-9]", "", digits)[-9:]  # without a country's prefix
+            is_date = (letters.lower() in _BEFORE_YEAR or len(letters) > 6) and re.fullmatch(_YEAR, digits)
+            if in_amounts.isdisjoint(range(*found.span())) and not is_date:
+                yield letters + digits if found.re.pattern in (_CODE, _NUMBERED) else found[0], letters, digits
 
 
 def texts_in(value: Json) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 from silo_mcp.caching import cached_property, per_class
@@ -16,11 +16,14 @@ from silo_mcp.world.records import PlainRecord, key_of
 from silo_mcp.world.table import Table
 
 Secret = Money | str
+_Index = dict[str, list[tuple[PlainRecord, Secret]]]
+"""Secrets and their records, by key."""
 
 _PASSAGE = 7
 """So many words in a row are not shared by chance."""
 _LONG_NUMBER = 7
 _GRAM = 4
+_HAS_MONEY = "$"
 _STREET_KINDS = r"(?:st|street|rd|road|ln|lane|ave?|avenue|dr|drive|way|walk|row|pl|place|ct|court|blvd|boulevard)"
 _INVISIBLE = r"[\u00ad\u200b\u2060\ufeff]"
 _DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -47,9 +50,13 @@ class Text:
     def keys(self) -> set[str]:
         """Every key of a secret that this text could reveal."""
         grams = (number[n : n + _GRAM] for number in self._numbers for n in range(len(number) - _GRAM + 1))
-        amounts = (f"{abs(figure.value):.2f}" for figure in find_figures(self.text))
         parts = re.findall(r"[0-9]+|[^\W\d_]+", self._joined)
-        return {*self.words, *parts, *grams, *amounts, *_passages(self.words)}
+        return {*self.words, *parts, *grams, *_passages(self.words)}
+
+    @cached_property
+    def amounts(self) -> set[str]:
+        """The same for secrets that are money, which few worlds have."""
+        return {f"{abs(figure.value):.2f}" for figure in find_figures(self.text)}
 
     def reveals(self, secret: Secret) -> bool:
         if isinstance(secret, Money):
@@ -112,52 +119,54 @@ def reveals(text: str, secret: Secret) -> bool:
 
 def secrets_in(text: Text, private: Private, table: Table[Any]) -> Iterator[tuple[PlainRecord, Secret]]:
     """The private values of a table that `text` reveals. An index keeps this quick in any world."""
-    layers = table.layers(_Index(private))
-    data, *edits = ([row for key in sorted(text.keys & index.keys()) for row in index[key]] for index in layers)
-    # The data's own version counts too, as changing a record does not make what it held public.
-    found: list[Any] = [*data, *(row for rows in edits for row in rows if table.get(key_of(row)) is row)]
-    for record in {id(row): row for row in found}.values():
-        for secret in _secrets_of(private, record):
-            if not text.keys.isdisjoint(_keys_of(secret)) and text.reveals(secret):
-                yield record, secret
+    layers = table.layers(_indexer(private))
+    keys = text.keys | text.amounts if any(_HAS_MONEY in index for index in layers) else text.keys
+    found: dict[tuple[int, Secret], PlainRecord] = {}
+    for depth, index in enumerate(layers):
+        for key in sorted(index.keys() & keys):
+            for record, secret in index[key]:
+                # The data's own version counts too, as changing a record does not make what it held public.
+                if not depth or table.get(key_of(record)) is record:
+                    found[id(record), secret] = record
+    return ((record, secret) for (_, secret), record in found.items() if text.reveals(secret))
 
 
-@dataclass(frozen=True)
-class _Index:
-    """Files records by the keys of their secrets. It compares by value, so that a table builds it only once."""
-
-    private: Private
-
-    def __call__(self, records: Iterable[PlainRecord]) -> dict[str, list[Any]]:
-        index: dict[str, list[Any]] = {}
-        for record in records:
-            for key in {key for secret in _secrets_of(self.private, record) for key in _keys_of(secret)}:
-                index.setdefault(key, []).append(record)
-        return index
+@lru_cache(maxsize=256)
+def _indexer(private: Private) -> Callable[[Iterable[PlainRecord]], _Index]:
+    """The same function each time, so that a table builds its index only once."""
+    return partial(_index, private)
 
 
-def _secrets_of(private: Private, record: PlainRecord) -> Iterator[Secret]:
-    if all(getattr(record, name) == value for name, value in private.records.values.items()):
-        for path in private.paths:
+def _index(private: Private, records: Iterable[PlainRecord]) -> _Index:
+    index: _Index = {}
+    for name, wanted in private.records.values.items():
+        records = [record for record in records if getattr(record, name) == wanted]
+    paths = [path.split(".") for path in private.paths]
+    for record in records:
+        for path in paths:
             value: Any = record
-            for name in path.split("."):
+            for name in path:
                 value = value and getattr(value, name)
             # A remark such as "Called them back" is anybody's words.
-            if value and not (is_prose(type(record), path.partition(".")[0]) and len(words(str(value))) < _PASSAGE):
-                yield value if isinstance(value, Money) else str(value)
+            if value and not (is_prose(type(record), path[0]) and len(words(str(value))) < _PASSAGE):
+                secret = value if isinstance(value, Money) else str(value)
+                for key in _keys_of(secret):
+                    index.setdefault(key, []).append((record, secret))
+    return index
 
 
+@lru_cache(maxsize=4096)
 def _keys_of(secret: Secret) -> list[str]:
     """A text that reveals `secret` has one of these among its `keys`."""
     if isinstance(secret, Money):
-        return [f"{abs(secret.amount):.2f}"]
+        return [f"{abs(secret.amount):.2f}", _HAS_MONEY]
     secret = _plain(secret)
-    parts, digits = _parts(secret), _long_number(secret)
+    parts = _parts(secret)
     if len(parts) > _PASSAGE:
         return _passages(parts)
     if "@" in secret:
         return parts[:1]
-    if digits:
+    if digits := _long_number(secret):
         return [digits[n : n + _GRAM] for n in range(len(digits) - _GRAM + 1)]
     if len(parts) > 2 and parts[0].isdigit():
         return parts[1:2]
