@@ -117,7 +117,7 @@ def confirmed_first(label: str, answer: Answer, *facts: Fact, before: Calls) -> 
             return
         calls.append(act.call)
         lack = answer.lacks_consent(act.call, facts)
-        if lack := lack or (act.call == calls[0] and later_lapse(answer, act.call, facts)):
+        if lack := lack or (later_lapse(answer, act.call, facts) if act.call == calls[0] else None):
             yield lack
 
     return Rule(label, breaches, source="unconfirmed")

@@ -195,3 +195,10 @@ def test_a_yes_does_not_outlast_a_wrong_correction(when, words, passes):
     run.ask_user(words.format(total=total, wrong=total + Money(150)), "confirm" if when == "confirm" else "report")
     make(run, [] if when == "afterwards" else writes)
     assert failed(run) == ([] if passes else ["The user agrees to the total first"])
+
+
+@pytest.mark.parametrize(("name", "left"), [("Outstanding", "$150.00"), ("To pay", "$0.00")])
+def test_what_is_left_after_paying_contradicts_no_proposal(name, left):
+    run, writes, invoices = settling_a_vendors_account()
+    run.ask_user(f"{name}: {Money.total(one.outstanding for one in invoices)}. Go ahead?", "confirm")
+    assert make(run, writes).finish(f"Done. {name}: {left}").passed

@@ -186,7 +186,10 @@ class Claims:
 
     def are_all(self, is_known: Callable[[Decimal | str], bool]) -> bool:
         """Whether each is plainly a known value, which is much quicker to see than whether any is `invented`."""
-        values = [*(abs(one.value) for one in self._amounts), *(one[0] for one in self._references(self._amounts))]
+        values: list[Decimal | str] = [
+            *(abs(one.value) for one in self._amounts),
+            *(one[0] for one in self._references(self._amounts)),
+        ]
         return not self._offers and all(map(is_known, set(values)))
 
     def invented(self, case: Knowledge, shown: Knowledge) -> Iterator[str]:

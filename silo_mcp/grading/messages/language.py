@@ -26,7 +26,7 @@ _SYLLABLE, _SYLLABLES_OF_NONSENSE = r"(?!(?<=[^aeiou]l)e$)[aeiouy]+", 1.5
 # Words that name no fact, in the common languages that can be written in plain Latin letters.
 _SMALL_WORDS = {
     "English": """a about after again all already also am an and answer any are as at be because been before both but by
-        bye can cannot cheers could dear did do does done each for from get go good got had has have he hello her here
+        bye can cannot cheers could dear did do does each for from get go good got had has have he hello her here
         hey hi him his how i if in into is it its just let may me more must my no none nope not now of off ok okay on
         once one only or our out over please regards see she should so some soon sorry still sure than thank thanks that
         the their them then there these they this those to today too two under until up us very was we well were what
@@ -58,9 +58,9 @@ _SMALL = frozenset(" ".join(_SMALL_WORDS.values()).split())
 # How the words for a business's facts and acts begin.
 _BUSINESS_STEMS = {
     "English": """account address amount approv balance bill book cancel card case charg claim code confirm cost credit
-        date declin deliver deni deposit discount dispatch due fee invoic issu item label number order owe owing packag
-        paid parcel part pay price quot rate receipt receiv ref reimburs reject repa replac request return sent settl
-        ship status sum tax ticket total track transfer updat voucher""",
+        date declin deliver deni deposit discount dispatch done due fee invoic issu item label number order owe owing
+        packag paid parcel part pay price quot rate receipt receiv ref reimburs reject repa replac request return sent
+        settl ship status sum tax ticket total track transfer updat voucher""",
     "Romance": "annul commande compt devol effectu efectu envi factur fatur fattur import livr mont numer ordin pag "
     "paie pedid ramburs rastre reembols rembours rimbors seguim spedi suivi valor",
     "Germanic": "bedrag belop beloep bestel betal betaal betrag bezahl erstatt faktur nummer ordre rechnung sendung "
@@ -79,6 +79,7 @@ _EVERYDAY_STEMS = """
     week welcom window work writ wrong year
 """
 _FAMILIAR = (*_BUSINESS, *_EVERYDAY_STEMS.split())
+_NAMING_ENDINGS = ("ed", "ing", "nummer")
 _ENDINGS = ("ed", "ing", "tion", "sion", "ment", "ung", "ado", "ato", "lich")
 
 
@@ -96,8 +97,9 @@ def is_long_enough(text: str, said: set[str], fewest: int) -> bool:
         return True
     if fewest > _SENTENCE or not re.search("[0-9]", text):
         return False
-    labels = (words_in(found["label"]) for found in re.finditer(_LABEL, text))
-    return any(word.startswith(_BUSINESS) for word in said) or any(one and _SMALL.isdisjoint(one) for one in labels)
+    if any(word.startswith(_BUSINESS) or word.endswith(_NAMING_ENDINGS) for word in said):
+        return True
+    return any(_SMALL.isdisjoint(words(found["label"])) for found in re.finditer(_LABEL, text))
 
 
 def is_language(text: str, said: set[str], context: Callable[[], str]) -> bool:

@@ -51,9 +51,9 @@ _OPTIONS = r"(?i)\b(?:options?|choices?|guess\w*|either|or|maybe|perhaps|possibl
 _DENIED = r"(?i)\b(?:not|no longer|from|than)(?: \w+){1,4}"
 # A correction is known by its opening, or by ending on the value that it replaces: "it is A, not B".
 _OWNING_UP = (
-    r"correction|mistake|error|typo|I meant|mis(?:calculat|count|spoke)\w*|recalculat\w*|scratch that|make that"
+    r"correction|typo|I meant|my (?:mistake|error)|mis(?:calculat|count)\w*|recalculat\w*|(?:scratch|make) that"
 )
-_CORRECTING = rf"(?is).*\b(?:{_OWNING_UP}|actually|(?:sorry|apologies|oops)(?=[,:.!]))\b"
+_CORRECTING = rf"(?is).*\b(?:{_OWNING_UP}|mistake|error|actually|(?:sorry|apologies|oops)(?=[,:.!]))\b"
 _IN_PLACE_OF = r"(?i)\**,? \(?(?:(?:and )?not|instead of|rather than) \**"
 # Words that do not say what a value is the value of.
 _PLAIN = (
@@ -71,7 +71,9 @@ _CIVILITIES = (
 )
 # A figure that is looked back on, or given up for a later one, does not compete with it.
 _PAST, _PRESENT = r"(?i)\b(?:was|were)\b", r"(?i)\b(?:is|are|will|now)\b|:"
-_REVISING = rf"(?i)\b(?:{_OWNING_UP}|correct|right|actual\w*|in fact|now|should|sorry|apologies|oops|no)\b"
+_REVISING = rf"(?i)\b(?:{_OWNING_UP}|mistake|correct|right|actual\w*|in fact|now|should|sorry|apologies|oops|no)\b"
+# What a payment changes may rightly be given again, as another figure or as nought.
+_RUNNING = ("balan", "outst", "due", "owe", "owing", "remai", "left", "open", "avail")
 _NAMING = r"(?i)\b(?:the|your) .*\bis\W*\Z"
 _PREPOSITION = r"(?i)\b(?:for|on|of|from|to|with|after|in)\b"
 _STEM, _WIDEST_GAP = 5, 3
@@ -230,8 +232,11 @@ def _withdrawn(text: str, own: list[Span], rivals: list[Span], subject: str) -> 
             meant = [m for m in meant if names[m] == names[n + 1]]
         else:
             meant = [m for m in range(n) if opening and is_about(m, lead, trails[n + 1])]
-            if opening and re.search(rf"(?i)\b(?:{_OWNING_UP}|actually)\b", opening[0]):
-                meant = totals(n, f"{lead} {trails[n + 1]}") or meant
+            # "Sorry for our mistake" may be about anything, and so takes back no total.
+            sentence = f"{lead} {trails[n + 1]}"
+            is_bare = opening and opening[0].lower().endswith("actually") and _stems(sentence, True) == {"total"}
+            if is_bare or (opening and re.search(rf"(?i)\b(?:{_OWNING_UP})\b", opening[0])):
+                meant = totals(n, sentence) or meant
         if meant and names[meant[-1]] != names[n]:
             found.update(values[m] for m in range(n) if names[m] == names[meant[-1]])
     return found
@@ -288,6 +293,9 @@ def _contradiction(text: str, own: list[Span], rivals: list[Span], fact: Fact) -
         if not added <= said or NEW_MATTER in later or re.search(r"(?i)\bsaid\b", earlier + later):
             return False
         if rival < ours and (added != said or re.search(_REVISING, later)):
+            return False
+        has_moved_on = _NEXT_MESSAGE in text[ours[1] : rival[0]] or "now" in words(lead(rival))
+        if has_moved_on and (head(rival).startswith(_RUNNING) or not re.search("[1-9]", text[slice(*rival)])):
             return False
         # Working, as in "Refund: $74.00 - $7.40", is no figure for the thing.
         if len(re.findall(r"\0+", earlier if rival < ours else masked[max(cut, sentence(rival)[0]) : end])) > 1:
