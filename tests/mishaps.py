@@ -2,24 +2,27 @@
 
 import os
 import signal
+import subprocess
 import sys
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
-from tests.serving import FAULTY, trace_of, verdict
-from tests.support import eventually
+from tests.serving import FAULTY, python_children, trace_of, verdict
+from tests.support import APART, ROOT, WINDOWS, eventually
 
 WORLD = ("--env", "faulty", "--project", FAULTY)
 SOUND = (*WORLD, "--task", "SOUND")
-posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or fork")
+windows = pytest.mark.skipif(not WINDOWS, reason="is about Windows")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="sets the resource limits of another process")
+_CONSOLE = (sys.executable, "-P", str(ROOT / "tests" / "console.py"))
 
 
 def family(process):
     """A server's controller, and then that one's verifier processes."""
-    return psutil.Process(process.pid).children(recursive=True)
+    return [member for child in python_children(process) for member in (child, *child.children(recursive=True))]
 
 
 def await_exit(processes):
@@ -31,13 +34,28 @@ def await_exit(processes):
 
 
 def kill_group(process):
-    os.killpg(process.pid, signal.SIGKILL)
+    """Windows kills no groups."""
+    process.kill() if WINDOWS else os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+
+
+def interrupt(process):
+    """Ctrl-C in the terminal of a process that was started `APART`."""
+    if WINDOWS:
+        subprocess.run([*_CONSOLE, "press", str(process.pid)], **APART, timeout=60)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+
+
+def in_console(*command):
+    """The exit status, and what a Windows console with code page 437 shows."""
+    done = subprocess.run([*_CONSOLE, "show", *map(str, command)], **APART, capture_output=True, timeout=300)
+    return done.returncode, (done.stdout + done.stderr).decode()
 
 
 def kill_both(process):
     """The server is frozen first, so that it cannot replace its controller."""
-    process.send_signal(signal.SIGSTOP)
+    psutil.Process(process.pid).suspend()
     rest = family(process)
     rest[0].kill()
     await_exit(rest)

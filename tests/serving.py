@@ -12,7 +12,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
 
-from tests.support import ROOT, SILO, eventually, read_json
+from tests.support import APART, ROOT, SILO, eventually, read_json
 
 FAULTY = ROOT / "tests" / "projects" / "faulty"
 TOKEN = "control-token-for-tests"
@@ -38,7 +38,7 @@ def http_server(folder, *arguments):
     runs_dir, log = folder / "runs", folder / "server.log"
     command = [*SILO, "serve", "--transport", "http", "--port", "0", "--token", TOKEN, "--runs-dir", runs_dir]
     with log.open("wb") as stderr:
-        process = subprocess.Popen([*map(str, [*command, *arguments])], stderr=stderr, start_new_session=True)
+        process = subprocess.Popen([*map(str, [*command, *arguments])], stderr=stderr, **APART)
     try:
         eventually(lambda: "Control API" in log.read_text(encoding="utf-8") or process.poll() is not None)
         assert process.poll() is None, log.read_text(encoding="utf-8")
@@ -89,13 +89,19 @@ def runs_in(runs_dir):
     return sorted(trace.parent for trace in runs_dir.glob("*/trace.jsonl"))
 
 
+def python_children(process):
+    """On Windows the host of a process's console is its child too."""
+    children = psutil.Process(process.pid).children()
+    return [child for child in children if "conhost" not in str(child.as_dict(["cmdline"]))]
+
+
 class RawStdio:
     """A stdio server spoken to line by line, for what no well-behaved client would do."""
 
     def __init__(self, runs_dir, *arguments, **popen):
         command = [*map(str, [*SILO, "serve", "--runs-dir", runs_dir, *arguments])]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self.process = subprocess.Popen(command, start_new_session=True, **pipes | popen)
+        self.process = subprocess.Popen(command, **APART | pipes | popen)
         self._count = 0
         client = {"name": "raw", "version": "1"}
         self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
@@ -117,7 +123,7 @@ class RawStdio:
         return self.request("tools/call", name=tool, arguments=arguments)["result"]["structuredContent"]
 
     def controller(self):
-        [child] = psutil.Process(self.process.pid).children()
+        [child] = python_children(self.process)
         return child
 
     def __enter__(self):

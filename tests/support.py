@@ -11,6 +11,9 @@ ROOT = Path(__file__).parent.parent
 DESK = ROOT / "tests" / "projects" / "desk"
 SILO = [sys.executable, "-m", "silo_mcp"]
 IN_CI = os.environ.get("CI") == "true"
+WINDOWS = sys.platform == "win32"
+APART = {"creationflags": subprocess.CREATE_NO_WINDOW} if WINDOWS else {"start_new_session": True}
+"""For `Popen`: as if in a terminal of its own."""
 
 
 def silo(*arguments, cwd=None, status=0, env=None):

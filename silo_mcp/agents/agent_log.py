@@ -37,7 +37,11 @@ def raw_log(folder: Path) -> Path:
 
 
 def open_log(path: Path) -> io.FileIO:
-    return io.FileIO(os.open(path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)), "w")
+    if sys.platform == "win32":
+        from silo_mcp.controller.windows import open_to_append
+
+        return io.FileIO(open_to_append(path), "w")
+    return io.FileIO(os.open(path, os.O_WRONLY | os.O_APPEND), "w")
 
 
 @contextmanager
@@ -53,9 +57,11 @@ def logging_for(folder: Path, *, alone: bool) -> Iterator[None]:
         keep_log(folder)
 
 
-def route_prints() -> None:
-    """In a worker that runs share, send each `print` to the log of the run that made it."""
+def route_prints(*, alone: bool) -> None:
+    """Send each `print` to the log of the run that made it. Call it before any code can keep hold of `sys.stderr`."""
     send_prints(_to_current_log, by_line=False)
+    if alone:  # Windows' own stream for a console fails once its descriptor is a file's
+        vars(sys)["__stderr__"] = sys.stderr
 
 
 def keep_log(folder: Path) -> None:
@@ -132,5 +138,5 @@ def _by_context(path: Path) -> Iterator[None]:
 
 def _to_current_log(data: bytes) -> None:
     path = _current.get()
-    with suppress(OSError), open_log(path) if path else io.FileIO(2, "w", closefd=False) as log:
+    with suppress(OSError), open_log(path) if path else os.fdopen(2, "wb", closefd=False) as log:
         log.write(data)

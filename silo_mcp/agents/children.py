@@ -13,9 +13,12 @@ import psutil
 
 from silo_mcp.controller.pipes import kill_descendants, kill_family
 
+if sys.platform == "win32":
+    from silo_mcp.controller.windows import Job, own_job
+
 _RUN_ID = "SILO_RUN_ID"
 _PR_SET_CHILD_SUBREAPER = 36
-_OWN_GROUP = None if sys.platform == "win32" else 0
+_CREATE_SUSPENDED = 4
 _lock = threading.Lock()
 _commands: set[int] = set()
 
@@ -27,6 +30,14 @@ def adopt_orphans() -> None:
 
 
 def children() -> set[psutil.Process]:
+    """With the orphans, except on macOS."""
+    if sys.platform == "win32":
+        parents = {}
+        for pid in set(own_job().pids()) - {os.getpid()}:
+            with suppress(psutil.Error):
+                process = psutil.Process(pid)
+                parents[process] = process.parent()
+        return {process for process, parent in parents.items() if parent not in parents}
     if sys.platform == "linux":  # the usual answer, without reading the whole table of processes
         try:
             os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
@@ -44,19 +55,32 @@ def end_children(spared: set[psutil.Process]) -> None:
 @contextmanager
 def started(command: list[str], run_id: str, env: dict[str, str], **streams: Any) -> Iterator[subprocess.Popen[bytes]]:
     """One run's command, among those of other runs. On leaving, it is gone with all that it started."""
-    with _lock:
-        process = subprocess.Popen(command, env=env | {_RUN_ID: run_id}, process_group=_OWN_GROUP, **streams)
-        _commands.add(process.pid)
-    try:
-        yield process
-    finally:
-        if process.poll() is None:
-            kill_family(process.pid)
+    env = env | {_RUN_ID: run_id}
+    if sys.platform == "win32":
+        # In a console of its own, keys pressed in ours do not reach it. It must start nothing before it is in its job.
+        flags = subprocess.CREATE_NO_WINDOW | _CREATE_SUSPENDED
+        process = subprocess.Popen(command, env=env, creationflags=flags, **streams)
+        job = Job(process.pid)
+        try:
+            psutil.Process(process.pid).resume()
+            yield process
+        finally:
+            job.end()
             process.wait()
-        elif sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(process.pid, 9)
-        _end_orphans(process.pid, run_id)
+    else:
+        with _lock:
+            process = subprocess.Popen(command, env=env, process_group=0, **streams)
+            _commands.add(process.pid)
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                kill_family(process.pid)
+                process.wait()
+            else:
+                with suppress(OSError):
+                    os.killpg(process.pid, 9)
+            _end_orphans(process.pid, run_id)
 
 
 def _end_orphans(command: int, run_id: str) -> None:

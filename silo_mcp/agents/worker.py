@@ -77,14 +77,13 @@ class _Attempt(NamedTuple):
 class _Worker:
     def __init__(self, setup: Message, reply: Reply) -> None:
         self._reply, self._verbose, self._shared = reply, setup["verbose"], setup["shared"]
+        route_prints(alone=not self._shared)
         self._runs_dir = Path(setup["runs_dir"])
         self._specs = {int(number): AgentSpec(**spec) for number, spec in setup["agents"].items()}
         self.suites = {name: load_whole(name, Path(setup["project"])) for name in setup["environments"]}
         self.versions = versions.of_worlds(self.suites)
         self._reference_calls = {name: ReferenceCalls(suite) for name, suite in self.suites.items()}
-        if self._shared:
-            route_prints()
-        else:
+        if not self._shared:
             watch_native_loops()
         self._agents: dict[int, Agent] = {}
         for number, spec in self._specs.items():

@@ -81,8 +81,9 @@ class LocalWorker:
         self._loading, self._salvaging = threading.Lock(), threading.Lock()
         self._stopped = self._verified = False
         self._grader = Grader()
+        starts_processes = any(setup.agents[number].may_cost for number in agents)
         try:
-            self.process = Supervisor("silo_mcp.agents.worker")
+            self.process = Supervisor("silo_mcp.agents.worker", marked=starts_processes)
         except OSError as error:
             raise UsageError(f"No more workers can be started: {error.strerror}. Lower --jobs.") from None
         chosen = {number: asdict(setup.agents[number]) for number in agents}

@@ -13,6 +13,7 @@ from silo_mcp.batch.plan import Job, Plan, Tasks, Trial
 from silo_mcp.batch.pool import Workers
 from silo_mcp.batch.statistics import Row
 from silo_mcp.controller.grader import Grader
+from silo_mcp.controller.pipes import take
 from silo_mcp.errors import UsageError
 from silo_mcp.models.trouble import Backoff, Trouble
 from silo_mcp.runs.closing import withdraw_verdict
@@ -55,7 +56,7 @@ class Batch:
             for thread in threads:
                 thread.start()
             for _ in threads:
-                while (item := news.get()) is not None:
+                while (item := take(news)) is not None:
                     if isinstance(item, BaseException):
                         raise item
                     on_row(item)

@@ -25,6 +25,7 @@ from silo_mcp.cli.run_options import (
     narrowing,
     run_config,
 )
+from silo_mcp.controller.pipes import STOP_SIGNALS
 from silo_mcp.errors import UsageError
 
 if TYPE_CHECKING:
@@ -205,7 +206,7 @@ def run(
         selection = Selection(task or [], tag or [], "all" in env, split and split.value, count)
     _refuse_idle_options(context, plan.agents, plan.has_helpers)
     plan.max_cost = plan.max_cost if max_cost is None else max_cost
-    for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
+    for stop in STOP_SIGNALS:  # a shell starts background jobs with SIGINT ignored
         signal.signal(stop, signal.default_int_handler)
     how, stopped = start.Execution(jobs, ray, share_workers, patience, verbose), None
     with (

@@ -14,7 +14,7 @@ from queue import Empty, LifoQueue
 from silo_mcp.caching import cached_property
 from silo_mcp.controller import logs
 from silo_mcp.controller.grader import Grader
-from silo_mcp.controller.pipes import Message, Outbox, claim_standard_streams, read_messages
+from silo_mcp.controller.pipes import STOP_SIGNALS, Message, Outbox, claim_standard_streams, read_messages
 from silo_mcp.errors import AuthorError, Edited, UsageError
 from silo_mcp.garbage import collect_rarely
 from silo_mcp.grading.task import user_of
@@ -234,7 +234,7 @@ def _outcome(work: Future[Message]) -> Message:
 def main() -> None:
     collect_rarely()
     # Some clients signal the server's whole tree. This process ends by itself, once the server's runs are graded.
-    for stop in (signal.SIGINT, signal.SIGTERM):
+    for stop in STOP_SIGNALS:
         signal.signal(stop, lambda *_: None)
     logs.capture_prints()
     incoming, outgoing = claim_standard_streams()

@@ -1,18 +1,37 @@
 """Child processes that talk in JSON lines, on pipes that never block the sender."""
 
 import json
+import math
 import os
+import secrets
+import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from queue import SimpleQueue
-from typing import IO, Any
+from queue import Empty, SimpleQueue
+from typing import IO, Any, TypeVar
 
 from silo_mcp.garbage import collect_rarely
 
 Message = dict[str, Any]
+T = TypeVar("T")
+
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+_FAMILY = "SILO_WORKER_ID"
+# On Windows, Ctrl-C takes effect only once the main thread's wait is over.
+_LONGEST_WAIT = 0.2 if sys.platform == "win32" else 3600.0
+
+
+def take(queue: SimpleQueue[T], seconds: float = math.inf) -> T:
+    """The next item, or `Empty`. Ctrl-C ends the wait."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > _LONGEST_WAIT:
+        with suppress(Empty):
+            return queue.get(timeout=_LONGEST_WAIT)
+    return queue.get(timeout=max(left, 0))
 
 
 class Outbox:
@@ -59,12 +78,15 @@ def read_messages(stream: IO[bytes], receive: Callable[[Message | None], object]
 class Child:
     """A module of ours in a session of its own, so that a signal to our process group does not reach it."""
 
-    def __init__(self, module: str, receive: Callable[[Message | None], object]) -> None:
+    def __init__(self, module: str, receive: Callable[[Message | None], object], *, marked: bool = False) -> None:
+        """What a `marked` child starts is killed with it even as a daemon, at the price of a search for such."""
+        self._mark = secrets.token_hex(8) if marked else None
         # -P keeps the working folder off sys.path, where a project's files could shadow a library.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            env=os.environ | {_FAMILY: self._mark or ""},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -80,7 +102,7 @@ class Child:
 
     def kill(self) -> None:
         """Stop it now, with everything that it started."""
-        kill_family(self.process.pid)
+        kill_family(self.process.pid, self._mark)
         self.outbox.close()
         self.process.wait()
 
@@ -94,15 +116,21 @@ def kill_descendants(pid: int) -> None:
                 process.kill()
 
 
-def kill_family(leader: int) -> None:
-    """Kill a `Child` and its descendants: by the tree, and by group and session for those whose parent is gone."""
+def kill_family(leader: int, mark: str | None = None) -> None:
+    """Kill a `Child` and its descendants. Those whose parent is gone are known by group, session or `mark`.
+
+    On Windows they are in the child's job, and die with it.
+    """
     kill_descendants(leader)
     if sys.platform != "win32":
         import psutil
 
         for pid in psutil.pids():
-            with suppress(OSError):
-                if pid != leader and os.getsid(pid) == leader:
+            with suppress(OSError, psutil.Error):
+                if pid == leader:
+                    continue
+                if os.getsid(pid) == leader or (mark and psutil.Process(pid).environ().get(_FAMILY) == mark):
+                    kill_descendants(pid)
                     os.kill(pid, 9)
     with suppress(OSError):
         if sys.platform == "win32":
@@ -127,6 +155,11 @@ def serve_parent(
 ) -> None:
     """A worker's main loop. It dies, with its children, as soon as its parent lets go, even in mid-job."""
     collect_rarely()
+    if sys.platform == "win32":
+        from silo_mcp.controller.windows import own_job
+
+        own_job()
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)  # it reaches the whole console, and is for the parent
     incoming, outgoing = claim_standard_streams()
     jobs, replies = SimpleQueue[Message](), os.fdopen(outgoing, "wb")
 
@@ -134,7 +167,7 @@ def serve_parent(
         if message is None:
             with suppress(OSError):
                 last_act()
-            kill_family(os.getpid())
+            kill_family(os.getpid(), os.environ.get(_FAMILY))
             os._exit(0)
         jobs.put(message)
 

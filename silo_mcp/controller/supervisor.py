@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
-from silo_mcp.controller.pipes import Child, Message
+from silo_mcp.controller.pipes import Child, Message, take
 
 
 class ProcessLost(Exception):
@@ -25,13 +25,13 @@ class Supervisor:
     A message with a `runId` is for whoever was admitted with that run. The rest are about the process as a whole.
     """
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, *, marked: bool = False) -> None:
         self._general = SimpleQueue[Message | None]()
         self._inboxes: dict[str, SimpleQueue[Message | None]] = {}
         self._late: set[str] = set()
         self._lock = threading.RLock()
         self._retired = self._killed = self._in_company = False
-        self._child = Child(module, self._deliver)
+        self._child = Child(module, self._deliver, marked=marked)
 
     @property
     def is_spent(self) -> bool:
@@ -63,7 +63,7 @@ class Supervisor:
         inbox = self._inboxes[run_id] if run_id else self._general
         message, is_late = None, True
         with suppress(Empty):
-            message, is_late = inbox.get(timeout=min(max(seconds, 0), threading.TIMEOUT_MAX)), False
+            message, is_late = take(inbox, seconds), False
         if is_late and run_id:
             with self._lock:
                 self._retired = True

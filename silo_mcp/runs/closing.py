@@ -1,6 +1,5 @@
 """Closing a run's folder. This needs no world, so a run can be closed even when its verifier cannot run."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -25,7 +24,7 @@ from silo_mcp.runs.events import (
     first,
     start_of,
 )
-from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, read_events, read_json, run_header, write_json
+from silo_mcp.runs.folder import DIFF, RESULT, RUN, TRACE, patiently, read_events, read_json, run_header, write_json
 from silo_mcp.runs.judging import judged, unheard, with_rulings
 from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.owners import is_run_id
@@ -109,7 +108,8 @@ def close_folder(folder: Path, ending: list[Event], verify: Verifier, *, may_jud
             verdict["traceback"] = traceback
         _append(folder, events, [verdict])
     write_json(f"{folder}/{DIFF}", state_diff(changes_in(events)))
-    write_json(f"{folder}/{RUN}", run_header(events))
+    with suppress(PermissionError):  # on Windows a reader may have locked it, and all that it says is in the trace
+        write_json(f"{folder}/{RUN}", run_header(events))
     write_json(f"{folder}/{RESULT}", stored)
     return result
 
@@ -132,8 +132,8 @@ def withdraw_verdict(folder: Path, events: list[Event]) -> None:
         trace.append(*(event for event in events if event["type"] != "verifier_result"))
     finally:
         trace.close()
-    (folder / RESULT).unlink(missing_ok=True)
-    os.replace(draft, folder / TRACE)  # noqa: PTH105
+    patiently(lambda: (folder / RESULT).unlink(missing_ok=True))
+    patiently(lambda: draft.replace(folder / TRACE))
     forget(folder)
 
 

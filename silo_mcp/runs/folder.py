@@ -2,11 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from pydantic_core import to_json
 
@@ -16,28 +18,43 @@ from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.result import Result
 from silo_mcp.runs.trace import parse_trace
 
+T = TypeVar("T")
+
 FORMAT_VERSION = 2
 RULINGS = "rulings.jsonl"
 RUN, TRACE, DIFF, RESULT, AGENT_LOG = "run.json", "trace.jsonl", "state-diff.json", "result.json", "agent.log"
 
 
+def patiently(action: Callable[[], T]) -> T:
+    """Windows replaces no file that is open, and opens none that is being replaced. That is mostly over at once."""
+    if sys.platform == "win32":
+        for pause in (0.002, 0.01, 0.04, 0.15):
+            with suppress(PermissionError):
+                return action()
+            time.sleep(pause)
+    return action()
+
+
 def write_json(path: Path | str, value: Any) -> None:
-    """Atomically: a reader sees the old file or the whole new one."""
+    """Atomically: a reader sees the old file or the whole new one, unless on Windows it keeps the file open."""
     # Every run writes four of these, and making a Path costs more than the write.
     folder, name = os.path.split(path)
     draft = f"{folder or '.'}/.{name}.{os.getpid()}"
+    data = to_json(value, indent=2, inf_nan_mode="null") + b"\n"
     try:
         with open(draft, "wb") as file:  # noqa: PTH123
-            file.write(to_json(value, indent=2, inf_nan_mode="null") + b"\n")
-        os.replace(draft, path)  # noqa: PTH105
-    except OSError:
+            file.write(data)
+        patiently(lambda: os.replace(draft, path))  # noqa: PTH105
+    except OSError as error:
         Path(draft).unlink(missing_ok=True)
-        raise
+        if not (sys.platform == "win32" and isinstance(error, PermissionError)):
+            raise
+        Path(path).write_bytes(data)
 
 
 def read_json(path: Path) -> Any:
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(patiently(path.read_bytes))
     except ValueError as error:
         raise UsageError(f"{path} is damaged: {error}") from None
 
@@ -88,6 +105,8 @@ def read_outline(folder: Path) -> tuple[RunHeader, Result | None]:
         graded = (folder / RESULT).exists()
         header: RunHeader = read_json(folder / RUN) if (folder / RUN).exists() else run_header(read_events(folder))
         require_readable(version := header["formatVersion"], f"The run in {folder}")
+        if graded and not header["terminationReason"]:  # another program had locked it when the run was closed
+            header = run_header(read_events(folder))
         return header, Result.from_json(migrate_result(read_json(folder / RESULT), version)) if graded else None
 
 

@@ -12,6 +12,7 @@ import anyio
 import psutil
 
 from silo_mcp.errors import UsageError
+from silo_mcp.runs.folder import patiently
 from silo_mcp.server.host import Host
 from silo_mcp.server.listening import listen
 from silo_mcp.server.protocol import build_server
@@ -46,8 +47,8 @@ async def serve_hub(host: Host, file: Path, starter: int) -> None:
             finally:
                 members.remove(writer)
                 if not members:
-                    file.unlink(missing_ok=True)  # at once: a little later it could be that of the next hub
                     deserted.set()
+                    patiently(file.unlink)  # at once: a little later it could be that of the next hub
 
     listener = listen("127.0.0.1", 0)
     address: Address = {"process": identity(psutil.Process()), "port": listener.getsockname()[1], "token": token}

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from silo_mcp.controller import logs
 from silo_mcp.controller.link import Link
+from silo_mcp.controller.pipes import STOP_SIGNALS
 from silo_mcp.errors import UsageError
 from silo_mcp.project.locate import Location
 
 if TYPE_CHECKING:
     from silo_mcp.server.host import Host
 
-_GRADING_WAIT = 10.0
+GRADING_WAIT = 10.0
 
 
 @contextmanager
@@ -35,16 +37,17 @@ def leave_on_signals(link: Link, first: Callable[[], object] = lambda: None) -> 
         first()
         leave(link)
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-        if number := getattr(signal, name, None):
-            signal.signal(number, handle)
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, handle)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, handle)
 
 
 def leave(link: Link) -> NoReturn:
     """Every answered call is already in its trace, so there is nothing to save: only grading to wait for."""
-    for name in ("SIGINT", "SIGTERM"):
-        signal.signal(getattr(signal, name), lambda *_: os._exit(0))
-    link.close(_GRADING_WAIT)
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, lambda *_: os._exit(0))
+    link.close(GRADING_WAIT)
     logs.flush()
     os._exit(0)
 

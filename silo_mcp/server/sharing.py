@@ -20,6 +20,7 @@ import psutil
 from filelock import FileLock
 
 from silo_mcp.errors import UsageError
+from silo_mcp.server.process import GRADING_WAIT
 
 WELCOME = b"welcome\n"
 _CHUNK = 1 << 16
@@ -44,11 +45,12 @@ def relay(server: str, options: object, runs_dir: Path, incoming: int, outgoing:
     file = runs_dir / ".hubs" / f"{key}.json"
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(file.with_name("start.lock")):
-        if not (hub := _join(file, server)):
+        if is_first := not (joined := _join(file, server)):
             _start_hub(file)
-            hub = _join(file, server)
-    if not hub:
+            joined = _join(file, server)
+    if not joined:
         raise UsageError("The process that holds the shared run started, but does not answer.")
+    hub, process = joined
 
     def send() -> None:
         with suppress(OSError):
@@ -62,6 +64,10 @@ def relay(server: str, options: object, runs_dir: Path, incoming: int, outgoing:
         while chunk := hub.recv(_CHUNK):
             client.write(chunk)
             client.flush()
+    # On Windows, some clients kill the hub as soon as the server that started it exits. Let it grade first.
+    if sys.platform == "win32" and (is_first or not file.exists()):
+        with suppress(psutil.Error):
+            process.wait(GRADING_WAIT)
 
 
 def _client() -> str:
@@ -76,11 +82,12 @@ def _client() -> str:
     return ""
 
 
-def _join(file: Path, server: str) -> socket.socket | None:
+def _join(file: Path, server: str) -> tuple[socket.socket, psutil.Process] | None:
     """None if there is no hub, or it is closing."""
     try:
         address: Address = json.loads(file.read_bytes())
-        if identity(psutil.Process(int(address["process"].partition("@")[0]))) != address["process"]:
+        process = psutil.Process(int(address["process"].partition("@")[0]))
+        if identity(process) != address["process"]:
             return None
         hub = socket.create_connection(("127.0.0.1", address["port"]))
         hub.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -90,7 +97,7 @@ def _join(file: Path, server: str) -> socket.socket | None:
     except (OSError, ValueError, psutil.Error):
         return None
     if reply == WELCOME:
-        return hub
+        return hub, process
     hub.close()
     if reply:
         raise UsageError(reply.decode().strip())

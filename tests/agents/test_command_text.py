@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from tests.agents.batches import batch, result_of
+from tests.mishaps import windows
 from tests.support import DESK, silo
 
-on_windows = pytest.mark.skipif(sys.platform != "win32", reason="needs cmd.exe and Windows' code pages")
 PROMPT = 'Write to Zoë Müller 李 & Co | "100%" of %PATH% ^ <all>.\nThen & echo broken > broken.txt'
 ECHO = """
 import json, os, sys
@@ -77,13 +77,13 @@ def test_a_task_too_long_for_a_variable_goes_only_by_file(task, echo):
     assert answer(long, sys.executable, "-c", count, "{task_file}") == "30000 False"
 
 
-@on_windows
+@windows
 def test_a_batch_file_gets_the_whole_task_on_standard_input(task, shim):
     seen = json.loads(answer(task(), shim, "--flag", "two words"))
     assert PROMPT in seen["input"] and seen["arguments"] == ["--flag", "two words"]
 
 
-@on_windows
+@windows
 def test_no_text_goes_through_cmd_that_it_would_cut_or_run(task, shim, tmp_path):
     chosen = task()
     for command in ([shim, "{task}"], ["cmd", "/c", shim, "Do: {task}"]):
@@ -94,7 +94,7 @@ def test_no_text_goes_through_cmd_that_it_would_cut_or_run(task, shim, tmp_path)
     assert not (tmp_path / "broken.txt").exists()
 
 
-@on_windows
+@windows
 def test_an_answer_in_a_code_page_of_windows_is_stored_as_it_was_meant(task, tmp_path):
     chosen = task()
     write = "import sys; sys.stdout.buffer.write('Zo\\xeb M\\xfcller\\r\\npays'.encode({!r}))".format

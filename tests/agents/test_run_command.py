@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +8,9 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
+from tests.mishaps import interrupt, kill_group
 from tests.serving import FAULTY, runs_in
-from tests.support import DESK, SILO, eventually, read_json, silo
+from tests.support import APART, DESK, SILO, eventually, read_json, silo
 
 AGENTS = Path(__file__).with_name("sample_agents.py")
 TASK = ("run", "--env", "desk", "--project", DESK, "--task", "TASK-001")
@@ -117,15 +117,14 @@ def test_the_terminal_shows_failures_and_the_gate_fails_under_its_rate():
     assert "Prompt: Ben Okoro has left" in done.stderr and "under 10.0%" in done.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", [interrupt, kill_group])
 def test_an_interrupted_batch_resumes_without_redoing_or_losing_a_run(stop, tmp_path, runs_dir):
     env = {"COUNTER": str(tmp_path / "counter"), "PIDS": str(tmp_path / "pids")}
     command = [*SILO, *map(str, TASK), "--agent", f"{AGENTS}:stalls_on_its_third_run", "--runs", "5"]
-    with subprocess.Popen(command, env=os.environ | env) as batch:
+    with subprocess.Popen(command, env=os.environ | env, **APART) as batch:
         eventually(lambda: (tmp_path / "pids").exists() and (tmp_path / "pids").stat().st_size)
         assert "still running" in silo("run", "--resume", "latest", status=2).stderr
-        batch.send_signal(getattr(signal, stop))
+        stop(batch)
     eventually(lambda: all_gone(tmp_path / "pids"))
     first_two = [folder.name for folder in runs_in(runs_dir)[:2]]
 

@@ -188,7 +188,6 @@ def test_children_end_with_their_run(tmp_path, kind):
     assert log_of(batch(*TASK, "--runs", 2, *agent, status=1)["runs"][1]) == "alive: 0\n"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 def test_a_commands_processes_end_with_a_killed_batch(tmp_path):
     program = write_agent(tmp_path, '(HERE / f"pid-{os.getpid()}").touch(); time.sleep(600)')
     command = [*SILO, "run", *map(str, TASK), "--runs", "2", "--jobs", "2", "--", sys.executable, str(program)]

@@ -6,12 +6,10 @@ import subprocess
 import httpx2
 import pytest
 
-from tests.mishaps import WORLD, await_exit, family, graded_once, kill_group, posix
+from tests.mishaps import WORLD, await_exit, family, graded_once, kill_group
 from tests.serving import FAULTY, TOKEN, RawStdio, http_server, runs_in, verdict
 from tests.support import eventually, silo
 from tests.wires import http_wire
-
-pytestmark = posix
 
 MORE_TASKS = """
 import os

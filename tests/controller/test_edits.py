@@ -10,7 +10,7 @@ from silo_mcp import list_tasks, open_run
 from silo_mcp.errors import Edited
 from silo_mcp.project.locate import locate
 from silo_mcp.project.versions import read_version, require_version
-from tests.mishaps import await_exit, family, graded_once, kill_both, posix
+from tests.mishaps import await_exit, family, graded_once, kill_both
 from tests.report.scripted import edit
 from tests.serving import FAULTY, RawStdio, http_server, runs_in, trace_of, verdict
 from tests.support import silo
@@ -69,7 +69,6 @@ def test_an_edit_before_the_first_run_is_refused_and_named(what, tmp_path, proje
     assert not runs_in(server.runs_dir)
 
 
-@posix
 def test_a_replaced_controller_is_held_to_the_servers_version(runs_dir, task, sound):
     with RawStdio(runs_dir, *sound) as server:
         run_id = server.call("get_task")["runId"]
@@ -101,7 +100,6 @@ def test_a_verifier_that_is_busy_is_waited_for_as_a_new_one_would_load_the_edit(
             assert [end.json()["status"] for end in ends] == ["fail", "fail"]
 
 
-@posix
 @pytest.mark.parametrize("what", ["task", "world"])
 def test_an_orphan_is_graded_by_edited_code_only_on_request(what, runs_dir, project, task, sound):
     with RawStdio(runs_dir, *sound) as server:

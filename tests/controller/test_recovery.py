@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,16 +9,15 @@ from contextlib import suppress
 
 import anyio
 import httpx2
+import psutil
 import pytest
 
 from silo_mcp import open_run
 from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.report.viewer import Viewer
-from tests.mishaps import SOUND, await_exit, family, graded_once, kill_both, kill_group, posix
+from tests.mishaps import SOUND, await_exit, family, graded_once, kill_both, kill_group
 from tests.serving import FAULTY, RawStdio, runs_in, trace_of, verdict
 from tests.support import ROOT, SILO, silo
-
-pytestmark = posix
 
 
 @pytest.fixture(scope="module")
@@ -112,12 +110,12 @@ def test_a_live_run_is_never_taken_for_an_orphan(runs_dir):
         run_id = server.call("get_task", restart=True)["runId"]
         assert left_alone()
 
-        server.process.send_signal(signal.SIGSTOP)
+        psutil.Process(server.process.pid).suspend()
         others = family(server.process)
         others[0].kill()
         await_exit(others)
         assert left_alone(), "with only the server alive"
-        server.process.send_signal(signal.SIGCONT)
+        psutil.Process(server.process.pid).resume()
 
         run_id = server.call("get_task", restart=True)["runId"]
         server.call("mark")

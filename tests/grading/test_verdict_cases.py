@@ -9,7 +9,7 @@ from silo_mcp import open_run
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.judging import INSTRUCTIONS
 from silo_mcp.runs.usage import usage_of
-from tests.mishaps import kill_both, posix
+from tests.mishaps import kill_both
 from tests.model_server import TOKENS_IN, TOKENS_OUT, Refusal, model_server
 from tests.serving import RawStdio, runs_in, trace_of, verdict
 from tests.support import ROOT, silo
@@ -85,7 +85,6 @@ def test_regrade_asks_a_judge_once_and_keeps_the_stored_verdict(runs_dir):
     silo("regrade", status=1)
 
 
-@posix
 def test_a_server_asks_its_judge_but_a_reader_of_an_orphan_never_does(runs_dir):
     [case] = [case for case in BY_JUDGE if case["taskId"] == "TASK-001"]
     with judging("Ignore") as server, RawStdio(runs_dir, *TASK, *server.options) as desk:

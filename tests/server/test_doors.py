@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
-from tests.mishaps import SOUND, await_exit, family, graded_once, posix
+from tests.mishaps import SOUND, await_exit, family, graded_once
 from tests.serving import TOKEN, http_server, runs_in
 from tests.support import ROOT, SILO, eventually, silo
 from tests.wires import HEADERS, HELLO, http_wire, message, sse_wire
@@ -192,7 +192,6 @@ def test_no_token_or_signature_reaches_the_log_or_a_run(public):
     assert not [secret for secret in (TOKEN, AGENT_TOKEN, "a-mistyped-token", path.split("/")[3]) if secret in kept]
 
 
-@posix
 @pytest.mark.parametrize("with_worker", [False, True])
 def test_a_killed_batch_leaves_no_key_in_a_run(with_worker, tmp_path, runs_dir):
     agent, ready = tmp_path / "leaky.py", tmp_path / "ready"

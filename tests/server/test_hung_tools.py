@@ -67,7 +67,6 @@ def test_a_neighbour_is_not_charged_for_the_stall(tmp_path, monkeypatch):
         assert_hung(server.runs_dir / hung, "nap")
 
 
-@posix
 @pytest.mark.parametrize("stop", [kill_group, subprocess.Popen.terminate])
 def test_a_client_that_gives_up_first_still_leaves_the_hang_in_the_trace(stop, runs_dir, monkeypatch):
     monkeypatch.setenv("SILO_TOOL_TIMEOUT", "600")

@@ -8,12 +8,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.mishaps import SOUND, await_exit, family, graded_once, posix
+from tests.mishaps import SOUND, await_exit, family, graded_once, interrupt, kill_group
 from tests.serving import RawStdio, http_server
-from tests.support import silo
+from tests.support import WINDOWS, silo
 from tests.wires import http_wire, sse_wire
-
-pytestmark = posix
 
 # Each step, and how long the client then waits for the server to exit.
 SEQUENCES = {
@@ -25,6 +23,13 @@ SEQUENCES = {
     "VS Code": [("SIGTERM", "tree", 60)],  # a kill of the whole tree is left to recovery
     "a closed terminal": [("SIGHUP", "group", 60)],
 }
+if WINDOWS:  # every signal is a kill there
+    SEQUENCES = {
+        "a kill right after the reply": [("SIGTERM", "child", 0)],
+        "the end of input": [("close", "", 60)],
+        "TypeScript SDK": [("close", "", 2), ("SIGTERM", "child", 0)],
+        "Ctrl-C": [("Ctrl-C", "", 60)],
+    }
 
 
 @pytest.mark.parametrize("client", SEQUENCES)
@@ -36,6 +41,8 @@ def test_each_way_of_stopping_a_stdio_server_leaves_the_verdict(client, runs_dir
         for step, whom, patience in SEQUENCES[client]:
             if step == "close":
                 process.stdin.close()
+            elif step == "Ctrl-C":
+                interrupt(process)
             elif whom == "group":
                 os.killpg(process.pid, getattr(signal, step))
             else:
@@ -49,7 +56,7 @@ def test_each_way_of_stopping_a_stdio_server_leaves_the_verdict(client, runs_dir
     await_exit(others)
 
 
-@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("stop", [kill_group, interrupt])
 def test_a_stopped_http_server_leaves_every_kind_of_session_interrupted(stop, tmp_path):
     with (
         http_server(tmp_path, *SOUND) as server,
@@ -64,7 +71,7 @@ def test_a_stopped_http_server_leaves_every_kind_of_session_interrupted(stop, tm
             wire.call("mark")
         with http_wire(f"{server.url}/mcp") as done:
             submitted = done.call("submit_answer", answer="Nothing.")["runId"]
-        os.killpg(server.process.pid, getattr(signal, stop))
+        stop(server.process)
         server.process.wait(60)
     assert graded_once(server.runs_dir, submitted) == ("fail", "completed")
     assert "Its server was stopped or killed" in silo("show", server.runs_dir / run_ids[0]).stdout
