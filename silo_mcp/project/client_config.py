@@ -23,7 +23,7 @@ class _Client(NamedTuple):
     servers_key: str
     names_transport: bool = False
     uses_toml: bool = False
-    defaults: Mapping[str, str] = {}
+    defaults: Mapping[str, object] = {}
     """Settings that an entry gets unless the user has given it their own."""
 
 
@@ -42,15 +42,20 @@ def this_computer() -> Computer:
     return Computer(sys.platform, Path.home(), os.environ)
 
 
-CODEX_APPROVAL = {"default_tools_approval_mode": "approve"}
-"""Without it Codex asks before every write, and `codex exec`, which has nobody to ask, rejects them."""
+CODEX_SERVER = {
+    # Otherwise Codex asks before every write, and `codex exec`, which has nobody to ask, rejects them.
+    "default_tools_approval_mode": "approve",
+    # Otherwise it begins without a server that takes over a second to start, and tells the model nothing of it.
+    "required": True,
+    "startup_timeout_sec": 120,
+}
 
 _CLIENTS = {
     "claude-desktop": _Client("mcpServers"),
     "claude-code": _Client("mcpServers", names_transport=True),
     "cursor": _Client("mcpServers"),
     "vscode": _Client("servers", names_transport=True),
-    "codex": _Client("mcp_servers", uses_toml=True, defaults=CODEX_APPROVAL),
+    "codex": _Client("mcp_servers", uses_toml=True, defaults=CODEX_SERVER),
 }
 CLIENTS = tuple(_CLIENTS)
 Commands = Mapping[str, list[str]]

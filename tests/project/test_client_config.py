@@ -13,7 +13,7 @@ from silo_mcp.project.client_config import CLIENTS, Computer, config_paths, entr
 
 COMMAND = ['C:\\Users\\Zoë "Z"\\python.exe', "-m", "silo_mcp", "serve"]
 SERVER = {"command": COMMAND[0], "args": COMMAND[1:]}
-APPROVAL = {"default_tools_approval_mode": "approve"}
+FOR_CODEX = {"default_tools_approval_mode": "approve", "required": True, "startup_timeout_sec": 120}
 DESKTOP_FILE = "Claude/claude_desktop_config.json"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions and symlinks")
 
@@ -39,7 +39,7 @@ def saved(folder, content):
         ("claude-code", "mcpServers", {"type": "stdio"}),
         ("cursor", "mcpServers", {}),
         ("vscode", "servers", {"type": "stdio"}),
-        ("codex", "mcp_servers", APPROVAL),
+        ("codex", "mcp_servers", FOR_CODEX),
     ],
 )
 def test_snippet_data_and_new_file_agree(tmp_path, client, key, extra):
@@ -146,7 +146,7 @@ def test_macos_guards_a_folder_through_links_and_in_any_case(tmp_path):
 def test_codex_keeps_the_approval_setting_that_the_user_chose(tmp_path):
     path = saved(tmp_path, '[mcp_servers.silo]\ncommand = "old"\ndefault_tools_approval_mode = "prompt"\n')
     write("codex", {"silo": COMMAND}, path)
-    assert load("codex", path)["mcp_servers"]["silo"] == SERVER | {"default_tools_approval_mode": "prompt"}
+    assert load("codex", path)["mcp_servers"]["silo"] == SERVER | FOR_CODEX | {"default_tools_approval_mode": "prompt"}
 
 
 def test_a_mistyped_client_gets_the_nearest(tmp_path):
@@ -188,7 +188,7 @@ def test_toml_keeps_its_comments_and_other_keys(tmp_path, layout):
     path = saved(tmp_path, text)
     write("codex", {"silo": COMMAND}, path)
     expected = tomllib.loads(text)
-    expected.setdefault("mcp_servers", {}).setdefault("silo", {}).update(SERVER | APPROVAL)
+    expected.setdefault("mcp_servers", {}).setdefault("silo", {}).update(SERVER | FOR_CODEX)
     assert load("codex", path) == expected
     for comment in ("# mine", "# why", "# secret"):
         assert (comment in path.read_text(encoding="utf-8")) == (comment in text)
