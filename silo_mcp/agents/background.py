@@ -18,7 +18,7 @@ _watched: set[Callable[[], object]] = set()
 
 
 def _must_stop(run: "Run") -> bool:
-    return time.monotonic() - run.last_active > grace_after(run.reason) if run.reason else run.overdue()
+    return time.monotonic() - run.last_active > grace_after(run.reason, run.config) if run.reason else run.overdue()
 
 
 def stopping(run: "Run", stop: Callable[[], object]) -> AbstractContextManager[None]:

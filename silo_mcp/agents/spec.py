@@ -19,13 +19,17 @@ Agent = Callable[["Run"], str | None]
 """Works on a run and returns its answer. Raising is `agent_error`."""
 
 DEFAULT_AGENT = "silo_agent.py"
+CODING_PROGRAMS = {"claude-code": ("claude", "@anthropic-ai/claude-code"), "codex": ("codex", "@openai/codex")}
+"""Each coding agent's command, and its package on npm."""
 MOST_JOBS = 1024
 MOST_ATTEMPTS = 10
 """The attempt at a trial that counts whatever its agent says, among those in which the agent made a call."""
 
 
-def grace_after(reason: Reason) -> float:
+def grace_after(reason: Reason, config: RunOptions) -> float:
     """How long an agent has to return once its run is over: longer if it submitted, to say its last words."""
+    if reason != "timeout" and config.get("agent", "").partition(":")[0] in CODING_PROGRAMS:
+        return 60.0  # it tells its usage only after its model's last reply
     return 10.0 if reason == "completed" else 1.0
 
 
@@ -34,9 +38,9 @@ class Crowded(Exception):
 
 
 class AgentName(NamedTuple):
-    kind: Literal["reference", "idle", "command", "calls", "model", "function"]
+    kind: Literal["reference", "idle", "command", "coding", "calls", "model", "function"]
     target: str = ""
-    """The file of the calls or of the function, or the model's provider."""
+    """The file of the calls or of the function, the model's provider, or the coding agent."""
     member: str = ""
     """The function's name, or the model's."""
 
@@ -51,8 +55,15 @@ def parse_agent(text: str) -> AgentName:
         return AgentName("model", *parse_model(text))
     if named := re.fullmatch(r"(.+\.py)(?::(\w+))?", text):
         return AgentName("function", named[1], named[2] or "agent")
-    kinds = "FILE.py[:NAME], model:PROVIDER:NAME, calls:FILE.jsonl, reference or idle; or put a command after --"
-    raise UsageError(f"There is no agent '{one_line(text)}'.{did_you_mean(text, ('reference', 'idle'))} Use {kinds}.")
+    if kind in CODING_PROGRAMS:
+        if text != kind and not re.fullmatch(r"[\w.:/@\[\]-]+", rest):
+            raise UsageError(f"'{one_line(rest)}' is not the name of a model. Use {kind} or {kind}:MODEL.")
+        return AgentName("coding", kind, rest)
+    hint = did_you_mean(kind, ("reference", "idle", *CODING_PROGRAMS))
+    raise UsageError(
+        f"There is no agent '{one_line(text)}'.{hint} Use FILE.py[:NAME], model:PROVIDER:NAME, claude-code[:MODEL], "
+        "codex[:MODEL], calls:FILE.jsonl, reference or idle; or put a command after --."
+    )
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class AgentSpec:
     @property
     def may_cost(self) -> bool:
         """Whether it is a real agent, which may use a model."""
-        return self.parsed.kind in ("model", "function", "command")
+        return self.parsed.kind in ("model", "function", "command", "coding")
 
     @property
     def file(self) -> Path:

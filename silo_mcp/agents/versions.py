@@ -51,6 +51,10 @@ def of_agent(number: int, spec: AgentSpec, versions: Versions) -> Iterator[None]
     before = set(sys.modules)
     yield
     versions |= of_command(number, spec)
+    if spec.parsed.kind == "coding":
+        from silo_mcp.agents.coding import version_of
+
+        versions[f"the version of {spec.parsed.target}"] = version_of(spec.parsed.target)
     if spec.parsed.kind == "function":
         home = spec.file.parent.resolve()
         names = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in set(sys.modules) - before)

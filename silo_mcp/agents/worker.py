@@ -51,6 +51,10 @@ def load_agent(spec: AgentSpec, wait: Callable[[Run, Trouble], bool] | None = No
             from silo_mcp.agents.command import load_command
 
             return load_command(spec.command)
+        case "coding":
+            from silo_mcp.agents.coding import load_coding_agent
+
+            return load_coding_agent(spec.parsed)
         case "model":
             require_clients()
             from silo_mcp.agents.model import load_model
@@ -91,7 +95,7 @@ class _Worker:
             with versions.of_agent(number, spec, self.versions):
                 self._agents[number] = load_agent(spec, self._wait, self._shared)
         kinds = {spec.parsed.kind for spec in self._specs.values()}
-        self._has_children = bool(kinds & {"function", "command"})
+        self._has_children = bool(kinds & {"function", "command", "coding"})
         if self._has_children:
             adopt_orphans()
         self._own_children = children() if self._has_children else set()

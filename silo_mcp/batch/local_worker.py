@@ -153,7 +153,7 @@ class LocalWorker:
             if "say" in message:
                 print(message["say"], file=sys.stderr, flush=True)
             elif "over" in message:
-                deadline = min(deadline, time.monotonic() + grace_after(message["over"]) + slack)
+                deadline = min(deadline, time.monotonic() + grace_after(message["over"], job.request.config) + slack)
             elif "left" in message:
                 deadline = time.monotonic() + message["left"] + slack
             else:

@@ -17,7 +17,7 @@ from silo_mcp.text import printable
 _FEWEST_TO_SHARE = 16
 _MOST_ALONE = 8
 _FILES_OF_A_WORKER = 80
-_FILES_OF_A_RUN = {"model": 2, "command": 6, "function": 6}
+_FILES_OF_A_RUN = {"model": 2, "command": 6, "coding": 6, "function": 6}
 
 
 class Workers(Protocol):
@@ -64,7 +64,8 @@ class Pool:
 
         def crew_of(number: int) -> _Crew:
             kind = kinds[number]
-            together = ("model", "command") if kind in ("model", "command") else ("reference", "idle", "calls")
+            waiting = ("model", "command", "coding")
+            together = waiting if kind in waiting else ("reference", "idle", "calls")
             agents = (number,) if kind == "function" else tuple(n for n, one in enumerate(kinds) if one in together)
             if kind not in _FILES_OF_A_RUN or (kind == "function" and not setup.share_functions):
                 return _Crew(agents, False, 1)

@@ -76,7 +76,10 @@ def run(
     tag: Annotated[list[str] | None, typer.Option(help="Only tasks with this tag. May repeat.")] = None,
     agent: Annotated[
         list[str] | None,
-        typer.Option(help="FILE.py[:NAME], model:PROVIDER:NAME, calls:FILE.jsonl, reference or idle. May repeat."),
+        typer.Option(
+            help="FILE.py[:NAME], model:PROVIDER:NAME, claude-code[:MODEL], codex[:MODEL], calls:FILE.jsonl, "
+            "reference or idle. May repeat."
+        ),
     ] = None,
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="Repeats of each task and seed.")] = 1,
     seed: Annotated[int | None, typer.Option(min=0, max=2**53, metavar="N", help="Default: 0, the plain form.")] = None,

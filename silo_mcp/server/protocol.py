@@ -67,6 +67,7 @@ def build_server(
         ours = [
             tool | {"annotations": task_tools.annotations(tool["name"], pinned=bool(pinned_session))} for tool in ours
         ]
+        listed: list[dict[str, Any]]
         tools = [environment.tools[name] for name in offered]
         if server_name:
             listed = [tool.listed() | {"name": tool.own_name} for tool in tools if tool.server == server_name]
