@@ -12,6 +12,7 @@ from silo_mcp.authoring.validation.sampling import Sampler
 from silo_mcp.authoring.validation.slots import leaves
 from silo_mcp.authoring.validation.variations import must_pass
 from silo_mcp.grading.conduct import Annotation, Records
+from silo_mcp.grading.courtesy import PERMITTED
 from silo_mcp.kit.refusals import BaseRefusal
 from silo_mcp.text import one_line
 from silo_mcp.world.records import Json, PlainRecord, key_of, to_json, wire_names
@@ -40,8 +41,9 @@ class Annotator:
             known = self._tools.get((number, table))
             if annotation.fields and not isinstance(record, annotation.records.kind):
                 continue
-            if issubclass(annotation.records.kind, BaseRefusal) and refuses(bench.reference):
-                continue  # A second refusal may be a second guess at the reason.
+            is_refusal = issubclass(annotation.records.kind, BaseRefusal)
+            if is_refusal and (PERMITTED in bench.task.tags or refuses(bench.reference)):
+                continue  # There is nothing to refuse, or a second refusal may be a second guess at the reason.
             if not known and self._searches[number, table] >= _MOST_SEARCHES:
                 continue
             # A task that grades annotations itself says nothing about the tools.
