@@ -6,13 +6,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
+import psutil
+
 from scripts.benchmarks.clients import Connection, StdioClient
-from scripts.benchmarks.measuring import ENVIRON, SILO
+from scripts.benchmarks.measuring import ENVIRON, SILO, family
 
 OURS = "silo-mcp"
 PEERS = ("FastMCP", "MCPServer")
@@ -56,7 +58,11 @@ def running(command: list[str], folder: Path) -> Iterator["subprocess.Popen[byte
             error.add_note(f"{' '.join(command)} said:\n{errors.read()[-1000:].decode(errors='replace')}")
             raise
         finally:
-            server.terminate()
+            # Its controller would outlive it, to grade runs that nobody wants while the next row is timed.
+            with suppress(psutil.Error):
+                for process in family(server.pid):
+                    with suppress(psutil.Error):
+                        process.kill()
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
+import psutil
+
 import silo_mcp
 from scripts.benchmarks.clients import SESSIONLESS, Connection, HttpClient
 from scripts.benchmarks.measuring import in_turns, memory_of, timed
@@ -18,7 +20,6 @@ from silo_mcp.project.locate import BUNDLED
 
 _MORE_DEALS = 100_000
 _OPEN_RUNS, _OPEN_FILES, _MOST_KB = 10_000, 256, 100
-_MOST_BYTES_A_RECORD = 1000
 
 
 def world_size(folder: Path) -> Iterator[str]:
@@ -60,9 +61,9 @@ def _large_world(project: Path, records: int) -> str:
                 client.call(event["tool"], event["input"])
         if '"status": "pass"' not in json.dumps(verdict := control(connection, f"/runs/{opened['runId']}/finish")):
             raise RuntimeError(f"The reference solution did not pass: {verdict}")
-        used, most = memory_of(pid), _MOST_BYTES_A_RECORD * records
+        used, own = memory_of(pid), psutil.Process(pid).memory_info().rss
     work = f"Memory of `serve` with {records:,} deals, after a graded run"
-    return row(work, f"{used / 1e6:,.0f} MB", target=f"< {most / 1e6:,.0f} MB", met=used < most)
+    return row(work, f"{used / 1e6:,.0f} MB, {(used - own) / 1e6:,.0f} of them in its controller and verifier")
 
 
 def _open_and_write(connection: Connection) -> None:

@@ -56,7 +56,7 @@ class Controller:
 
     @cached_property
     def _suite(self) -> Suite:
-        return Suite.load(self._name, self._project)
+        return Suite.load(self._name, self._project, shelve=True)
 
     @cached_property
     def _location(self) -> Location:

@@ -1,7 +1,7 @@
 """The process in which verifiers run. It writes nothing, so it can be killed at any moment."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from silo_mcp.controller import logs
@@ -13,7 +13,7 @@ from silo_mcp.runs.events import RunStart, start_of
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.verdict import verdict_on
 
-_load = cache(load_whole)
+_load = cache(partial(load_whole, shelve=True))
 
 
 def _outdated(suite: Suite, start: RunStart) -> str | None:

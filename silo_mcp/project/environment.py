@@ -1,19 +1,18 @@
 """A loaded world: its class, tools and seed. It knows nothing of tasks, so the server can hold one."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.conduct import Conduct
 from silo_mcp.kit.refusals import BaseRefusal, declare_refusals
+from silo_mcp.project.data_files import load_records, read_records
 from silo_mcp.project.dependencies import fingerprint, imported_by
 from silo_mcp.project.importing import import_world
 from silo_mcp.project.locate import Location
@@ -21,7 +20,7 @@ from silo_mcp.project.tool_listing import read_tool_listing
 from silo_mcp.text import did_you_mean, listing, one_line
 from silo_mcp.world.blueprint import TableSpec
 from silo_mcp.world.diff import Change
-from silo_mcp.world.records import PlainRecord, key_of
+from silo_mcp.world.records import PlainRecord
 from silo_mcp.world.servers import TASK_SERVER, PublishedServer, combine, find_servers, prefixed
 from silo_mcp.world.tools import Tool
 from silo_mcp.world.world import World
@@ -29,18 +28,9 @@ from silo_mcp.world.world import World
 TASK_TOOLS = ("get_task", "submit_answer")
 
 
-class MisfitRecords(AuthorError):
-    """A data file is JSON, but not of its table's shape."""
-
-    def __init__(self, error: ValidationError, file: Path) -> None:
-        misfits = error.errors()
-        super().__init__(listing(map(_describe_misfit, misfits), 5, "; "), file)
-        self.position = int(misfits[0]["loc"][0]) if misfits[0]["loc"] else None
-        """The place in the array of the first record that does not fit."""
-
-
 class Environment:
-    def __init__(self, location: Location) -> None:
+    def __init__(self, location: Location, *, shelve: bool = False) -> None:
+        """With `shelve`, the records of a large table wait in a temporary file until they are asked for."""
         self.location, self.name = location, location.name
         self.package = f"worlds.{location.name}"
         """The name by which authors import it."""
@@ -57,7 +47,10 @@ class Environment:
         """Every server's tools, by the names that a plain connection, a task and a trace use."""
         self.conduct = self._find_conduct()
         self._refuse_stray_data()
-        loaders = {spec.attribute: partial(self.read_table, spec) for spec in self.blueprint.tables}
+        loaders = {
+            spec.attribute: partial(load_records, self.data_file(spec), spec.record, self.options.currencies, shelve)
+            for spec in self.blueprint.tables
+        }
         self._seed = self.world_class.seeded(loaders, self.tools)
         self.described_tools = lru_cache(maxsize=64)(self._describe)
         """As JSON, from which each run reads a copy of its own."""
@@ -146,22 +139,7 @@ class Environment:
         return self.location.world_dir / "data" / f"{spec.attribute}.json"
 
     def read_table(self, spec: TableSpec) -> list[PlainRecord]:
-        """A table's data file holds a JSON array of records. A table with no file starts empty."""
-        path = self.data_file(spec)
-        if not path.exists():
-            return []
-        adapter: TypeAdapter[list[PlainRecord]] = TypeAdapter(list[spec.record])  # type: ignore[name-defined]
-        try:
-            data = from_json(path.read_text(encoding="utf-8-sig"))
-            rows = adapter.validate_python(data, context={"currencies": self.options.currencies})
-        except ValidationError as error:
-            raise MisfitRecords(error, path) from error
-        except ValueError as error:
-            raise AuthorError(f"This is not UTF-8 JSON: {error}", path) from error
-        repeated = [str(key) for key, count in Counter(map(key_of, rows)).items() if count > 1]
-        if repeated:
-            raise AuthorError(f"Keys must be unique, but these repeat: {listing(repeated)}.", path)
-        return rows
+        return read_records(self.data_file(spec), spec.record, self.options.currencies)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -195,11 +173,3 @@ class Environment:
         for path in self.location.world_dir.glob("data/[!.]*.json"):
             if path.stem not in tables:
                 raise AuthorError(f"No table is called {path.stem}.{did_you_mean(path.stem, tables)}", path)
-
-
-def _describe_misfit(error: Any) -> str:
-    position, *field = error["loc"] or (None,)
-    if position is None:
-        return "the file must hold a JSON array of records"
-    got = "" if error["type"] == "missing" else f" (got {one_line(repr(error['input']), 40)})"
-    return f"record {position + 1}, {'.'.join(map(str, field)) or 'as a whole'}: {error['msg']}{got}"

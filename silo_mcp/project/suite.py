@@ -67,10 +67,10 @@ class Suite:
         self._fingerprints: dict[tuple[Path, str], str] = {}
 
     @classmethod
-    def load(cls, name: str, project: Path) -> "Suite":
-        """The world's data and tasks as they are on disk now."""
+    def load(cls, name: str, project: Path, *, shelve: bool = False) -> "Suite":
+        """The world's data and tasks as they are on disk now. `shelve` is as for `Environment`."""
         with LOADING:
-            environment = Environment(locate(name, project))
+            environment = Environment(locate(name, project), shelve=shelve)
             environment.load_data()
             return cls(environment)
 

@@ -46,10 +46,10 @@ def require_version(location: Location, version: Version, since: str) -> None:
         raise Edited(f"{listing(changed, 5)} changed after {since}, and two versions must not be mixed.")
 
 
-def load_whole(name: str, project: Path) -> Suite:
+def load_whole(name: str, project: Path, *, shelve: bool = False) -> Suite:
     """A suite whose fingerprints are those of the code that was loaded, whatever is edited later."""
     location = locate(name, project)
-    version, suite = read_version(location), Suite.load(name, project).fingerprinted()
+    version, suite = read_version(location), Suite.load(name, project, shelve=shelve).fingerprinted()
     require_version(location, version, f"{name} began to load")
     return suite
 

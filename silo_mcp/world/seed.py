@@ -1,15 +1,18 @@
 """The rows that every run of a world shares. Loaded once per process and never changed."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any
 
 from silo_mcp.caching import cached_property
 from silo_mcp.world.builder import Builder, builder_for
+from silo_mcp.world.large import ShelvedIndex, ShelvedRows
 from silo_mcp.world.records import Key, PlainRecord, key_of, require_fields
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
+
+Index = dict[Any, list[Any]] | ShelvedIndex
 
 
 class SeedTable:
@@ -21,12 +24,13 @@ class SeedTable:
         self.derived: dict[Any, Any] = {}
         """What `Table.layers` has built from the rows."""
         self._load = load
-        self._indexes: dict[tuple[str, ...], dict[Any, list[Any]]] = {}
+        self._indexes: dict[tuple[str, ...], Index] = {}
 
     @cached_property
-    def rows(self) -> dict[Key, Any]:
+    def rows(self) -> Mapping[Key, Any]:
         """Read on first use, so that start-up does not grow with the world."""
-        return {key_of(row): row for row in self._load()}
+        loaded = self._load()
+        return loaded if isinstance(loaded, ShelvedRows) else {key_of(row): row for row in loaded}
 
     @cached_property
     def builder(self) -> Builder:
@@ -34,16 +38,16 @@ class SeedTable:
 
     @cached_property
     def positions(self) -> dict[Key, int]:
+        if isinstance(self.rows, ShelvedRows):
+            return self.rows.positions
         return {key: position for position, key in enumerate(self.rows)}
 
-    def index(self, fields: tuple[str, ...]) -> dict[Any, list[Any]]:
+    def index(self, fields: tuple[str, ...]) -> Index:
         """The rows, in order, by their values of `fields`."""
         if fields not in self._indexes:
             require_fields(self.record, fields)
-            values_of, index = attrgetter(*fields), dict[Any, list[Any]]()
-            for row in self.rows.values():
-                index.setdefault(values_of(row), []).append(row)
-            self._indexes[fields] = index
+            rows = self.rows
+            self._indexes[fields] = rows.index(fields) if isinstance(rows, ShelvedRows) else _index(rows, fields)
         return self._indexes[fields]
 
     @cached_property
@@ -73,3 +77,10 @@ class SeedTable:
     @cached_property
     def _has_number_keys(self) -> bool:
         return self.record.model_fields[self.record.__key__].annotation is int
+
+
+def _index(rows: Mapping[Key, Any], fields: tuple[str, ...]) -> Index:
+    values_of, index = attrgetter(*fields), dict[Any, list[Any]]()
+    for row in rows.values():
+        index.setdefault(values_of(row), []).append(row)
+    return index

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from silo_mcp.authoring.validation.findings import Finding
 from silo_mcp.authoring.validation.places import Place, place_of, place_of_error, place_of_record, place_of_syntax_error
 from silo_mcp.errors import AuthorError
-from silo_mcp.project.environment import Environment, MisfitRecords
+from silo_mcp.project.data_files import MisfitRecords
+from silo_mcp.project.environment import Environment
 from silo_mcp.text import listing
 from silo_mcp.world.diff import SCALARS, Change
 from silo_mcp.world.records import key_of
