@@ -43,7 +43,8 @@ class World:
     def __init_subclass__(cls, **options: Any) -> None:
         annotated = {"now", *cls.__annotations__}  # reading it can add to vars(cls)
         declared = {name: value for name, value in vars(cls).items() if name in annotated}
-        cls._defaults = {"now": World.now} | cls._defaults | declared
+        inherited = [item for base in reversed(cls.__bases__) for item in getattr(base, "_defaults", {}).items()]
+        cls._defaults = {"now": World.now} | dict(inherited) | declared
         cls._options = replace(cls._options, **options)
         cls.blueprint = Blueprint.of(cls, cls._options, cls._defaults)
         members: dict[str, Any] = {spec.attribute: _TableMember(spec) for spec in cls.blueprint.tables}
