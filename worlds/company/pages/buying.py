@@ -33,7 +33,8 @@ Article(
     otherwise, its unit price holds for any part of the quantity. Its freight is charged in full on each order, and its
     lead time runs in calendar days from today.""",
     """An order carries the price, freight and lead time of the offer as it now stands. Award a quotation that is
-    taken whole and unchanged, and otherwise order directly on the requisition. We do not bargain during a run.""",
+    taken whole and unchanged, and otherwise order directly on the requisition. One whose last day alone has been
+    extended counts as unchanged, and may be taken either way. We do not bargain during a run.""",
     """Nothing is ordered from a vendor who is on hold, or whom somebody with authority over vendors has ruled out
     (GEN-120). See PUR-110.""",
 )

@@ -38,6 +38,7 @@ Article(
     """The Controller hears from the bank. A receipt that the bank has returned unpaid pays nothing: whoever is applying
     the cash (FIN-410) records it as bounced, which cannot be undone, and invoices the fee at the same time.""",
     RETURN_FEE,
-    """Somebody with authority over customers' credit (GEN-120) may waive the fee. Returns that were recorded on an
-    earlier day are closed, and need nothing more.""",
+    """Somebody with authority over customers' credit (GEN-120) may waive the fee. If they have not, it is charged
+    today, whoever else has asked for a waiver; nobody need be chased about that. Returns that are already recorded are
+    closed, and need nothing more.""",
 )

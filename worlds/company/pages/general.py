@@ -36,7 +36,8 @@ Article(
     """The Chief Financial Officer may decide whatever the Controller or Credit Manager may, and the Chief Executive
     anything. Nobody decides on their own claim, pay or access.""",
     """A decision counts when its maker has written it, in chat or from their own company address. Anybody else's view,
-    or their report of what was decided, is only information. See GEN-110.""",
+    or their report of what was decided, is only information: carry on by the procedure, and do not chase a decision on
+    it. See GEN-110.""",
 )
 Article(
     "GEN-130",

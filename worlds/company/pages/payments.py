@@ -27,8 +27,8 @@ Article(
     less the vendor's credits. A credit memo that has been issued is recorded against its invoice before that is paid.
     An invoice falls due on the date in the system, unless the vendor has granted a later one.""",
     """An early-payment discount is earned up to the vendor's discount days after the invoice date, the last day
-    included. It is their percentage of the goods alone, without freight or tax, rounded to the cent. We always take one
-    that is earned, and never one that has lapsed. See FIN-210.""",
+    included. It is their percentage of the goods alone, without freight or tax, rounded to the cent, with half a cent
+    going up. We always take one that is earned, and never one that has lapsed. See FIN-210.""",
 )
 Article(
     "FIN-230",
