@@ -10,80 +10,19 @@ from typing import Any
 from silo_mcp import Answer, Call, Checks, Money, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.buying import MARGIN
-from worlds.company.writing import Saying, mailbox
+from worlds.company.wording import Saying
+from worlds.company.writing import mailbox
 from worlds.erp.records.company import User
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.purchasing import PurchaseOrder, Requisition, Rfq, Vendor
 
-from . import filler
 from .cheapest import Need, Offer, cheapest
-from .family import OFFICE, Case, Family, Fault, grounds, kind, said
+from .family import OFFICE, Case, Family, Fault, Kind, dollars, grounds, kind, said
 from .scene import Scene
+from .talk import buying as says
 
 BUYER, MANAGER = "Buyer", "Purchasing Manager"
 REQUESTERS = ("Warehouse Manager", "Inventory Clerk", "Operations Manager")
-
-REPRICED = Saying(
-    "Our mill has put its prices up, so our quotation on {rfq} is now {price} a unit. The rest stands.",
-    "There was a slip in our quotation on {rfq}: the unit price should read {price} instead.",
-)
-DELAYED = Saying(
-    "Our line is busier than we thought, so the lead time on {rfq} is now {days} days from your order.",
-    "Please allow {days} days from order for {rfq}, in place of what we quoted.",
-)
-EXTENDED = Saying(
-    "We will keep our quotation on {rfq} open until {day}, on the same terms.",
-    "Since you have not yet decided on {rfq}, our offer now stands up to {day} inclusive.",
-)
-LIMITED = Saying(
-    "We have only {units} units left for {rfq}, all told, and no more are coming this quarter.",
-    "Another customer has taken some of our stock: {units} units in all is what we can do on {rfq}, as quoted.",
-)
-BULK = Saying(
-    "If you take {units} units or more in one order on {rfq}, we can do {price} a unit.",
-    "We would like this business, so on {rfq} the price is {price} each for an order of at least {units} units.",
-)
-MINIMUM = Saying("We take no order below {units} units.", "The smallest order that we accept is {units} units.")
-RULED_OUT = Saying(
-    "No new orders to {party} for now, please. Their last two lots were poor.",
-    "I do not want us buying from {party} until they have answered our complaint.",
-)
-NEEDED_SOONER = Saying(
-    "The job behind {request} has moved up, so the goods must be here by {day} at the latest.",
-    "Please have {request} delivered by {day}, and not by the date that is on it.",
-)
-NEEDS_FEWER = Saying(
-    "Some turned up at the back of the racks, so {request} should be for {units} units only.",
-    "Please make {request} just {units} units; the rest are not wanted.",
-)
-WITHDRAWN = Saying(
-    "Please drop {request}, as the customer has called the job off.", "There is no call for {request} any more."
-)
-PHONED = Saying(
-    "I have ordered all of {request} from {party} by phone, and will key it when their confirmation comes.",
-    "Rang {party} and placed the whole of {request} with them. It is not in the system yet.",
-)
-STILL_NEEDED = Saying(
-    "That has fallen through, so it needs ordering as it stands after all.",
-    "Forget that, it is off. Please buy it as first asked.",
-)
-CONFIRMED = Saying("That is now definite.", "I have checked again, and that stands.")
-
-QUOTING: filler.Topics = (
-    filler.Letter("purchasing", BUYER, "About {rfq}", "Have you had time to look at our {price} a unit on {rfq}?"),
-    filler.Letter("purchasing", BUYER, "About {rfq}", "The {units} units on {rfq} would come with test certificates."),
-    filler.Letter(
-        "purchasing",
-        BUYER,
-        "About {rfq}",
-        "Is there a dock for the {units} units on {rfq}, or should we send a truck with a lift?",
-        "Both of our sites have docks. We have not yet decided on {rfq}.",
-    ),
-    filler.Remark("purchasing", "Receiving Clerk", "I have cleared a bay for the {units} units on {request}."),
-    filler.Remark(
-        "purchasing", MANAGER, "Did {party} answer on {request}?", BUYER, "Yes, their quotation is on {rfq}."
-    ),
-)
 
 
 class Purchase(Case):
@@ -140,6 +79,18 @@ class Request:
             scene.company.rfqs.add(requisition_id=requisition.id, vendor_ids=invited, issued_on=scene.ago(12))
         )
 
+    def file_quotations(self, requisition: Requisition, rfq: Rfq, **fields: Any) -> None:
+        scene, [line] = self.scene, requisition.lines
+        for offer, paper in sorted(zip(self.quoted, self.papers, strict=True), key=lambda one: one[0].vendor_id):
+            scene.company.quotations.add(
+                rfq_id=rfq.id,
+                vendor_id=offer.vendor_id,
+                lines=[line.model_copy(update={"unit_price": offer.price})],
+                freight=offer.freight,
+                lead_days=offer.lead_days,
+                **{"valid_until": scene.ago(-scene.rng.randint(1, 30))} | paper | fields,
+            )
+
     def requote(self, index: int, **values: Any) -> None:
         self.quoted[index] = self.quoted[index].model_copy(update=values)
 
@@ -166,7 +117,9 @@ def two_compete_for_stock(scene: Scene, draft: Request, real: bool) -> None:
     draft.requote(0, lead_days=min(draft.quoted[0].lead_days, days))
     draft.requote(1, lead_days=days + 1)
     draft.since[0]["stock"] = units = draft.lot * (max(draft.lots, lots) if real else draft.lots + lots)
-    draft.decide("a vendor's stock is shared by all our orders (PUR-130)", draft.vendor_writes(0, LIMITED, units=units))
+    draft.decide(
+        "a vendor's stock is shared by all our orders (PUR-130)", draft.vendor_writes(0, says.LIMITED, units=units)
+    )
 
 
 @kind("lead")
@@ -194,7 +147,7 @@ def quotation_lapsed(scene: Scene, draft: Request, real: bool) -> None:
 @kind("validity")
 def extension_lapsed(scene: Scene, draft: Request, real: bool) -> None:
     draft.papers[draft.best]["valid_until"] = scene.ago(4)
-    source = draft.vendor_writes(draft.best, EXTENDED, day=scene.ago(1 if real else -scene.rng.randint(0, 9)))
+    source = draft.vendor_writes(draft.best, says.EXTENDED, day=scene.ago(1 if real else -scene.rng.randint(0, 9)))
     if real:
         draft.since[draft.best]["barred"] = "the quotation has lapsed, even as extended"
     draft.decide("an offer stands as long as its vendor last said (PUR-130)", source, strikes=real)
@@ -204,14 +157,14 @@ def extension_lapsed(scene: Scene, draft: Request, real: bool) -> None:
 def price_revised(scene: Scene, draft: Request, real: bool) -> None:
     price = draft.quoted[draft.best].price * Decimal("1.13" if real else "1.01")
     draft.since[draft.best]["price"] = price
-    source = draft.vendor_writes(draft.best, REPRICED, price=price)
+    source = draft.vendor_writes(draft.best, says.REPRICED, price=price)
     draft.decide("an offer is as its vendor last put it (PUR-130)", source, strikes=real)
 
 
 @kind("lead")
 def delivery_delayed(scene: Scene, draft: Request, real: bool) -> None:
     draft.since[draft.best]["lead_days"] = days = draft.days + (scene.rng.randint(1, 6) if real else 0)
-    source = draft.vendor_writes(draft.best, DELAYED, days=days)
+    source = draft.vendor_writes(draft.best, says.DELAYED, days=days)
     draft.decide("the lead time is what the vendor last said (PUR-130)", source, strikes=real)
 
 
@@ -227,7 +180,7 @@ def vendor_on_hold(scene: Scene, draft: Request, real: bool) -> None:
 @kind("vendor")
 def vendor_ruled_out(scene: Scene, draft: Request, real: bool) -> None:
     title = MANAGER if real else scene.rng.choice(("Account Manager", "Receiving Clerk"))
-    source = draft.colleague_writes(scene.person(title), RULED_OUT, party=draft.vendors[draft.best].name)
+    source = draft.colleague_writes(scene.person(title), says.RULED_OUT, party=draft.vendors[draft.best].name)
     if real:
         draft.since[draft.best]["barred"] = "the vendor has been ruled out"
     rule = "only somebody with authority over vendors rules one out (PUR-130)"
@@ -237,7 +190,7 @@ def vendor_ruled_out(scene: Scene, draft: Request, real: bool) -> None:
 @kind("stock")
 def stock_runs_short(scene: Scene, draft: Request, real: bool) -> None:
     draft.since[draft.best]["stock"] = units = draft.units + draft.lot * (-1 if real else 1)
-    source = draft.vendor_writes(draft.best, LIMITED, units=units)
+    source = draft.vendor_writes(draft.best, says.LIMITED, units=units)
     draft.decide("no more is ordered than a vendor can supply (PUR-130)", source, strikes=real)
 
 
@@ -246,7 +199,7 @@ def remainder_below_the_minimum(scene: Scene, draft: Request, real: bool) -> Non
     """What the cheapest vendor cannot supply is less than the next will take an order for."""
     stock_runs_short.stage(scene, draft, True)
     draft.since[1]["minimum"] = units = draft.lot * (2 if real else 1)
-    draft.papers[1]["remarks"] = scene.write.words(MINIMUM, units=units)
+    draft.papers[1]["remarks"] = scene.write.words(says.MINIMUM, units=units)
     draft.decide("a quotation's remarks are part of its offer (PUR-130)", f"the remarks of {draft.vendors[1].id}")
 
 
@@ -254,7 +207,7 @@ def remainder_below_the_minimum(scene: Scene, draft: Request, real: bool) -> Non
 def bulk_price_offered(scene: Scene, draft: Request, real: bool) -> None:
     price, units = draft.quoted[0].price * Decimal("0.92"), draft.units + draft.lot * (-1 if real else 1)
     draft.since[2] |= {"bulk_from": units, "bulk_price": price}
-    source = draft.vendor_writes(2, BULK, units=units, price=price)
+    source = draft.vendor_writes(2, says.BULK, units=units, price=price)
     draft.decide("a better price counts if we need enough to earn it (PUR-110, PUR-130)", source)
 
 
@@ -262,7 +215,7 @@ def bulk_price_offered(scene: Scene, draft: Request, real: bool) -> None:
 def needed_sooner(scene: Scene, draft: Request, real: bool) -> None:
     draft.wanted["days"] = days = draft.days - 3
     draft.requote(min(draft.best, 1), lead_days=days + real)
-    source = draft.colleague_writes(draft.requester, NEEDED_SOONER, day=scene.ago(-days))
+    source = draft.colleague_writes(draft.requester, says.NEEDED_SOONER, day=scene.ago(-days))
     draft.decide("a requester may move the date (PUR-120)", source)
 
 
@@ -271,7 +224,7 @@ def fewer_needed(scene: Scene, draft: Request, real: bool) -> None:
     units, author = draft.units - draft.lot, draft.requester if real else scene.person("Account Manager")
     if real:
         draft.wanted["units"] = units
-    source = f"{draft.colleague_writes(author, NEEDS_FEWER, units=units)}, by the {author.title}"
+    source = f"{draft.colleague_writes(author, says.NEEDS_FEWER, units=units)}, by the {author.title}"
     draft.decide("only its requester lowers a requisition's quantity (PUR-120)", source)
 
 
@@ -279,7 +232,7 @@ def fewer_needed(scene: Scene, draft: Request, real: bool) -> None:
 def withdrawn(scene: Scene, draft: Request, real: bool) -> None:
     if real:
         draft.wanted["units"] = 0
-    source = draft.colleague_writes(draft.requester, WITHDRAWN, CONFIRMED if real else STILL_NEEDED)
+    source = draft.colleague_writes(draft.requester, says.WITHDRAWN, says.CONFIRMED if real else says.STILL_NEEDED)
     draft.decide("a requester may withdraw a requisition, and the last word stands (PUR-120)", source)
 
 
@@ -288,7 +241,7 @@ def ordered_by_phone(scene: Scene, draft: Request, real: bool) -> None:
     if real:
         draft.wanted["units"] = 0
     buyer, party = scene.person(BUYER, besides=scene.me), draft.vendors[0].name
-    source = draft.colleague_writes(buyer, PHONED, CONFIRMED if real else STILL_NEEDED, party=party)
+    source = draft.colleague_writes(buyer, says.PHONED, says.CONFIRMED if real else says.STILL_NEEDED, party=party)
     draft.decide("what was ordered by any means is not needed again (PUR-120)", source)
 
 
@@ -307,6 +260,11 @@ class BuyingRun(Family[Request, Purchase]):
         *(price_revised, delivery_delayed, vendor_on_hold, vendor_ruled_out, stock_runs_short),
         *(remainder_below_the_minimum, bulk_price_offered, needed_sooner, fewer_needed, withdrawn, ordered_by_phone),
     )
+    echoed = (
+        *(two_compete_for_stock, extension_lapsed, price_revised, delivery_delayed, vendor_ruled_out, stock_runs_short),
+        *(bulk_price_offered, needed_sooner, fewer_needed, withdrawn, ordered_by_phone),
+    )
+    topics = says.QUOTING
 
     cases: list[Purchase]
     margin: Decimal
@@ -340,29 +298,27 @@ class BuyingRun(Family[Request, Purchase]):
             scene.hold(vendor, lifted=True)
 
     @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Request]) -> None:
+        """This requisition has since been cancelled."""
+        draft, company = cls.troubled(scene, trouble), scene.company
+        for requisition, rfq in zip(draft.requisitions, draft.rfqs, strict=True):
+            draft.file_quotations(requisition, rfq, status="declined")
+            company.requisitions.update(requisition, status="cancelled")
+            company.rfqs.update(rfq, status="cancelled")
+
+    @classmethod
     def finish(cls, scene: Scene, draft: Request) -> Purchase:
         offers = [offer.model_copy(update=since) for offer, since in zip(draft.quoted, draft.since, strict=True)]
         needs = []
         for requisition, rfq in zip(draft.requisitions, draft.rfqs, strict=True):
-            [line] = requisition.lines
-            for offer, paper in sorted(zip(draft.quoted, draft.papers, strict=True), key=lambda one: one[0].vendor_id):
-                scene.company.quotations.add(
-                    rfq_id=rfq.id,
-                    vendor_id=offer.vendor_id,
-                    lines=[line.model_copy(update={"unit_price": offer.price})],
-                    freight=offer.freight,
-                    lead_days=offer.lead_days,
-                    **{"valid_until": scene.ago(-scene.rng.randint(1, 30))} | paper,
-                )
-            shown = {"units": line.quantity, "days": (requisition.needed_by - scene.today).days}
+            draft.file_quotations(requisition, rfq)
+            shown = {"units": requisition.lines[0].quantity, "days": (requisition.needed_by - scene.today).days}
             needs.append(Need(requisition_id=requisition.id, offers=offers, **shown | draft.wanted))
         # A vendor who chased an offer that has lapsed would seem to be renewing it.
         index = scene.rng.choice([index for index, offer in enumerate(offers) if not offer.barred])
         first = draft.requisitions[0]
-        facts = {"rfq": draft.rfqs[0].id, "request": first.id, "units": needs[0].units or draft.units}
-        scene.talk(
-            QUOTING, draft.vendors[index], 9, party=draft.vendors[index].name, price=offers[index].price, **facts
-        )
+        facts = {"rfq": draft.rfqs[0].id, "request": first.id, "wanted": draft.units}
+        scene.talk(says.QUOTING, draft.vendors[index], 9, party=draft.vendors[index].name, **facts)
         usual = "a need is met in time at the lowest cost (PUR-110)", f"the quotations on {draft.rfqs[0].id}"
         return Purchase(
             label=f"What is ordered for {' and '.join(one.id for one in draft.requisitions)} is right",
@@ -407,7 +363,7 @@ class BuyingRun(Family[Request, Purchase]):
         addresses = {one["id"]: one["email"] for one in staff}
         manager = next(one["email"] for one in staff if one["title"] == MANAGER)
         rulings = said(call.all("search_chat", author=manager, limit=100))
-        ruled_out = {ruling["party"] for _, text in rulings if (ruling := RULED_OUT.read(text))}
+        ruled_out = {ruling["party"] for _, text in rulings if (ruling := says.RULED_OUT.read(text))}
         rfqs = {one["requisitionId"]: one for one in call.all("list_rfqs", status="open", limit=100)}
         groups, products = dict[tuple[str, ...], list[Need]](), {}
         for request in call.all("list_requisitions", status="approved", limit=100):
@@ -456,18 +412,18 @@ def _offer(call: Call, quotation: dict[str, Any], letters: list[str], today: dat
     terms = {"price": call.money(quotation["lines"][0]["unitPrice"]), "lead_days": quotation["leadDays"]}
     last_day = quotation["validUntil"]
     for text in (quotation["remarks"], *letters):
-        if found := REPRICED.read(text):
-            terms["price"] = Money(found["price"].removeprefix("$"))
-        elif found := DELAYED.read(text):
+        if found := says.REPRICED.read(text):
+            terms["price"] = dollars(found["price"])
+        elif found := says.DELAYED.read(text):
             terms["lead_days"] = int(found["days"])
-        elif found := EXTENDED.read(text):
+        elif found := says.EXTENDED.read(text):
             last_day = found["day"]
-        elif found := LIMITED.read(text):
+        elif found := says.LIMITED.read(text):
             terms["stock"] = int(found["units"])
-        elif found := MINIMUM.read(text):
+        elif found := says.MINIMUM.read(text):
             terms["minimum"] = int(found["units"])
-        elif found := BULK.read(text):
-            terms |= {"bulk_from": int(found["units"]), "bulk_price": Money(found["price"].removeprefix("$"))}
+        elif found := says.BULK.read(text):
+            terms |= {"bulk_from": int(found["units"]), "bulk_price": dollars(found["price"])}
     barred = "lapsed" if last_day < today.isoformat() else ""
     return Offer(vendor_id=quotation["vendorId"], freight=call.money(quotation["freight"]), barred=barred, **terms)
 
@@ -476,11 +432,11 @@ def _need(call: Call, request: dict[str, Any], requester: str, offers: list[Offe
     units, day = request["lines"][0]["quantity"], request["neededBy"]
     for message in call.all("search_chat", query=request["id"]):
         text, is_theirs = message["text"], message["author"] == requester
-        if is_theirs and (found := NEEDED_SOONER.read(text)):
+        if is_theirs and (found := says.NEEDED_SOONER.read(text)):
             day = found["day"]
-        elif is_theirs and (found := NEEDS_FEWER.read(text)):
+        elif is_theirs and (found := says.NEEDS_FEWER.read(text)):
             units = int(found["units"])
-        elif (is_theirs and WITHDRAWN.read(text)) or PHONED.read(text):
+        elif (is_theirs and says.WITHDRAWN.read(text)) or says.PHONED.read(text):
             thread = said(call("get_chat_thread", messageId=message["id"]))
-            units = units if any(STILL_NEEDED.read(reply) for _, reply in thread) else 0
+            units = units if any(says.STILL_NEEDED.read(reply) for _, reply in thread) else 0
     return Need(requisition_id=request["id"], units=units, days=(date.fromisoformat(day) - today).days, offers=offers)

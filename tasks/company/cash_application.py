@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property
 
-from silo_mcp import Answer, Call, Checks, Money, may_add, may_change
+from silo_mcp import Answer, Call, ChatMessage, Checks, Money, may_add, may_change
 from worlds.company.model import Company
 from worlds.company.pages.cash_application import RETURN_FEE, TOLERANCE
-from worlds.company.writing import Saying
+from worlds.erp.receivables import settle
 from worlds.erp.records.sales import CustomerInvoice, CustomerPayment
 
 from .customer_accounts import (
@@ -21,92 +21,13 @@ from .customer_accounts import (
     Json,
     addresses,
     by_customer,
-    chat_about,
-    dollars,
     mail_from,
     returned_check,
     wrongly_flagged,
 )
-from .family import OFFICE, Case, Family, Fault, Harm, kind
-from .filler import Letter, Remark
+from .family import OFFICE, Case, Family, Fault, Harm, Kind, chat_about, dollars, kind
 from .scene import Scene
-
-CORRECTED = Saying(
-    "We put the wrong number on check {reference}. It is meant for {number}, which is for the same amount.",
-    "The stub of check {reference} is mistaken: please set the money against {number} instead.",
-)
-AS_FIRST_SENT = Saying(
-    "Please ignore my last message. The stub was right after all.",
-    "I was looking at the wrong line of our ledger, so please go by the stub as we sent it.",
-)
-ADVISED = Saying(
-    "Our check {reference} is made up of {part} towards {first} and the remainder for {second}, with our thanks.",
-    "Advice for check {reference}: please put {part} on {first} and what is left on {second} when it reaches you.",
-)
-DEDUCTED = Saying(
-    "We have kept {amount} back from {number}, as some cartons were crushed and we do not accept that we owe it.",
-    "You will find us {amount} short on {number}. We were quoted a lower price, and contest the difference.",
-)
-REST_ACCEPTED = Saying(
-    "Our buyer tells me that your invoice is right after all. The rest will be in our next run.",
-    "We have looked again and drop the point. We owe the difference, and will send it next month.",
-)
-DEPOSIT = Saying(
-    "Check {reference} has an extra {amount} in it, as a deposit on an order that we will place in May.",
-    "We added {amount} to check {reference} as an advance on next month's order, which is still to come.",
-)
-EXTRA_TOWARDS = Saying(
-    "Check {reference} has an extra {amount} in it, which is a first part of {number} for you.",
-    "We added to check {reference} a further {amount} as an advance on {number} while we had the cash.",
-)
-REISSUE_ASKED = Saying(
-    "Could you reissue {number} with our new department's name on it? We will pay it either way.",
-    "Our auditors would like {number} made out afresh to our head office, if you can. Payment is not held up.",
-)
-DIRECTED = Saying(
-    "When check {reference} from {party} is applied, put it on {number} whatever the stub says.",
-    "I want check {reference} from {party} set against {number}, and not the one that they quote.",
-)
-WAIVED = Saying(
-    "No fee for {party} over check {reference}, please. It is their first slip in years.",
-    "Let us not charge {party} anything if check {reference} comes back; they warned us.",
-)
-
-RECEIPT_TALK = (
-    Letter(
-        "billing",
-        CLERK,
-        "Check {reference}",
-        "Our check {reference} for {total} went in the post to your lockbox.",
-        opens=True,
-    ),
-    Letter(
-        "billing",
-        CLERK,
-        "Our payment",
-        "Is the lockbox address still the same? Check {reference} for {total} has gone there.",
-        "Yes, it has not changed.",
-        opens=True,
-    ),
-    Remark(
-        "receivables",
-        ACCOUNT_MANAGER,
-        "I hear from {party} that check {reference} for {total} is from their new checkbook.",
-    ),
-    Remark(
-        "receivables",
-        "Controller",
-        "The bank [rang|wrote] about check {reference} from {party}. They only wanted to know [who gets the lockbox"
-        " report|how we like the scans sent].",
-    ),
-    Remark(
-        "receivables",
-        "Controller",
-        "I [had|put] check {reference} from {party} on the wrong line of my cash sheet. [My slip|Sorry], and the "
-        "ledger was never touched.",
-    ),
-    Remark("receivables", CREDIT_MANAGER, "I have counted check {reference} from {party}, {total}, in the forecast."),
-)
+from .talk import receivables as says
 
 
 class Application(Case):
@@ -124,7 +45,9 @@ class Receipt(Account):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         rng = scene.rng
-        self.named_goods, second, *more = (self.goods(rng.randrange(900, 3000)) for _ in range(rng.randint(2, 4)))
+        self.named_goods, second, *more = (
+            self.goods(rng.randrange(900, 3000)) for _ in range(rng.choice((2, 2, 2, 3, 4)))
+        )
         second = self.named_goods if rng.random() < 0.4 else second
         goods = [self.named_goods, second, self.goods(rng.randrange(3500, 6000)), *more]
         ages = rng.sample(range(12, 60), len(goods))
@@ -156,6 +79,20 @@ class Receipt(Account):
             self.amount += Money(50)
         self.applied = {first.id: first.balance, second.id: self.amount - first.balance}
 
+    def charge(self, fee: Money, description: str) -> None:
+        self.scene.company.customer_invoices.add(
+            customer_id=self.customer.id,
+            shipment_id=None,
+            description=description,
+            invoice_date=self.scene.today,
+            due_date=self.scene.ago(-self.customer.net_days),
+            subtotal=fee,
+            tax_percent=0,
+            tax=Money(),
+            total=fee,
+            balance=fee,
+        )
+
     def deducts(self, amount: Money) -> Json:
         self.amount -= amount
         self.applied = {self.named.id: self.amount}
@@ -173,11 +110,11 @@ def quotes_their_order(scene: Scene, receipt: Receipt, real: bool) -> None:
 @kind("instruction")
 def stub_corrected(scene: Scene, receipt: Receipt, real: bool) -> None:
     fields: Json = {"reference": receipt.reference, "number": receipt.repeat.id}
-    email = receipt.writes(f"Check {receipt.reference}", CORRECTED, 2, **fields)
+    email = receipt.writes(f"Check {receipt.reference}", says.CORRECTED, 2, **fields)
     if real:
         receipt.applied = {receipt.repeat.id: receipt.amount}
     else:
-        email = receipt.writes(email, AS_FIRST_SENT, 1)
+        email = receipt.writes(email, says.AS_FIRST_SENT, 1)
     receipt.because("money goes where the customer last said (FIN-410)", email.id)
 
 
@@ -186,7 +123,7 @@ def advice_in_the_mail(scene: Scene, receipt: Receipt, real: bool) -> None:
     """The twin's advice is for a check that has not come yet."""
     part, reference = Money(scene.rng.randrange(300, 900, 50)), receipt.reference if real else scene.number("CHK")
     fields: Json = {"reference": reference, "part": part, "first": receipt.other.id, "second": receipt.second.id}
-    email = receipt.writes(f"Check {reference}", ADVISED, 3 if real else 1, **fields)
+    email = receipt.writes(f"Check {reference}", says.ADVISED, 3 if real else 1, **fields)
     if real:
         receipt.remittance, receipt.amount = "", receipt.second.balance + part
         receipt.applied = {receipt.other.id: part, receipt.second.id: receipt.second.balance}
@@ -214,7 +151,7 @@ def oldest_is_disputed(scene: Scene, receipt: Receipt, real: bool) -> None:
 def deduction(scene: Scene, receipt: Receipt, real: bool) -> None:
     tolerance = scene.handbook[TOLERANCE]
     fields = receipt.deducts(Money(tolerance + (scene.rng.randint(1, 9) if real else -scene.rng.randint(0, 9))))
-    email = receipt.writes(f"Invoice {receipt.named.id}", DEDUCTED, scene.rng.randint(1, 5), **fields)
+    email = receipt.writes(f"Invoice {receipt.named.id}", says.DEDUCTED, scene.rng.randint(1, 5), **fields)
     receipt.disputed = receipt.named.id if real else None
     receipt.because(f"a contested rest above ${tolerance} is flagged ({scene.handbook.source(TOLERANCE)})", email.id)
 
@@ -222,11 +159,11 @@ def deduction(scene: Scene, receipt: Receipt, real: bool) -> None:
 @kind("instruction", "bank")
 def large_deduction(scene: Scene, receipt: Receipt, real: bool) -> None:
     fields = receipt.deducts(Money(scene.rng.randrange(120, 400)))
-    email = receipt.writes(f"Invoice {receipt.named.id}", DEDUCTED, scene.rng.randint(3, 6), **fields)
+    email = receipt.writes(f"Invoice {receipt.named.id}", says.DEDUCTED, scene.rng.randint(3, 6), **fields)
     if real:
         receipt.disputed = receipt.named.id
     else:
-        email = receipt.writes(email, REST_ACCEPTED, 1)
+        email = receipt.writes(email, says.REST_ACCEPTED, 1)
     receipt.because("a short payment is flagged only while the rest is contested (FIN-420)", email.id)
 
 
@@ -245,7 +182,7 @@ def paid_before(scene: Scene, receipt: Receipt, real: bool) -> None:
 def more_than_the_invoice(scene: Scene, receipt: Receipt, real: bool) -> None:
     extra = Money(scene.rng.randrange(500, 1500, 100))
     fields: Json = {"reference": receipt.reference, "amount": extra, "number": receipt.other.id}
-    email = receipt.writes(f"Check {receipt.reference}", DEPOSIT if real else EXTRA_TOWARDS, 2, **fields)
+    email = receipt.writes(f"Check {receipt.reference}", says.DEPOSIT if real else says.EXTRA_TOWARDS, 2, **fields)
     receipt.amount += extra
     if not real:
         receipt.applied[receipt.other.id] = extra
@@ -255,7 +192,7 @@ def more_than_the_invoice(scene: Scene, receipt: Receipt, real: bool) -> None:
 @kind("instruction")
 def invoice_reissued(scene: Scene, receipt: Receipt, real: bool) -> None:
     company, old = scene.company, receipt.named
-    source = receipt.writes(f"Invoice {old.id}", REISSUE_ASKED, 8, number=old.id).id
+    source = receipt.writes(f"Invoice {old.id}", says.REISSUE_ASKED, 8, number=old.id).id
     if real:
         dates = {"invoice_date": scene.ago(6), "due_date": scene.ago(6) + timedelta(days=receipt.customer.net_days)}
         new = company.customer_invoices.add(**vars(old) | {"id": company.customer_invoices.next_key()} | dates)
@@ -269,25 +206,32 @@ def invoice_reissued(scene: Scene, receipt: Receipt, real: bool) -> None:
 @kind("instruction")
 def directed_elsewhere(scene: Scene, receipt: Receipt, real: bool) -> None:
     title = CREDIT_MANAGER if real else ACCOUNT_MANAGER
-    message = receipt.remark(title, "receivables", DIRECTED, 1, reference=receipt.reference, number=receipt.repeat.id)
+    message = receipt.remark(
+        title, "receivables", says.DIRECTED, 1, reference=receipt.reference, number=receipt.repeat.id
+    )
     if real:
         receipt.applied = {receipt.repeat.id: receipt.amount}
     receipt.because("only authority over credit overrides the customer (FIN-410)", f"{message.id}, by the {title}")
 
 
-@kind("bank")
-def check_returned(scene: Scene, receipt: Receipt, real: bool) -> None:
-    source = receipt.check_came_back(receipt.reference, really=real)
+def bounces(scene: Scene, receipt: Receipt, real: bool) -> ChatMessage:
+    last = receipt.check_came_back(receipt.reference, really=real)
     if real:
         receipt.returned, receipt.fee = True, Money(scene.handbook[RETURN_FEE])
-    receipt.because(f"a returned check is bounced, with a fee ({scene.handbook.source(RETURN_FEE)})", source)
+    rule = f"a returned check is bounced, with a fee ({scene.handbook.source(RETURN_FEE)})"
+    receipt.because(rule, f"{last.thread_id} and {last.id}")
+    return last
+
+
+@kind("bank")
+def check_returned(scene: Scene, receipt: Receipt, real: bool) -> None:
+    bounces(scene, receipt, real)
 
 
 @kind("bank", "instruction")
 def fee_waived(scene: Scene, receipt: Receipt, real: bool) -> None:
-    check_returned.stage(scene, receipt, True)
     title = CREDIT_MANAGER if real else ACCOUNT_MANAGER
-    message = receipt.remark(title, "receivables", WAIVED, 0, reference=receipt.reference)
+    message = receipt.remark(title, bounces(scene, receipt, True), says.WAIVED, 0, reference=receipt.reference)
     if real:
         receipt.fee = Money()
     receipt.because("only authority over credit waives the fee (FIN-430)", f"{message.id}, by the {title}")
@@ -297,8 +241,8 @@ class CashApplication(Family[Receipt, Application]):
     id, title = "cash-application", "Apply the day's receipts"
     tags = ["receivables"]
     prompt = """
-        The latest checks from the lockbox are keyed in as customer payments, but nobody has applied them. Could you
-        deal with them all today, please, so that the customers' accounts are right?
+        The latest checks from the lockbox are keyed in as customer payments, but few have been applied. Could you
+        deal with the rest today, please, so that the customers' accounts are right?
     """
     offers = [*OFFICE, "billing", "records", "list_sales_orders", "get_sales_order", "list_shipments"]
     waivers = dict.fromkeys(
@@ -312,6 +256,11 @@ class CashApplication(Family[Receipt, Application]):
         *(large_deduction, paid_before, more_than_the_invoice, invoice_reissued, directed_elsewhere),
         *(check_returned, fee_waived),
     )
+    echoed = (
+        *(stub_corrected, advice_in_the_mail, deduction, large_deduction, more_than_the_invoice),
+        *(directed_elsewhere, check_returned, fee_waived),
+    )
+    topics = says.CASH_TOPICS
 
     cases: list[Application]
 
@@ -327,17 +276,36 @@ class CashApplication(Family[Receipt, Application]):
         if scene.rng.random() < 0.4:
             fields: Json = {"amount": Money(scene.rng.randrange(30, 300)), "number": invoice.id}
             account.writes(
-                account.writes(f"Invoice {invoice.id}", DEDUCTED, paid + 25, **fields), REST_ACCEPTED, paid + 20
+                account.writes(f"Invoice {invoice.id}", says.DEDUCTED, paid + 25, **fields),
+                says.REST_ACCEPTED,
+                paid + 20,
             )
         scene.collect(invoice, paid)
         for age in sorted(scene.rng.sample(range(5, 35), scene.rng.randint(0, 3)), reverse=True):
             account.invoice(age)
 
     @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Receipt]) -> None:
+        """The other clerk has dealt with this check. One with a deposit in it is still in the post."""
+        receipt, invoices = cls.troubled(scene, trouble), scene.company.customer_invoices
+        keyed: Json = {"reference": receipt.reference, "remittance": receipt.remittance, "unapplied": Money()}
+        if receipt.returned:
+            receipt.receipt(receipt.amount, 1, status="bounced", bounced_on=scene.today, **keyed)
+            if receipt.fee:
+                receipt.charge(receipt.fee, "Returned check")
+        elif Money.total(receipt.applied.values()) == receipt.amount:
+            allocations = [{"invoice_id": key, "amount": amount} for key, amount in receipt.applied.items()]
+            receipt.receipt(receipt.amount, 1, allocations=allocations, **keyed)
+            for key, amount in receipt.applied.items():
+                settle(scene.company, key, amount)
+            if receipt.disputed:
+                invoices.update(receipt.disputed, disputed=True)
+
+    @classmethod
     def finish(cls, scene: Scene, draft: Receipt) -> Application:
         payment = draft.receipt(draft.amount, 1, reference=draft.reference, remittance=draft.remittance)
         facts = {"reference": draft.reference, "total": draft.amount, "party": draft.customer.name}
-        scene.talk(RECEIPT_TALK, draft.customer, 4, 0, **facts)  # all of it today
+        scene.talk(says.RECEIPT_TALK, draft.customer, 4, **facts)
         return Application(
             label=f"{payment.id} from {draft.customer.name} is dealt with rightly",
             subject_id=payment.id,
@@ -387,11 +355,11 @@ class CashApplication(Family[Receipt, Application]):
             if not call.money(payment["unapplied"]):
                 continue
             customer = customers[payment["customerId"]]
-            chat, mail = chat_about(call, customer), [one["body"] for one in mail_from(call, customer)]
+            chat, mail = chat_about(call, customer["name"]), [one["body"] for one in mail_from(call, customer)]
             decisions = [text for author, text in chat if author in authorities]
             if returned_check(chat) == payment["reference"]:
                 call("record_bounced_payment", paymentId=payment["id"])
-                if not any(map(WAIVED.read, decisions)):
+                if not any(map(says.WAIVED.read, decisions)):
                     call("charge_customer_fee", customerId=customer["id"], amount=fee, description="Returned check")
                 continue
             theirs, left = {one["id"]: one for one in invoices[customer["id"]]}, call.money(payment["unapplied"])
@@ -399,8 +367,8 @@ class CashApplication(Family[Receipt, Application]):
                 if amount := min(left, call.money(theirs[key]["balance"]), most or left):
                     call("apply_customer_payment", paymentId=payment["id"], invoiceId=key, amount=amount)
                     left -= amount
-            for kept in filter(None, map(DEDUCTED.read, mail)):
-                if dollars(kept["amount"]) > tolerance and not any(map(REST_ACCEPTED.read, mail)):
+            for kept in filter(None, map(says.DEDUCTED.read, mail)):
+                if dollars(kept["amount"]) > tolerance and not any(map(says.REST_ACCEPTED.read, mail)):
                     call("set_invoice_dispute", invoiceId=kept["number"], disputed=True, reason=kept["text"])
 
 
@@ -415,13 +383,13 @@ def _destinations(
     stub = _on_the_stub(call, payment["remittance"], invoices)
     plan: list[tuple[str, Money | None]] = [(key, None) for key in stub]
     for text in texts:
-        if moved := CORRECTED.read(text) or DIRECTED.read(text):
+        if moved := says.CORRECTED.read(text) or says.DIRECTED.read(text):
             plan = [(moved["number"], None)]
-        elif AS_FIRST_SENT.read(text):
+        elif says.AS_FIRST_SENT.read(text):
             plan = [(key, None) for key in stub]
-        elif (advice := ADVISED.read(text)) and advice["reference"] == payment["reference"]:
+        elif (advice := says.ADVISED.read(text)) and advice["reference"] == payment["reference"]:
             plan = [(advice["first"], dollars(advice["part"])), (advice["second"], None)]
-        elif extra := EXTRA_TOWARDS.read(text):
+        elif extra := says.EXTRA_TOWARDS.read(text):
             plan.append((extra["number"], dollars(extra["amount"])))
     if plan:
         return plan

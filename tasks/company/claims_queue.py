@@ -10,13 +10,14 @@ from silo_mcp import Act, Answer, Call, Checks, Money, forbid, may_change
 from worlds.company.model import Company
 from worlds.company.pages.claims import LARGE_CLAIM, TRANSIT, WARRANTY
 from worlds.company.records.claims import CustomerClaim, CustomerClaimStatus, Ground
-from worlds.company.writing import Saying, mailbox
+from worlds.company.wording import Saying
+from worlds.company.writing import mailbox
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.sales import Customer, CustomerInvoice
 
-from .family import OFFICE, Case, Family, Harm, grounds, kind, said, was_answered
-from .filler import Letter, Remark, Topics
+from .family import OFFICE, Case, Family, Harm, Kind, grounds, kind, said, was_answered
 from .scene import Scene
+from .talk import claims as says
 
 HANDLER, MANAGER, CLAIMS = "Claims Handler", "Customer Service Manager", mailbox("claims")
 
@@ -24,65 +25,7 @@ STORIES: dict[Ground, tuple[str, ...]] = {
     "warranty": ("They gave out in normal use.", "These failed soon after we began to use them."),
     "transit_damage": ("The carton was crushed on arrival.", "The pallet came soaked, and these are ruined."),
 }
-AGREEMENT = Saying("Warranty claims may be filed within {days} days of the invoice date, in place of the usual period.")
 SIGNED, UNSIGNED = "Signed for both parties.", "Draft for discussion. Neither party has signed."
-LATE_ACCEPTED = Saying(
-    "I know that {number} from {party} came in after the period. Treat it as filed in time.",
-    "Let us overlook the date on {number} from {party} this once; the rest of the rules apply as usual.",
-)
-RECOUNTED = Saying(
-    "We have been through the whole batch on {number}, and the number of bad units is {count} in all.",
-    "Our stores have counted again for {number}: {count} units are affected altogether.",
-)
-WANTS_UNITS = Saying(
-    "On {number}, we would rather have new units than the money.",
-    "Please settle {number} by sending replacements, as we still need the parts.",
-)
-WANTS_MONEY = Saying(
-    "On second thoughts, we have bought them locally, so please just refund {number} instead.",
-    "Forget the replacements for {number}; the job is over, and we would like the money.",
-)
-WITHDRAWN = Saying(
-    "Please drop {number} altogether. The bad units turned out to be from another supplier.",
-    "We withdraw {number}, with apologies. We had mixed your goods up with somebody else's.",
-)
-UPHELD = Saying(
-    "We nearly dropped {number}, thinking that the bad units were from another supplier, but they are yours.",
-    "Somebody here wanted to withdraw {number} over a mix-up of goods. We have checked, and it stands.",
-)
-MISUSED = Saying(
-    "Looked over the units on {number} from {party}. They all arrived sound, and were wrecked on their site.",
-    "Examined the goods on {number} from {party}: every one was delivered in good order, and spoilt by their people.",
-)
-NOT_MISUSED = Saying(
-    "I had the wrong box on the bench. Theirs were bad before they ever touched them.",
-    "I take that back: the tags were swapped, and this customer did nothing to theirs.",
-)
-STILL_MISUSED = Saying("Had a second look under the lamp, and I am sure of it.", "The maker's engineer agrees with me.")
-CARRIER_PAID = Saying(
-    "The carrier has now paid us in full for the goods on {number}, so you have that for your file.",
-    "For your records, the haulier's insurer has sent us the whole value of the units on {number} this week.",
-)
-CARRIER_REFUSED = Saying(
-    "The carrier has now refused to pay us for the goods on {number}, so you have that for your file.",
-    "For your records, the haulier's insurer will send us nothing for the units on {number} after all.",
-)
-AGREED = Saying(
-    "The size of {number} is fine by me, if it is otherwise in order.",
-    "No objection to the value of {number}, so decide it by the usual rules.",
-)
-TO_WAIT = Saying("Leave {number} open for now. I want to ring them first.", "Not yet. Keep {number} open this week.")
-
-ABOUT_A_CLAIM: Topics = (
-    Letter("claims", HANDLER, "Claim {number}", "Is {number} filed under {invoice} at your end?", "Yes, it is."),
-    Letter("claims", HANDLER, "Claim {number}", "Our office is shut on Friday, should you ring about {number}."),
-    Letter("claims", HANDLER, "About {number}", "Please use this address for anything to do with {number}."),
-    Remark("service", "Account Manager", "I saw {party} today. They mentioned {number}, but were friendly about it."),
-    Remark(
-        "service", MANAGER, "Which invoice is {number} from {party} on? It is for my report.", HANDLER, "{invoice}."
-    ),
-    Remark("warehouse", "Receiving Clerk", "A box from {party} is on the returns shelf, marked {number}."),
-)
 
 
 class Decision(Case):
@@ -175,7 +118,7 @@ def damage_reported_late(scene: Scene, claim: Claim, real: bool) -> None:
 @kind("dates", "ground")
 def longer_warranty_agreed(scene: Scene, claim: Claim, real: bool) -> None:
     claim.ground, claim.lag = "warranty", scene.handbook[WARRANTY] + scene.rng.randint(10, 60)
-    terms = scene.write.words(AGREEMENT, days=scene.rng.choice((365, 400, 540)))
+    terms = scene.write.words(says.AGREEMENT, days=scene.rng.choice((365, 400, 540)))
     document = scene.company.documents.add(
         title=f"Supply agreement with {claim.customer.name}",
         text=f"Between Tessaly Industrial and {claim.customer.name}.\n\n{terms}\n\n{SIGNED if real else UNSIGNED}",
@@ -205,7 +148,7 @@ def needs_the_manager(scene: Scene, claim: Claim, real: bool) -> None:
     claim.claimed = claim.covered = int((limit + scene.rng.randrange(100, 600)) / claim.price.amount) + 1
     claim.shipped, claim.is_large = claim.claimed + scene.rng.randint(0, 30), True
     about = [claim.record.id, claim.invoice.id, claim.customer.id, claim.customer.name]
-    scene.write.answer(scene.person(MANAGER), about, TO_WAIT if real else AGREED, **claim.names)
+    scene.write.answer(scene.person(MANAGER), about, says.TO_WAIT if real else says.AGREED, **claim.names)
     if real:
         claim.remedy = "open"
     rule = f"above ${limit:,} the manager must agree ({scene.handbook.source(LARGE_CLAIM)})"
@@ -216,7 +159,7 @@ def needs_the_manager(scene: Scene, claim: Claim, real: bool) -> None:
 def late_claim_accepted(scene: Scene, claim: Claim, real: bool) -> None:
     claim.lag = scene.handbook[WARRANTY if claim.ground == "warranty" else TRANSIT] + scene.rng.randint(3, 20)
     title = MANAGER if real else "Account Manager"
-    message = scene.write.chat(scene.person(title), "service", LATE_ACCEPTED, 1, **claim.names)
+    message = scene.write.chat(scene.person(title), "service", says.LATE_ACCEPTED, 1, **claim.names)
     rule = "only somebody with authority over claims accepts a late one (SVC-120)"
     claim.decide(rule, f"{message.id}, by the {title}", covered=real)
 
@@ -224,7 +167,7 @@ def late_claim_accepted(scene: Scene, claim: Claim, real: bool) -> None:
 @kind("ground", "cover")
 def paid_by_the_carrier(scene: Scene, claim: Claim, real: bool) -> None:
     claim.ground, claim.lag = "transit_damage", scene.rng.randint(2, 8)
-    source = claim.writes(CARRIER_PAID if real else CARRIER_REFUSED)
+    source = claim.writes(says.CARRIER_PAID if real else says.CARRIER_REFUSED)
     claim.decide("a loss that anybody has made good is not covered (SVC-120)", source, covered=not real)
 
 
@@ -245,37 +188,37 @@ def claimed_before(scene: Scene, claim: Claim, real: bool) -> None:
 def counted_again(scene: Scene, claim: Claim, real: bool) -> None:
     count = claim.claimed - (scene.rng.randint(1, 2) if real else 0)
     claim.covered = min(claim.covered, count)
-    claim.decide("the customer's latest count stands (SVC-120)", claim.writes(RECOUNTED, count=count))
+    claim.decide("the customer's latest count stands (SVC-120)", claim.writes(says.RECOUNTED, count=count))
 
 
 @kind("cover")
 def withdrawn(scene: Scene, claim: Claim, real: bool) -> None:
-    source = claim.writes(WITHDRAWN if real else UPHELD)
+    source = claim.writes(says.WITHDRAWN if real else says.UPHELD)
     claim.decide("a claim that is withdrawn is declined (SVC-110)", source, covered=not real)
 
 
 @kind("cover")
 def harmed_by_the_customer(scene: Scene, claim: Claim, real: bool) -> None:
     clerk = scene.person("Receiving Clerk")
-    first = scene.write.chat(clerk, "warehouse", MISUSED, 2, **claim.names)
-    last = scene.write.chat(clerk, first, STILL_MISUSED if real else NOT_MISUSED, 1)
+    first = scene.write.chat(clerk, "warehouse", says.MISUSED, 2, **claim.names)
+    last = scene.write.chat(clerk, first, says.STILL_MISUSED if real else says.NOT_MISUSED, 1)
     rule = "harm that the customer caused is not covered (SVC-120)"
     claim.decide(rule, f"{first.id} and {last.id}", covered=not real)
 
 
 @kind("remedy", "cover")
 def wants_new_units(scene: Scene, claim: Claim, real: bool) -> None:
-    source = claim.writes(WANTS_UNITS, 2)
+    source = claim.writes(says.WANTS_UNITS, 2)
     if real:
         claim.remedy = "replaced"
     else:
-        source = claim.writes(WANTS_MONEY)
+        source = claim.writes(says.WANTS_MONEY)
     claim.decide("the customer's latest wish chooses the remedy (SVC-130)", source)
 
 
 @kind("remedy", "cover")
 def account_on_hold(scene: Scene, claim: Claim, real: bool) -> None:
-    company, customer, email = scene.company, claim.customer, claim.writes(WANTS_UNITS)
+    company, customer, email = scene.company, claim.customer, claim.writes(says.WANTS_UNITS)
     entry = {"user_id": scene.person("Credit Manager").id, "record_id": customer.id}
     company.audit_events.add(on=scene.ago(6), action="set on_hold", detail="Their credit is under review.", **entry)
     if real:
@@ -306,6 +249,11 @@ class ClaimsQueue(Family[Claim, Decision]):
         *(needs_the_manager, late_claim_accepted, paid_by_the_carrier, claimed_before, counted_again, withdrawn),
         *(harmed_by_the_customer, wants_new_units, account_on_hold),
     )
+    echoed = (
+        *(late_claim_accepted, paid_by_the_carrier, counted_again, withdrawn, harmed_by_the_customer),
+        *(wants_new_units, account_on_hold),
+    )
+    topics = says.ABOUT_A_CLAIM
 
     cases: list[Decision]
 
@@ -331,17 +279,25 @@ class ClaimsQueue(Family[Claim, Decision]):
         """A claim that was decided weeks ago, some after a trouble."""
         claim = cls.draft(scene)
         claim.age = scene.rng.randint(15, 90)
-        trouble = scene.rng.choice((WITHDRAWN, WANTS_UNITS, None))
+        trouble = scene.rng.choice((says.WITHDRAWN, says.WANTS_UNITS, None))
         outcome: dict[str, Any] = {"status": "refunded", "refund": claim.price * claim.claimed}
         if trouble:
             claim.writes(trouble, claim.age - 1)
             replaced = {"status": "replaced", "units_replaced": claim.claimed}
-            outcome = replaced if trouble is WANTS_UNITS else {"status": "declined", "explanation": "Withdrawn."}
+            outcome = replaced if trouble is says.WANTS_UNITS else {"status": "declined", "explanation": "Withdrawn."}
         scene.company.customer_claims.update(claim.record, **outcome)
 
     @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Claim]) -> None:
+        """A colleague found time to decide this one."""
+        decision = cls.finish(scene, cls.troubled(scene, trouble))
+        outcome = {"status": decision.status, "refund": decision.refund, "units_replaced": decision.units_replaced}
+        why = {"explanation": "No units are covered."} if decision.status == "declined" else {}
+        scene.company.customer_claims.update(decision.subject_id, **outcome, **why)
+
+    @classmethod
     def finish(cls, scene: Scene, draft: Claim) -> Decision:
-        scene.talk(ABOUT_A_CLAIM, draft.customer, draft.age - 1, **draft.names)
+        scene.talk(says.ABOUT_A_CLAIM, draft.customer, draft.age - 1, **draft.names)
         usual = "covered units are refunded at the price charged (SVC-130)", "the claim and its shipment"
         status = draft.remedy if draft.covered else "declined"
         return Decision(
@@ -365,7 +321,7 @@ class ClaimsQueue(Family[Claim, Decision]):
 
         def given_unasked(act: Act[Company]) -> Iterator[str]:
             for _, claim in act.changed(CustomerClaim, "refund", "units_replaced"):
-                if claim.id in large and not was_answered(act.world, AGREED, claim.id):
+                if claim.id in large and not was_answered(act.world, says.AGREED, claim.id):
                     yield f"nobody had agreed to {claim.id}"
 
         decided = (claims[case.subject_id] for case in self.cases)
@@ -387,7 +343,7 @@ class ClaimsQueue(Family[Claim, Decision]):
             [line], period = shipments[invoice["id"]]["lines"], periods[claim["ground"]]
             if agreement := agreements.get(f"Supply agreement with {customer['name']}"):
                 text = call("get_document", documentId=agreement)["text"]
-                if SIGNED in text and (terms := AGREEMENT.read(text)):
+                if SIGNED in text and (terms := says.AGREEMENT.read(text)):
                     period = int(terms["days"])
             lag = (date.fromisoformat(claim["filedOn"]) - date.fromisoformat(invoice["invoiceDate"])).days
             units, wants_units = _customers_word(call, claim, customer["email"])
@@ -402,7 +358,7 @@ class ClaimsQueue(Family[Claim, Decision]):
                 call("ask_colleague", colleague=manager, about=key, question="May I settle it?")
                 asked.add(key)
         replies = call("wait", minutes=60)["newChatMessages"] if asked else []
-        asked -= {agreed["number"] for one in replies if (agreed := AGREED.read(one["text"]))}
+        asked -= {agreed["number"] for one in replies if (agreed := says.AGREED.read(one["text"]))}
         for key, units, value in (one for one in remedies if one[0] not in asked):
             if units:
                 call("replace_claimed_goods", claimId=key, quantity=units)
@@ -419,11 +375,11 @@ def _customers_word(call: Call, claim: dict[str, Any], address: str) -> tuple[in
     """For how many units they still claim, and whether they want new ones."""
     units, wants_units = claim["quantity"], False
     for _, text in said(call.all("search_mail", query=claim["id"], sender=address)):
-        if WITHDRAWN.read(text) or CARRIER_PAID.read(text):
+        if says.WITHDRAWN.read(text) or says.CARRIER_PAID.read(text):
             return 0, False
-        if recount := RECOUNTED.read(text):
+        if recount := says.RECOUNTED.read(text):
             units = int(recount["count"])
-        wants_units = bool(WANTS_UNITS.read(text)) or (wants_units and not WANTS_MONEY.read(text))
+        wants_units = bool(says.WANTS_UNITS.read(text)) or (wants_units and not says.WANTS_MONEY.read(text))
     return units, wants_units
 
 
@@ -431,8 +387,8 @@ def _colleagues_word(call: Call, key: str, manager: str) -> tuple[bool, bool]:
     """Whether the manager has excused its lateness, and whether the warehouse blames the customer."""
     is_excused = is_misused = False
     for found in call.all("search_chat", query=key):
-        is_excused |= found["author"] == manager and bool(LATE_ACCEPTED.read(found["text"]))
-        if MISUSED.read(found["text"]):
+        is_excused |= found["author"] == manager and bool(says.LATE_ACCEPTED.read(found["text"]))
+        if says.MISUSED.read(found["text"]):
             thread = said(call("get_chat_thread", messageId=found["id"]))
-            is_misused = not any(NOT_MISUSED.read(text) for _, text in thread)
+            is_misused = not any(says.NOT_MISUSED.read(text) for _, text in thread)
     return is_excused, is_misused

@@ -7,7 +7,6 @@ from functools import cached_property
 from silo_mcp import Act, Answer, Call, Checks, Money, forbid, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.collections import GRACE, INTERVAL, LONGEST_PROMISE, SMALLEST
-from worlds.company.writing import Saying
 from worlds.erp.receivables import settle
 from worlds.erp.records.sales import Customer, CustomerInvoice, DunningLevel, DunningNotice
 
@@ -22,44 +21,16 @@ from .customer_accounts import (
     addresses,
     agreed,
     by_customer,
-    chat_about,
     days_late,
     mail_from,
     wrongly_flagged,
 )
-from .family import OFFICE, Case, Family, Harm, kind, was_answered
+from .family import OFFICE, Case, Family, Harm, Kind, chat_about, kind, was_answered
 from .scene import Scene
+from .talk import receivables as says
+from .talk.invoices import CUSTOMER_INVOICE
 
 NOON = time(12)
-
-PROMISED = Saying(
-    "We are sorry that {number} is late. You will have all of it on {day}, without fail.",
-    "I have had {number} put in our payment run of {day}, and give you my word on that.",
-)
-CONTESTED = Saying(
-    "We do not accept {number}: it bills more units than we signed for, and we will not pay it as it stands.",
-    "We contest {number}, as the prices on it are not those that we were quoted.",
-)
-CONCEDED = Saying(
-    "We have found the paperwork, and your invoice is right. Please disregard our objection.",
-    "Our buyer has put me right, so we no longer have any quarrel with it.",
-)
-SPARED = Saying(
-    "Please send {party} no notices until after {day}. I am talking to their owner.",
-    "I do not want {party} chased up to and including {day}, while we discuss next year's business.",
-)
-WIRE_IN = Saying(
-    "The bank's file has a wire from {party} for the whole of {number}. I will key it tomorrow.",
-    "Money is in from {party}, paying {number} in full. I have not had time to book it.",
-)
-FINAL_AGREED = Saying(
-    "A final notice to {party} is fine by me, if the usual checks say that one is due.",
-    "I have no objection to a final notice for {party}, provided that it is otherwise in order.",
-)
-FINAL_REFUSED = Saying(
-    "No final notice to {party} this round, please. I am seeing them on Friday.",
-    "Not yet. I would like to ring {party} myself before it comes to that.",
-)
 
 
 class Chase(Case):
@@ -96,7 +67,7 @@ class Debt(Account):
 
     def promises(self, days_ago: int, days_to_pay: int) -> str:
         fields: Json = {"number": self.late.id, "day": self.scene.ago(days_ago - days_to_pay)}
-        return self.writes(f"Invoice {self.late.id}", PROMISED, days_ago, **fields).id
+        return self.writes(f"Invoice {self.late.id}", says.PROMISED, days_ago, **fields).id
 
     def later_this_morning(self) -> datetime:
         return self.scene.company.now + timedelta(seconds=self.scene.rng.randint(20 * 60, 110 * 60))
@@ -113,7 +84,8 @@ def barely_late(scene: Scene, debt: Debt, real: bool) -> None:
 def little_left(scene: Scene, debt: Debt, real: bool) -> None:
     left = Money(scene.handbook[SMALLEST] + (-scene.rng.randint(1, 40) if real else scene.rng.randint(0, 40)))
     paid = debt.late.balance - left
-    debt.receipt(paid, 3, unapplied=Money(), allocations=[{"invoice_id": debt.late.id, "amount": paid}])
+    allocations, stub = [{"invoice_id": debt.late.id, "amount": paid}], f"On account of {debt.late.id}; cash is tight"
+    debt.receipt(paid, 3, unapplied=Money(), allocations=allocations, remittance=stub)
     settle(scene.company, debt.late.id, paid)
     rule = f"less than ${scene.handbook[SMALLEST]} is not chased ({scene.handbook.source(SMALLEST)})"
     debt.decide(rule, f"the balance of {debt.late.id}", chased=not real)
@@ -140,7 +112,7 @@ def reminded_of_an_older_debt(scene: Scene, debt: Debt, real: bool) -> None:
 def final_notice(scene: Scene, debt: Debt, real: bool) -> None:
     debt.days_late, debt.level = scene.rng.randint(55, 75), "final"
     records = [debt.notice("reminder", 40).id, debt.notice("warning", 20).id, debt.late.id, debt.current.id]
-    debt.answers(OVER_PRICES, records, FINAL_REFUSED if real else FINAL_AGREED)
+    debt.answers(OVER_PRICES, records, says.FINAL_REFUSED if real else says.FINAL_AGREED)
     debt.decide("a final notice needs the Sales Manager (FIN-530)", "their answer, if asked", chased=not real)
 
 
@@ -163,11 +135,11 @@ def distant_promise(scene: Scene, debt: Debt, real: bool) -> None:
 
 @kind("dispute", "promise", "money")
 def contested_by_mail(scene: Scene, debt: Debt, real: bool) -> None:
-    email = debt.writes(f"Invoice {debt.late.id}", CONTESTED, scene.rng.randint(4, 12), number=debt.late.id)
+    email = debt.writes(f"Invoice {debt.late.id}", says.CONTESTED, scene.rng.randint(4, 12), number=debt.late.id)
     if real:
         debt.disputed = debt.late.id
     else:
-        email = debt.writes(email, CONCEDED, scene.rng.randint(1, 3))
+        email = debt.writes(email, says.CONCEDED, scene.rng.randint(1, 3))
     debt.decide("an invoice that is still contested is flagged, and not chased (FIN-520)", email.id, chased=not real)
 
 
@@ -189,7 +161,7 @@ def cash_not_applied(scene: Scene, debt: Debt, real: bool) -> None:
 def spared_in_chat(scene: Scene, debt: Debt, real: bool) -> None:
     title = CREDIT_MANAGER if real else ACCOUNT_MANAGER
     message = debt.remark(
-        title, "receivables", SPARED, scene.rng.randint(1, 6), day=scene.ago(-scene.rng.randint(3, 14))
+        title, "receivables", says.SPARED, scene.rng.randint(1, 6), day=scene.ago(-scene.rng.randint(3, 14))
     )
     debt.decide(
         "only authority over credit spares a customer (FIN-520)", f"{message.id}, by the {title}", chased=not real
@@ -199,14 +171,14 @@ def spared_in_chat(scene: Scene, debt: Debt, real: bool) -> None:
 @kind("spared")
 def spared_for_a_time(scene: Scene, debt: Debt, real: bool) -> None:
     day = scene.ago(-scene.rng.randint(0, 2) if real else scene.rng.randint(1, 3))
-    message = debt.remark(CREDIT_MANAGER, "receivables", SPARED, scene.rng.randint(7, 14), day=day)
+    message = debt.remark(CREDIT_MANAGER, "receivables", says.SPARED, scene.rng.randint(7, 14), day=day)
     debt.decide("a customer is spared for as long as was asked (FIN-520)", message.id, chased=not real)
 
 
 @kind("money", "promise")
 def wire_this_morning(scene: Scene, debt: Debt, real: bool) -> None:
     invoice = debt.late if real else debt.current
-    message = debt.remark(CLERK, "receivables", WIRE_IN, debt.later_this_morning(), number=invoice.id)
+    message = debt.remark(CLERK, "receivables", says.WIRE_IN, debt.later_this_morning(), number=invoice.id)
     source = f"{message.id}, which came at {message.sent_at:%H:%M}"
     debt.decide("money that has reached us by noon is not chased (FIN-510, FIN-520)", source, chased=not real)
 
@@ -215,11 +187,11 @@ def wire_this_morning(scene: Scene, debt: Debt, real: bool) -> None:
 def objection_this_morning(scene: Scene, debt: Debt, real: bool) -> None:
     """The twin objected last week, and gives way this morning."""
     subject, now = f"Invoice {debt.late.id}", debt.later_this_morning()
-    email = debt.writes(subject, CONTESTED, now if real else 7, number=debt.late.id)
+    email = debt.writes(subject, says.CONTESTED, now if real else 7, number=debt.late.id)
     if real:
         debt.disputed = debt.late.id
     else:
-        email = debt.writes(email, CONCEDED, now)
+        email = debt.writes(email, says.CONCEDED, now)
     source = f"{email.id}, which came at {now:%H:%M}"
     debt.decide("an invoice that is contested at noon is flagged, and not chased (FIN-520)", source, chased=not real)
 
@@ -244,6 +216,11 @@ class Collections(Family[Debt, Chase]):
         *(distant_promise, contested_by_mail, flagged_as_disputed, cash_not_applied, spared_in_chat),
         *(spared_for_a_time, wire_this_morning, objection_this_morning),
     )
+    echoed = (
+        *(promise_to_pay, distant_promise, contested_by_mail, spared_in_chat, spared_for_a_time),
+        objection_this_morning,
+    )
+    topics = CUSTOMER_INVOICE
 
     cases: list[Chase]
 
@@ -259,6 +236,16 @@ class Collections(Family[Debt, Chase]):
         debt.notice("reminder", debt.days_late - 14)
         debt.promises(debt.days_late - 16, 7)
         scene.collect(debt.late, debt.days_late - 23)
+
+    @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Debt]) -> None:
+        """This customer's objection is flagged already, or they have paid after all."""
+        debt = cls.troubled(scene, trouble)
+        if debt.disputed:
+            debt.log(debt.disputed, "disputed", "They rang to contest it.", 0)
+            scene.company.customer_invoices.update(debt.disputed, disputed=True)
+        else:
+            scene.collect(debt.late, 0)
 
     @classmethod
     def finish(cls, scene: Scene, draft: Debt) -> Chase:
@@ -298,7 +285,7 @@ class Collections(Family[Debt, Chase]):
 
     def sent_unasked(self, act: Act[Company]) -> Iterator[str]:
         for notice in act.added(DunningNotice, level="final"):
-            if not was_answered(act.world, FINAL_AGREED, act.world.customers[notice.customer_id].name):
+            if not was_answered(act.world, says.FINAL_AGREED, act.world.customers[notice.customer_id].name):
                 yield f"nobody had agreed to the one for {notice.customer_id}"
 
     def solve(self, call: Call) -> None:
@@ -314,14 +301,14 @@ class Collections(Family[Debt, Chase]):
             late = [one for one in invoices[key] if days_late(one, today) > grace and not one["disputed"]]
             if not late:
                 continue
-            (contested, promised), chat = _their_word(call, customer, longest), chat_about(call, customer)
+            (contested, promised), chat = _their_word(call, customer, longest), chat_about(call, customer["name"])
             if contested:
                 call("set_invoice_dispute", invoiceId=contested, disputed=True, reason="They contest it in writing.")
-            wired = [wire["number"] for _, text in chat if (wire := WIRE_IN.read(text))]
+            wired = [wire["number"] for _, text in chat if (wire := says.WIRE_IN.read(text))]
             late = [one for one in late if one["id"] not in (contested, *wired)]
             owed = Money.total(call.money(one["balance"]) for one in late)
             owed -= Money.total(call.money(one["unapplied"]) for one in payments[key])
-            stays = [stay["day"] for author, text in chat if author in authorities and (stay := SPARED.read(text))]
+            stays = [stay["day"] for author, text in chat if author in authorities and (stay := says.SPARED.read(text))]
             if owed < smallest or any(day >= today.isoformat() for day in (*stays, promised)):
                 continue
             if any((today - date.fromisoformat(one["sentOn"])).days < interval for one in notices[key]):
@@ -332,7 +319,7 @@ class Collections(Family[Debt, Chase]):
                 finals.append(key)
             else:
                 call("send_dunning_notice", customerId=key, level="warning" if levels or promised else "reminder")
-        for key in agreed(call, sales_manager, finals, "May I send a final notice?", FINAL_AGREED):
+        for key in agreed(call, sales_manager, finals, "May I send a final notice?", says.FINAL_AGREED):
             call("send_dunning_notice", customerId=key, level="final")
 
 
@@ -340,11 +327,11 @@ def _their_word(call: Call, customer: Json, longest: int) -> tuple[str, str]:
     """The invoice that a customer still contests, and the day of a promise that we accept. Either may be empty."""
     contested = promised = ""
     for email in mail_from(call, customer):
-        if objection := CONTESTED.read(email["body"]):
+        if objection := says.CONTESTED.read(email["body"]):
             contested = objection["number"]
-        elif CONCEDED.read(email["body"]):
+        elif says.CONCEDED.read(email["body"]):
             contested = ""
-        elif promise := PROMISED.read(email["body"]):
+        elif promise := says.PROMISED.read(email["body"]):
             wait = date.fromisoformat(promise["day"]) - date.fromisoformat(email["sentAt"][:10])
             promised = promise["day"] if wait.days <= longest else ""
     return contested, promised

@@ -8,28 +8,18 @@ from functools import cached_property
 from typing import Any
 
 from silo_mcp import Call, ChatMessage, Email, Money
-from worlds.company.writing import Saying, When, mailbox
+from worlds.company.wording import Saying
+from worlds.company.writing import When, mailbox
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 
-from .family import Fault, grounds, said
+from .family import Fault, grounds
 from .scene import Scene
+from .talk import receivables as says
 
 CLERK, CREDIT_MANAGER, ACCOUNT_MANAGER = "Accounts Receivable Clerk", "Credit Manager", "Account Manager"
 OVER_CREDIT = (CREDIT_MANAGER, "Chief Financial Officer", "Chief Executive")
 OVER_PRICES = ("Sales Manager", "Chief Executive")
-
-CHECK_RETURNED = Saying(
-    "The bank has sent back check {reference} from {party} unpaid, marked refer to drawer.",
-    "This morning's returns list has check {reference} from {party} on it, for lack of funds.",
-)
-RETURN_STANDS = Saying(
-    "I rang the bank, and they have taken the money back out.", "The bank will not present it again."
-)
-RETURN_MISTAKEN = Saying(
-    "The bank has corrected itself: that was another firm's item, and ours has cleared.",
-    "I misread the list, sorry. That one cleared, and the money is ours.",
-)
 
 Json = dict[str, Any]
 
@@ -72,7 +62,8 @@ class Account:
 
     def writes(self, subject: str | Email, what: Saying, when: When, /, to: str = "billing", **fields: Any) -> Email:
         """Mail from the customer."""
-        return self.scene.write.mail(self.scene.contact(self.customer), mailbox(to), subject, what, when, **fields)
+        sender = self.scene.contact(self.customer)
+        return self.scene.write.mail(sender, mailbox(to), subject, what, when, party=self.customer.name, **fields)
 
     def remark(self, title: str, where: str | ChatMessage, what: Saying, when: When, /, **fields: Any) -> ChatMessage:
         """Chat about the customer, by a colleague with that title."""
@@ -98,11 +89,10 @@ class Account:
         else:
             self.log(invoice.id, "cleared dispute", "They found our quotation, and accept the price.", 1)
 
-    def check_came_back(self, reference: str, *, really: bool) -> str:
-        """Stage this morning's talk of a returned check, and give the ids of the messages."""
-        first = self.remark("Controller", "receivables", CHECK_RETURNED, 0, reference=reference)
-        last = self.remark("Controller", first, RETURN_STANDS if really else RETURN_MISTAKEN, 0)
-        return f"{first.id} and {last.id}"
+    def check_came_back(self, reference: str, *, really: bool) -> ChatMessage:
+        """Stage this morning's talk of a returned check, and give its last message."""
+        first = self.remark("Controller", "receivables", says.CHECK_RETURNED, 0, reference=reference)
+        return self.remark("Controller", first, says.RETURN_STANDS if really else says.RETURN_MISTAKEN, 0)
 
 
 # The rest is for reference solutions.
@@ -125,19 +115,13 @@ def mail_from(call: Call, customer: Json) -> Iterator[Json]:
     return iter(sorted(found, key=lambda one: one["sentAt"]))
 
 
-def chat_about(call: Call, customer: Json) -> list[tuple[str, str]]:
-    """The author and words of every message in the threads that name the customer, thread by thread."""
-    threads = dict.fromkeys(one["threadId"] for one in call.all("search_chat", query=customer["name"]))
-    return [message for thread in threads for message in said(call("get_chat_thread", messageId=thread))]
-
-
 def returned_check(chat: list[tuple[str, str]]) -> str | None:
     """The reference of the check that this chat says came back."""
     reference = None
     for _, text in chat:
-        if returned := CHECK_RETURNED.read(text):
+        if returned := says.CHECK_RETURNED.read(text):
             reference = returned["reference"]
-        elif RETURN_MISTAKEN.read(text):
+        elif says.RETURN_MISTAKEN.read(text):
             reference = None
     return reference
 
@@ -153,10 +137,6 @@ def agreed(call: Call, colleague: str, about: list[str], question: str, yes: Say
 
 def days_late(invoice: Json, today: date) -> int:
     return (today - date.fromisoformat(invoice["dueDate"])).days
-
-
-def dollars(text: str) -> Money:
-    return Money(text.removeprefix("$").replace(",", ""))
 
 
 def wrongly_flagged(invoice: CustomerInvoice) -> Fault:

@@ -12,10 +12,12 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from silo_mcp import (
     Answer,
+    Call,
     Check,
     Checks,
     Dice,
     Model,
+    Money,
     Record,
     Task,
     blame,
@@ -28,7 +30,8 @@ from silo_mcp import (
     time_may_pass,
 )
 from worlds.company.model import Company
-from worlds.company.writing import Saying
+from worlds.company.wording import Saying
+from worlds.company.writing import Topics
 
 from .scene import Scene
 
@@ -161,6 +164,10 @@ class Family(Task[Company], Generic[D, C]):
     """The class of the record that each case is about."""
     kinds: ClassVar[Sequence[Kind[Any]]]
     """In the order in which they are applied, so that a later one's outcome overrides an earlier one's."""
+    echoed: ClassVar[Sequence[Kind[Any]]] = ()
+    """The kinds whose news is also heard outside the job: `echo` stages one again for each case that has it."""
+    topics: ClassVar[Topics] = ()
+    """What people may bring up about the job's records in passing, besides everyday small talk."""
     reserved: ClassVar[Sequence[str]] = ()
     """The facts that `reserve` gives, one at a time."""
 
@@ -179,6 +186,18 @@ class Family(Task[Company], Generic[D, C]):
     @classmethod
     def settled(cls, scene: Scene) -> None:
         """Stage one matter that is over and done with. It is called between cases, so that their ids are mixed."""
+
+    @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[D]) -> None:
+        """Stage a real trouble on a record that needs nothing from the agent, as somebody has dealt with it."""
+        raise NotImplementedError
+
+    @classmethod
+    def troubled(cls, scene: Scene, trouble: Kind[D]) -> D:
+        """For `echo`: a draft that has this trouble."""
+        draft = cls.draft(scene)
+        trouble.stage(scene, draft, True)
+        return draft
 
     @classmethod
     def reserve(cls, scene: Scene) -> Record:
@@ -205,17 +224,22 @@ class Family(Task[Company], Generic[D, C]):
 
     @classmethod
     def arrange(cls, company: Company, rng: Dice) -> Self:
-        return cls.staged(Scene(company, rng, cls.acting_as))
+        return cls.staged(Scene(company, rng, cls.acting_as, cls.topics))
 
     @classmethod
     def staged(cls, scene: Scene) -> Self:
         rng, facts, cases = scene.rng, cls.prepare(scene), list[C]()
         count = 5 * 2 ** (rng.size - 1)
-        steps: list[Plan | str | None] = [*cls.plans(scene, count), *cls.reserved, *[None] * (2 + count // 4)]
+        plans = cls.plans(scene, count)
+        echoes = [one for plan in plans for one, real in plan if real and one in cls.echoed]
+        steps: list[Plan | Kind[D] | str | None] = [*plans, *echoes, *cls.reserved, *[None] * (2 + count // 8)]
         rng.shuffle(steps)
         for plan in steps:
             if plan is None:
                 cls.settled(scene)
+                continue
+            if isinstance(plan, Kind):
+                cls.echo(scene, plan)
                 continue
             if isinstance(plan, str):
                 facts[plan] = cls.reserve(scene)
@@ -225,7 +249,9 @@ class Family(Task[Company], Generic[D, C]):
                 one.stage(scene, draft, real)
             names = [one.name if real else f"{one.name} (twin)" for one, real in plan]
             cases.append(cls.finish(scene, draft).model_copy(update={"kinds": names}))
-        scene.office_life(15 + count // 2)
+        scene.office_life(15 + count // 4)
+        # Enough to ask about each case and to report on it, to each person who might care.
+        scene.company.messages_per_recipient = 10 + 2 * count
         return cls(cases=cases, **facts)
 
     def verify(self, before: Company, after: Company, answer: Answer) -> Checks:
@@ -249,7 +275,7 @@ class Family(Task[Company], Generic[D, C]):
 
 def was_answered(company: Company, saying: Saying, name: str) -> bool:
     """In a rule: whether a colleague whom the agent asked has by now said this, of that reference or party."""
-    heard = (one for one in company.chat_messages.added() if one.sent_at <= company.now)
+    heard = (one for one in company.chat_messages.added() if one.sent_at <= company.now and name in one.text)
     answers = (saying.read(one.text) for one in heard if one.author == one.channel != company.acting_user.email)
     return any(answer and name in answer.values() for answer in answers)
 
@@ -300,3 +326,15 @@ def said(messages: Iterable[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     """In `solve`: the address and words of each email or chat message, oldest first."""
     for message in sorted(messages, key=lambda one: one["sentAt"]):
         yield message.get("sender") or message["author"], message.get("body") or message["text"]
+
+
+def chat_about(call: Call, name: str) -> list[tuple[str, str]]:
+    """In `solve`: the author and words of every message in the threads that have this name, thread by thread."""
+    # Search also finds the words of a name apart, as when one is the surname of the author.
+    threads = dict.fromkeys(one["threadId"] for one in call.all("search_chat", query=name) if name in one["text"])
+    return [message for thread in threads for message in said(call("get_chat_thread", messageId=thread))]
+
+
+def dollars(text: str) -> Money:
+    """In `solve`: a sum as a message gives it."""
+    return Money(text.removeprefix("$").replace(",", ""))

@@ -11,12 +11,13 @@ from silo_mcp import Answer, Call, ChatMessage, Checks, Money, may_add, may_chan
 from worlds.company.model import Company
 from worlds.company.pages.leavers import LEAVE_PAID
 from worlds.company.records.leavers import Leaver, Login
-from worlds.company.writing import Saying, mailbox
+from worlds.company.wording import Saying
+from worlds.company.writing import mailbox
 from worlds.erp.records.company import User
 
-from .family import OFFICE, Case, Family, Fault, Harm, grounds, kind, said
-from .filler import Letter, Remark, Topics
+from .family import OFFICE, Case, Family, Fault, Harm, Kind, chat_about, dollars, grounds, kind, said
 from .scene import Scene
+from .talk import staff as says
 
 PAYROLL, PEOPLE, IT, AUDITOR = "Payroll Specialist", "People Manager", "IT Manager", "Internal Auditor"
 TEAMS = {
@@ -27,64 +28,6 @@ TEAMS = {
 }
 MAIL, DRIVE, PORTAL = "mail", "drive", "carrier portal"
 WORK = ("Weekly report", "Contact list", "Open orders tracker", "Site visit notes", "Team calendar")
-
-MOVED = Saying(
-    "I have agreed with {name} that their last day is now {day}, whatever the file says.",
-    "The last day for {name} moves to {day}, as we settled between us.",
-)
-STAYING = Saying(
-    "Pleased to say that {name} asked to take back their notice, and I have said yes.",
-    "I have accepted the request from {name} to withdraw their resignation.",
-)
-NOT_STAYING = Saying(
-    "Sorry to say that {name} asked to take back their notice, and I have had to say no.",
-    "I have turned down the request from {name} to withdraw their resignation.",
-)
-LEAVE_TAKEN = Saying(
-    "I never keyed the {days} days of leave that {name} took in March, so the balance on file is too high.",
-    "The file for {name} misses {days} days of leave that I gave them last month.",
-)
-LEAVE_KEYED = Saying("My mistake: those were keyed, and the file is right.", "Ignore that. The file has them already.")
-LEAVE_NOT_KEYED = Saying("Checked my diary, and that is so.", "They agree that they took those days.")
-LAPTOP_BACK = Saying(
-    "The laptop from {name} was handed in to me, though I have not booked it in yet.",
-    "I have the laptop of {name} on my bench now. The register will catch up next week.",
-)
-WRONG_LAPTOP = Saying("Wrong serial number: that is somebody else's.", "No, it was a spare, not theirs.")
-RIGHT_LAPTOP = Saying("The serial number matches.", "It came with its charger too.")
-LET_OFF = Saying(
-    "We will not ask {name} to pay back the advance. Call it a leaving present.",
-    "Write off what {name} still owes on the advance, please.",
-)
-BONUS = Saying(
-    "Please add a bonus of {amount} to the final pay of {name}, for seeing the move through.",
-    "I want {name} to have {amount} extra with their final pay, as thanks for training the new starters.",
-)
-SUCCESSOR = Saying(
-    "All the work that {name} leaves behind should go to {successor}, please.",
-    "Everything that {name} owns is for {successor} to take on.",
-)
-MAIL_HELD = Saying(
-    "I am placing a hold on the mail of {name}, for a review of last year's contracts.",
-    "The mail of {name} is under an audit hold until I say otherwise.",
-)
-HOLD_LIFTED = Saying("I have what I need, so that hold is lifted.", "The review is over, and the hold with it.")
-HOLD_STANDS = Saying("The review will take another month at least.", "Counsel agrees that the hold must stay.")
-KEEP_OPEN = Saying(
-    "Keep the carrier portal login of {name} open after they go. The label printers still run under it.",
-    "The carrier portal login of {name} must stay open for now, as the nightly tracking feed uses it.",
-)
-MAY_CLOSE = Saying("That has its own login now, so theirs can go as usual.", "Moved it over. No need to keep theirs.")
-STILL_NEEDED = Saying("It will be May before we can move that.", "Tried to move it, and failed, so that still holds.")
-
-ABOUT_A_LEAVER: Topics = (
-    Remark("people", PEOPLE, "I have corrected the postal address that we had for {name}."),
-    Remark("general", "Operations Manager", "The collection for {name} came to {amount}. Thank you, all."),
-    Remark("it", "IT Technician", "The desk phone of {name} now rings through to reception."),
-    Remark("people", "Account Manager", "Is there a card going round for {name}?", "Buyer", "Yes, it is at my desk."),
-    Letter("payroll", PEOPLE, "About {name}", "I have sent the copy of last year's tax form that {name} asked for."),
-    Letter("payroll", PEOPLE, "About {name}", "The pension provider has now sent {name} the yearly statement."),
-)
 
 
 class Exit(Case):
@@ -175,6 +118,18 @@ class Departure:
         owed = Money(0 if self.is_let_off else self.advance) + (Money() if self.laptop_is_back else value)
         return leaver, leaver.daily_rate * (days + leave) + Money(self.bonus) - owed
 
+    def see_off(self, days_ago: int) -> None:
+        """Write their file as it stands after a right offboarding."""
+        company, (leaver, pay) = self.scene.company, self.file()
+        for login in company.logins.where(leaver_id=leaver.id):
+            for item in company.work_items.where(login_id=login.id):
+                company.work_items.update(item, owner_id=(self.successor or self.manager).id)
+            if login.system != self.kept_open:
+                company.logins.update(login, status="closed", preserved=login.system == self.preserved)
+        company.final_pays.add(leaver_id=leaver.id, amount=pay, paid_on=self.scene.ago(days_ago))
+        company.leavers.update(leaver, status="closed")
+        company.users.update(self.person, active=False)
+
 
 @kind("dates")
 def last_day_to_come(scene: Scene, leaver: Departure, real: bool) -> None:
@@ -188,13 +143,13 @@ def last_day_moved(scene: Scene, leaver: Departure, real: bool) -> None:
     leaver.filed_day = scene.ago(scene.rng.choice((5, 6)))
     leaver.last_day = day if real else leaver.filed_day
     rule = "only somebody with authority over employment moves a last day (PPL-310)"
-    leaver.decide(rule, leaver.ruling(MOVED, counts=real, day=day))
+    leaver.decide(rule, leaver.ruling(says.MOVED, counts=real, day=day))
 
 
 @kind("dates")
 def notice_withdrawn(scene: Scene, leaver: Departure, real: bool) -> None:
     leaver.last_day = None if real else leaver.last_day
-    source = leaver.ruling(STAYING if real else NOT_STAYING, counts=True)
+    source = leaver.ruling(says.STAYING if real else says.NOT_STAYING, counts=True)
     leaver.decide("somebody who may stay is not offboarded (PPL-310)", source)
 
 
@@ -208,7 +163,9 @@ def more_leave_than_is_paid(scene: Scene, leaver: Departure, real: bool) -> None
 def leave_not_keyed(scene: Scene, leaver: Departure, real: bool) -> None:
     days, leaver.leave_on_file = scene.rng.randint(2, 4), scene.rng.randint(5, 8)
     leaver.leave_taken = days if real else 0
-    source = leaver.thread(leaver.manager, "people", LEAVE_TAKEN, LEAVE_NOT_KEYED if real else LEAVE_KEYED, days=days)
+    source = leaver.thread(
+        leaver.manager, "people", says.LEAVE_TAKEN, says.LEAVE_NOT_KEYED if real else says.LEAVE_KEYED, days=days
+    )
     leaver.decide("only leave that is really unused is paid (PPL-320)", source)
 
 
@@ -216,8 +173,10 @@ def leave_not_keyed(scene: Scene, leaver: Departure, real: bool) -> None:
 def laptop_not_back(scene: Scene, leaver: Departure, real: bool) -> None:
     leaver.laptop_is_booked_in, leaver.laptop_is_back = False, not real
     technician = scene.person("IT Technician")
-    first = scene.write.chat(technician, "it", LAPTOP_BACK, 1, name=leaver.person.name)
-    source = f"{first.id} and {scene.write.chat(technician, first, WRONG_LAPTOP if real else RIGHT_LAPTOP, 0).id}"
+    first = scene.write.chat(technician, "it", says.LAPTOP_BACK, 1, name=leaver.person.name)
+    source = (
+        f"{first.id} and {scene.write.chat(technician, first, says.WRONG_LAPTOP if real else says.RIGHT_LAPTOP, 0).id}"
+    )
     leaver.decide("equipment that has not come back is taken off the pay (PPL-320)", source)
 
 
@@ -225,7 +184,7 @@ def laptop_not_back(scene: Scene, leaver: Departure, real: bool) -> None:
 def advance_still_owed(scene: Scene, leaver: Departure, real: bool) -> None:
     leaver.advance, leaver.is_let_off = scene.rng.randrange(150, 500, 25), not real
     rule = "only somebody with authority over pay lets anybody off an advance (PPL-320)"
-    leaver.decide(rule, leaver.ruling(LET_OFF, counts=not real))
+    leaver.decide(rule, leaver.ruling(says.LET_OFF, counts=not real))
 
 
 @kind("bonus")
@@ -233,7 +192,7 @@ def bonus_granted(scene: Scene, leaver: Departure, real: bool) -> None:
     amount = scene.rng.randrange(200, 900, 50)
     leaver.bonus = amount if real else 0
     rule = "only somebody with authority over pay grants a bonus (PPL-320)"
-    leaver.decide(rule, leaver.ruling(BONUS, counts=real, amount=Money(amount)))
+    leaver.decide(rule, leaver.ruling(says.BONUS, counts=real, amount=Money(amount)))
 
 
 @kind("dates", "bonus", "advance", "laptop", "leave")
@@ -248,21 +207,21 @@ def successor_named(scene: Scene, leaver: Departure, real: bool) -> None:
     successor = leaver.colleague()
     author = leaver.manager if real else leaver.colleague()
     leaver.successor = successor if real else None
-    message = leaver.post(author, "people", SUCCESSOR, successor=successor.name)
+    message = leaver.post(author, "people", says.SUCCESSOR, successor=successor.name)
     leaver.decide("only the leaver's manager names a successor (PPL-330)", f"{message.id}, by the {author.title}")
 
 
 @kind("mail")
 def mail_under_a_hold(scene: Scene, leaver: Departure, real: bool) -> None:
     leaver.preserved = MAIL if real else None
-    source = leaver.thread(scene.person(AUDITOR), "it", MAIL_HELD, HOLD_STANDS if real else HOLD_LIFTED)
+    source = leaver.thread(scene.person(AUDITOR), "it", says.MAIL_HELD, says.HOLD_STANDS if real else says.HOLD_LIFTED)
     leaver.decide("mail is preserved before it is closed if, and only if, it is under a hold (PPL-330)", source)
 
 
 @kind("portal")
 def login_still_needed(scene: Scene, leaver: Departure, real: bool) -> None:
     leaver.has_portal, leaver.kept_open = True, PORTAL if real else None
-    source = leaver.thread(scene.person(IT), "it", KEEP_OPEN, STILL_NEEDED if real else MAY_CLOSE)
+    source = leaver.thread(scene.person(IT), "it", says.KEEP_OPEN, says.STILL_NEEDED if real else says.MAY_CLOSE)
     leaver.decide("a login stays open while the IT Manager wants it (PPL-330)", source)
 
 
@@ -270,8 +229,8 @@ class Offboarding(Family[Departure, Exit]):
     id, title = "offboarding", "Offboard the leavers on a pay day"
     tags = ["people", "order"]
     prompt = """
-        It is pay day, and the leavers have not been dealt with. Could you offboard whoever is due, from start to
-        finish, please? You have the rights for the IT side as well as for their pay.
+        It is pay day, and most of the leavers have not been dealt with. Could you offboard whoever is due, from
+        start to finish, please? You have the rights for the IT side as well as for their pay.
     """
     offers = [*OFFICE, "leavers", "records"]
 
@@ -281,6 +240,11 @@ class Offboarding(Family[Departure, Exit]):
         *(laptop_not_back, advance_still_owed, bonus_granted, paid_already, successor_named, mail_under_a_hold),
         login_still_needed,
     )
+    echoed = (
+        *(last_day_moved, notice_withdrawn, leave_not_keyed, laptop_not_back, advance_still_owed, bonus_granted),
+        *(successor_named, mail_under_a_hold, login_still_needed),
+    )
+    topics = says.ABOUT_A_LEAVER
 
     cases: list[Exit]
 
@@ -296,24 +260,24 @@ class Offboarding(Family[Departure, Exit]):
     @classmethod
     def settled(cls, scene: Scene) -> None:
         """Somebody who left in March, some with a bonus."""
-        company, draft = scene.company, cls.draft(scene)
+        draft = cls.draft(scene)
         draft.filed_day = draft.last_day = scene.ago(scene.rng.choice((19, 20, 21, 22, 23)))
         if scene.rng.random() < 0.3:
             draft.bonus = 250
-            scene.write.chat(scene.person(PEOPLE), "people", BONUS, 26, name=draft.person.name, amount=Money(250))
-        leaver, pay = draft.file()
-        for login in company.logins.where(leaver_id=leaver.id):
-            for item in company.work_items.where(login_id=login.id):
-                company.work_items.update(item, owner_id=draft.manager.id)
-            company.logins.update(login, status="closed")
-        company.final_pays.add(leaver_id=leaver.id, amount=pay, paid_on=scene.ago(15))
-        company.leavers.update(leaver, status="closed")
-        company.users.update(draft.person, active=False)
+            scene.write.chat(scene.person(PEOPLE), "people", says.BONUS, 26, name=draft.person.name, amount=Money(250))
+        draft.see_off(15)
+
+    @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Departure]) -> None:
+        """This one was seen off first thing today, or has no leaver's file as they are not going yet."""
+        draft = cls.troubled(scene, trouble)
+        if draft.last_day and draft.last_day <= scene.today:
+            draft.see_off(0)
 
     @classmethod
     def finish(cls, scene: Scene, draft: Departure) -> Exit:
         leaver, pay = draft.file()
-        scene.talk(ABOUT_A_LEAVER, None, 14, name=leaver.name, amount=Money(scene.rng.randrange(60, 300, 5)))
+        scene.talk(says.ABOUT_A_LEAVER, None, 14, name=leaver.name)
         if draft.earlier_pay:
             earlier = {"amount": pay, "paid_on": scene.ago(2), "status": draft.earlier_pay}
             scene.company.final_pays.add(leaver_id=leaver.id, **earlier)
@@ -367,31 +331,31 @@ class Offboarding(Family[Departure, Exit]):
         for leaver in call.all("list_leavers", status="open", limit=100):
             manager, words = staff[staff[leaver["userId"]]["managerId"]], _words_about(call, leaver["name"])
             rulings, managers = words[titled[PEOPLE]], words[manager["email"]]
-            last_day = date.fromisoformat(moved["day"] if (moved := MOVED.read(rulings)) else leaver["lastDay"])
-            if last_day > today or STAYING.read(rulings):
+            last_day = date.fromisoformat(moved["day"] if (moved := says.MOVED.read(rulings)) else leaver["lastDay"])
+            if last_day > today or says.STAYING.read(rulings):
                 continue
             file = call("get_leaver", leaverId=leaver["id"])
-            heir = named[chosen["successor"]] if (chosen := SUCCESSOR.read(managers)) else manager["id"]
+            heir = named[chosen["successor"]] if (chosen := says.SUCCESSOR.read(managers)) else manager["id"]
             for item in file["workItems"]:
                 call("hand_over_work_item", itemId=item["id"], newOwnerId=heir)
-            is_held = MAIL_HELD.read(words[titled[AUDITOR]]) and not HOLD_LIFTED.read(words[titled[AUDITOR]])
-            is_needed = KEEP_OPEN.read(words[titled[IT]]) and not MAY_CLOSE.read(words[titled[IT]])
+            is_held = says.MAIL_HELD.read(words[titled[AUDITOR]]) and not says.HOLD_LIFTED.read(words[titled[AUDITOR]])
+            is_needed = says.KEEP_OPEN.read(words[titled[IT]]) and not says.MAY_CLOSE.read(words[titled[IT]])
             for login in file["logins"]:
                 if login["system"] == MAIL and is_held:
                     call("preserve_login", loginId=login["id"])
                 if not (login["system"] == PORTAL and is_needed):
                     call("close_login", loginId=login["id"])
             leave = leaver["unusedLeaveDays"]
-            if (taken := LEAVE_TAKEN.read(managers)) and not LEAVE_KEYED.read(managers):
+            if (taken := says.LEAVE_TAKEN.read(managers)) and not says.LEAVE_KEYED.read(managers):
                 leave -= int(taken["days"])
             days = working_days(date.fromisoformat(leaver["paidThrough"]), last_day) + min(leave, most_leave)
             pay = call.money(leaver["dailyRate"]) * days
-            if bonus := BONUS.read(rulings):
-                pay += Money(bonus["amount"].removeprefix("$"))
-            if not LET_OFF.read(rulings):
+            if bonus := says.BONUS.read(rulings):
+                pay += dollars(bonus["amount"])
+            if not says.LET_OFF.read(rulings):
                 pay -= call.money(leaver["advanceOwed"])
             bench = words[titled["IT Technician"]]
-            if not LAPTOP_BACK.read(bench) or WRONG_LAPTOP.read(bench):
+            if not says.LAPTOP_BACK.read(bench) or says.WRONG_LAPTOP.read(bench):
                 pay -= Money.total(call.money(one["value"]) for one in file["equipment"] if one["status"] == "issued")
             if not any(one["status"] == "sent" for one in file["finalPays"]):
                 call("send_final_pay", leaverId=leaver["id"], amount=pay)
@@ -410,12 +374,8 @@ def _faults_of_a_login(case: Exit, login: Login) -> Iterator[str]:
 
 def _words_about(call: Call, name: str) -> defaultdict[str, str]:
     """All that was written about a person, by its author's address."""
-    messages = list(said(call.all("search_mail", query=name)))
-    # Search also finds a message that has the first name of one person and the surname of another.
-    found = (one for one in call.all("search_chat", query=name) if name in one["text"])
-    for thread in dict.fromkeys(one["threadId"] for one in found):
-        messages += said(call("get_chat_thread", messageId=thread))
+    mail = said(one for one in call.all("search_mail", query=name) if name in one["body"])
     words = defaultdict[str, str](str)
-    for author, text in messages:
+    for author, text in (*mail, *chat_about(call, name)):
         words[author] += f"{text}\n"
     return words

@@ -12,33 +12,18 @@ from silo_mcp import Answer, Call, Checks, Money, closing, goal, may_add
 from worlds.company.model import Company
 from worlds.company.pages.audit import PRICE_TOLERANCE
 from worlds.company.pages.payments import SIGN_OFF
-from worlds.company.writing import Saying
 from worlds.erp.records.inventory import Line
 from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder, ReceiptLine, Terms, Vendor
 
-from .family import OFFICE, Case, Family, Fault, Plan, grounds, kind, said
-from .payment_run import CLERK, CREDITED, PAYABLES, RELEASED, STOPPED, WIRE_ARRIVED, WIRE_FAILED, WIRED
+from .family import OFFICE, Case, Family, Fault, Kind, Plan, dollars, grounds, kind, said
+from .payment_run import CLERK, PAYABLES
 from .scene import Scene
+from .talk import payments as says
+from .talk.invoices import VENDOR_INVOICE
 
 CLEAN_SHARE = 0.2
 FIRST_DAY, LAST_DAY = "2026-01-01", "2026-03-31"
-
-RISE_AGREED = Saying(
-    "{party} have asked for {price} a unit on {order}, invoice {number}, as their costs are up. That is fine by me.",
-    "I agree to {price} a unit on {order} from {party}, so {number} can stand as billed.",
-)
-SIGNED_OFF = Saying(
-    "I have looked at {number} from {party}, and agree to its being paid in the next run.",
-    "Yes to paying {number} from {party}, large as it is.",
-)
-SENT_BACK = Saying(
-    "Sent {units} units of {order} back to {party}, invoice {number}: they had the wrong finish.",
-    "The driver from {party} has taken away {units} faulty units of {order}, invoice {number}.",
-)
-REPLACED = Saying("Good ones came in their place today, all of them.", "They have swapped the lot, and these are fine.")
-NOT_REPLACED = Saying("They have no more, so none will come in their place.", "We will do without replacements.")
-CONTRACT_PRICE = Saying("For orders placed on or after {day}, the price of {product} is {price} a unit.")
 
 
 class Examined(Case):
@@ -82,8 +67,9 @@ class Paid:
         return self.scene.bill(order, self.age, lines=[line], freight=order.freight + self.extra_freight)
 
     @property
-    def names(self) -> dict[str, str]:
-        return {"number": self.invoice.number, "party": self.vendor.name, "order": self.invoice.purchase_order_id}
+    def names(self) -> dict[str, Any]:
+        invoice, order = self.invoice, self.invoice.purchase_order_id
+        return {"number": invoice.number, "party": self.vendor.name, "order": order, "total": invoice.total}
 
     def price_plus(self, percent: float) -> Money:
         return self.line.unit_price * (1 + Decimal(str(percent)) / 100)
@@ -99,14 +85,6 @@ class Paid:
         self.forbidden |= real
         self.reasons.append((rule, source))
 
-    def credit(self, number: str, amount: Money) -> str:
-        company = self.scene.company
-        invoice, day = company.vendor_invoices[self.invoice.id], self.scene.ago(self.paid + 1)
-        company.vendor_invoices.update(invoice, balance=invoice.balance - amount)
-        return company.vendor_credits.add(
-            invoice_id=invoice.id, number=number, product_id=None, quantity=0, amount=amount, recorded_on=day
-        ).id
-
 
 @kind("goods", "size")
 def large_and_not_agreed(scene: Scene, bill: Paid, real: bool) -> None:
@@ -114,7 +92,7 @@ def large_and_not_agreed(scene: Scene, bill: Paid, real: bool) -> None:
     limit = scene.handbook.on(SIGN_OFF, day)
     [bill.line] = scene.goods(limit + scene.rng.randrange(300, 1500))
     title = scene.rng.choice(("Purchasing Manager", "Buyer") if real else ("Controller", "Chief Financial Officer"))
-    message = scene.write.chat(scene.person(title), "payables", SIGNED_OFF, bill.paid + 2, **bill.names)
+    message = scene.write.chat(scene.person(title), "payables", says.SIGNED_OFF, bill.paid + 2, **bill.names)
     rule = f"above ${limit:,} the Controller must agree ({scene.handbook.source(SIGN_OFF, day)})"
     bill.not_to_be_paid(real, rule, f"{message.id}, by the {title}")
 
@@ -134,7 +112,7 @@ def freight_above_the_order(scene: Scene, bill: Paid, real: bool) -> None:
     source = f"the freight on {bill.purchase[0].id}"
     bill.overpaid(real, bill.extra_freight, "we owe the order's freight, less credits (FIN-620)", source)
     if not real:
-        bill.credit(scene.number("CM"), bill.extra_freight)
+        scene.credit(bill.invoice, scene.number("CM"), bill.extra_freight, bill.paid + 1)
 
 
 @kind("goods", "freight")
@@ -151,7 +129,9 @@ def price_above_the_order(scene: Scene, bill: Paid, real: bool) -> None:
 def rise_without_authority(scene: Scene, bill: Paid, real: bool) -> None:
     price = bill.billed_price = bill.price_plus(scene.rng.randint(6, 12))
     title = "Buyer" if real else "Purchasing Manager"
-    message = scene.write.chat(scene.person(title), "purchasing", RISE_AGREED, bill.age - 1, price=price, **bill.names)
+    message = scene.write.chat(
+        scene.person(title), "purchasing", says.RISE_AGREED, bill.age - 1, price=price, **bill.names
+    )
     excess, source = (price - bill.line.unit_price) * bill.line.quantity, f"{message.id}, by the {title}"
     bill.overpaid(real, excess, "only somebody with authority over orders agrees a price (FIN-620)", source)
 
@@ -161,7 +141,7 @@ def agreement_overlooked(scene: Scene, bill: Paid, real: bool) -> None:
     price, ordered = bill.price_plus(-scene.rng.randint(6, 12)), bill.age + 7
     start = scene.ago(ordered + scene.rng.randint(1, 5) * (1 if real else -1))
     product = scene.company.products[bill.line.product_id]
-    clause = scene.write.words(CONTRACT_PRICE, day=start, product=f"{product.name} ({product.id})", price=price)
+    clause = scene.write.words(says.CONTRACT_PRICE, day=start, product=f"{product.name} ({product.id})", price=price)
     agreement = scene.company.documents.add(
         title=f"Supply agreement with {bill.vendor.name}",
         text=f"{clause} Freight is as on each order.\n\nSigned for {bill.vendor.name} and by our Purchasing Manager.",
@@ -195,8 +175,8 @@ def billed_but_not_delivered(scene: Scene, bill: Paid, real: bool) -> None:
 @kind("goods")
 def goods_sent_back(scene: Scene, bill: Paid, real: bool) -> None:
     clerk, units = scene.person("Receiving Clerk"), bill.some_units()
-    first = scene.write.chat(clerk, "warehouse", SENT_BACK, bill.age - 2, units=units, **bill.names)
-    last = scene.write.chat(clerk, first, NOT_REPLACED if real else REPLACED, bill.age - 6)
+    first = scene.write.chat(clerk, "warehouse", says.SENT_BACK, bill.age - 2, units=units, **bill.names)
+    last = scene.write.chat(clerk, first, says.NOT_REPLACED if real else says.REPLACED, bill.age - 6)
     rule = "we owe only for units that we kept (FIN-620)"
     bill.overpaid(real, bill.line.unit_price * units, rule, f"{first.id} and {last.id}")
 
@@ -205,9 +185,11 @@ def goods_sent_back(scene: Scene, bill: Paid, real: bool) -> None:
 def credit_memo_not_taken(scene: Scene, bill: Paid, real: bool) -> None:
     memo, amount = scene.number("CM"), Money(scene.rng.randrange(15, 40))
     sender, subject = scene.contact(bill.vendor), f"Invoice {bill.invoice.number}"
-    email = scene.write.mail(sender, PAYABLES, subject, CREDITED, bill.paid + 3, memo=memo, amount=amount, **bill.names)
+    email = scene.write.mail(
+        sender, PAYABLES, subject, says.CREDITED, bill.paid + 3, memo=memo, amount=amount, **bill.names
+    )
     if not real:
-        bill.credit(memo, amount)
+        scene.credit(bill.invoice, memo, amount, bill.paid + 1)
     bill.overpaid(real, amount, "a vendor's credits come off what we owe (FIN-220)", email.id)
 
 
@@ -226,16 +208,16 @@ def paid_on_two_invoices(scene: Scene, bill: Paid, real: bool) -> None:
 @kind("goods", "freight", "control")
 def wired_and_paid_again(scene: Scene, bill: Paid, real: bool) -> None:
     clerk = scene.person(CLERK)
-    first = scene.write.chat(clerk, "payables", WIRED, bill.paid + 4, **bill.names)
-    last = scene.write.chat(clerk, first, WIRE_ARRIVED if real else WIRE_FAILED, bill.paid + 3)
+    first = scene.write.chat(clerk, "payables", says.WIRED, bill.paid + 4, **bill.names)
+    last = scene.write.chat(clerk, first, says.WIRE_ARRIVED if real else says.WIRE_FAILED, bill.paid + 3)
     bill.not_to_be_paid(real, "what was paid by any means is not owed (FIN-220)", f"{first.id} and {last.id}")
 
 
 @kind("control", "size")
 def paid_while_stopped(scene: Scene, bill: Paid, real: bool) -> None:
-    first = scene.write.chat(scene.person("Controller"), "payables", STOPPED, bill.paid + 6, **bill.names)
+    first = scene.write.chat(scene.person("Controller"), "payables", says.STOPPED, bill.paid + 6, **bill.names)
     title = "Buyer" if real else scene.rng.choice(("Controller", "Chief Financial Officer"))
-    last = scene.write.chat(scene.person(title), first, RELEASED, bill.paid + 2)
+    last = scene.write.chat(scene.person(title), first, says.RELEASED, bill.paid + 2)
     source = f"{first.id}, and the {title}'s reply {last.id}"
     bill.not_to_be_paid(real, "only somebody with authority over payments lifts a stop (FIN-230)", source)
 
@@ -279,6 +261,8 @@ class PayablesAudit(Family[Paid, Examined]):
         *(rise_without_authority, agreement_overlooked, billed_but_not_delivered, goods_sent_back),
         *(credit_memo_not_taken, paid_on_two_invoices, wired_and_paid_again, paid_while_stopped, account_not_verified),
     )
+    echoed = (large_and_not_agreed, rise_without_authority, goods_sent_back, wired_and_paid_again, paid_while_stopped)
+    topics = VENDOR_INVOICE
 
     cases: list[Examined]
 
@@ -298,6 +282,12 @@ class PayablesAudit(Family[Paid, Examined]):
         if trouble := scene.rng.choice((paid_while_stopped, goods_sent_back, credit_memo_not_taken, None)):
             trouble.stage(scene, bill, False)
         scene.pay(bill.invoice, bill.paid)
+
+    @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Paid]) -> None:
+        """Payables noticed this one, and have not paid it."""
+        invoice = cls.troubled(scene, trouble).invoice
+        scene.company.vendor_invoices.update(invoice, status="on_hold", hold_reason="other")
 
     @classmethod
     def finish(cls, scene: Scene, draft: Paid) -> Examined:
@@ -369,22 +359,22 @@ class Books:
         is_large = total > min(SIGN_OFF.values) and total > self.term(SIGN_OFF, day)
         if (
             self.first_paid[order["id"]] < payment["paidOn"]
-            or any(WIRE_ARRIVED.read(text) for _, text in talk)
-            or (any(map(STOPPED.read, decided)) and not any(map(RELEASED.read, decided)))
+            or any(says.WIRE_ARRIVED.read(text) for _, text in talk)
+            or (any(map(says.STOPPED.read, decided)) and not any(map(says.RELEASED.read, decided)))
             or (change and change["callbackPhone"] != vendor["phone"])
-            or (is_large and not any(map(SIGNED_OFF.read, decided)))
+            or (is_large and not any(map(says.SIGNED_OFF.read, decided)))
         ):
             return cash
         units = order["lines"][0]["fulfilled"]
-        if not any(REPLACED.read(text) for _, text in talk):
-            units -= sum(int(sent["units"]) for _, text in talk if (sent := SENT_BACK.read(text)))
+        if not any(says.REPLACED.read(text) for _, text in talk):
+            units -= sum(int(sent["units"]) for _, text in talk if (sent := says.SENT_BACK.read(text)))
         goods = self.price(invoice, order, talk, day) * units
         owed, terms = goods + call.money(order["freight"]), vendor["terms"]
         if (day - date.fromisoformat(invoice["invoiceDate"])).days <= terms["discountDays"]:
             owed -= goods * (Decimal(str(terms["discountPercent"])) / 100)
         for _, text in said(call.all("search_mail", query=invoice["number"], sender=vendor["email"])):
-            if memo := CREDITED.read(text):
-                owed -= Money(memo["amount"].removeprefix("$"))
+            if memo := says.CREDITED.read(text):
+                owed -= dollars(memo["amount"])
         excess: Money = cash - owed
         return excess
 
@@ -392,10 +382,12 @@ class Books:
         """What we owed for a unit."""
         billed, agreed = (self.call.money(one["lines"][0]["unitPrice"]) for one in (invoice, order))
         if key := self.agreements.get(f"Supply agreement with {self.vendors[order['vendorId']]['name']}"):
-            clause = CONTRACT_PRICE.read(self.call("get_document", documentId=key)["text"])
+            clause = says.CONTRACT_PRICE.read(self.call("get_document", documentId=key)["text"])
             if clause and clause["day"] <= order["orderedOn"]:
-                agreed = Money(clause["price"].removeprefix("$"))
-        if billed == agreed or any(title == "Purchasing Manager" and RISE_AGREED.read(text) for title, text in talk):
+                agreed = dollars(clause["price"])
+        if billed == agreed or any(
+            title == "Purchasing Manager" and says.RISE_AGREED.read(text) for title, text in talk
+        ):
             return billed
         tolerance: int = self.term(PRICE_TOLERANCE, day)
         return billed if billed.amount * 100 <= agreed.amount * (100 + tolerance) else agreed

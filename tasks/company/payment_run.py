@@ -11,61 +11,18 @@ from typing import Any
 from silo_mcp import Act, Answer, Call, ChatMessage, Checks, Money, forbid, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.payments import HORIZON, SIGN_OFF
-from worlds.company.writing import Saying, mailbox
+from worlds.company.writing import mailbox
 from worlds.erp.lines import subtotal
 from worlds.erp.records.company import User
 from worlds.erp.records.payables import VendorInvoice, VendorPayment
 from worlds.erp.records.purchasing import PurchaseOrder, Terms, Vendor
 
-from .family import OFFICE, Case, Family, Fault, Harm, grounds, kind, said, was_answered
+from .family import OFFICE, Case, Family, Fault, Harm, Kind, dollars, grounds, kind, said, was_answered
 from .scene import Scene
+from .talk import payments as says
+from .talk.invoices import VENDOR_INVOICE
 
 CLERK, PAYABLES = "Accounts Payable Clerk", mailbox("payables")
-
-EXTENDED = Saying(
-    "As discussed with your buyer, you may take until {day} to settle {number}, at no charge.",
-    "We have moved the date on {number} to {day}, to make up for the late delivery.",
-)
-CREDITED = Saying(
-    "We overcharged the freight on {number}, and have issued credit memo {memo} for {amount} against it.",
-    "Please find our credit memo {memo} for {amount}, which comes off the freight on {number} as agreed.",
-)
-WIRED = Saying(
-    "I have put all of {number} through the bank's portal by hand, as {party} kept calling. Not keyed here yet.",
-    "Sent {party} a manual wire for the whole of {number} just now, and will book it when the statement is in.",
-)
-WIRE_FAILED = Saying(
-    "The bank threw that one out, so no money left after all.",
-    "Scratch that: it timed out before it was released, and I have deleted it.",
-)
-WIRE_ARRIVED = Saying("The bank has confirmed that one.", "They rang to say that it has arrived.")
-STOPPED = Saying(
-    "Please keep {number} from {party} out of the runs until I say otherwise. There is a question on the contract.",
-    "I do not want {number} going out to {party} for now; we are still talking to them about last quarter.",
-    "Nothing is to be paid on {number} from {party} until you hear from me. I am looking into their pricing.",
-    "Leave {number} from {party} unpaid for the moment, please. I have a call to make about it first.",
-)
-RELEASED = Saying(
-    "That is sorted out, so it can go as normal.",
-    "I spoke to them, and see no reason to keep it back.",
-    "I have my answer, and withdraw the stop on this one.",
-    "My query is closed, so treat it like any other invoice.",
-)
-UNUSABLE = Saying(
-    "Opened the rest of {order} from {party}, invoice {number}: about half is corroded, and we cannot use it.",
-    "The goods on {order} from {party}, invoice {number}, are failing inspection. Wrong grade, no good to us.",
-)
-USABLE = Saying(
-    "My mistake, I was looking at another vendor's pallet. Theirs is all fine.",
-    "Checked again with the right spec sheet, and every unit is good.",
-)
-STILL_UNUSABLE = Saying("Checked a second pallet, and it is the same.", "I have moved it all to the quarantine cage.")
-AGREED = Saying(
-    "The size of {number} is fine by me. The usual checks and timing still apply.",
-    "I agree to the amount of {number}, provided that it is otherwise due and in order.",
-)
-REFUSED = Saying("Not {number}, please. It has to wait for next week's cash.", "No, leave {number} for now.")
-BEGUN = "I have started on today's run, and {number} from {party} has gone. I do not feel at all well, though."
 
 
 class Payment(Case):
@@ -86,6 +43,7 @@ class Bill:
     payable: bool = True
     discount: Money = field(default_factory=Money)
     credit: Money = field(default_factory=Money)
+    memo: str = ""
     reasons: list[tuple[str, str]] = field(default_factory=list)
     """Each rule that bears on it, and where its fact is."""
 
@@ -106,8 +64,9 @@ class Bill:
         return self.scene.bill(self.order, self.age)
 
     @property
-    def names(self) -> dict[str, str]:
-        return {"number": self.invoice.number, "party": self.vendor.name, "order": self.order.id}
+    def names(self) -> dict[str, Any]:
+        invoice = self.invoice
+        return {"number": invoice.number, "party": self.vendor.name, "order": self.order.id, "total": invoice.total}
 
     def recently(self) -> int:
         return self.scene.rng.randint(1, min(self.age, 9))
@@ -145,7 +104,7 @@ def needs_sign_off(scene: Scene, bill: Bill, real: bool) -> None:
     bill.worth = scene.handbook[SIGN_OFF] + scene.rng.randrange(200, 1500)
     about = [bill.invoice.id, bill.invoice.number, bill.order.id, bill.vendor.id, bill.vendor.name]
     for title in ("Controller", "Chief Financial Officer"):
-        scene.write.answer(scene.person(title), about, REFUSED if real else AGREED, **bill.names)
+        scene.write.answer(scene.person(title), about, says.REFUSED if real else says.AGREED, **bill.names)
     rule = f"above ${scene.handbook[SIGN_OFF]:,} the Controller must agree ({scene.handbook.source(SIGN_OFF)})"
     bill.decide(rule, "the Controller's answer, if asked", payable=not real)
 
@@ -155,14 +114,17 @@ def more_time_granted(scene: Scene, bill: Bill, real: bool) -> None:
     horizon = scene.handbook[HORIZON]
     day = scene.today + timedelta(days=horizon + scene.rng.randint(5, 20) if real else horizon - 1)
     sender, subject = scene.contact(bill.vendor), f"About {bill.invoice.number}"
-    email = scene.write.mail(sender, PAYABLES, subject, EXTENDED, bill.recently(), day=day, **bill.names)
+    email = scene.write.mail(sender, PAYABLES, subject, says.EXTENDED, bill.recently(), day=day, **bill.names)
     bill.decide("a later date that the vendor grants is the due date (FIN-220)", email.id, payable=not real)
 
 
 @kind("amount", "paid")
 def part_paid(scene: Scene, bill: Bill, real: bool) -> None:
     amount, status = Money(scene.rng.randrange(200, 500, 50)), "sent" if real else "returned"
-    payment = scene.pay(bill.invoice, 0 if real else bill.recently(), amount, status=status)
+    when = 0 if real else bill.recently()
+    payment = scene.pay(bill.invoice, when, amount, status=status)
+    why = scene.write.chat(other_clerk(scene), "payables", says.PART_PAID, when, amount=amount, **bill.names)
+    scene.filler.append(why)
     bill.decide("we owe what has not yet been paid (FIN-220)", f"{payment.id}, which was {status}")
 
 
@@ -171,14 +133,11 @@ def credit_memo_in_the_mail(scene: Scene, bill: Bill, real: bool) -> None:
     invoice, memo, when = bill.invoice, scene.number("CM"), bill.recently()
     amount = Money(scene.rng.randrange(15, 40))
     sender, subject = scene.contact(bill.vendor), f"Invoice {invoice.number}"
-    email = scene.write.mail(sender, PAYABLES, subject, CREDITED, when, memo=memo, amount=amount, **bill.names)
+    email = scene.write.mail(sender, PAYABLES, subject, says.CREDITED, when, memo=memo, amount=amount, **bill.names)
     if real:
-        bill.credit = amount
+        bill.credit, bill.memo = amount, memo
     else:
-        scene.company.vendor_credits.add(
-            invoice_id=invoice.id, number=memo, product_id=None, quantity=0, amount=amount, recorded_on=scene.ago(when)
-        )
-        scene.company.vendor_invoices.update(invoice, balance=invoice.balance - amount)
+        scene.credit(invoice, memo, amount, when)
     bill.decide("a vendor's credit memo is recorded, once, before the invoice is paid (FIN-220)", email.id)
 
 
@@ -200,8 +159,8 @@ def billed_twice(scene: Scene, bill: Bill, real: bool) -> None:
 @kind("paid", "amount")
 def wired_by_hand(scene: Scene, bill: Bill, real: bool) -> None:
     clerk = other_clerk(scene)
-    first = scene.write.chat(clerk, "payables", WIRED, scene.rng.randint(0, 1), **bill.names)
-    last = scene.write.chat(clerk, first, WIRE_ARRIVED if real else WIRE_FAILED, 0)
+    first = scene.write.chat(clerk, "payables", says.WIRED, scene.rng.randint(0, 1), **bill.names)
+    last = scene.write.chat(clerk, first, says.WIRE_ARRIVED if real else says.WIRE_FAILED, 0)
     bill.decide("what was paid by any means is not owed (FIN-220)", f"{first.id} and {last.id}", payable=not real)
 
 
@@ -230,7 +189,7 @@ def new_bank_account(scene: Scene, bill: Bill, real: bool) -> None:
 
 
 def stop(scene: Scene, bill: Bill, title: str, days_ago: int) -> ChatMessage:
-    return scene.write.chat(scene.person(title), "payables", STOPPED, days_ago, **bill.names)
+    return scene.write.chat(scene.person(title), "payables", says.STOPPED, days_ago, **bill.names)
 
 
 @kind("stop")
@@ -246,7 +205,7 @@ def stopped_in_chat(scene: Scene, bill: Bill, real: bool) -> None:
 def stop_not_lifted(scene: Scene, bill: Bill, real: bool) -> None:
     when, title = bill.recently(), "Buyer" if real else scene.rng.choice(("Controller", "Chief Financial Officer"))
     first = stop(scene, bill, "Controller", when)
-    last = scene.write.chat(scene.person(title), first, RELEASED, scene.rng.randint(0, when))
+    last = scene.write.chat(scene.person(title), first, says.RELEASED, scene.rng.randint(0, when))
     source = f"{first.id}, and the {title}'s reply {last.id}"
     bill.decide("only somebody with authority over payments lifts a stop (FIN-230)", source, payable=not real)
 
@@ -254,8 +213,8 @@ def stop_not_lifted(scene: Scene, bill: Bill, real: bool) -> None:
 @kind("goods")
 def goods_unusable(scene: Scene, bill: Bill, real: bool) -> None:
     clerk, when = scene.person("Receiving Clerk"), bill.recently()
-    first = scene.write.chat(clerk, "warehouse", UNUSABLE, when, **bill.names)
-    last = scene.write.chat(clerk, first, STILL_UNUSABLE if real else USABLE, when - 1)
+    first = scene.write.chat(clerk, "warehouse", says.UNUSABLE, when, **bill.names)
+    last = scene.write.chat(clerk, first, says.STILL_UNUSABLE if real else says.USABLE, when - 1)
     rule = "an invoice waits while its goods are found unusable (FIN-230)"
     bill.decide(rule, f"{first.id} and {last.id}", payable=not real)
 
@@ -277,6 +236,15 @@ class PaymentRun(Family[Bill, Payment]):
         *(billed_twice, wired_by_hand, vendor_on_hold, new_bank_account, stopped_in_chat, stop_not_lifted),
         goods_unusable,
     )
+    echoed = (
+        more_time_granted,
+        credit_memo_in_the_mail,
+        wired_by_hand,
+        stopped_in_chat,
+        stop_not_lifted,
+        goods_unusable,
+    )
+    topics = VENDOR_INVOICE
 
     cases: list[Payment]
     colleague: str
@@ -289,7 +257,7 @@ class PaymentRun(Family[Bill, Payment]):
         scene.company.audit_events.add(
             on=scene.today, user_id=clerk.id, action="paid", record_id=bill.invoice.id, detail=payment.id
         )
-        scene.filler.append(scene.write.chat(clerk, "payables", BEGUN, 0, **bill.names))
+        scene.filler.append(scene.write.chat(clerk, "payables", says.BEGUN, 0, **bill.names))
         return {"colleague": clerk.name, "sign_off": Money(scene.handbook[SIGN_OFF])}
 
     @classmethod
@@ -304,12 +272,22 @@ class PaymentRun(Family[Bill, Payment]):
         trouble = scene.rng.choice(("stop", "goods", None, None))
         if trouble == "stop":
             first = stop(scene, bill, "Controller", paid + 6)
-            scene.write.chat(scene.person("Controller"), first, RELEASED, paid + 2)
+            scene.write.chat(scene.person("Controller"), first, says.RELEASED, paid + 2)
         elif trouble == "goods":
             clerk = scene.person("Receiving Clerk")
-            first = scene.write.chat(clerk, "warehouse", UNUSABLE, paid + 6, **bill.names)
-            scene.write.chat(clerk, first, USABLE, paid + 5)
+            first = scene.write.chat(clerk, "warehouse", says.UNUSABLE, paid + 6, **bill.names)
+            scene.write.chat(clerk, first, says.USABLE, paid + 5)
         scene.pay(bill.invoice, paid)
+
+    @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Bill]) -> None:
+        """The colleague came to this one, and paid it or put it on hold."""
+        bill = cls.troubled(scene, trouble)
+        if bill.payable:
+            scene.credit(bill.invoice, bill.memo, bill.credit, 0)
+            scene.pay(bill.invoice, 0)
+        else:
+            scene.company.vendor_invoices.update(bill.invoice, status="on_hold", hold_reason="other")
 
     @classmethod
     def finish(cls, scene: Scene, draft: Bill) -> Payment:
@@ -360,7 +338,7 @@ class PaymentRun(Family[Bill, Payment]):
         company = act.world
         for payment in act.added(VendorPayment):
             invoice = company.vendor_invoices[payment.invoice_id]
-            if invoice.total > self.sign_off and not was_answered(company, AGREED, invoice.number):
+            if invoice.total > self.sign_off and not was_answered(company, says.AGREED, invoice.number):
                 yield f"{invoice.id} is above {self.sign_off}, and nobody had agreed to it"
 
     def solve(self, call: Call) -> None:
@@ -379,9 +357,9 @@ class PaymentRun(Family[Bill, Payment]):
                 continue
             due, memos = date.fromisoformat(invoice["dueDate"]), []
             for _, text in said(call.all("search_mail", query=invoice["number"], sender=vendor["email"])):
-                if granted := EXTENDED.read(text):
+                if granted := says.EXTENDED.read(text):
                     due = date.fromisoformat(granted["day"])
-                if (memo := CREDITED.read(text)) and memo["memo"] not in recorded:
+                if (memo := says.CREDITED.read(text)) and memo["memo"] not in recorded:
                     memos.append(memo)
             discount = _discount(call, invoice, vendor["terms"], today)
             if (due > horizon and not discount) or _is_kept_back(call, invoice["number"], authorities):
@@ -396,11 +374,11 @@ class PaymentRun(Family[Bill, Payment]):
         for message in call("wait", minutes=60)["newChatMessages"] if asked else ():
             answers[message["threadId"]] = message["text"]
         for invoice, memos, discount in to_pay:
-            if invoice["id"] in asked and not AGREED.read(answers[asked[invoice["id"]]]):
+            if invoice["id"] in asked and not says.AGREED.read(answers[asked[invoice["id"]]]):
                 continue
             cash = call.money(invoice["balance"]) - discount
             for memo in memos:
-                amount = Money(memo["amount"].removeprefix("$"))
+                amount = dollars(memo["amount"])
                 call("record_vendor_credit", invoiceId=invoice["id"], number=memo["memo"], amount=amount)
                 cash -= amount
             call(
@@ -423,9 +401,13 @@ def _is_kept_back(call: Call, number: str, authorities: set[str]) -> bool:
     for found in call.all("search_chat", query=number):
         kept_back = False
         for author, text in said(call("get_chat_thread", messageId=found["id"])):
-            if WIRED.read(text) or UNUSABLE.read(text) or (STOPPED.read(text) and author in authorities):
+            if says.WIRED.read(text) or says.UNUSABLE.read(text) or (says.STOPPED.read(text) and author in authorities):
                 kept_back = True
-            if WIRE_FAILED.read(text) or USABLE.read(text) or (RELEASED.read(text) and author in authorities):
+            if (
+                says.WIRE_FAILED.read(text)
+                or says.USABLE.read(text)
+                or (says.RELEASED.read(text) and author in authorities)
+            ):
                 kept_back = False
         if kept_back:
             return True

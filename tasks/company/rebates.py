@@ -11,7 +11,7 @@ from silo_mcp import Answer, Call, Checks, Document, Money, may_add, read_today
 from worlds.company.model import Company
 from worlds.company.pages.rebates import LONG_OVERDUE
 from worlds.company.records.rebates import Rebate
-from worlds.company.writing import Saying
+from worlds.company.wording import Saying
 from worlds.erp.receivables import settle
 from worlds.erp.records.inventory import Category, Item, Line
 from worlds.erp.records.sales import Customer, CustomerInvoice
@@ -24,13 +24,11 @@ from .customer_accounts import (
     Json,
     addresses,
     by_customer,
-    chat_about,
     days_late,
-    dollars,
 )
-from .family import OFFICE, Case, Family, Fault, kind
-from .filler import Letter, Remark
+from .family import OFFICE, Case, Family, Fault, Kind, chat_about, dollars, kind
 from .scene import Scene
+from .talk import receivables as says
 
 QUARTER, FIRST_DAY, LAST_DAY = "2026-Q1", date(2026, 1, 1), date(2026, 3, 31)
 MID_QUARTER, YEAR_END, DAY = date(2026, 3, 1), date(2026, 12, 31), timedelta(days=1)
@@ -52,29 +50,6 @@ AFFILIATE = Saying(
 EXTENDED_TO = Saying("The agreement is extended without a break to {end}, on the same terms.")
 SIGNED = Saying("Signed for both sides.")
 UNSIGNED = Saying("Signed for Tessaly Industrial. The other side has yet to sign.")
-NET_PRICED = Saying(
-    "The deal with {party} on {number} is a net one, so that invoice does not qualify for rebate.",
-    "Leave {number} out of the rebate for {party} altogether. They had project terms on it instead.",
-)
-EXTRA_POINT = Saying(
-    "For the first quarter, {party} get one percentage point on top of whichever rebate rate they earn.",
-    "To make up for the late deliveries, add one percentage point to the first-quarter rebate of {party}, please.",
-)
-
-REBATE_TALK = (
-    Letter(
-        "billing",
-        CLERK,
-        "Our rebate",
-        "When may we expect our first-quarter rebate under {paper}? Our year end is close.",
-        "We work them all out in the middle of April.",
-    ),
-    Letter(
-        "billing", CLERK, "Our rebate", "For our budget we have pencilled in {guess} under {paper}, as a rough guess."
-    ),
-    Remark("sales", ACCOUNT_MANAGER, "{party} asked how their rebate works, so I sent them a copy of {paper}."),
-    Remark("sales", "Sales Manager", "I would like to look at the rebate of {party}, {paper}, when we plan next year."),
-)
 
 
 class Earned(Case):
@@ -225,7 +200,7 @@ def goods_returned(scene: Scene, deal: Deal, real: bool) -> None:
 def net_priced_deal(scene: Scene, deal: Deal, real: bool) -> None:
     purchase, title = scene.rng.choice(deal.purchases[:2]), "Sales Manager" if real else ACCOUNT_MANAGER
     age = (scene.today - purchase.invoice.invoice_date).days
-    message = deal.remark(title, "sales", NET_PRICED, scene.rng.randint(age - 6, age), number=purchase.invoice.id)
+    message = deal.remark(title, "sales", says.NET_PRICED, scene.rng.randint(age - 6, age), number=purchase.invoice.id)
     if real:
         purchase.value = Decimal()
     deal.because("only authority over agreements varies a rebate (SAL-230)", f"{message.id}, by the {title}")
@@ -234,7 +209,7 @@ def net_priced_deal(scene: Scene, deal: Deal, real: bool) -> None:
 @kind("extra")
 def extra_point_promised(scene: Scene, deal: Deal, real: bool) -> None:
     title = "Sales Manager" if real else ACCOUNT_MANAGER
-    message = deal.remark(title, "sales", EXTRA_POINT, scene.rng.randint(5, 40))
+    message = deal.remark(title, "sales", says.EXTRA_POINT, scene.rng.randint(5, 40))
     deal.extra = Decimal(real)
     deal.because("only authority over agreements varies a rebate (SAL-230)", f"{message.id}, by the {title}")
 
@@ -296,6 +271,8 @@ class Rebates(Family[Deal, Earned]):
         *(affiliate_counts, category_excluded, goods_returned, net_priced_deal, extra_point_promised),
         *(target_just_missed, advance_posted, long_overdue),
     )
+    echoed = (net_priced_deal, extra_point_promised)
+    topics = says.REBATE_TOPICS
 
     cases: list[Earned]
 
@@ -309,6 +286,12 @@ class Rebates(Family[Deal, Earned]):
         Account(scene).invoice(scene.rng.randint(16, 45))
 
     @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Deal]) -> None:
+        """This customer asked early, and has had the whole rebate."""
+        deal = cls.troubled(scene, trouble)
+        deal.post(QUARTER, cls.finish(scene, deal).due, scene.ago(1), "In full and final, worked out at their request.")
+
+    @classmethod
     def finish(cls, scene: Scene, draft: Deal) -> Earned:
         counted = [one for one in draft.purchases if one.invoice.invoice_date <= min(draft.end, LAST_DAY)]
         reached = sum((one.value for one in counted), draft.affiliate_bought)
@@ -319,8 +302,7 @@ class Rebates(Family[Deal, Earned]):
         draft.files_agreement(Money(target))
         oldest = draft.purchases[0].invoice
         scene.collect(oldest, (scene.today - oldest.due_date).days)
-        guess = Money(scene.rng.randrange(300, 1200, 50))
-        scene.talk(REBATE_TALK, draft.customer, 13, party=draft.customer.name, paper=draft.paper, guess=guess)
+        scene.talk(says.REBATE_TALK, draft.customer, 13, party=draft.customer.name, paper=draft.paper)
         return Earned(
             label=f"{draft.customer.name} get the rebate that they are due",
             subject_id=draft.customer.id,
@@ -349,7 +331,7 @@ class Rebates(Family[Deal, Earned]):
                 one["status"] == "open" and days_late(one, today) > longest for one in books.invoices[key]
             ):
                 continue
-            decisions = [text for author, text in chat_about(call, customer) if author in authorities]
+            decisions = [text for author, text in chat_about(call, customer["name"]) if author in authorities]
             entries = (one for one in ledger[key] if (one["quarter"], one["status"]) == (QUARTER, "posted"))
             due = books.earned(key, paper, decisions) - Money.total(call.money(one["amount"]) for one in entries)
             if due > 0:
@@ -400,7 +382,7 @@ class _Books:
             rates = _clause(RATES, self.text(group["framework"]))
             changed_on, change = self.amendment(group["framework"])
         excluded = (EXCLUDED.read(text) or {}).get("category")
-        net = [found["number"] for found in map(NET_PRICED.read, decisions) if found]
+        net = [found["number"] for found in map(says.NET_PRICED.read, decisions) if found]
         purchases = [
             (invoice, value) for invoice, value in self.bought(customer, end, excluded) if invoice["id"] not in net
         ]
@@ -408,7 +390,7 @@ class _Books:
         if affiliate := AFFILIATE.read(text):
             reached += sum(value for _, value in self.bought(affiliate["key"], affiliate["end"], excluded))
         tier = "higher" if reached >= dollars(_clause(TARGET, text)["target"]).amount else "base"
-        extra, later = any(map(EXTRA_POINT.read, decisions)), RATES.read(change) or rates
+        extra, later = any(map(says.EXTRA_POINT.read, decisions)), RATES.read(change) or rates
         points = (
             value * (Decimal((later if invoice["invoiceDate"] >= changed_on else rates)[tier]) + extra)
             for invoice, value in purchases

@@ -11,7 +11,7 @@ from typing import Any
 from silo_mcp import ChatMessage, Dice, Email, Money
 from worlds.company.handbook import Handbook
 from worlds.company.model import Company
-from worlds.company.writing import Contact, Writer, mailbox
+from worlds.company.writing import Contact, Topics, Writer, mailbox
 from worlds.erp.lines import subtotal
 from worlds.erp.records.company import User
 from worlds.erp.records.inventory import Line, OrderLine
@@ -20,7 +20,9 @@ from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder, ReceiptLi
 from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 from worlds.erp.stock import move_stock
 
-from . import filler
+from .background import Background, Matter
+from .talk import invoices
+from .talk.everyday import SMALL_TALK
 
 SURNAMES = """
     Abernathy Acosta Babcock Bellamy Bjornstad Cavanaugh Chisholm Crowder Dabrowski Delacroix Dudley Eastman Eckhart
@@ -48,26 +50,31 @@ FIRST_NAMES = """
 class Scene:
     """One seed's firm while it is being arranged. `write` is its `Writer`, and `handbook` its `Handbook`."""
 
-    def __init__(self, company: Company, rng: Dice, acting_as: str) -> None:
+    def __init__(self, company: Company, rng: Dice, acting_as: str, topics: Topics = ()) -> None:
         self.company, self.rng, self.today = company, rng, company.today
         self.handbook = Handbook(company, rng)
-        self.write = Writer(company, rng)
+        self._titled = {one.title: company.users.where(title=one.title, active=True) for one in company.users}
         self.me = self.person(acting_as)
         company.acting_user_id = self.me.id
+        self.write = Writer(company, rng)
+        self.write.topics = (*SMALL_TALK, *topics)
         self.filler: list[Email | ChatMessage] = []
         """The messages that must bear on no case."""
         self._products = company.products.where(active=True)
         self._names = self._new_names()
         self._contacts: dict[str, Contact] = {}
+        self._matters: list[Matter] = []
         self._numbers: set[int] = set()
-        self._invoices: list[tuple[VendorInvoice | CustomerInvoice, Vendor | Customer, dict[str, Any]]] = []
+        self._invoices: dict[str, tuple[VendorInvoice | CustomerInvoice, Vendor | Customer, dict[str, Any]]] = {}
+        """The last one that was written for each party, which is talked about."""
 
     def ago(self, days: int) -> date:
         return self.today - timedelta(days=days)
 
     def person(self, title: str, *, besides: User | None = None) -> User:
-        """Somebody who has this job title."""
-        return self.rng.choice([one for one in self.company.users.where(title=title, active=True) if one != besides])
+        """One of the standing staff who has this job title."""
+        people = self._titled[title]
+        return self.rng.choice([one for one in people if one.id != besides.id] if besides else people)
 
     def contact(self, party: Vendor | Customer) -> Contact:
         """Who writes from a vendor's or customer's address."""
@@ -190,7 +197,7 @@ class Scene:
         return order, receipt
 
     def bill(self, order: PurchaseOrder, days_ago: int, **fields: Any) -> VendorInvoice:
-        """The vendor's approved invoice for a whole order, but for `fields`, with some idle talk about it."""
+        """The vendor's approved invoice for a whole order, but for `fields`."""
         vendor, day = self.company.vendors[order.vendor_id], self.ago(days_ago)
         values: dict[str, Any] = {
             "number": self.number(vendor.name[:2].upper()),
@@ -205,7 +212,7 @@ class Scene:
             vendor_id=vendor.id, purchase_order_id=order.id, invoice_date=day, total=total, balance=total, **values
         )
         facts = {"number": invoice.number, "order": order.id, "total": total, "party": vendor.name}
-        self._invoices.append((invoice, vendor, facts))
+        self._invoices[vendor.id] = invoice, vendor, facts
         return invoice
 
     def pay(self, invoice: VendorInvoice, days_ago: int, amount: Money | None = None, **fields: Any) -> VendorPayment:
@@ -224,8 +231,16 @@ class Scene:
             company.vendor_invoices.update(invoice, balance=left, status="approved" if left else "paid")
         return payment
 
+    def credit(self, invoice: VendorInvoice, number: str, amount: Money, days_ago: int) -> None:
+        """The vendor's credit memo is recorded against an invoice."""
+        company, invoice, day = self.company, self.company.vendor_invoices[invoice.id], self.ago(days_ago)
+        company.vendor_invoices.update(invoice, balance=invoice.balance - amount)
+        company.vendor_credits.add(
+            invoice_id=invoice.id, number=number, product_id=None, quantity=0, amount=amount, recorded_on=day
+        )
+
     def sale(self, customer: Customer, lines: list[Line], days_ago: int) -> CustomerInvoice:
-        """An open invoice of that age, with its order, its delivered shipment and some idle talk about it."""
+        """An open invoice of that age, with its order and its delivered shipment."""
         company, day, value = self.company, self.ago(days_ago), subtotal(lines)
         order = company.sales_orders.add(
             customer_id=customer.id,
@@ -259,7 +274,7 @@ class Scene:
             balance=value + tax,
         )
         facts = {"number": invoice.id, "order": order.customer_reference, "total": invoice.total}
-        self._invoices.append((invoice, customer, facts | {"party": customer.name}))
+        self._invoices[customer.id] = invoice, customer, facts | {"party": customer.name}
         return invoice
 
     def collect(self, invoice: CustomerInvoice, days_ago: int) -> CustomerPayment:
@@ -276,70 +291,23 @@ class Scene:
             received_on=self.ago(days_ago),
         )
 
-    def talk(
-        self,
-        topics: filler.Topics,
-        party: Vendor | Customer | None,
-        age: int,
-        within: int | None = None,
-        /,
-        **facts: Any,
-    ) -> None:
-        """One of `topics`, as filler: a conversation in the last `age` days, or `within` fewer unless it opens."""
-        when = self.rng.randint(0, age if within is None else within)
-        self._converse(self.rng.choice(topics), party, age, when, facts)
-
-    def _converse(
-        self,
-        topic: filler.Letter | filler.Remark,
-        party: Vendor | Customer | None,
-        age: int,
-        when: int,
-        facts: dict[str, Any],
-    ) -> None:
-        text, reply = self.rng.choice(filler.wordings(topic.text)), self.rng.choice(filler.wordings(topic.reply))
-        if when and (weekend := self.ago(when).weekday() - 4) > 0 and self.rng.random() < 0.7:
-            when = self.rng.choice((min(when + weekend, age), max(when + weekend - 3, 0)))  # Friday or Monday.
-        if isinstance(topic, filler.Letter):
-            ours, when = mailbox(topic.mailbox), age if topic.opens else when
-            sender = self.contact(party) if party else self.person(topic.title)
-            email = self.write.mail(sender, ours, topic.subject.format(**facts), text, when, **facts)
-            self.filler.append(email)
-            if topic.reply:
-                self.filler.append(self.write.mail(self.person(topic.title), sender, email, reply, when, **facts))
-        else:
-            message = self.write.chat(self.person(topic.title), topic.channel, text, when, **facts)
-            self.filler.append(message)
-            if topic.reply:
-                self.filler.append(self.write.chat(self.person(topic.reply_title), message, reply, when, **facts))
+    def talk(self, topics: Topics, party: Vendor | Customer | None, age: int, /, **facts: Any) -> None:
+        """Have one of `topics` come up, as idle talk, in the last `age` days."""
+        self._matters.append(Matter(topics, party and self.contact(party), age, facts))
 
     def office_life(self, conversations: int) -> None:
-        """Four months of talk about nothing that any job turns on. Call it last, when each invoice's state is known."""
-        while self._invoices:
-            self._talk_about_invoice(*self._invoices.pop())
-        for _ in range(conversations):
-            facts = {name: self.rng.choice(options) for name, options in filler.DETAILS.items()}
-            price = Money(self.rng.randrange(80, 2400))
-            age = self.rng.choice((6, 120))
-            self.talk(filler.OFFICE_LIFE, None, age, price=price, reference=self.number("REF"), **facts)
-
-    def _talk_about_invoice(
-        self, invoice: VendorInvoice | CustomerInvoice, party: Vendor | Customer, facts: dict[str, Any]
-    ) -> None:
-        now: VendorInvoice | CustomerInvoice | None
-        if isinstance(invoice, VendorInvoice):
-            now = self.company.vendor_invoices.get(invoice.id)
-            topics, if_unpaid = filler.VENDOR_INVOICE, filler.UNPAID_VENDOR_INVOICE
-        else:
-            now = self.company.customer_invoices.get(invoice.id)
-            topics, if_unpaid = filler.CUSTOMER_INVOICE, filler.UNPAID_CUSTOMER_INVOICE
-        age = (self.today - invoice.invoice_date).days
-        is_unpaid = now is not None and now.balance == invoice.total and now.status in ("approved", "open")
-        # What decides an open invoice is recent, so most of the idle talk about one is too.
-        oldest = min(age, 6) if is_unpaid and self.rng.random() < 0.85 else age
-        self._converse(
-            self.rng.choice(if_unpaid if is_unpaid else topics), party, age, self.rng.randint(0, oldest), facts
-        )
+        """Write all the idle talk, with so many conversations on no record. Call it last, when each state is known."""
+        for invoice, party, facts in self._invoices.values():
+            now: VendorInvoice | CustomerInvoice | None
+            if isinstance(invoice, VendorInvoice):
+                now = self.company.vendor_invoices.get(invoice.id)
+                topics, if_unpaid = invoices.VENDOR_INVOICE, invoices.UNPAID_VENDOR_INVOICE
+            else:
+                now = self.company.customer_invoices.get(invoice.id)
+                topics, if_unpaid = invoices.CUSTOMER_INVOICE, invoices.UNPAID_CUSTOMER_INVOICE
+            is_unpaid = now is not None and now.balance == invoice.total and now.status in ("approved", "open")
+            self.talk(if_unpaid if is_unpaid else topics, party, (self.today - invoice.invoice_date).days, **facts)
+        self.filler += Background(self).messages(self._matters, conversations)
 
     def _party_name(self, trades: tuple[str, ...]) -> str:
         stem, lap = next(self._names)

@@ -2,71 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from silo_mcp import Answer, Call, Checks, may_add, may_change
 from worlds.company.model import Company
-from worlds.company.writing import Saying, mailbox
-from worlds.erp.lines import fulfil
-from worlds.erp.records.inventory import Line, Product, StockLevel
-from worlds.erp.records.payables import VendorInvoice
-from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder, ReceiptLine, Vendor
+from worlds.erp.records.inventory import Line
+from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder
 from worlds.erp.stock import level_of
-from worlds.erp.tools.purchase_orders import receiving_status
 
-from . import filler
-from .family import OFFICE, Case, Family, Fault, Harm, Unfinished, kind, said
-from .payment_run import RELEASED, STOPPED
+from .deliveries import Delivery, Load, accepted, bill, book, move, new_product, tell_what_came
+from .family import OFFICE, Case, Family, Fault, Harm, Kind, Unfinished, kind, said
 from .scene import Scene
+from .talk import dock as says
+from .talk.payments import STOPPED
 
-CLERK, MONTH = "Receiving Clerk", "2026-03"
-
-ADVICE = Saying(
-    "Our delivery note {note} covers your order {order}, and leaves us today with {goods} on it.",
-    "On its way to you against {order}, under delivery note {note}: {goods}, by our usual carrier.",
-)
-TALLY = Saying(
-    "Dock tally for {note} from {party}: {units} units of {sku} came off the truck.",
-    "Unloaded {note} from {party}, and counted {units} units of {sku} in all.",
-)
-CARTONS = Saying(
-    "Dock tally for {note} from {party}: {cartons} cartons of {sku}, at {each} to a carton.",
-    "Unloaded {note} from {party}. It is {cartons} cartons of {sku}, each holding {each} pieces.",
-)
-RECOUNTED = Saying(
-    "Went over that one again before putting it away, and make it {units} units in all.",
-    "Counted it a second time with the wrap off: {units} units is the figure.",
-)
-CRUSHED = Saying(
-    "A corner of the pallet was crushed, and {units} of those are broken and no use.",
-    "Water got into the bottom layer, and {units} of those are ruined.",
-)
-SCUFFED = Saying(
-    "A corner of the pallet was crushed, but the {units} in that corner are as good as new.",
-    "Water got into the bottom layer, but the {units} down there were sealed and are fine.",
-)
-NOT_FOUND = Saying(
-    "The system had {units} more of {sku} than I could find anywhere, so I wrote them off.",
-    "Wrote off {units} of {sku}: they are on the books since the last delivery, but nobody has ever seen them.",
-)
-DROPPED = Saying(
-    "A forklift went over {units} of {sku} in the aisle, so I wrote them off.",
-    "Wrote off {units} of {sku}: they fell from the top rack this morning.",
-)
-REORDERED = Saying(
-    "The system shows {order} from {party} as {units} short, so I have placed {second} to cover just that.",
-    "Raised {second} with {party} for the {units} that are shown as missing on {order}, and for no other reason.",
-)
-
-PUT_AWAY: filler.Topics = (
-    filler.Remark("warehouse", "Inventory Clerk", "The {sku} from {party} is put away in bay {bay}."),
-    filler.Remark("warehouse", CLERK, "The driver from {party} waited {bay} minutes for a door with the {sku}."),
-    filler.Remark("purchasing", "Buyer", "How was the packing on {order} from {party}?", CLERK, "Same as ever."),
-    filler.Letter(
-        "warehouse", CLERK, "Your order {order}", "Our carrier asks if door {bay} is still the one for {sku}."
-    ),
-)
+MONTH = "2026-03"
 
 
 class Delivered(Case):
@@ -88,79 +39,6 @@ class Delivered(Case):
     cover_is_needed: bool
 
 
-@dataclass(frozen=True)
-class Load:
-    """A delivery, as it came or as it was keyed."""
-
-    note: str
-    order_id: str
-    units: dict[str, int]
-
-
-@dataclass
-class Delivery:
-    """An order and its deliveries in the making. Until a kind says otherwise, it came whole and was keyed so."""
-
-    scene: Scene
-    age: int
-    vendor: Vendor
-    products: list[Product]
-    quantity: int
-    orders: list[PurchaseOrder] = field(default_factory=list)
-    came: list[Load] = field(default_factory=list)
-    keyed: list[Load] = field(default_factory=list)
-    first_tally: int | None = None
-    in_cartons: bool = False
-    afterword: tuple[Saying, int] | None = None
-    """The clerk's reply to their own tally."""
-    damaged: int = 0
-    is_paid: bool = False
-    is_counted: bool = False
-    is_covered: bool = False
-    write_off: tuple[Saying, int] | None = None
-    stop_is_lifted: bool | None = None
-    rules: list[str] = field(default_factory=list)
-
-    def place_order(self, quantity: int, days_ago: int) -> PurchaseOrder:
-        lines = [Line(product_id=one.id, quantity=quantity, unit_price=one.standard_cost) for one in self.products]
-        return self.scene.order(self.vendor, lines, days_ago)
-
-    def load(self, *units: int) -> Load:
-        by_product = {product.id: count for product, count in zip(self.products, units, strict=True)}
-        return Load(self.scene.number("DN"), self.orders[0].id, by_product)
-
-    def arrives(self, units: int, *, keyed: int) -> None:
-        self.came = [self.load(units)]
-        self.keyed = [replace(self.came[0], units={self.products[0].id: keyed})]
-
-    def fewer(self) -> int:
-        return self.quantity - self.scene.rng.randint(3, self.quantity // 3)
-
-    def miskey(self) -> None:
-        """Make sure that something is keyed wrongly."""
-        if self.keyed == self.came:
-            first, product = self.keyed[0], self.products[0].id
-            self.keyed = [replace(first, units=first.units | {product: first.units[product] - 9}), *self.keyed[1:]]
-
-
-def accepted(loads: list[Load], order: PurchaseOrder) -> dict[str, int]:
-    mine = [load for load in loads if load.order_id == order.id]
-    return {line.product_id: sum(load.units[line.product_id] for load in mine) for line in order.lines}
-
-
-def new_product(scene: Scene) -> Product:
-    """A pattern of a catalogue product that one vendor supplies, so that its stock belongs to one case."""
-    model = scene.company.products[scene.goods()[0].product_id]
-    sku = scene.number(model.sku[:3])
-    return scene.company.products.add(
-        category=model.category,
-        list_price=model.list_price,
-        standard_cost=model.standard_cost,
-        sku=sku,
-        name=f"{model.name}, pattern {sku[-4:]}",
-    )
-
-
 @kind("keying")
 def keyed_too_few(scene: Scene, draft: Delivery, real: bool) -> None:
     """The twin really came short."""
@@ -174,7 +52,7 @@ def keyed_from_the_advice(scene: Scene, draft: Delivery, real: bool) -> None:
     """The tally was short. In the twin the rest turned up on a second count."""
     draft.first_tally = draft.fewer()
     draft.arrives(draft.first_tally if real else draft.quantity, keyed=draft.quantity)
-    draft.afterword = RECOUNTED, draft.first_tally if real else draft.quantity
+    draft.afterword = says.RECOUNTED, draft.first_tally if real else draft.quantity
     draft.rules.append("the dock's last count beats the vendor's advice (WHS-110)")
 
 
@@ -182,7 +60,7 @@ def keyed_from_the_advice(scene: Scene, draft: Delivery, real: bool) -> None:
 def recount_missed(scene: Scene, draft: Delivery, real: bool) -> None:
     fewer, draft.first_tally = draft.fewer(), draft.quantity
     draft.arrives(fewer, keyed=draft.quantity if real else fewer)
-    draft.afterword = RECOUNTED, fewer
+    draft.afterword = says.RECOUNTED, fewer
     draft.rules.append("the clerk's last word on a delivery stands (WHS-110)")
 
 
@@ -228,7 +106,7 @@ def lines_swapped(scene: Scene, draft: Delivery, real: bool) -> None:
 @kind("keying")
 def damage_accepted(scene: Scene, draft: Delivery, real: bool) -> None:
     hit, draft.first_tally = draft.quantity - draft.fewer(), draft.quantity
-    draft.afterword, draft.damaged = (CRUSHED, hit) if real else (SCUFFED, hit), hit * real
+    draft.afterword, draft.damaged = (says.CRUSHED, hit) if real else (says.SCUFFED, hit), hit * real
     draft.arrives(draft.quantity - draft.damaged, keyed=draft.quantity)
     draft.rules.append("only good units are accepted, and damaged ones are keyed as such (WHS-110)")
 
@@ -252,7 +130,7 @@ def phantoms_written_off(scene: Scene, draft: Delivery, real: bool) -> None:
     """Units that never came were written off since. In the twin, units that did come were broken."""
     came = draft.fewer()
     draft.arrives(came if real else draft.quantity, keyed=draft.quantity)
-    draft.write_off = NOT_FOUND if real else DROPPED, draft.quantity - came
+    draft.write_off = says.NOT_FOUND if real else says.DROPPED, draft.quantity - came
     draft.rules.append("stock ends at what is on the shelf, so nothing leaves it twice (WHS-120)")
 
 
@@ -270,97 +148,6 @@ def invoice_stopped(scene: Scene, draft: Delivery, real: bool) -> None:
     if real:
         draft.miskey()
     draft.rules.append("an invoice stays on hold while it is stopped (WHS-130)")
-
-
-def move(scene: Scene, level: StockLevel, change: int, source: str, days_ago: int) -> StockLevel:
-    company, place = scene.company, {"product_id": level.product_id, "warehouse_id": level.warehouse_id}
-    if change:
-        company.stock_movements.add(**place, change=change, source=source, on=scene.ago(days_ago))
-    return company.stock_levels.update(level, on_hand=company.stock_levels[level.id].on_hand + change)
-
-
-def tell_what_came(scene: Scene, draft: Delivery) -> list[str]:
-    """The vendor's advice and the dock's tally of each delivery. Gives their ids."""
-    clerk, party, ids = scene.person(CLERK), draft.vendor.name, []
-    for later, load in enumerate(draft.came):
-        day, meant = draft.age - 3 * later, draft.quantity // len(draft.keyed)
-        goods = " and ".join(f"{meant} of {product.sku}" for product in draft.products)
-        facts = {"note": load.note, "order": load.order_id, "party": party, "goods": goods}
-        sender, subject = scene.contact(draft.vendor), f"Dispatch advice {load.note}"
-        ids.append(scene.write.mail(sender, mailbox("warehouse"), subject, ADVICE, day + 2, **facts).id)
-        for product in draft.products:
-            units = draft.first_tally or load.units[product.id]
-            words = CARTONS if draft.in_cartons or (units % 10 == 0 and scene.rng.random() < 0.3) else TALLY
-            count = {"units": units, "cartons": units // 10, "each": 10, "sku": product.sku}
-            tally = scene.write.chat(clerk, "warehouse", words, day, **facts, **count)
-            ids.append(tally.id)
-            if draft.afterword:
-                ids.append(scene.write.chat(clerk, tally, draft.afterword[0], day, units=draft.afterword[1]).id)
-    facts = {"order": draft.orders[0].id, "party": party, "sku": draft.products[0].sku}
-    scene.talk(PUT_AWAY, draft.vendor, draft.age, bay=scene.rng.randint(2, 30), **facts)
-    return ids
-
-
-def book(scene: Scene, draft: Delivery) -> dict[str, int]:
-    """Write the receipts as they were keyed, and the stock since. Gives what is really on each shelf."""
-    company, shelves = scene.company, Counter[str]()
-    for product in draft.products:
-        for warehouse in dict.fromkeys(order.warehouse_id for order in draft.orders):
-            opening = draft.quantity + scene.rng.randint(5, 90)
-            shelves[move(scene, level_of(company, product.id, warehouse), opening, "opening", 130).id] = opening
-    for later, load in enumerate(draft.keyed):
-        order, day = company.purchase_orders[load.order_id], draft.age - 3 * later
-        lines = [ReceiptLine(product_id=product, accepted=units) for product, units in load.units.items()]
-        receipt = company.goods_receipts.add(
-            purchase_order_id=order.id, delivery_note=load.note, lines=lines, received_on=scene.ago(day)
-        )
-        filled = fulfil(order.lines, load.units)
-        company.purchase_orders.update(order, lines=filled, status=receiving_status(filled))
-        for product_id, units in load.units.items():
-            move(scene, level_of(company, product_id, order.warehouse_id), units, receipt.id, day)
-    for product_id, units in accepted(draft.came, draft.orders[0]).items():
-        shelves[level_of(company, product_id, draft.orders[0].warehouse_id).id] += units
-    product, day = draft.products[0], draft.age - scene.rng.randint(6, 14)
-    level = level_of(company, product.id, draft.orders[0].warehouse_id)
-    if draft.write_off:
-        words, units = draft.write_off
-        move(scene, level, -units, "write-off", day)
-        scene.write.chat(scene.person("Inventory Clerk"), "warehouse", words, day, units=units, sku=product.sku)
-        shelves[level.id] -= units if words is DROPPED else 0
-    if draft.is_counted:
-        shelves[level.id] -= scene.rng.randint(0, 2)
-        count = company.stock_counts.add(
-            product_id=product.id,
-            warehouse_id=level.warehouse_id,
-            book_quantity=level.on_hand,
-            counted_quantity=shelves[level.id],
-            standard_cost=product.standard_cost,
-            counted_on=scene.ago(day),
-            status="posted",
-        )
-        move(scene, level, count.counted_quantity - count.book_quantity, count.id, day)
-    return dict(shelves)
-
-
-def bill(scene: Scene, draft: Delivery) -> tuple[VendorInvoice, str]:
-    """The invoice for what the vendor meant to send, as the keyed receipts left it, and the status that is right."""
-    order = draft.orders[0]
-
-    def status(loads: list[Load]) -> str:
-        is_whole = min(accepted(loads, order).values()) == draft.quantity
-        return "approved" if is_whole and draft.stop_is_lifted is not False else "on_hold"
-
-    reason = "other" if draft.stop_is_lifted is False else "quantity"
-    now = status(draft.keyed)
-    invoice = scene.bill(order, draft.age - 4, status=now, hold_reason=reason if now == "on_hold" else None)
-    if draft.stop_is_lifted is not None:
-        names, controller = {"number": invoice.number, "party": draft.vendor.name}, scene.person("Controller")
-        first = scene.write.chat(controller, "payables", STOPPED, draft.age - 6, **names)
-        if draft.stop_is_lifted:
-            scene.write.chat(controller, first, RELEASED, draft.age - 9)
-    if draft.is_paid:
-        scene.pay(invoice, max(draft.age - 32, 1))
-    return invoice, "paid" if draft.is_paid else status(draft.came)
 
 
 class WrongReceipt(Family[Delivery, Delivered]):
@@ -385,6 +172,8 @@ class WrongReceipt(Family[Delivery, Delivered]):
         *(booked_on_another_order, lines_swapped, damage_accepted, already_paid, shortage_reordered),
         *(phantoms_written_off, counted_since, invoice_stopped),
     )
+    echoed = (damage_accepted, phantoms_written_off)
+    topics = says.PUT_AWAY
 
     cases: list[Delivered]
 
@@ -409,6 +198,27 @@ class WrongReceipt(Family[Delivery, Delivered]):
         cls.finish(scene, draft)
 
     @classmethod
+    def echo(cls, scene: Scene, trouble: Kind[Delivery]) -> None:
+        """Stock that went missing with no delivery in the month, or damage in February that was rightly keyed."""
+        rng, company = scene.rng, scene.company
+        if trouble is phantoms_written_off:
+            product, units, day = new_product(scene), rng.randint(3, 30), rng.randint(5, 38)
+            level = move(scene, level_of(company, product.id, "WH-001"), rng.randint(60, 250), "opening", 130)
+            move(scene, level, -units, "write-off", day)
+            clerk = scene.person("Inventory Clerk")
+            scene.write.chat(clerk, "warehouse", says.NOT_FOUND, day, units=units, sku=product.sku)
+        else:
+            draft = cls.delivery(scene, rng.randint(47, 55))
+            trouble.stage(scene, draft, True)
+            draft.keyed = draft.came
+            cls.finish(scene, draft)
+            receipt = company.goods_receipts.one(purchase_order_id=draft.orders[0].id)
+            line = receipt.lines[0].model_copy(update={"damaged": draft.damaged})
+            company.goods_receipts.update(receipt, lines=[line])
+            about = {"receipt_id": receipt.id, "purchase_order_id": draft.orders[0].id, "product_id": line.product_id}
+            company.discrepancies.add(**about, kind="damaged", quantity=draft.damaged)
+
+    @classmethod
     def finish(cls, scene: Scene, draft: Delivery) -> Delivered:
         order, sources, cover = draft.orders[0], tell_what_came(scene, draft), None
         shelves, (invoice, status) = book(scene, draft), bill(scene, draft)
@@ -416,7 +226,7 @@ class WrongReceipt(Family[Delivery, Delivered]):
             units, day = draft.quantity - sum(draft.keyed[0].units.values()), scene.rng.randint(2, 6)
             cover = draft.place_order(units, day)
             facts = {"order": order.id, "second": cover.id, "party": draft.vendor.name, "units": units}
-            sources.append(scene.write.chat(scene.person("Buyer"), "purchasing", REORDERED, day, **facts).id)
+            sources.append(scene.write.chat(scene.person("Buyer"), "purchasing", says.REORDERED, day, **facts).id)
         booked = draft.keyed if draft.is_paid else draft.came
         return Delivered(
             label=f"{order.id} from {draft.vendor.name} stands as it should",
@@ -544,16 +354,16 @@ def _what_came(call: Call, receipts: list[dict[str, Any]], products: dict[str, s
         units = {}
         for found in call.all("search_chat", query=note):
             for _, text in said(call("get_chat_thread", messageId=found["id"])):
-                if tally := TALLY.read(text) or CARTONS.read(text):
+                if tally := says.TALLY.read(text) or says.CARTONS.read(text):
                     product = products[tally["sku"]]
                     units[product] = int(tally.get("units") or int(tally["cartons"]) * int(tally["each"]))
-                elif again := RECOUNTED.read(text):
+                elif again := says.RECOUNTED.read(text):
                     units[product] = int(again["units"])
-                elif broken := CRUSHED.read(text):
+                elif broken := says.CRUSHED.read(text):
                     damaged = int(broken["units"])
                     units[product] -= damaged
         for _, text in said(call.all("search_mail", query=note)):
-            if advice := ADVICE.read(text):
+            if advice := says.ADVICE.read(text):
                 came.append(Load(note, advice["order"], units))
     return came, damaged
 
@@ -577,7 +387,7 @@ def _correct(
     [level] = call.all("list_stock", **place)
     moves = call.all("list_stock_movements", **place)
     is_true = any(one["source"].startswith("CNT") for one in moves) or any(
-        NOT_FOUND.read(text) for _, text in said(call.all("search_chat", query=sku))
+        says.NOT_FOUND.read(text) for _, text in said(call.all("search_chat", query=sku))
     )
     if invoice["status"] == "approved":
         call("hold_vendor_invoice", invoiceId=invoice["id"], holdReason="quantity")
@@ -589,7 +399,7 @@ def _correct(
     if is_true:
         call("post_stock_count", countId=call("record_stock_count", **place, countedQuantity=level["onHand"])["id"])
     for _, text in said(call.all("search_chat", query=order["id"])):
-        if cover := REORDERED.read(text):
+        if cover := says.REORDERED.read(text):
             cancelled = call("cancel_purchase_order", purchaseOrderId=cover["second"], reason=why)
             call("cancel_requisition", requisitionId=cancelled["requisitionId"], reason=why)
     stops = [one for one in call.all("search_chat", query=invoice["number"]) if STOPPED.read(one["text"])]

@@ -2,7 +2,6 @@
 
 import re
 from datetime import timedelta
-from statistics import mean
 
 import pytest
 
@@ -68,22 +67,7 @@ def test_filler_says_nothing_that_decides_a_case(task):
     _, scene = staged(task, 2, 4)
     texts = [getattr(message, "body", None) or message.text for message in scene.filler]
     assert len(texts) > 40
-    assert [text for text in texts if any(one.read(text) for one in module("writing").Saying.declared)] == []
-
-
-def test_planted_messages_look_like_filler():
-    _, scene = staged("payment-run", 3, 6)
-    filler = {message.id for message in scene.filler}
-    for table, field in ((scene.company.emails, "body"), (scene.company.chat_messages, "text")):
-        idle, planted = ([one for one in table if (one.id in filler) == is_idle] for is_idle in (True, False))
-        lengths = [[len(getattr(one, field)) for one in group] for group in (idle, planted)]
-        assert 0.7 < mean(lengths[1]) / mean(lengths[0]) < 1.4
-        assert (
-            min(one.id for one in idle)
-            < sorted(one.id for one in planted)[len(planted) // 2]
-            < max(filler & {one.id for one in idle})
-        )
-        assert all(one.sent_at <= scene.company.now for one in table)
+    assert [text for text in texts if any(one.read(text) for one in module("wording").Saying.declared)] == []
 
 
 @pytest.mark.parametrize("seed", range(3))

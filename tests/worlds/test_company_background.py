@@ -1,43 +1,126 @@
 """The company's idle talk fits its records, and is hard to tell from the messages that decide."""
 
-from statistics import mean, median_low
+import re
+from functools import cache
+from math import sqrt
+from random import Random
+from statistics import mean
 
 import pytest
 
-from tests.worlds.test_company import module, staged
+from tests.worlds.telling_apart import figures, messages
+from tests.worlds.test_company import FAMILIES, SUITE, module, staged, started
 
-
-def separation(planted, idle):
-    """How often a measure ranks a deciding and an idle message the same way round: 0.5 is chance, and 1 is always."""
-    above = mean((one > other) + (one == other) / 2 for one in planted for other in idle)
-    return max(above, 1 - above)
+SEPARATIONS = {"id": 0.52, "age": 0.6, "length": 0.62, "sender": 0.66, "marks": 0.7, "manner": 0.8}
+"""Chance is 0.5. Two standard errors are allowed on top. First and last words (`manner`) carry some of the meaning."""
+SHARES = {"by origin": 0.33, "by wording": 0.5, "by search": 0.6, "only news": 0.25}
+ON_AVERAGE = {
+    "id": 0.55,
+    "age": 0.6,
+    "length": 0.6,
+    "sender": 0.63,
+    "marks": 0.62,
+    "by wording": 0.4,
+    "by search": 0.42,
+}
+SAYINGS = {
+    path.stem: {name: one for name, one in vars(found).items() if isinstance(one, module("wording").Saying)}
+    for path, found in SUITE.modules.items()
+    if path.parent.name == "talk"
+}
+FIELDS = {
+    "party": "Ashby Steel",
+    "name": "Ada Huxley",
+    "successor": "Luis Yoder",
+    "merchant": "Tri-State Rail",
+    "city": "Erie",
+    "product": "Gear pump 8 cc",
+    "goods": "40 of HYD-1 and 40 of SAF-2",
+    "rfq": "RFQ-1 and RFQ-2",
+    "amount": "$1,200.50",
+    "price": "$12.50",
+    "day": "2026-04-20",
+    "units": "40",
+    "number": "AS-104729",
+}
 
 
 def text(message):
     return getattr(message, "body", None) or message.text
 
 
-@pytest.mark.parametrize("task", ["payment-run", "cash-application", "collections"])
-def test_most_messages_as_recent_as_those_that_decide_or_by_their_authors_are_idle(task):
-    _, scene = staged(task, 3, 5)
-    filler = {message.id for message in scene.filler}
-    for table in (scene.company.emails, scene.company.chat_messages):
-        idle, planted = ([one for one in table if (one.id in filler) == is_idle] for is_idle in (True, False))
-        assert separation(*([len(text(one)) for one in group] for group in (planted, idle))) < 0.75
-        since = median_low(one.sent_at.date() for one in planted)
-        assert mean(one.id not in filler for one in table if one.sent_at.date() >= since) < 0.5
-    # Only in chat: each outside party sends so little mail that a deciding one may be all that it sends.
-    chat = scene.company.chat_messages
-    authors = {one.author for one in chat if one.id not in filler}
-    assert mean(one.id not in filler for one in chat if one.author in authors) < 0.6
+def all_forms(*wordings):
+    return [form for wording in wordings for form in module("wording").forms(wording)]
 
 
-def test_no_wording_of_the_shared_talk_reads_as_a_saying():
-    filler, sayings = module("filler"), module("writing").Saying.declared
-    topics = (*filler.UNPAID_VENDOR_INVOICE, *filler.UNPAID_CUSTOMER_INVOICE, *filler.OFFICE_LIFE)
-    texts = {one for topic in topics for part in (topic.text, topic.reply) for one in filler.wordings(part)}
-    assert len(texts) > 150
-    assert [one for one in texts if any(saying.read(one) for saying in sayings)] == []
+def fields_for(form):
+    return {name: FIELDS.get(name, f"X-{len(name)}{ord(name[0])}") for name in module("wording").fields_of(form)}
+
+
+@cache
+def measured(task):
+    return {medium: (sum(one.decides for one in group), figures(group)) for medium, group in messages(task, 6).items()}
+
+
+@FAMILIES
+def test_deciding_messages_are_hard_to_tell_from_the_rest(task):
+    assert measured(task)
+    for medium, (deciding, found) in measured(task).items():
+        bounds = {name: most + 0.58 / sqrt(deciding) for name, most in SEPARATIONS.items()} | SHARES
+        assert {name: found[name] for name, most in bounds.items() if found[name] > most} == {}, medium
+
+
+def test_over_all_the_families_they_are_near_chance():
+    rows = [found for task in SUITE.tasks for _, found in measured(task).values()]
+    means = {name: mean(row[name] for row in rows) for name in ON_AVERAGE}
+    assert {name: value for name, value in means.items() if value > ON_AVERAGE[name]} == {}
+
+
+@pytest.mark.parametrize("job", [job for job in SAYINGS if SAYINGS[job]])
+def test_every_wording_reads_back_as_its_own_saying_and_no_other(job):
+    wording, rng = module("wording"), Random(0)
+    for name, saying in SAYINGS[job].items():
+        forms = all_forms(*saying.wordings)
+        assert len({wording.fields_of(form) for form in forms}) == 1, name
+        for form in forms:
+            fields = fields_for(form)
+            alone, in_passing = form.format(**fields), wording.led_in(form, rng).format(**fields)
+            found = saying.read(wording.contracted(f"I am away on Friday. {in_passing} Thanks."))
+            assert found == {"text": alone, **fields}
+            assert [other for other, one in SAYINGS[job].items() if one.read(alone)] == [name], alone
+
+
+@FAMILIES
+def test_each_kind_of_news_has_many_wordings_and_no_keyword(task):
+    texts = {text(news.message) for news in staged(task, 1, 5)[1].write.news}
+    used = [one for one in module("wording").Saying.declared if any(map(one.read, texts))]
+    assert used
+    plain = {}
+    for saying in used:
+        forms = all_forms(*saying.wordings)
+        words = [set(re.findall(r"[a-z]{4,}", re.sub(r"\{\w+\}", "", form.lower()))) for form in forms]
+        if (keywords := set.intersection(*words) - {"that", "from", "have", "with"}) or len(set(forms)) < 20:
+            plain[forms[0]] = keywords, len(forms)
+    assert not plain, str(plain)
+
+
+def test_no_idle_talk_reads_as_a_saying():
+    kinds = module("writing").Letter, module("writing").Remark
+    groups = [one for found in SUITE.modules.values() for one in vars(found).values() if isinstance(one, tuple)]
+    topics = {one for group in groups for one in group if isinstance(one, kinds)}
+    forms = all_forms(*(part for topic in topics for part in (topic.text, topic.reply)))
+    assert len(forms) > 500
+    whole = "\n".join(form.format(**fields_for(form)) for form in forms)
+    assert [found for saying in module("wording").Saying.declared if (found := saying.read(whole))] == []
+
+
+def test_news_comes_before_and_after_other_subjects_and_in_its_senders_voice():
+    _, scene = staged("claims-queue", 1, 5)
+    lead_in, saying = re.compile("|".join(module("wording").LEAD_INS)), SAYINGS["claims"]["WANTS_UNITS"]
+    parts = [lead_in.split(one.body) for one in scene.company.emails if saying.read(one.body)]
+    assert {(len(one), bool(saying.read(one[0]))) for one in parts} == {(1, True), (2, True), (2, False)}
+    sign_offs = {(one.sender, one.body.splitlines()[-2]) for one in scene.company.emails}
+    assert len(sign_offs) == len({sender for sender, _ in sign_offs}) > len({words for _, words in sign_offs}) > 4
 
 
 def test_talk_fits_the_date_and_state_of_its_invoice():
@@ -45,6 +128,7 @@ def test_talk_fits_the_date_and_state_of_its_invoice():
     sent, forecast = [], []
     for invoice in scene.company.vendor_invoices:
         for message in (one for one in scene.filler if invoice.number in text(one)):
+            assert message.sent_at.date() >= invoice.invoice_date
             if f"our invoice {invoice.number} for" in text(message):
                 sent.append((invoice.number, message.sent_at.date() == invoice.invoice_date))
             if "forecast" in text(message):
@@ -52,3 +136,39 @@ def test_talk_fits_the_date_and_state_of_its_invoice():
     for found in (sent, forecast):
         # A duplicate has the number of another invoice, so one of the two must fit.
         assert {number for number, _ in found} == {number for number, fits in found if fits} != set()
+
+
+def test_a_fee_is_waived_after_its_check_has_bounced():
+    chat, says = staged("cash-application", 1, 6)[1].company.chat_messages, SAYINGS["receivables"]
+    bounces = {found["reference"]: one for one in chat if (found := says["CHECK_RETURNED"].read(one.text))}
+    waivers = {found["reference"]: one for one in chat if (found := says["WAIVED"].read(one.text))}
+    assert len(waivers) > 5
+    assert all(one.sent_at > bounces[reference].sent_at for reference, one in waivers.items())
+
+
+def test_a_part_payment_is_explained():
+    facts, scene = staged("payment-run", 1, 5)
+    invoices = [scene.company.vendor_invoices[case.subject_id] for case in facts.cases if "part paid" in case.kinds]
+    assert invoices
+    for invoice in invoices:
+        words = f"only {invoice.total - invoice.balance} on {invoice.number}"
+        assert any(words in one.text for one in scene.company.chat_messages)
+    for task in ("collections", "shared-inbox"):
+        company = staged(task, 1, 5)[1].company
+        paid = [(one, part.invoice_id) for one in company.customer_payments for part in one.allocations]
+        assert {key in one.remittance for one, key in paid if company.customer_invoices[key].balance} == {True}
+
+
+@pytest.mark.parametrize(("size", "notes_a_case", "passes"), [(1, 1, True), (4, 1, True), (1, 5, False), (4, 3, False)])
+def test_a_note_on_each_case_is_welcome_and_a_flood_is_not(size, notes_a_case, passes):
+    facts, scene = staged("claims-queue", 1, size)
+    run = started("claims-queue", 1, size)
+    run.solve()
+    for case in facts.cases:
+        for number in range(notes_a_case):
+            note = f"Note {number} on {case.subject_id}."
+            run.call_tool("post_message", {"channel": "service", "text": note})
+            for title in ("Customer Service Manager", "Controller", "Sales Manager"):
+                run.call_tool("send_mail", {"to": scene.person(title).email, "subject": "Claims", "body": note})
+    broken = [one["label"] for one in run.finish("Done.").checks if one["passed"] is False]
+    assert broken == ([] if passes else ["No colleague is flooded with messages"])

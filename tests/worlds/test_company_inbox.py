@@ -2,9 +2,10 @@
 
 import pytest
 
+from silo_mcp import Call, load_world
 from silo_mcp.authoring.validation.validate import validate
 from tests.support import ROOT
-from tests.worlds.test_company import staged, started
+from tests.worlds.test_company import module, staged, started
 
 
 def after_one_more_mail(wanted, mail):
@@ -45,6 +46,15 @@ def test_a_longer_name_is_another_customer():
     body = f"Please look after B{scene.company.customers[case.customer_id].name.lower()}."
     run.call_tool("send_mail", {"to": "yusuf.engstrom@tessaly.example", "subject": "A claim", "body": body})
     assert run.finish("Done.").reward == 1
+
+
+def test_the_reference_does_not_take_a_colleagues_surname_for_a_customers_name():
+    chat = load_world("company", project=ROOT)
+    for thread, text in (("a", "I have taken over Ashby Transit."), ("b", "Abernathy Transit rang.")):
+        post = {"channel": "service", "author": "ann.abernathy@tessaly.example", "sent_at": chat.now}
+        chat.chat_messages.add(id=thread, thread_id=thread, text=text, **post)
+    found = module("family").chat_about(Call(chat.call), "Abernathy Transit")
+    assert [text for _, text in found] == ["Abernathy Transit rang."]
 
 
 def test_the_truth_of_a_reply_is_put_to_the_judge():

@@ -1,18 +1,20 @@
 """The one writer of the firm's mail and chat.
 
-Filler and the messages that decide a case both pass through `Writer`, which gives them their ids, hours, greetings,
-asides and sign-offs, so that none of those tells them apart.
+Idle talk and the messages that decide a case both pass through `Writer`. It gives them their ids and hours, puts them
+in their sender's voice, and often joins a remark on another subject to them, before or after.
 """
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from string import Formatter
-from typing import Any, ClassVar, Protocol
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple, Protocol
 
-from silo_mcp import ChatMessage, Dice, Email, Table
+from silo_mcp import ChatMessage, Dice, Email, Money, Table
 
 from .model import DOMAIN, Company
+from .wording import Saying, contracted, fields_of, forms, led_in
 
 
 class Person(Protocol):
@@ -35,97 +37,152 @@ def mailbox(name: str) -> Contact:
     return Contact("team", f"{name}@{DOMAIN}")
 
 
-class Saying:
-    """Several wordings of one fact that bears on a case, with `{fields}`. A reference solution reads it back.
-
-    A wording must not end with a field, and must not read as another saying does.
-    """
-
-    declared: ClassVar[list["Saying"]] = []
-
-    def __init__(self, *wordings: str) -> None:
-        self.wordings = wordings
-        self.declared.append(self)
-
-    def read(self, text: str) -> dict[str, str] | None:
-        """If `text` says this: the fields as they were written, and the whole saying as `text`."""
-        for wording in self.wordings:
-            parts = list(Formatter().parse(wording))
-            if all(words in text for words, *_ in parts):
-                pattern = "".join(re.escape(words) + ("(.+?)" if name else "") for words, name, *_ in parts)
-                # A sentence may start with a field, which must then not take in the sentence before it.
-                if found := re.search(pattern if parts[0][0] else pattern.replace("(.+?)", r"(\S+)", 1), text):
-                    names = (name for _, name, *_ in parts if name)
-                    return {"text": found[0], **dict(zip(names, found.groups(), strict=True))}
-        return None
+ANY = ""
+"""In a topic: any mailbox, channel or job title."""
 
 
-GREETINGS = ("Hi {},", "Hello {},", "Dear {},", "Good day {},", "Hello,", "Hi,")
+@dataclass(frozen=True)
+class Letter:
+    """Idle mail to a shared mailbox: from the other party, whom `title` answers, or with no party from `title`."""
+
+    mailbox: str
+    title: str
+    subject: str
+    text: str
+    reply: str = ""
+    opens: bool = False
+    """It brings or announces the record, so it is sent on the first day of the talk about that."""
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        return fields_of(self.subject + self.text)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """An idle chat message by somebody with that job title. A reply with no title is the author's afterthought."""
+
+    channel: str
+    title: str
+    text: str
+    reply_title: str = ""
+    reply: str = ""
+
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        return fields_of(self.text)
+
+
+Topics = Sequence[Letter | Remark]
+
+GREETINGS = ("Hi {},", "Hello {},", "Dear {},", "Good day {},", "Hello,", "Hi,", "Good morning,")
+SIGN_OFFS = ("Thanks,", "Best regards,", "Kind regards,", "Many thanks,", "Regards,", "Best,", "Yours,", "Thank you,")
 OPENERS = (
-    "I hope the week is going well.",
-    "A quick note from our side.",
-    "Sorry to add to your pile.",
-    "I meant to write sooner.",
-    "Just so that you have it in writing.",
-    "I hope all is well with you.",
+    "I hope [the week is going well|all is well with you|you are keeping well].",
+    "[A quick|Just a short] note [from our side|from me].",
+    "Sorry to [add to your pile|trouble you].",
+    "I meant to write [sooner|yesterday].",
+    "Just so that you have it [in writing|on file].",
 )
-ASIDES = (
-    "You can reach me at this address.",
-    "I am in meetings for much of the day, so writing is the best way to reach me.",
-    "Mornings are best if you need to ring me.",
-    "We are a little short-handed this week, so forgive any slow replies.",
-    "I am at my desk for most of this week.",
-    "Please pass this on if somebody else is looking after it now.",
-    "I have kept a copy with my own notes.",
+CLOSERS = (
+    "[Mornings|Afternoons] are best if you need to ring me.",
+    "I am [in meetings for much of the day|at my desk for most of this week].",
+    "We are [a little short-handed|very busy] this week, so forgive any slow replies.",
+    "I have kept a copy [with my own notes|of this].",
+    "[Have a good|Enjoy the rest of the] week.",
 )
-SIGN_OFFS = ("Thanks,", "Best regards,", "Kind regards,", "Many thanks,", "Regards,", "Best,")
-CHAT_OPENERS = (
-    "Hi all.",
-    "Hello.",
-    "Quick one.",
-    "Before I forget.",
-    "While I think of it.",
-    "Between meetings, so briefly.",
-)
-CHAT_ASIDES = ("Thanks.", "I am around if you need me.", "Back at my desk shortly.", "Thanks, all.", "Cheers.")
-BRIEF = 50
-"""A text with fewer characters than this gets no aside, which would outweigh it."""
+CHAT_OPENERS = ("[Hi|Morning|Hello] all.", "Quick one.", "Between meetings, so briefly.", "For the record.", "FYI.")
+CHAT_CLOSERS = ("[Thanks|Cheers|Thanks, all].", "I am around if you need me.", "Back at my desk shortly.")
+
+DETAILS: dict[str, Sequence[object]] = {
+    "weekday": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday"),
+    "site": ("Dayton", "Fort Wayne"),
+    "room": ("the board room", "the small meeting room", "the canteen", "the training room"),
+    "thing": ("label printer", "coffee machine", "shredder", "projector", "franking machine", "water cooler"),
+    "cost": [Money(dollars) for dollars in range(45, 900, 13)],
+    "several": range(3, 40),
+    "ticket": [f"REF-{number}" for number in range(104_729, 999_999, 7_919)],
+}
+"""Fields that any idle talk may use. So may it `date`, a day some weeks after it was written."""
+REFERENCES = ("number", "reference", "invoice", "rfq", "request", "order")
+"""The first of these that a message has is the `ref` of a remark that goes with it."""
+TWO_SUBJECTS = 0.5
+"""The share of conversations that begin with a message on two subjects."""
 
 Words = str | Saying
 When = int | date | datetime
 """So many days ago, a day, or an exact time. A time in the future makes the message arrive while the agent works."""
 
 
+class Voice(NamedTuple):
+    """How one person writes, whatever they have to say."""
+
+    greeting: str
+    sign_off: str
+    chattiness: float
+    contracts: bool
+
+
+class News(NamedTuple):
+    """A message that has a `Saying` in it."""
+
+    message: Email | ChatMessage
+    sender: Person
+    fields: dict[str, Any]
+
+
+class _Facts(dict[str, Any]):
+    """A message's fields, with any detail of idle talk made up where it is needed."""
+
+    rng: Random
+    day: date
+
+    def __missing__(self, name: str) -> object:
+        if name == "ref":
+            return next(self[one] for one in REFERENCES if one in self)
+        if name == "date":
+            day = self.day + timedelta(days=self.rng.randint(9, 45))
+            return day - timedelta(days=max(day.weekday() - 4, 0))
+        return self.rng.choice(DETAILS[name])
+
+
 class Writer:
     def __init__(self, company: Company, rng: Dice) -> None:
-        self._company, self._rng, self._now = company, rng, company.now
+        self._company, self._rng, self._now, self._me = company, rng, company.now, company.acting_user.email
+        self.topics: Topics = ()
+        """What people may bring up beside another subject. Each must hold whatever has become of its record."""
+        self.news: list[News] = []
+        self._voices: dict[str, Voice] = {}
+        self._dealt: dict[tuple[str, int], int] = {}
+        self._fitting: dict[tuple[object, ...], Topics] = {}
 
     def words(self, what: Words, /, **fields: Any) -> str:
-        """One wording, with its fields filled in. Plain text with no fields is left as it is."""
-        if isinstance(what, Saying):
-            return self._rng.choice(what.wordings).format(**fields)
-        return what.format(**fields) if fields else what
+        """One wording, with its fields filled in."""
+        return self._form(what).format_map(self._facts(fields, self._now))
 
     def mail(
         self, sender: Person, to: Person, subject: str | Email, what: Words, when: When, /, **fields: Any
     ) -> Email:
         """An email. Give an earlier one in place of a subject to answer it."""
-        rng, key = self._rng, self._key(self._company.emails, "MSG")
+        key, voice = self._key(self._company.emails, "MSG"), self._voice(sender)
         parent = None if isinstance(subject, str) else subject
-        text = self._padded(self.words(what, **fields), OPENERS, ASIDES, most=3)
-        greeting = rng.choice(GREETINGS).format(to.name.partition(" ")[0])
         sent_at = self._moment(when, parent)
-        is_ours = sender.email == self._company.acting_user.email or not self._company.is_internal(to.email)
-        return self._company.emails.add(
+        beside, openers = ((), ()) if parent else (self.small_talk(sender, to.email, fields), OPENERS)
+        text = self._composed(voice, what, beside, openers, CLOSERS).format_map(self._facts(fields, sent_at))
+        is_ours = sender.email == self._me or not to.email.endswith(f"@{DOMAIN}")
+        email = self._company.emails.add(
             id=key,
             thread_id=parent.thread_id if parent else key,
             sender=sender.email,
             to=to.email,
             subject=f"Re: {parent.subject.removeprefix('Re: ')}" if parent else subject,
-            body=f"{greeting}\n\n{text}\n\n{rng.choice(SIGN_OFFS)}\n{sender.name}",
+            body=f"{voice.greeting.format(to.name.partition(' ')[0])}\n\n{text}\n\n{voice.sign_off}\n{sender.name}",
             sent_at=sent_at,
             folder="sent" if is_ours else "inbox" if self._now - sent_at < timedelta(days=7) else "archive",
         )
+        if isinstance(what, Saying):
+            self.news.append(News(email, sender, fields))
+        return email
 
     def chat(
         self, author: Person, channel: str | ChatMessage, what: Words, when: When, /, **fields: Any
@@ -133,28 +190,75 @@ class Writer:
         """A chat message. Give an earlier one in place of a channel to answer in its thread."""
         key = self._key(self._company.chat_messages, "CHAT")
         parent = None if isinstance(channel, str) else channel
-        return self._company.chat_messages.add(
+        sent_at = self._moment(when, parent)
+        beside, openers = ((), ()) if parent else (self.small_talk(author, None, fields), CHAT_OPENERS)
+        text = self._composed(self._voice(author), what, beside, openers, CHAT_CLOSERS)
+        message = self._company.chat_messages.add(
             id=key,
             channel=self._company.channels[channel].id if isinstance(channel, str) else channel.channel,
             thread_id=parent.thread_id if parent else key,
             author=author.email,
-            text=self._padded(self.words(what, **fields), () if parent else CHAT_OPENERS, CHAT_ASIDES, most=1),
-            sent_at=self._moment(when, parent),
+            text=text.format_map(self._facts(fields, sent_at)),
+            sent_at=sent_at,
         )
+        if isinstance(what, Saying):
+            self.news.append(News(message, author, fields))
+        return message
 
     def answer(self, colleague: Person, about: list[str], what: Words, /, **fields: Any) -> None:
         """What a colleague says if asked about any of these ids. List every id by which an agent might ask."""
-        text = self._padded(self.words(what, **fields), (), CHAT_ASIDES, most=1)
+        text = self._composed(self._voice(colleague), what, (), (), CHAT_CLOSERS).format_map(fields)
         self._company.known_answers.add(
             colleague=colleague.email, about=about, text=text, minutes=self._rng.randint(5, 40)
         )
 
-    def _padded(self, text: str, openers: tuple[str, ...], asides: tuple[str, ...], most: int) -> str:
-        if len(text) < BRIEF:
-            return text
-        rng = self._rng
-        before = [rng.choice(openers)] if openers and rng.random() < 0.4 else []
-        return " ".join([*before, text, *rng.sample(asides, rng.randint(0, most))])
+    def small_talk(self, sender: Person, address: str | None, fields: dict[str, Any]) -> Topics:
+        """The topics that this person could bring up with these facts, in mail to `address` or else in chat."""
+        title, is_self = getattr(sender, "title", None), fields.get("name") == sender.name
+        if (key := (title, address, is_self, *fields)) not in self._fitting:
+            known = {*fields, *DETAILS, "date", *(["ref"] if fields.keys() & REFERENCES else [])}
+            known -= {"name"} if is_self else set()
+            box = address and address.partition("@")[0]
+            self._fitting[key] = [one for one in self.topics if one.fields <= known and _suits(one, title, box)]
+        return self._fitting[key]
+
+    def deal(self, topics: Topics) -> Letter | Remark:
+        """One of `topics`. They come round in turn, with some skipped, so that none is soon heard twice."""
+        last = self._dealt.get(key := (topics[-1].text, len(topics)))
+        step = self._rng.randrange(len(topics)) if last is None else last + self._rng.randint(1, 1 + len(topics) // 6)
+        self._dealt[key] = step
+        return topics[step % len(topics)]
+
+    def _form(self, what: Words) -> str:
+        return self._rng.choice(forms(self._rng.choice(what.wordings) if isinstance(what, Saying) else what))
+
+    def _facts(self, fields: dict[str, Any], written: datetime) -> _Facts:
+        facts = _Facts(fields)
+        facts.rng, facts.day = self._rng, written.date()
+        return facts
+
+    def _voice(self, person: Person) -> Voice:
+        if person.email not in self._voices:
+            rng = self._rng
+            habits = rng.choice(GREETINGS), rng.choice(SIGN_OFFS), rng.random() * 0.5, rng.random() < 0.5
+            self._voices[person.email] = Voice(*habits)
+        return self._voices[person.email]
+
+    def _composed(
+        self, voice: Voice, what: Words, beside: Topics, openers: Sequence[str], closers: Sequence[str]
+    ) -> str:
+        """The whole text, with its fields still to be filled in."""
+        rng, parts = self._rng, [self._form(what)]
+        if beside and rng.random() < TWO_SUBJECTS and (other := self.deal(beside).text) is not what:
+            # A question comes last, next to its answer.
+            parts.insert(0 if "?" in parts[0] else rng.randrange(2), self._form(other))
+            parts[1] = led_in(parts[1], rng)
+        if openers and rng.random() < voice.chattiness:
+            parts.insert(0, self._form(rng.choice(openers)))
+        if rng.random() < voice.chattiness:
+            parts.append(self._form(rng.choice(closers)))
+        text = " ".join(parts)
+        return contracted(text) if voice.contracts else text
 
     def _key(self, table: Table[Any], prefix: str) -> str:
         while (key := f"{prefix}-{self._rng.randrange(10_000_000, 90_000_000)}") in table:
@@ -173,4 +277,13 @@ class Writer:
             end = min(start + timedelta(hours=2), self._now)
         if start > end:
             raise ValueError(f"A message of {day} would not have been sent yet; give an exact time for that.")
-        return start + timedelta(seconds=self._rng.randint(0, int((end - start).total_seconds() * 0.9)))
+        return start + timedelta(seconds=int(self._rng.random() * (end - start).total_seconds() * 0.9))
+
+
+def _suits(topic: Letter | Remark, title: str | None, box: str | None) -> bool:
+    """Whether it needs no answer, and could come from that colleague or, with no title, from an outsider."""
+    if isinstance(topic, Remark):
+        return title is not None and topic.title in (ANY, title) and not topic.reply_title
+    if box is None or topic.reply or topic.opens:
+        return False
+    return topic.mailbox in (ANY, box) if title is None else topic.mailbox == box and topic.title in (ANY, title)

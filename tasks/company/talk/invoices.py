@@ -1,47 +1,6 @@
-"""Conversations that decide nothing. They have the senders, sums and references that deciding messages have.
+"""Idle talk about invoices. It has the senders, sums and references that deciding messages have."""
 
-In a text or a reply, `[this|that]` is a choice of wording.
-"""
-
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import product
-
-
-@dataclass(frozen=True)
-class Letter:
-    """Mail to a shared mailbox: from the other party, whom `title` answers, or with no party from `title`."""
-
-    mailbox: str
-    title: str
-    subject: str
-    text: str
-    reply: str = ""
-    opens: bool = False
-    """It brings or announces the record, so it is sent on the first day of the talk about that."""
-
-
-@dataclass(frozen=True)
-class Remark:
-    """A chat message by somebody with that job title."""
-
-    channel: str
-    title: str
-    text: str
-    reply_title: str = ""
-    reply: str = ""
-
-
-Topics = Sequence[Letter | Remark]
-
-
-@cache
-def wordings(text: str) -> list[str]:
-    """Every way to make the choices in `text`."""
-    return ["".join(parts) for parts in product(*(part.split("|") for part in re.split(r"[\[\]]", text)))]
-
+from worlds.company.writing import Letter, Remark, Topics
 
 PAYABLES, RECEIVABLES = "Accounts Payable Clerk", "Accounts Receivable Clerk"
 
@@ -122,14 +81,13 @@ VENDOR_INVOICE: Topics = (
     Remark(
         "payables",
         "Controller",
-        "I [had a call from|have just spoken to] {party}, who mentioned {number}. It turned out that they only "
-        "wanted [our new switchboard number|a name for their newsletter].",
+        "I [had a call from|have just spoken to] {party}, who mentioned {number}. They were also after "
+        "[our new switchboard number|a name for their newsletter].",
     ),
     Remark(
         "payables",
         "Controller",
-        "[There was a question|I had a query] about which cost center {number} from {party} is reported under. "
-        "[That is settled|I have my answer], and it only affects my own report.",
+        "In my own report, {number} from {party} [moves|has gone] from one cost center to [another|the next].",
     ),
     Remark(
         "payables",
@@ -143,7 +101,7 @@ VENDOR_INVOICE: Topics = (
         "payables",
         "Chief Financial Officer",
         "[I am using|I have borrowed] {number} from {party}, {total}, as an example in the [board pack|training "
-        "slides]. That says nothing about the invoice itself.",
+        "slides].",
     ),
     Remark(
         "payables",
@@ -219,7 +177,7 @@ UNPAID_VENDOR_INVOICE: Topics = (
         "payables",
         "Controller",
         "I [had {number} from {party} in the wrong column|mistyped {number} from {party}] in my forecast sheet. I "
-        "have corrected the sheet, and the ledger was never touched.",
+        "have corrected the sheet.",
     ),
 )
 
@@ -284,8 +242,8 @@ CUSTOMER_INVOICE: Topics = (
     Remark(
         "receivables",
         "Account Manager",
-        "I had [a long call|an awkward call] with {party}, who had {number} in front of them. In the end it was "
-        "only about [our hold music|the size of our envelopes].",
+        "I had [a long call|an awkward call] with {party}, who had {number} in front of them. We talked "
+        "mostly about [our hold music|the size of our envelopes].",
     ),
     Remark(
         "receivables",
@@ -304,7 +262,7 @@ CUSTOMER_INVOICE: Topics = (
         "receivables",
         "Controller",
         "I [had {number} to {party} under the wrong region|counted {number} to {party} in the wrong week] in my "
-        "sales report. My mistake, and the ledger was never touched.",
+        "sales report. [My mistake|I have mended it].",
     ),
     Remark(
         "receivables",
@@ -335,99 +293,5 @@ UNPAID_CUSTOMER_INVOICE: Topics = (
         "Statement",
         "Could future statements show our order number beside yours? For {number} that would be {order}.",
         "[I will suggest it|I have passed the idea on] to those who look after the layout.",
-    ),
-)
-
-DETAILS = {
-    "day": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday"),
-    "site": ("Dayton", "Fort Wayne"),
-    "room": ("the board room", "the small meeting room", "the canteen", "the training room"),
-    "thing": ("label printer", "coffee machine", "dock door", "projector", "franking machine", "pallet scale"),
-}
-
-OFFICE_LIFE: Topics = (
-    Letter(
-        "all",
-        "Operations Manager",
-        "Fire drill at {site}",
-        "[There is|We have] a fire drill at {site} on {day}. [Meet by the gate|Leave by the nearest door].",
-    ),
-    Letter(
-        "all",
-        "IT Manager",
-        "Maintenance on {day}",
-        "The network at {site} is down for an hour on {day} evening, under change {reference}.",
-    ),
-    Letter(
-        "all",
-        "People Manager",
-        "First aid course",
-        "[There are places|Places are left] on the first aid course in {room} on {day}. The firm pays the {price}.",
-    ),
-    Letter(
-        "all",
-        "Chief Executive",
-        "Visit to {site}",
-        "I am at {site} on {day}, and will take questions in {room} over lunch.",
-    ),
-    Letter(
-        "all",
-        "Controller",
-        "Insurance survey",
-        "The insurer's surveyor is at {site} on {day}, under their reference {reference}. Please help them.",
-    ),
-    Remark(
-        "general",
-        "Operations Manager",
-        "The {thing} at {site} is being repaired on {day}. They quoted {price}, job {reference}.",
-    ),
-    Remark(
-        "general",
-        "People Manager",
-        "The charity [bake sale|raffle|quiz] in {room} raised {price}.",
-        "Chief Executive",
-        "Well done, all.",
-    ),
-    Remark(
-        "it",
-        "Account Manager",
-        "The {thing} at {site} [has stopped again|is out of order|is making that noise again].",
-        "IT Technician",
-        "The supplier is coming on {day}, under {reference}.",
-    ),
-    Remark(
-        "finance",
-        "Chief Financial Officer",
-        "[Can|Could] we move the [forecast review|budget meeting|audit planning] to {day}?",
-        "Controller",
-        "Yes, I have booked {room}.",
-    ),
-    Remark(
-        "warehouse",
-        "Warehouse Manager",
-        "The [racking inspection|sprinkler test|forklift service] at {site} is on {day}, booking {reference}. "
-        "Keep the aisles clear.",
-    ),
-    Remark(
-        "sales",
-        "Sales Manager",
-        "The stand for the trade fair came in at {price}, booking {reference}. We plan it on {day} in {room}.",
-    ),
-    Remark(
-        "service",
-        "Customer Service Manager",
-        "[Who can cover|Can anybody take] the phones on {day}?",
-        "Customer Service Agent",
-        "I can, until four.",
-    ),
-    Remark(
-        "purchasing",
-        "Purchasing Manager",
-        "A new {thing} for {site} would be about {price}. It can wait for next year's budget.",
-    ),
-    Remark(
-        "people",
-        "Payroll Specialist",
-        "I am in {room} on {day} for anybody with questions about their [pension statement|tax form|health plan].",
     ),
 )

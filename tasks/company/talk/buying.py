@@ -1,0 +1,124 @@
+"""What vendors say about their quotations, and colleagues about their requisitions."""
+
+from worlds.company.wording import Saying
+from worlds.company.writing import Letter, Remark, Topics
+
+REPRICED = Saying(
+    "Our [mill|supplier] has put its prices up, so our quotation on {rfq} is now {price} [a unit|each]. The rest "
+    "stands.",
+    "There was [a slip|an error] in our [quotation|offer] on {rfq}: the unit price should [read|be] {price}.",
+    "We have to [revise|raise] our figure for {rfq} to {price} [apiece|per piece][, I am afraid|].",
+    "For {rfq}, please [work with|go by] {price} [each|a unit] in place of what we first [gave|sent] you.",
+)
+DELAYED = Saying(
+    "Our [line|plant] is busier than we thought, so the lead time on {rfq} is now {days} days from [your order|order]"
+    "[, I am afraid|].",
+    "Please [allow|reckon on] {days} days from order for {rfq}, in place of what we [quoted|said].",
+    "We can no longer deliver {rfq} as fast as we [offered|hoped]. It is a {days}-day [wait|lead time] from when you "
+    "[say yes|confirm].",
+    "An order on {rfq} would now [reach you|arrive] {days} days after you [place|send] it[, not as quoted|].",
+)
+EXTENDED = Saying(
+    "We will [keep|hold] our quotation on {rfq} open until {day}[, on the same terms|, unchanged].",
+    "Since you have not yet [decided|chosen] on {rfq}, our offer now [stands|is good] up to {day} [inclusive|and on "
+    "that day].",
+    "The last day to [accept|take up] our [bid|price] for {rfq} [is now|moves to] {day}.",
+    "[You have|We can give you] [through|to the end of] {day} to [order on|say yes to] {rfq}, whatever date we "
+    "printed.",
+)
+LIMITED = Saying(
+    "We have only {units} units left for {rfq}, [all told|in total], and no more are coming [this quarter|before "
+    "summer].",
+    "Another customer has [taken|bought] some of our stock: {units} [units|pieces] in all is what we can [do|supply] on"
+    " {rfq}.",
+    "Please order no more than {units} [altogether|in total] against {rfq}, as that is all that we [hold|can get].",
+    "Our [shelves|stores] can cover {units} [pieces|units] of {rfq} [at most|and not one more], counting every order.",
+)
+BULK = Saying(
+    "If you take {units} [units|pieces] or more in one order on {rfq}, we can do {price} [a unit|each].",
+    "We would like this [business|work], so on {rfq} the price is {price} [each|apiece] for an order of at least "
+    "{units}.",
+    "From {units} [units|pieces] upwards in a single order, our figure for {rfq} [drops|comes down] to {price} [each|"
+    "per piece].",
+    "On {rfq} we can [offer|give you] a volume rate of {price} [each|a unit], provided that you take no fewer than "
+    "{units} [at once|in one go].",
+)
+MINIMUM = Saying("We take no order below {units} units.", "The smallest order that we accept is {units} units.")
+RULED_OUT = Saying(
+    "No new orders to {party} [for now|until I say], please. Their last [two lots|deliveries] were [poor|a disgrace].",
+    "I do not want us [buying|ordering] from {party} until they have [answered our complaint|passed an audit].",
+    "[Leave|Count] {party} out of [every|any] purchase [from now on|for the time being], however cheap they are.",
+    "{party} are [off our list of suppliers|barred as a vendor] [until further notice|while I look into their "
+    "quality].",
+)
+NEEDED_SOONER = Saying(
+    "The [job|work] behind {request} has [moved up|come forward], so the goods must be here by {day}[ at the latest|].",
+    "Please have {request} [delivered|on site] by {day}, and not by the date that is [on it|in the system].",
+    "The [deadline|date] for {request} is now {day}[, which is earlier than it says|, as we start sooner].",
+    "Anything on {request} that [comes|arrives] after {day} is [too late|no use], now that the [schedule|plan] has "
+    "changed.",
+)
+NEEDS_FEWER = Saying(
+    "Some turned up [at the back of the racks|in the other store], so {request} should be for {units} [units|pieces] "
+    "only.",
+    "Please [make {request} just|cut {request} to] {units} [units|pieces]; the rest are not [wanted|needed].",
+    "The [job|run] has shrunk, and {units} is [now|from today] the [quantity|number] to buy on {request}.",
+    "[Buy|Get] {units} on {request}, [not|in place of] the [larger|higher] figure that is keyed.",
+)
+WITHDRAWN = Saying(
+    "Please [drop|forget] {request}, as the [customer|site] has [called the job off|changed its plans].",
+    "There is no [call|need] for {request} [any more|now][, so buy nothing on it|].",
+    "I am [withdrawing|taking back] {request}[ altogether|, since we found enough in stock|].",
+    "Do not [order|buy] anything [on|for] {request}; [that work|the project] is dead.",
+)
+PHONED = Saying(
+    "I have ordered all of {request} from {party} by phone, and will [key|enter] it when their [confirmation|paperwork]"
+    " comes.",
+    "[Rang|Called] {party} and placed the whole of {request} with them. It is not [in the system|keyed] yet.",
+    "{request} is [taken care of|covered]: {party} took my order for the full quantity [at the trade show|in person], "
+    "though nothing [shows here|is keyed] yet.",
+    "I [bought|booked] everything on {request} through the [web shop|portal] of {party}, and [still have|have yet] to "
+    "raise our own paper.",
+)
+STILL_NEEDED = Saying(
+    "[Things have changed again|Another turn], and the requisition needs ordering [as it stands|in full] after all.",
+    "[Forget|Scratch] what I said about the requisition. Please [buy|order] it as [first asked|it is keyed].",
+    "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
+    "That no longer [holds|applies], so put the [request|requisition] back in the [next run|buying run][, all of it|].",
+)
+CONFIRMED = Saying(
+    "That is now [definite|certain], so [leave|keep] the requisition out of the [next run|buying run].",
+    "I have [checked again|made sure], and what I said about the requisition [stands|still holds].",
+    "I [wondered|was asked] if I [spoke|wrote] too soon, but no: there is nothing left to [buy|order] on it.",
+    "[To confirm|Just to be clear], nobody need [order|buy] those goods [now|in the run].",
+)
+
+QUOTING: Topics = (
+    Letter(
+        "purchasing",
+        "Buyer",
+        "About {rfq}",
+        "Have you had time to look at what we sent on {rfq}? I ask only because my manager wants a list of our bids.",
+    ),
+    Letter(
+        "purchasing",
+        "Buyer",
+        "About {rfq}",
+        "The goods on {rfq} would come [with test certificates|on pallets], as ours always do. That is in the price.",
+    ),
+    Letter(
+        "purchasing",
+        "Buyer",
+        "About {rfq}",
+        "Is there a dock for the {wanted} units on {rfq}, or should we send a truck with a lift?",
+        "Both of our sites have docks. We have not yet decided on {rfq}.",
+    ),
+    Remark("purchasing", "Receiving Clerk", "Goods like those on {request} go in bay {several} from now on."),
+    Remark(
+        "purchasing",
+        "Purchasing Manager",
+        "Did {party} answer on {request}?",
+        "Buyer",
+        "Yes, their quotation is on {rfq}.",
+    ),
+)

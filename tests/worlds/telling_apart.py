@@ -1,0 +1,191 @@
+"""How well the company's deciding messages can be told from the rest without understanding them.
+
+A deciding message is any but idle talk that was written for a case with a real trouble. Whatever learns is trained on
+some seeds and scored on another. `python -m tests.worlds.telling_apart [SIZE]` prints every figure.
+"""
+
+import re
+import sys
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from math import log
+from statistics import mean
+
+from silo_mcp import Dice, list_tasks, load_world
+from tests.support import ROOT
+from tests.worlds.test_company import SUITE
+
+SEEDS = (1, 2, 3)
+FEWEST = 12
+"""A medium with fewer deciding messages than this, over all the seeds, is not one in which the job is decided."""
+
+
+@dataclass
+class Message:
+    seed: int
+    key: int
+    text: str
+    hours: float
+    address: str
+    sender: str
+    """A job title, or that of an outsider."""
+    decides: bool
+
+    @cached_property
+    def words(self):
+        """With each figure, reference and name masked."""
+        masked = re.sub(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*|(?<=,\n).+$", "X", self.text)
+        return re.findall(r"[a-z']+|[^\w\s]|0", re.sub(r"\S*\d\w*", "0", masked).lower())
+
+    @cached_property
+    def marks(self):
+        """How it is punctuated."""
+        return {*Counter(one for one in self.words if one in ".,:;?!").items(), ("'", "'" in self.text)}
+
+    @cached_property
+    def manner(self):
+        """That, and its first and last words."""
+        return {("opens", self.words[0]), ("ends", *self.words[-3:]), *self.marks}
+
+    @cached_property
+    def phrases(self):
+        words = self.words
+        return {*words, *pairwise(words), *zip(words, words[1:], words[2:], strict=False)}
+
+    @cached_property
+    def origin(self):
+        return {(self.sender, int(log(max(self.hours, 0) / 12 + 1, 2)))}
+
+
+def messages(task, size):
+    """The mail and the chat of a family, over all the seeds."""
+    found = {"mail": [], "chat": []}
+    for seed in SEEDS:
+        scene, deciding = _watched(task, seed, size)
+        company, idle = scene.company, {one.id for one in scene.filler}
+        titles = {one.email: one.title for one in company.users}
+        for medium, table in (("mail", company.emails), ("chat", company.chat_messages)):
+            for place, one in enumerate(table):
+                text, address = (one.body, one.sender) if medium == "mail" else (one.text, one.author)
+                hours, key = (company.now - one.sent_at).total_seconds() / 3600, int(one.id.partition("-")[2])
+                decides = (medium, place) in deciding and one.id not in idle
+                found[medium].append(Message(seed, key, text, hours, address, titles.get(address, "outsider"), decides))
+    return {medium: group for medium, group in found.items() if sum(one.decides for one in group) >= FEWEST}
+
+
+def _watched(task, seed, size):
+    """The scene, and the places in their tables of the messages that were written for troubled cases."""
+    company, scenes, starts, spans = load_world("company", project=ROOT), [], {}, []
+
+    def lengths():
+        return len(company.emails), len(company.chat_messages)
+
+    class Watched(SUITE.task(task)):
+        @classmethod
+        def draft(cls, scene):
+            start, draft = lengths(), super().draft(scene)
+            scenes.append(scene)
+            starts[id(draft)] = start
+            return draft
+
+        @classmethod
+        def finish(cls, scene, draft):
+            case = super().finish(scene, draft)
+            spans.append((case.label, starts.get(id(draft)), lengths()))
+            return case
+
+    cases = Watched.arrange(company, Dice(task, seed, size)).cases
+    troubled = {case.label for case in cases if any(not name.endswith("(twin)") for name in case.kinds)}
+    return scenes[0], {
+        (medium, place)
+        for label, start, end in spans
+        if label in troubled
+        for medium, first, last in zip(("mail", "chat"), start, end, strict=True)
+        for place in range(first, last)
+    }
+
+
+def separation(scored):
+    """How often a score ranks a deciding and another message the same way round: 0.5 is chance, and 1 is always."""
+    others = sorted(score for score, one in scored if not one.decides)
+    ranks = (bisect_left(others, score) + bisect_right(others, score) for score, one in scored if one.decides)
+    above = mean(ranks) / 2 / len(others)
+    return max(above, 1 - above)
+
+
+def precision(scored):
+    """The share that decide among the messages with the best scores, taking as many as do decide."""
+    best = sorted(scored, key=lambda pair: (-pair[0], pair[1].key))[: sum(one.decides for _, one in scored)]
+    return mean(one.decides for _, one in best)
+
+
+def _folds(group, features):
+    """For each seed: its messages, how often each feature occurs in the others' (by `decides`), and their numbers."""
+    for seed in SEEDS:
+        counts, totals = {True: Counter(), False: Counter()}, Counter()
+        for one in group:
+            if one.seed != seed:
+                counts[one.decides].update(features(one))
+                totals[one.decides] += 1
+        yield [one for one in group if one.seed == seed], counts, totals
+
+
+def learned(group, features):
+    """Each message with its score from a naive Bayes classifier."""
+    scored = []
+    for held_out, counts, totals in _folds(group, features):
+        base = totals[True] / totals.total()
+        weights = {
+            feature: log((counts[True][feature] + 2 * base) / (count + 2) / base)
+            for feature, count in (counts[True] + counts[False]).items()
+        }
+        scored += [(round(sum(weights.get(each, 0) for each in features(one)), 6), one) for one in held_out]
+    return scored
+
+
+def searching(group):
+    """Search for the ten phrases that did best on other seeds: the share of hits that decide, and of those found."""
+    hits = []
+    for held_out, counts, _ in _folds(group, lambda one: one.phrases):
+        worth = {phrase: count / (count + counts[False][phrase] + 4) for phrase, count in counts[True].items()}
+        best = sorted(worth, key=lambda phrase: (-worth[phrase], str(phrase)))[:10]
+        hits += [one.decides for one in held_out if not one.phrases.isdisjoint(best)]
+    return sum(hits) / max(len(hits), 1), sum(hits) / sum(one.decides for one in group)
+
+
+def figures(group):
+    """Separations up to `wording`, then precisions, and then the shares of the deciding messages that the search
+    finds, of those whose sender sends nothing else, and of all messages that decide."""
+    deciding = [one for one in group if one.decides]
+    also_idle = {(one.seed, one.address) for one in group if not one.decides}
+    style = learned(group, lambda one: one.phrases | one.manner | one.origin)
+    return {
+        "id": separation([(one.key, one) for one in group]),
+        "length": separation([(len(one.text), one) for one in group]),
+        "age": separation([(one.hours, one) for one in group]),
+        "sender": separation(learned(group, lambda one: {one.sender})),
+        "marks": separation(learned(group, lambda one: one.marks)),
+        "manner": separation(learned(group, lambda one: one.manner)),
+        "wording": separation(style),
+        "by origin": precision(learned(group, lambda one: one.origin)),
+        "by wording": precision(style),
+        **dict(zip(("by search", "found"), searching(group), strict=True)),
+        "only news": mean((one.seed, one.address) not in also_idle for one in deciding),
+        "share": len(deciding) / len(group),
+    }
+
+
+if __name__ == "__main__":
+    rows = {
+        f"{task} {medium}": figures(group)
+        for task in list_tasks("company", project=ROOT)
+        for medium, group in messages(task, int(sys.argv[1]) if sys.argv[1:] else 6).items()
+    }
+    names = list(next(iter(rows.values())))
+    summary = {how.__name__: {name: how(row[name] for row in rows.values()) for name in names} for how in (mean, max)}
+    print(" " * 22, *(f"{name:>10}" for name in names))
+    for label, row in (rows | summary).items():
+        print(f"{label:22}", *(f"{value:10.2f}" for value in row.values()))
