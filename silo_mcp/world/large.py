@@ -43,6 +43,8 @@ class _Packer:
         holder = type("Holder", (), {})()
         for name in self.names:
             setattr(holder, name, None)
+        for _ in range(32):  # CPython keeps room for 30 keys, and gives it up as objects are made that need no more
+            type(holder)()
         self._blank: dict[str, Any] = vars(holder)
 
     def columns(self, records: list[PlainRecord]) -> Columns:
