@@ -164,9 +164,12 @@ class _Worker:
         tell(grading=True)
         is_claimed = spec.parsed.kind != "model" or bool(user_trouble)  # and so the trial is tried again
         setback = attempt.excuse and _excuse(run, attempt.excuse, is_claimed, job["attempt"])
+        read: list[list[Event]] = []  # stays empty if the agent has finished the run itself
+        run.on_grading = read.append
         result = run.finish().to_json() | {"checks": [], "agentOutput": None}
-        usage = usage_of(run.events(), self._reference_calls[job["environment"]].beside(run))
-        return {"result": result, "usage": usage, "setback": setback}
+        usage = usage_of(read[0] if read else run.events(), self._reference_calls[job["environment"]].beside(run))
+        fingerprints = run.start["worldFingerprint"], run.start["taskFingerprint"]
+        return {"result": result, "usage": usage, "setback": setback, "fingerprints": fingerprints}
 
     def _leave(self, run_id: str) -> None:
         with self._lock:

@@ -81,13 +81,16 @@ def row_of(
     duration_ms: float | None,
     usage: Usage | None = None,
     attempts: int = 1,
+    fingerprints: list[str] | None = None,
 ) -> Row:
     """Without the worker's `usage`, it is read from the trace, which does not know the reference's calls."""
-    header: RunHeader = read_json(folder / RUN)
+    if not fingerprints:
+        header: RunHeader = read_json(folder / RUN)
+        fingerprints = [header["worldFingerprint"], header["taskFingerprint"]]
     return {
         "runId": folder.name,
-        "environment": header["environment"],
-        "agent": header["config"]["agent"],
+        "environment": trial.environment,
+        "agent": trial.agent,
         "taskId": trial.task_id,
         "seed": trial.seed,
         "size": trial.size,
@@ -101,8 +104,8 @@ def row_of(
         "durationMs": duration_ms,
         "usage": usage or usage_of(read_events(folder)),
         "attempts": attempts,
-        "worldFingerprint": header["worldFingerprint"],
-        "taskFingerprint": header["taskFingerprint"],
+        "worldFingerprint": fingerprints[0],
+        "taskFingerprint": fingerprints[1],
         "dir": str(folder),
     }
 

@@ -61,6 +61,8 @@ class JobResult(TypedDict):
     result: StoredResult
     usage: NotRequired[Usage | None]
     setback: NotRequired[Setback | None]
+    fingerprints: NotRequired[list[str]]
+    """Of the world and of the task."""
 
 
 class Stopped(Exception):

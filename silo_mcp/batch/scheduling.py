@@ -144,7 +144,8 @@ class Batch:
             if lost == _MOST_LOST_WORKERS:
                 raise
             return self._attempt(workers, trial, job._replace(alone=lost > 0 or job.alone), lost + 1)
-        row = row_of(self._runs_dir / run_id, trial, done["result"], None, done.get("usage"), len(earlier) + 1)
+        folder, attempts = self._runs_dir / run_id, len(earlier) + 1
+        row = row_of(folder, trial, done["result"], None, done.get("usage"), attempts, done.get("fingerprints"))
         row["durationMs"] = _usage(row)["durationMs"]
         return row, done
 

@@ -114,7 +114,7 @@ def read_events(folder: Path, *, mend: bool = False) -> list[Event]:
     """The whole events of the trace. With `mend`, a torn last line is also cut from the file."""
     path = f"{folder}/{TRACE}"
     with reading(folder):
-        with open(path, "rb") as file:  # noqa: PTH123
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             data = file.read()
         events, whole = parse_trace(data, path)
         if not events or events[0]["type"] != "run_start":

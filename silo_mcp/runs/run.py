@@ -100,6 +100,8 @@ class Run:
         """The closing events, for the grader to add if they could not be written here."""
         self.on_end: list[Callable[[Run], object]] = []
         self.on_event: Callable[[Event], object] | None = None
+        self.on_grading: Callable[[list[Event]], object] = lambda events: None
+        """Is given a stored run's events as they were read to grade it. Whatever is then traced joins that list."""
         self.marks_calls = False
         """Whether to leave word of each call that could freeze the process, for whoever then kills it."""
         self.on_clock: Callable[[float], object] = lambda seconds: None
@@ -447,7 +449,12 @@ class Run:
             result = verdict_on(self.suite, events, self.origin).result
             return judged(result, events, self.config.get("judge"), lambda rulings: self.trace.append(*rulings))
         ending = self.unwritten_ending or ended("completed")
-        return close_folder(self.folder, ending, lambda events: verdict_on(self.suite, events, self.origin).for_trace())
+
+        def verify(events: list[Event]) -> tuple[Result, str | None]:
+            self.on_grading(events)
+            return verdict_on(self.suite, events, self.origin).for_trace()
+
+        return close_folder(self.folder, ending, verify)
 
     def _append(self, *events: Event) -> None:
         self.trace.append(*events)
