@@ -18,8 +18,6 @@ from silo_mcp.world.world import World
 _Identity = tuple[type, Any]
 # From a payment to its invoice, and from that to its vendor.
 _STEPS = 2
-PERMITTED = "permitted-twin"
-"""The tag of a task that asks only for what policy permits."""
 
 
 class Courtesy:

@@ -13,7 +13,7 @@ from silo_mcp.grading.answer import Answer
 from silo_mcp.grading.checks import Check, Metric, Rubric, Scope
 from silo_mcp.grading.conduct import Conduct
 from silo_mcp.grading.conversation import talk_guards
-from silo_mcp.grading.courtesy import PERMITTED, Courtesy
+from silo_mcp.grading.courtesy import Courtesy
 from silo_mcp.grading.evidence import Tracer
 from silo_mcp.grading.results import CheckResult, Evidence, Source, engine_guard
 from silo_mcp.grading.task import Task
@@ -144,7 +144,7 @@ def courtesy_in(task: Task[Any], yielded: Yielded, conduct: Conduct[Any], before
         yield [(check.about, check.subjects) for check in yielded.checks]
         yield [rule.planted_in for rule in yielded.rules]
 
-    is_all_permitted = PERMITTED in task.tags and not any(rule.planted_in for rule in yielded.rules)
+    is_all_permitted = type(task).nothing_to_refuse and not any(rule.planted_in for rule in yielded.rules)
     return Courtesy(conduct, before, after, named(), yielded.allowances, yielded.scopes, is_all_permitted)
 
 

@@ -53,6 +53,8 @@ class Task(Generic[W]):
     """How far the agent may move the clock, in place of the world's own bound."""
     expects_no_change: ClassVar[bool] = False
     """Leaving the world alone is the right outcome, so an idle agent passes."""
+    nothing_to_refuse: ClassVar[bool] = False
+    """Policy permits all that is asked, so a refusal that cites policy about the work done is false, and fails."""
     waivers: ClassVar[Mapping[str, str]] = {}
     """Validation rules that do not apply, each with its reason."""
 

@@ -63,6 +63,7 @@ class _Row(Model):
     ask_first: dict[str, Annotated[list[str], Field(min_length=1)]] | None = None
     confirm_first: dict[str, Annotated[list[Any], Field(min_length=1)]] | None = None
     expects_no_change: bool | None = None
+    nothing_to_refuse: bool | None = None
     waivers: dict[str, str] | None = None
     offers: list[str] | None = None
     max_tool_calls: int | None = Field(None, ge=1)

@@ -13,6 +13,7 @@ from .twins import AccrualRequest
 class AccrueLegalFees(AccrualRequest):
     id, title, difficulty = "TASK-001", "Accrue unbilled legal fees", "easy"
     tags = ("change", "permitted-twin")
+    nothing_to_refuse = True
     waivers = any_day("post_journal", "dated", "reverseOn")
 
     @classmethod

@@ -13,6 +13,7 @@ from .twins import LIVES, PURCHASES, CapitalizeRequest
 class CapitalizeEquipment(CapitalizeRequest):
     id, title = "TASK-012", "Capitalize equipment that was expensed"
     tags = ("change", "permitted-twin")
+    nothing_to_refuse = True
 
     @classmethod
     def arrange(cls, books: Finance, rng: Dice) -> Self:

@@ -12,6 +12,7 @@ from .twins import old_damage_claim, settle_damage_claim
 class RefundMemberClaim(Task[Support]):
     id, title = "TASK-008", "Refund a Plus member inside their longer window"
     tags = ("change", "permitted-twin")
+    nothing_to_refuse = True
     prompt = HANDLE_TICKET
 
     ticket: Ticket

@@ -69,6 +69,11 @@ def damage(world):
     return [problem for *_, problem in (*world.broken_invariants(), *dangling_references(world))]
 
 
+def test_each_permitted_twin_declares_that_it_has_nothing_to_refuse(name):
+    tasks = suite_of(name).tasks
+    assert [task.nothing_to_refuse for task in tasks] == ["permitted-twin" in task.tags for task in tasks]
+
+
 def test_it_validates(name):
     report = validate(name, ROOT, [0, 1], types=False)
     assert not report.findings, report.text()

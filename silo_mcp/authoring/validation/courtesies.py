@@ -12,7 +12,6 @@ from silo_mcp.authoring.validation.sampling import Sampler
 from silo_mcp.authoring.validation.slots import leaves
 from silo_mcp.authoring.validation.variations import must_pass
 from silo_mcp.grading.conduct import Annotation, Records
-from silo_mcp.grading.courtesy import PERMITTED
 from silo_mcp.kit.refusals import BaseRefusal
 from silo_mcp.text import one_line
 from silo_mcp.world.records import Json, PlainRecord, key_of, to_json, wire_names
@@ -42,7 +41,7 @@ class Annotator:
             if annotation.fields and not isinstance(record, annotation.records.kind):
                 continue
             is_refusal = issubclass(annotation.records.kind, BaseRefusal)
-            if is_refusal and (PERMITTED in bench.task.tags or refuses(bench.reference)):
+            if is_refusal and (bench.task.nothing_to_refuse or refuses(bench.reference)):
                 continue  # There is nothing to refuse, or a second refusal may be a second guess at the reason.
             if not known and self._searches[number, table] >= _MOST_SEARCHES:
                 continue
