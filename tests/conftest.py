@@ -1,4 +1,5 @@
 import compileall
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -21,6 +22,13 @@ def runs_dir(tmp_path, monkeypatch):
     folder = tmp_path / "runs"
     monkeypatch.setenv("SILO_RUNS_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def patient_client(monkeypatch):
+    """On Windows the SDK kills a server's controller too, two seconds after it has hung up. No test is timed."""
+    if sys.platform == "win32":
+        monkeypatch.setattr("mcp.client.stdio.PROCESS_TERMINATION_TIMEOUT", 60)
 
 
 @pytest.fixture

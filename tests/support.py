@@ -1,7 +1,9 @@
 """What many tests share."""
 
+import ctypes
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -28,6 +30,15 @@ def silo(*arguments, cwd=None, status=0, env=None):
     )
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done
+
+
+def words_of(line):
+    """Split a command as this system does."""
+    if not WINDOWS:
+        return shlex.split(line)
+    split, count = ctypes.windll.shell32.CommandLineToArgvW, ctypes.c_int()
+    split.restype = ctypes.POINTER(ctypes.c_wchar_p)
+    return split(line.strip(), ctypes.byref(count))[: count.value]
 
 
 def read_json(path):

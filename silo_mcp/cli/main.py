@@ -24,7 +24,8 @@ def main() -> None:
     try:
         verifier_timeout()  # refused now, and not when the first run is to be graded
         tool_timeout()
-        app(prog_name="silo-mcp")
+        # On Windows, Typer would expand `*`, `~`, `$NAME` and `%NAME%` in every argument, even in a prompt.
+        app(prog_name="silo-mcp", windows_expand_args=False)
     except (UsageError, OSError) as error:
         print(printable(f"Error: {error}"), file=sys.stderr)
         sys.exit(2)

@@ -21,7 +21,7 @@ from silo_mcp.grading.task import user_of
 from silo_mcp.project.locate import Location, locate
 from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import Version, read_version, require_version
-from silo_mcp.runs.closing import attach_conversation, discard_if_unopened
+from silo_mcp.runs.closing import attach_conversation, discard_if_unopened, end_trace
 from silo_mcp.runs.events import Conversation, Event, Reason, Request, ended, size_in
 from silo_mcp.runs.folder import read_outline
 from silo_mcp.runs.opening import start_trace
@@ -175,11 +175,15 @@ class Controller:
             return self._in_grading[run_id]
 
     def _grade(self, run_id: str, ending: list[Event], conversation: Conversation | None = None) -> Message:
-        folder, grader = self._runs_dir / run_id, self._take_grader()
+        folder, grader = self._runs_dir / run_id, None
         try:
+            ending = self._postponed.get(run_id, ending)
             if conversation:
                 attach_conversation(folder, conversation)
-            result = grader.grade(folder, self._postponed.get(run_id, ending), self._project)
+            if self._idle_graders.empty():  # a client may kill us during the wait, and the answer would be lost
+                end_trace(folder, ending)
+            grader = self._take_grader()
+            result = grader.grade(folder, ending, self._project)
             self._postponed.pop(run_id, None)
             task = read_outline(folder)[0]["task"]
             logs.tell(f"\n{result.summary('{id} - {title}'.format(**task), folder)}\n")
@@ -191,7 +195,8 @@ class Controller:
                 self._postponed.setdefault(run_id, ending)
             return {"error": f"The run could not be graded yet: {error}"}
         finally:
-            self._give_back(grader)
+            if grader:
+                self._give_back(grader)
             with self._lock:
                 del self._in_grading[run_id]
 

@@ -78,16 +78,22 @@ def ungraded(events: list[Event], cause: str, pending: Pending | None = None) ->
     return replace(outline(events), status="error", error=cause, pending=pending)
 
 
+def end_trace(folder: Path, ending: list[Event]) -> list[Event]:
+    """Add `ending` to a trace that has none, and give its events."""
+    events = read_events(folder, mend=True)
+    if not first(events, RunEnd):
+        _append(folder, events, _ending_for(folder, events, ending))
+        clear_slow_call(folder)
+    return events
+
+
 def close_folder(folder: Path, ending: list[Event], verify: Verifier, *, may_judge: bool = True) -> Result:
     """Grade a run that nobody writes to any more, and store its verdict with `result.json` last.
 
     `ending` is used only if the trace has none. A verdict that is already in the trace stands. A reader passes
     `may_judge=False`, as a stored run must not decide where that reader's key is sent.
     """
-    events = read_events(folder, mend=True)
-    if not first(events, RunEnd):
-        _append(folder, events, _ending_for(folder, events, ending))
-        clear_slow_call(folder)
+    events = end_trace(folder, ending)
     if recorded := first(events, VerifierResult):
         result = Result.from_json(migrate_result(recorded, start_of(events)["formatVersion"]))
         stored = result.to_json()

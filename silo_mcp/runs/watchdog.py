@@ -41,7 +41,7 @@ _NEVER_WAIT = re.compile(
     "__future__|abc|annotated_types|base64|binascii|bisect|calendar|collections|contextlib|copy|csv|dataclasses"
     "|datetime|decimal|difflib|email|enum|fnmatch|fractions|functools|graphlib|hashlib|heapq|html|io|ipaddress"
     "|itertools|json|math|numbers|operator|pydantic|pydantic_core|random|re|silo_mcp|statistics|string|struct"
-    "|textwrap|types|typing|typing_extensions|unicodedata|uuid|worlds|zlib|zoneinfo"
+    "|textwrap|types|typing|typing_extensions|unicodedata|uuid|weakref|worlds|zlib|zoneinfo"
 )
 
 
@@ -83,7 +83,7 @@ class Watch:
 
     def run(self, habits: Habits, call: Callable[[], T]) -> T:
         """Give what `call` gives, or raise `ToolHung`. It must use `returned` before it does anything that lasts."""
-        if habits.catches_everything or (habits.may_wait and not _can_be_woken()):
+        if (habits.catches_everything or (habits.may_wait and not _can_be_woken())) and not _is_debugged():
             return self._run_aside(call)
         return self._run_here(call)
 
@@ -238,6 +238,11 @@ def _can_be_woken() -> bool:
             signal.signal(signal.SIGURG, _on_signal)
             _dog.woken_by_signal = thread
     return thread == _dog.woken_by_signal
+
+
+def _is_debugged() -> bool:
+    """A debugger that follows this thread would not stop in a tool on another."""
+    return str(getattr(sys.gettrace(), "__module__", "")).startswith(_DEBUGGERS)
 
 
 def _on_signal(number: int, frame: FrameType | None) -> None:

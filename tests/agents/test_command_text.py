@@ -70,6 +70,11 @@ def test_a_command_that_asks_for_the_task_does_not_get_it_twice(task, echo, plac
     assert (PROMPT if placeholder == "{task}" else "task.txt") in seen["arguments"][0]
 
 
+def test_a_commands_own_arguments_are_passed_as_they_are(task, echo):
+    words = ["*", "~", "$PATH", "%PATH%", "$$5 or 5%%", 'say "Zoë"', "back\\"]
+    assert json.loads(answer(task(), *echo, *words))["arguments"] == words
+
+
 def test_a_task_too_long_for_a_variable_goes_only_by_file(task, echo):
     long = task("word " * 30_000)
     assert "Pass only {task_file}" in silo("run", *long, "--", *echo, status=2).stderr

@@ -6,7 +6,7 @@ import subprocess
 import httpx2
 import pytest
 
-from tests.mishaps import WORLD, await_exit, family, graded_once, kill_group
+from tests.mishaps import WORLD, await_exit, family, graded_once, kill_both, kill_group
 from tests.serving import FAULTY, TOKEN, RawStdio, http_server, runs_in, verdict
 from tests.support import eventually, silo
 from tests.wires import http_wire
@@ -152,6 +152,26 @@ def test_grading_finishes_when_neither_replies_nor_prints_can_be_delivered(runs_
     gate.unlink()
     assert [graded_once(runs_dir, run_id) for run_id in run_ids] == [("pass", "completed")] * 2
     await_exit(others)
+
+
+def test_an_answer_that_waits_for_a_verifier_survives_a_kill_of_the_whole_tree(runs_dir, noisy, gate):
+    """As the Python SDK's on Windows. While the task is edited, no second verifier is started."""
+    task = noisy[-1] / "tasks/faulty/more.py"
+    with RawStdio(runs_dir, *noisy) as server:
+        work(server, "SLOW")
+        waiting = work(server)
+        eventually(gate.exists)
+        task.write_text(f"{MORE_TASKS}\nEDITED = True\n", encoding="utf-8")
+        server.call("submit_answer", answer="My last words.")
+        try:
+            eventually(lambda: b"run_end" in (runs_dir / waiting / "trace.jsonl").read_bytes())
+        finally:
+            kill_both(server.process)
+            task.write_text(MORE_TASKS, encoding="utf-8")
+    gate.unlink()
+    silo("runs")
+    assert graded_once(runs_dir, waiting) == ("pass", "completed")
+    assert verdict(runs_dir, waiting)["agentOutput"] == "My last words."
 
 
 def test_a_controller_that_dies_while_grading_is_replaced_and_the_session_goes_on(runs_dir, noisy, gate):

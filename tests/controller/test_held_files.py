@@ -24,12 +24,13 @@ def test_nor_does_it_stop_a_batch(tmp_path):
     code = """
     held = []
 
-    def agent(call_tool):
+    async def agent(call_tool):
         held.extend(file.open("rb") for file in Path(os.environ["SILO_RUNS_DIR"]).glob("*/run.json"))
         assert held
-        solve(call_tool)
+        for move in MOVES:
+            await call_tool("reassign_deal", move)
     """
-    assert batch(*TASK, "--agent", write_agent(tmp_path, code))["passed"] == 1
+    assert batch(*TASK, "--agent", write_agent(tmp_path, code), "--share-workers")["passed"] == 1
 
 
 @windows

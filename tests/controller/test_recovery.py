@@ -4,8 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import anyio
 import httpx2
@@ -17,7 +17,7 @@ from silo_mcp.controller.recovery import recover_orphans
 from silo_mcp.report.viewer import Viewer
 from tests.mishaps import SOUND, await_exit, family, graded_once, kill_both, kill_group
 from tests.serving import FAULTY, RawStdio, runs_in, trace_of, verdict
-from tests.support import ROOT, SILO, silo
+from tests.support import ROOT, WINDOWS, silo
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +97,11 @@ def test_a_latest_run_that_never_opened_is_passed_over(orphan, runs_dir):
     assert [entry["runId"] for entry in json.loads(silo("runs", "--json").stdout)] == [orphan.name]
 
 
+def clear_out(runs_dir):
+    """As someone removes old runs, and the locks with them. Windows keeps those that are held."""
+    shutil.rmtree(runs_dir, ignore_errors=WINDOWS)
+
+
 def test_a_live_run_is_never_taken_for_an_orphan(runs_dir):
     def left_alone():
         before = (runs_dir / run_id / "trace.jsonl").read_bytes()
@@ -106,7 +111,7 @@ def test_a_live_run_is_never_taken_for_an_orphan(runs_dir):
     with RawStdio(runs_dir, *SOUND) as server:
         graded = server.call("submit_answer", answer="Done.")["runId"]
         verdict(runs_dir, graded)
-        shutil.rmtree(runs_dir)  # as someone clears out old runs, and the locks with them
+        clear_out(runs_dir)
         run_id = server.call("get_task", restart=True)["runId"]
         assert left_alone()
 
@@ -129,7 +134,7 @@ def test_a_live_run_is_never_taken_for_an_orphan(runs_dir):
 
 def test_a_run_in_this_process_is_live_even_after_old_runs_were_cleared_out(runs_dir):
     open_run("faulty", "SOUND", project=FAULTY).finish()
-    shutil.rmtree(runs_dir)
+    clear_out(runs_dir)
     with open_run("faulty", "SOUND", project=FAULTY) as run:
         recover_orphans([runs_dir])
         run.call_tool("mark")
@@ -137,8 +142,8 @@ def test_a_run_in_this_process_is_live_even_after_old_runs_were_cleared_out(runs
 
 
 def test_servers_batches_and_readers_share_one_folder(runs_dir):
-    command = [*map(str, [*SILO, "run", *SOUND, "--runs", 15, "--json", "--agent"])]
-    batches = [subprocess.Popen([*command, agent], stdout=subprocess.PIPE) for agent in ("reference", "idle")]
+    run = partial(ThreadPoolExecutor(2).submit, silo, "run", *SOUND, "--runs", 15, "--json", "--agent", status=None)
+    batches = [run("reference"), run("idle")]
     expected = {}
     with RawStdio(runs_dir, *SOUND) as working, RawStdio(runs_dir, *SOUND) as idle:
         for _ in range(15):
@@ -146,13 +151,10 @@ def test_servers_batches_and_readers_share_one_folder(runs_dir):
             expected[idle.call("get_task", restart=True)["runId"]] = "fail"
             recover_orphans([runs_dir])
             working.call("mark")
-        while any(batch.poll() is None for batch in batches):
+        while wait(batches, 0.05).not_done:
             recover_orphans([runs_dir])
-            with suppress(subprocess.TimeoutExpired):
-                for batch in batches:
-                    batch.wait(0.05)
     for batch, status in zip(batches, ("pass", "fail"), strict=True):
-        expected |= {row["runId"]: status for row in json.loads(batch.communicate()[0])["runs"]}
+        expected |= {row["runId"]: status for row in json.loads(batch.result().stdout)["runs"]}
     assert len(expected) == 60
     found = {run.name: graded_once(runs_dir, run.name) for run in runs_in(runs_dir)}
     assert found == {run_id: (status, "completed") for run_id, status in expected.items()}

@@ -1,6 +1,5 @@
 import copy
 import json
-import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from silo_mcp.report.compare import compare_runs
 from silo_mcp.report.terminal import failure_text, run_text
 from silo_mcp.runs.stored_run import StoredRun
 from tests.report.scripted import LOOK, QUESTION, SOLVED, begin, copy_desk, edit, hostile_run, move, play
-from tests.support import DESK, read_json, silo
+from tests.support import DESK, read_json, silo, words_of
 
 
 def test_show_walks_from_the_verdict_to_the_next_step_without_the_world(runs_dir, tmp_path):
@@ -91,7 +90,7 @@ def test_the_printed_command_reproduces_the_run(runs_dir, tmp_path):
         "run", "--env", "desk", "--task", QUESTION, *options, "--", sys.executable, "-c", program, "$5", status=1
     )
     [line] = [line for line in first.stdout.splitlines() if line.startswith("  Reproduce")]
-    silo(*shlex.split(line)[2:], cwd=tmp_path, status=1)
+    silo(*words_of(line)[2:], cwd=tmp_path, status=1)
     was, now = sorted(runs_dir.glob("2*"))
     assert read_json(was / "result.json")["agentOutput"].strip() == "Answer: DEAL-002; $5"
     assert read_json(was / "result.json") == read_json(now / "result.json")

@@ -84,6 +84,7 @@ def test_a_result_that_cannot_be_stored_is_the_worlds_error_and_changes_nothing(
     assert (run.finish().status, run.finish().tool_calls) == ("error", 2)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows deletes no file that is open")
 def test_a_runs_folder_that_was_deleted_is_named(runs_dir):
     run = silo_mcp.open_run("faulty", "SOUND", project=FAULTY)
     shutil.rmtree(runs_dir)

@@ -2,7 +2,6 @@
 
 import copy
 import pickle
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from silo_mcp.runs.run import Run
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.trace import Trace
 from tests.agents.batches import batch, write_agent
-from tests.support import DESK, ROOT, silo
+from tests.support import DESK, ROOT, silo, words_of
 
 SHOP = ROOT / "tests" / "projects" / "shop"
 COPIES = {
@@ -139,7 +138,7 @@ def test_another_agent_takes_over_from_the_command_line(mistaken, tmp_path):
     """
     summary = batch("--from", mistaken.id, "--at", "1", "--agent", write_agent(tmp_path, code), "--runs", "2")
     assert [(row["passed"], row["usage"]["toolCalls"]) for row in summary["runs"]] == [(True, 2)] * 2
-    again = shlex.split(silo("show", summary["runs"][0]["runId"]).stdout.partition("Reproduce")[2])
+    again = words_of(silo("show", summary["runs"][0]["runId"]).stdout.partition("Reproduce")[2])
     assert "--from" in again and "PASS" in silo(*again[1:]).stdout
     assert "--seed cannot go with --from" in silo("run", "--from", mistaken.id, "--seed", "1", status=2).stderr
 
