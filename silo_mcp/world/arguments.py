@@ -186,18 +186,18 @@ def _left_out(given: dict[str, Json], schema: Schema, may_clear: bool) -> set[st
     """The optional fields that hold only a filler.
 
     Under a provider's strict mode a client must send every field, and sends "" for those that it has no use for. So ""
-    is a value only for text that may be empty, and not even there if every field was sent and several are empty.
-    In such a call an empty list is a filler too.
+    is a value only for text that may be empty, and not even there if every field was sent and another optional one
+    is not null. In such a call an empty list is a filler too.
     """
     properties = schema["properties"]
     optional = given.keys() & properties.keys() - {*schema.get("required", ())}
     empty = {name for name in optional if _is_empty(given[name], properties[name])}
-    lists = {name for name in optional if given[name] == []}
-    if empty and len(empty | lists) > 1 and given.keys() >= properties.keys():
-        empty |= lists
+    nulls = {name for name in optional if given[name] is None}
+    if empty and len(optional - nulls) > 1 and given.keys() >= properties.keys():
+        empty |= {name for name in optional if given[name] == []}
     elif may_clear:
         empty = {name for name in empty if not takes_empty_text(properties[name])}
-    return empty | {name for name in optional if given[name] is None}
+    return empty | nulls
 
 
 def _is_empty(value: Json, schema: Schema) -> bool:

@@ -75,10 +75,12 @@ def test_text_can_be_cleared_but_a_search_has_nothing_to_clear():
     assert read_arguments("submit_answer", {"answer": ""}) == {"answer": ""}
 
 
-def test_a_call_with_every_parameter_and_several_empty_clears_nothing():
+def test_a_call_with_every_parameter_clears_only_if_the_others_are_null():
     kinds = {"note": str, "title": str, "tags": list[str]}
     assert received(kinds, {"note": "", "title": "", "tags": ["a"]}) == {"tags": ["a"]}
     assert received(kinds, {"note": "", "title": "New", "tags": []}) == {"title": "New"}
+    assert received(kinds, {"note": "", "title": "New", "tags": ["a"]}) == {"title": "New", "tags": ["a"]}
+    assert received(kinds, {"note": "", "title": None, "tags": None}) == {"note": ""}
     assert received(kinds, {"note": None, "title": "New", "tags": []}) == {"title": "New", "tags": []}
 
 
