@@ -326,7 +326,7 @@ def _is_negative(match: re.Match[str], leading: str, trailing: str, is_count: bo
 
 # A figure alone in a cell.
 
-_CELL_CURRENCY = r"US\$|[$€£¥₹]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])"
+_CELL_CURRENCY = r"US\$|[$€£¥₹]|(?<![A-Za-z])(?:S?Fr\.|[A-Z]{3}(?![A-Za-z]))"
 _PLAIN_SIGNS = str.maketrans("−－，．０１２３４５６７８９", "--,.0123456789")
 _PLAIN_CELL = r"-?[0-9]+(\.(?:[0-9]{1,2}|[0-9]{4,}))?"
 
@@ -339,6 +339,7 @@ def cell_values(text: str) -> dict[str, Decimal]:
     if len(parts) > 1 and all(re.search("[0-9]", part) for part in parts):  # 12€50 is not 1250.
         return {}
     bare = " ".join("".join(parts).translate(_PLAIN_SIGNS).split())
+    bare = re.sub(r"(?<=[0-9][.,])[-–—]{1,2}(?![0-9])", "00", bare)  # The dash in 12.- is no minus, but no cents.
     negative = re.fullmatch(r"-(.*)|(.*)-|\((.*)\)", bare)
     digits = "".join(negative.groups("")) if negative else bare.removeprefix("+")
     return _values_by_mark(digits.strip(), "-" if negative else "")
@@ -352,5 +353,5 @@ def cell_currencies(text: str) -> tuple[str, ...]:
     """The codes that a cell's symbol or code may stand for. Empty if it has neither."""
     if not (found := re.search(_CELL_CURRENCY, text)):
         return ()
-    mark = _SYMBOLS.get(found[0].lower(), found[0])
+    mark = "CHF" if found[0].endswith("Fr.") else _SYMBOLS.get(found[0].lower(), found[0])
     return _SHARED_SYMBOLS.get(mark, (mark,))

@@ -274,3 +274,8 @@ def test_the_command_passes_on_its_options(shop):
     assert "deals (append): 1 added, 0 updated, 0 removed" in silo(*command, cwd=shop.root).stdout
     [deal] = shop.rows("deals")
     assert (deal.name, deal.close_date, deal.amount) == ("Café", date(2026, 4, 3), Money(1200))
+
+
+def test_a_dash_for_the_cents_is_no_minus(shop):
+    shop.load("deals", "name;amount\nA;1.200,- €\nB;-5,-\nC;7,50-\n")
+    assert [deal.amount for deal in shop.rows("deals")] == [Money("1200", "EUR"), Money("-5"), Money("-7.5")]

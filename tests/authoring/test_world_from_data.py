@@ -135,6 +135,8 @@ BILLS = [{"id": "B-1", "total": 1045000.75}, {"id": "B-2", "total": 980.1}]
         "id;total\nB-1;1045000,75\nB-2;980,10\n",
         "\ufeff\r\nid;total;\r\nB-1;1.045.000,75 €;\r\n;;\r\nB-2;980,10 €;\r\n",
         "sep=;\nid;total\nB-1;1 045 000,75\nB-2;980,1\nTotal;1 045 980,85\n",
+        "sep=^\r\nid^total\r\nB-1^1045000,75\r\nB-2^980,10\r\n",
+        "id;total\nB-1;Fr. 1’045’000.75\nB-2;CHF 980.10\n",
         "Bills, all\nid;total\nB-1;1045000,75\nB-2;980,10\n",
         "Bills\nMarch, 2026\nDraft\n\nid\ttotal\nB-1\t1,045,000.75\nB-2\t980.10\n",
         'Bills\nid, total\nB-1, "$1,045,000.75"\nid, total\nB-2, $980.10',
@@ -160,6 +162,15 @@ def test_the_headings_and_delimiter_are_found(tmp_path, content, first):
     assert inferred(tmp_path, content).rows[0] == first
 
 
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [("sep=;\nname\nLee, Ada\nRoy, Ben\n", ["Lee, Ada", "Roy, Ben"]), ("name\nShell\nTotal\n", ["Shell", "Total"])],
+)
+def test_a_file_of_one_column_is_kept_whole(tmp_path, content, names):
+    table = inferred(tmp_path, content)
+    assert [row["name"] for row in table.rows] == names and not table.notes
+
+
 def column_of(root, heading, cells, **told):
     table = inferred(root, "\n".join([f"id,{heading}", *(f'x{n},"{cell}"' for n, cell in enumerate(cells))]), **told)
     return json.dumps([row[heading] for row in table.rows]), " ".join(table.notes)
@@ -172,6 +183,9 @@ def column_of(root, heading, cells, **told):
         ("total", ["12500,50", "1.234"], [12500.5, 1234.0], "12500,50 was read as 12500.5,"),
         ("total", ["$12500", "(5)"], [12500.0, -5.0], "$12500 was read as 12500"),
         ("total", ["1,234,567", "1,234", "n/a", ""], [1234567, 1234, None, None], "n/a was read as empty"),
+        ("total", ["CHF 12.-", "1'200.–", "-3.-", "4.50-"], [12.0, 1200.0, -3.0, -4.5], "12.- was read as 12.0,"),
+        ("total", ["1.200,- €", "5,--"], [1200.0, 5.0], "was read as 1200.0,"),
+        ("total", ["$1,200", "$950"], [1200.0, 950.0], "was read as 1200.0,"),
         ("Account balance", ["1.125", " 2 "], [1.125, 2.0], ""),
         ("Number of seats", ["3", "0"], [3, 0], ""),
         ("seats", ["１２", "1.3E+01"], [12, 13], "１２ was read as 12"),
@@ -211,6 +225,9 @@ def test_a_column_gets_its_type_and_respelling_is_told(tmp_path, heading, cells,
         ("total", ["$5", "€5"], "€5 is in another currency"),
         ("total", ["0.12345678901234567890"], "more digits than a number keeps"),
         ("share", ["12%", "5.5%"], "has a unit"),
+        ("total", ["1 200,50 zł"], "has a unit"),
+        ("total", ["12,50 kr."], "has a unit"),
+        ("total", ["R$ 1.200,50"], "has a unit"),
         ("due", ["2026-03-16", "soon"], "soon is not a date"),
     ],
 )
@@ -240,6 +257,7 @@ def test_json_keeps_its_own_types_and_says_so(tmp_path):
         ("id,total\nB-1,1045000,75\nB-2,980,10\n", "row 2 has '75' in column 3, which has no heading"),
         (",name,city\n0,Ada,Oslo\n1,Ben,Rome\n", "row 2 has '0' in column 1, which has no heading"),
         ('"id,total"\n"B-1,5"\n', "Each row is one quoted cell"),
+        ("id,total\nB-1,1.200 €\nB-2,2.500 €\n", "could be 1.2 or 1200"),
         ("id,total\n1.23457E+11,5\n", "a spreadsheet has rounded"),
     ],
 )

@@ -96,7 +96,8 @@ class Cells:
     @cached_property
     def _usual_mark(self) -> str | None:
         """Beside commas between cells, `1.125` is a rate and `1,200` a count or an amount, but not the reverse."""
-        unusual = re.compile(r"\.[0-9]{3}(?![0-9])" if self._counts else ",")
+        counts = self._counts or any(map(cell_currencies, self._texts))
+        unusual = re.compile(r"\.[0-9]{3}(?![0-9])" if counts else ",")
         return "." if self._delimiter in (",", None) and not any(map(unusual.search, self._texts)) else None
 
     def _figure(self, text: str) -> Decimal:

@@ -26,6 +26,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _DELIMITERS = "\t;|,"
 _HEADER_WITHIN = 20
 _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
+_NAMED_DELIMITER = re.compile(r'("?)sep=([^"\r\n])\1[\t;|,]*(?=[\r\n])', re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 
@@ -88,7 +89,10 @@ def read_sheets(
 
 def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
     csv.field_size_limit(MOST_BYTES)
-    layout = max((_layout(text[:200_000], delimiter, is_column) for delimiter in _DELIMITERS), key=lambda one: one.fit)
+    delimiters = _DELIMITERS
+    if named := _NAMED_DELIMITER.match(text):  # a first line for Excel
+        delimiters, text = named[2], text[named.end() :]
+    layout = max((_layout(text[:200_000], delimiter, is_column) for delimiter in delimiters), key=lambda one: one.fit)
     lines = enumerate(_split(text, layout.delimiter, layout.spaced, strict=True), 1)
     sheet, header, short, number = Sheet(path, [], [], layout.delimiter), list[str](), list[str](), 0
     try:
@@ -111,7 +115,7 @@ def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
         raise AuthorError(
             f"row {layout.start + 1} holds values, not headings: {shown}. Name each column in words.", path
         )
-    if len(header) == 1 and not is_column(header[0]) and any(mark in header[0] for mark in _DELIMITERS):
+    if len(header) == 1 and not is_column(header[0]) and any(mark in header[0] for mark in delimiters):
         raise AuthorError(
             f"Each row is one quoted cell, such as '{shown}'. Split it into columns and save again.", path
         )
@@ -204,7 +208,8 @@ def _is_figure(text: str) -> bool:
 
 def _is_total(row: Row) -> bool:
     label, *others = (cell.strip() for cell in row.values.values() if cell.strip())
-    return bool(_TOTAL.fullmatch(label)) and all(is_number(cell) or not any(map(str.isalpha, cell)) for cell in others)
+    are_figures = all(is_number(cell) or not any(map(str.isalpha, cell)) for cell in others)
+    return len(row.values) > 1 and bool(_TOTAL.fullmatch(label)) and are_figures
 
 
 def _parse_json(path: Path, text: str, line: int | None = None) -> Any:

@@ -36,7 +36,8 @@ _LIKE_A_LABEL = re.compile(
 )
 _MANY_DIGITS = re.compile(r"(?:\d ?){9,}")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_WITH_A_UNIT = re.compile(r"[-+]?[0-9][0-9.,]*(\s?%|\s[^\W\d]{1,5})")
+_FIGURE = r"[-+]?[0-9](?:[0-9.,'’]|\s[0-9]{3})*"
+_WITH_A_UNIT = re.compile(rf"{_FIGURE}([%円元]|\s(%|[^\W\d]{{1,5}}\.?))|-?([A-Z]{{1,2}}\$|(kr|Rs|Rp)\.?)\s?{_FIGURE}")
 _SAMPLE = 200
 _RETYPE = "If it holds numbers, give its field a number type in model.py and run `data import --mode replace`."
 
