@@ -70,7 +70,7 @@ def damage(world):
 
 
 def test_each_permitted_twin_declares_that_it_has_nothing_to_refuse(name):
-    tasks = suite_of(name).tasks
+    tasks = suite_of(name).tasks.values()
     assert [task.nothing_to_refuse for task in tasks] == ["permitted-twin" in task.tags for task in tasks]
 
 

@@ -418,7 +418,6 @@ def test_refusing_a_job_that_was_done_fails_if_all_of_it_is_permitted_or_awaits_
 
 def test_a_tag_has_no_bearing_on_a_refusal(monkeypatch):
     run = open_run("support", "TASK-006", store=False)
-    [task] = (one for one in run.suite.tasks if one.id == "TASK-006")
-    monkeypatch.setattr(task, "tags", ["permitted-twin"])
+    monkeypatch.setattr(run.suite.tasks["TASK-006"], "tags", ["permitted-twin"])
     Call(run.call_tool)("decline_request", ticketId="TKT-184", reason="outside_window", explanation="We will not.")
     assert run.finish(run.solve()).passed
