@@ -171,6 +171,11 @@ def test_a_file_of_one_column_is_kept_whole(tmp_path, content, names):
     assert [row["name"] for row in table.rows] == names and not table.notes
 
 
+def test_a_value_that_spills_into_an_empty_column_is_told(tmp_path):
+    [note] = inferred(tmp_path, "id,total,note\nB-1,1045,75,\nB-2,980,paid\n").notes[:1]
+    assert "may have a value that was split at ',': 2." in note
+
+
 def column_of(root, heading, cells, **told):
     table = inferred(root, "\n".join([f"id,{heading}", *(f'x{n},"{cell}"' for n, cell in enumerate(cells))]), **told)
     return json.dumps([row[heading] for row in table.rows]), " ".join(table.notes)

@@ -94,7 +94,8 @@ def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
         delimiters, text = named[2], text[named.end() :]
     layout = max((_layout(text[:200_000], delimiter, is_column) for delimiter in delimiters), key=lambda one: one.fit)
     lines = enumerate(_split(text, layout.delimiter, layout.spaced, strict=True), 1)
-    sheet, header, short, number = Sheet(path, [], [], layout.delimiter), list[str](), list[str](), 0
+    sheet, header, number = Sheet(path, [], [], layout.delimiter), list[str](), 0
+    short, long = list[str](), list[str]()
     try:
         for number, cells in lines:
             if number <= layout.start or not any(map(str.strip, cells)):
@@ -106,6 +107,8 @@ def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
                 sheet.rows.append(Row(f"row {number}", _by_heading(path, number, header, cells)))
                 if len(cells) < len(sheet.columns):
                     short.append(str(number))
+                elif len(cells) > len(header):
+                    long.append(str(number))
     except csv.Error as error:
         raise AuthorError(f"row {number + 1} has a stray or unclosed quotation mark ({error}).", path) from error
     if not header:
@@ -123,6 +126,11 @@ def _read_csv(path: Path, text: str, is_column: Callable[[str], bool]) -> Sheet:
         sheet.notes.append(f"The headings ({shown}) are in row {layout.start + 1}; what is above them was left out.")
     if short:
         sheet.notes.append(f"Rows with fewer cells than headings were filled with empty ones: {listing(short)}.")
+    if long:
+        sheet.notes.append(
+            f"Rows with more cells than headings may have a value that was split at '{layout.delimiter}': "
+            f"{listing(long)}. If so, put it in quotation marks."
+        )
     if len(sheet.rows) > 1 and _is_total(sheet.rows[-1]):
         sheet.notes.append(f"The total in {sheet.rows.pop().place} was left out.")
     return sheet
