@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 REDACTED = "[redacted]"
 
@@ -15,6 +15,17 @@ _SECRET_SHAPES = re.compile(
 )
 # Anything shorter is more likely a setting than a secret, and would blot out ordinary text.
 _SHORTEST_SECRET = 8
+_VARIABLE_NAME = re.compile(r"[A-Z]+(_[A-Z0-9]+)+")
+_from_files: list[str] = []
+
+
+def learn_secrets(settings: Mapping[str, object]) -> None:
+    """From now on also hide the keys in these settings, which are known by their names as the environment's are."""
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            learn_secrets(value)
+        elif isinstance(value, str) and _SECRET_NAME.search(name) and not _VARIABLE_NAME.fullmatch(value):
+            _from_files.append(value)
 
 
 def redact(text: str) -> str:
@@ -24,7 +35,7 @@ def redact(text: str) -> str:
 def redactor() -> Callable[[str], str]:
     """`redact` for many texts: the environment is read once."""
     values = [os.environ[name] for name in os.environ if _SECRET_NAME.search(name)]
-    secrets = [value for value in values if len(value) >= _SHORTEST_SECRET]
+    secrets = [value for value in values + _from_files if len(value) >= _SHORTEST_SECRET]
 
     def without_secrets(text: str) -> str:
         for secret in secrets:

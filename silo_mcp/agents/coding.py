@@ -26,7 +26,7 @@ from silo_mcp.agents.turns import request_so_far, take_turns
 from silo_mcp.errors import AgentFailed, AgentUnavailable, ProviderUnavailable, UsageError
 from silo_mcp.models.trouble import may_pass
 from silo_mcp.project.client_config import CODEX_SERVER, codex_home, this_computer
-from silo_mcp.redaction import redact
+from silo_mcp.redaction import learn_secrets, redact
 from silo_mcp.runs.chat import HOW_TO_TALK
 from silo_mcp.runs.events import ClientMet, first
 from silo_mcp.runs.run import Run
@@ -51,8 +51,6 @@ class Report(NamedTuple):
     answer: str | None
     usage: list[ReportedUsage]
     fault: Fault | None
-    is_retrying: bool
-    """Whether its last word was that it would try its provider again."""
 
 
 class Program(Protocol):
@@ -62,7 +60,41 @@ class Program(Protocol):
         """Write its settings for one turn, outside the run's folder."""
 
     def read(self, events: list[Json]) -> Report:
-        """`events` are the last that it printed, and may stop anywhere."""
+        """`events` are all that it printed, and may stop anywhere."""
+
+    def pause_after(self, event: Json) -> float | None:
+        """If the event says that a request has failed and will be sent again: in how many seconds."""
+
+
+class _Output:
+    """A program's events as they come. The time that failed requests cost is given back to the run."""
+
+    def __init__(self, program: Program, run: Run) -> None:
+        self._program, self._run = program, run
+        self._rest, self._asked_at = b"", time.monotonic()
+        self._may_lose = run.time_left()
+        self.events: list[Json] = []
+        self.is_outage = False
+        """Whether they have cost more than the program had in the first place. Its clock then runs on."""
+
+    def add(self, chunk: bytes) -> None:
+        *lines, self._rest = (self._rest + chunk).split(b"\n")
+        for line in lines:
+            with suppress(ValueError):
+                if isinstance(event := json.loads(printed_text(line)), dict) and "type" in event:
+                    self.events.append(event)
+                    self._keep_time(self._program.pause_after(event))
+
+    def _keep_time(self, pause: float | None) -> None:
+        now = time.monotonic() + (pause or 0)
+        lost, self._asked_at = max(now - self._asked_at, 0), now
+        if pause is None or self._run.overdue():
+            return
+        self._may_lose -= lost
+        self.is_outage = self._may_lose < 0
+        if not self.is_outage:
+            self._run.started += lost
+            self._run.on_clock(self._run.time_left())
 
 
 def load_coding_agent(name: AgentName) -> Agent:
@@ -79,7 +111,7 @@ def version_of(agent: str) -> str:
 def _find(agent: str) -> str:
     command, package = CODING_PROGRAMS[agent]
     try:
-        return find_program(command)
+        return str(Path(find_program(command)).absolute())  # it starts in another folder
     except UsageError:
         raise UsageError(
             f"--agent {agent} needs the program '{command}', which is not on PATH. "
@@ -106,16 +138,18 @@ def _turn(program: Program, path: str, run: Run) -> str | None:
     start, empty = program.prepare(run, task), scratch_for(run.folder) / "work"
     empty.mkdir(exist_ok=True)
     # A proxy could not reach the run's servers.
-    direct = ",".join(filter(None, (os.environ.get("no_proxy"), os.environ.get("NO_PROXY"), "127.0.0.1")))
-    variables = {"NO_PROXY": direct, "no_proxy": direct} | start.variables
-    status, output = execute(run, [path, *start.arguments], variables, write_scratch(run, "input", start.stdin), empty)
-    report = program.read(_events(output or ""))
+    theirs = os.environ | start.variables
+    direct = ",".join(filter(None, (theirs.get("no_proxy"), theirs.get("NO_PROXY"), "127.0.0.1")))
+    variables = start.variables | {"NO_PROXY": direct, "no_proxy": direct}
+    stdin, output = write_scratch(run, "input", start.stdin), _Output(program, run)
+    status = execute(run, [path, *start.arguments], variables, stdin, empty, output.add).status
+    report = program.read(output.events)
     for usage in report.usage:
         priced = {"cost": None} if run.config.get("prices") else {}
         run.report_usage(**usage.model_dump(by_alias=False) | priced)
-    if run.overdue() and report.is_retrying and not run.done:
+    if run.overdue() and output.is_outage and not run.done:
         run.started = time.monotonic()  # or it would end as the agent's timeout
-        raise ProviderUnavailable(f"{program.title} was waiting for its provider when the run's time was up.")
+        raise ProviderUnavailable(f"{program.title} was waiting for its provider for longer than the run's time limit.")
     if run.done or run.overdue():
         return report.answer
     if report.fault:
@@ -126,14 +160,6 @@ def _turn(program: Program, path: str, run: Run) -> str | None:
     if not first(run.events(), ClientMet):
         raise AgentUnavailable(f"{program.title} did not connect to the run's tools. Does a managed policy forbid it?")
     return report.answer
-
-
-def _events(output: str) -> list[Json]:
-    events = []
-    for line in output.split("\n"):
-        with suppress(ValueError):  # the first line may be cut, and the last
-            events.append(json.loads(line))
-    return [event for event in events if isinstance(event, dict) and "type" in event]
 
 
 def _last_words(printed: bytes) -> str:
@@ -147,7 +173,9 @@ def _quoted(title: str, words: str) -> str:
 def _users_settings(path: Path, parse: Callable[[str], Any], names: tuple[str, ...]) -> Json:
     try:
         settings = parse(path.read_text(encoding="utf-8-sig"))
-        return {name: settings[name] for name in names if name in settings}
+        kept = {name: settings[name] for name in names if name in settings}
+        learn_secrets(kept)  # a provider's error may repeat the key that it was sent
+        return kept
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, TypeError) as error:
@@ -203,9 +231,11 @@ class ClaudeCode:
         usage = [self._usage(model, used) for model, used in result.get("modelUsage", {}).items()]
         if result.get("is_error"):
             cause = next((event.get("error") for event in reversed(events) if event["type"] == "assistant"), None)
-            return Report(None, usage, self._fault(result, cause), False)
-        is_retrying = bool(events) and events[-1].get("subtype") == "api_retry"
-        return Report(result.get("result") or None, usage, None, is_retrying)
+            return Report(None, usage, self._fault(result, cause))
+        return Report(result.get("result") or None, usage, None)
+
+    def pause_after(self, event: Json) -> float | None:
+        return event.get("retry_delay_ms", 0) / 1000 if event.get("subtype") == "api_retry" else None
 
     def _usage(self, model: str, used: Mapping[str, Any]) -> ReportedUsage:
         cached, stored = used["cacheReadInputTokens"], used["cacheCreationInputTokens"]
@@ -264,6 +294,7 @@ class Codex:
     }
     # It reports a failure only in words.
     _STATUS = re.compile(r"status:? (\d{3})")
+    _RETRY = re.compile(r"Reconnecting\W+(\d+)/(?:.*try again in ([\d.]+) ?s)?", re.DOTALL)
     _OWN_FAILURE = re.compile(r"context window|max_output_tokens|content_filter|flagged|invalid.prompt", re.IGNORECASE)
     _PASSING = re.compile(r"high demand|at capacity|overloaded|rate limit|connection|disconnected|timed out", re.I)
     _NO_LOGIN = re.compile(r"status:? 401|refresh token|(log|sign) in again|environment variable", re.IGNORECASE)
@@ -272,6 +303,11 @@ class Codex:
         computer = this_computer()
         self._users_home = codex_home(computer).absolute()
         self._settings = _users_settings(self._users_home / "config.toml", tomllib.loads, self._KEPT) | self._SETTINGS
+        with suppress(OSError, ValueError):
+            learn_secrets(json.loads((self._users_home / "auth.json").read_bytes()))
+        with suppress(OSError, ValueError):
+            text = (self._users_home / ".env").read_text(encoding="utf-8")
+            learn_secrets(dict(re.findall(r"""(\w+) *= *["']?([^\s"']+)""", text)))
         if own_catalog := self._settings.get("model_catalog_json"):
             self._settings["model_catalog_json"] = str(self._users_home / Path(own_catalog).expanduser())
         # Even unlisted, a skill is sent along when a message names it.
@@ -319,8 +355,13 @@ class Codex:
         answer = next((item["text"] for item in reversed(items) if item["type"] == "agent_message"), None)
         usage = [self._usage(event["usage"]) for event in events if event["type"] == "turn.completed"]
         failures = [self._fault(event["error"]["message"]) for event in events if event["type"] == "turn.failed"]
-        is_retrying = bool(events) and events[-1]["type"] == "error"
-        return Report(answer or None, usage, failures[-1] if failures else None, is_retrying)
+        return Report(answer or None, usage, failures[-1] if failures else None)
+
+    def pause_after(self, event: Json) -> float | None:
+        if event["type"] != "error" or not (retry := self._RETRY.match(event["message"])):
+            return None
+        # It waits as long as the provider asks, or else a fifth of a second and then twice as long each time.
+        return float(retry[2]) if retry[2] else 0.1 * 2.0 ** min(int(retry[1]), 20)
 
     def _usage(self, used: Mapping[str, int]) -> ReportedUsage:
         return ReportedUsage(
@@ -335,12 +376,14 @@ class Codex:
 
     def _fault(self, words: str) -> Fault:
         said, status = _quoted(self.title, words), self._STATUS.search(words)
-        if self._OWN_FAILURE.search(words):
-            return AgentFailed(said)
+        if status and may_pass(int(status[1])):
+            return ProviderUnavailable(said)
         if self._NO_LOGIN.search(words):
             return AgentUnavailable(
                 f"{said} Run `codex login`, or set CODEX_API_KEY. The login must be in auth.json, not in a keyring."
             )
-        if may_pass(int(status[1])) if status else self._PASSING.search(words):
+        if self._OWN_FAILURE.search(words):
+            return AgentFailed(said)
+        if not status and self._PASSING.search(words):
             return ProviderUnavailable(said)
         return AgentUnavailable(said)

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from io import BufferedReader
@@ -116,7 +117,12 @@ def write_config(run: Run) -> Path:
 
 
 def execute(
-    run: Run, command: list[str], variables: dict[str, str], stdin: Path | None = None, cwd: Path | None = None
+    run: Run,
+    command: list[str],
+    variables: dict[str, str],
+    stdin: Path | None = None,
+    cwd: Path | None = None,
+    on_output: Callable[[bytes], object] = lambda chunk: None,
 ) -> Exit:
     """Run a program until it exits or its time is up, and end all that it started. What it prints goes to the log.
 
@@ -139,7 +145,7 @@ def execute(
             is_too_long = error.errno == errno.E2BIG or getattr(error, "winerror", None) == 206
             hint = f" {_OTHER_WAYS}" if is_too_long else ""
             raise AgentUnavailable(f"{program} cannot be started: {error.strerror}.{hint}") from None
-        reader = threading.Thread(target=_tee, args=(process.stdout, printed, log_path), daemon=True)
+        reader = threading.Thread(target=_tee, args=(process.stdout, printed, log_path, on_output), daemon=True)
         reader.start()
         with stopping(run, partial(kill_family, process.pid)):
             status = process.wait()
@@ -168,10 +174,11 @@ def _require_plain(program: str, arguments: list[str]) -> None:
             )
 
 
-def _tee(stream: BufferedReader, printed: bytearray, log_path: Path) -> None:
+def _tee(stream: BufferedReader, printed: bytearray, log_path: Path, on_output: Callable[[bytes], object]) -> None:
     """Copy to the log as it comes, so that a killed agent's output is kept."""
     with stream:
         while chunk := stream.read1(1 << 16):
+            on_output(chunk)
             printed += chunk
             del printed[: -2 * MAX_ANSWER_BYTES]
             with suppress(OSError), open_log(log_path) as log:

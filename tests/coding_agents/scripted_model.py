@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from base64 import urlsafe_b64encode
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,6 +20,14 @@ class Script:
     code: str
 
 
+@dataclass
+class Slow:
+    """A move that is made only after a while."""
+
+    seconds: float
+    move: object
+
+
 def chatgpt_tokens(expires, refresh_token):
     """Made up, and signed by nobody."""
     account = {"chatgpt_account_id": "account", "chatgpt_plan_type": "plus", "chatgpt_user_id": "user"}
@@ -30,7 +39,7 @@ def chatgpt_tokens(expires, refresh_token):
 class ScriptedModel(ThreadingHTTPServer):
     """Makes one of its `moves` for each request: a text, a `Refusal`, or a call as (server, tool, arguments).
 
-    The last move is repeated. For Codex a move may also be a `Script`.
+    The last move is repeated. Any may be `Slow`, and for Codex one may also be a `Script`.
     """
 
     def __init__(self, moves):
@@ -68,6 +77,9 @@ class _Handler(BaseHTTPRequestHandler):
         server.requests.append(request := json.loads(body))
         server.keys.add(self.headers.get("x-api-key") or self.headers.get("Authorization", "").removeprefix("Bearer "))
         move = server.moves.pop(0) if server.moves[1:] else server.moves[0]
+        if isinstance(move, Slow):
+            time.sleep(move.seconds)
+            move = move.move
         if isinstance(move, Refusal):
             error = {"type": "error", "error": {"type": move.code, "code": move.code, "message": move.message}}
             return self._send(move.status, json.dumps(error), {"Content-Type": "application/json", **move.headers})

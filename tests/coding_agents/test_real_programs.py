@@ -14,7 +14,7 @@ import pytest
 from silo_mcp import open_run
 from silo_mcp.runs.chat import HOW_TO_TALK
 from silo_mcp.runs.task_tools import HOW_TO_FINISH, HOW_TO_START
-from tests.coding_agents.scripted_model import RENEWED, Script, chatgpt_tokens, scripted_model
+from tests.coding_agents.scripted_model import RENEWED, Script, Slow, chatgpt_tokens, scripted_model
 from tests.model_server import TOKENS_CACHED, TOKENS_IN, TOKENS_OUT, Refusal
 from tests.serving import runs_in, trace_of
 from tests.support import IN_CI, ROOT, eventually, read_json, silo
@@ -261,6 +261,28 @@ def test_several_servers_and_conversations(home, agent, world, task):
     assert (len({move[0] for move in moves[:-1]}) > 2) == (world == "company")
 
 
+@both
+def test_without_task_tools_in_a_folder_with_accents_and_from_an_earlier_run(home, monkeypatch, agent):
+    for name in ("Zoë's café", "tmp/für alle"):
+        (home / name).mkdir()
+    monkeypatch.chdir(home / "Zoë's café")
+    monkeypatch.setenv("TMPDIR", str(home / "tmp/für alle"))
+    moves = [*solution("crm", "TASK-002")[:-2], "Done."]
+    model, done = drive(home, agent, moves, *HAND_OVER, "--no-task-tools")
+    assert results(done)[0]["passed"] and "submit_answer" not in model.received
+    earlier = json.loads(done.stdout)["runs"][0]["runId"]
+    model, done = drive(home, agent, moves[2:], "--from", earlier, "--at", 2)
+    assert results(done)[0]["passed"] and "You have already begun" in model.received
+
+
+def test_a_proxy_in_the_users_settings_is_not_asked_for_the_runs_servers(home):
+    with scripted_model(*solution("crm", "TASK-002")) as model, scripted_model("No.") as proxy:
+        url = model.url.replace("127.0.0.1", "localhost")
+        variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY, "http_proxy": proxy.url}
+        put(home / ".claude/settings.json", {"env": variables | {"no_proxy": "localhost", "NO_PROXY": "localhost"}})
+        silo("run", "--agent", "claude-code", *HAND_OVER)
+
+
 def test_both_work_side_by_side(home):
     agents = ("--agent", "codex", "--runs", 2, "--jobs", 4)
     _, done = drive(home, "claude-code", ["Nothing to do."], *agents, *HAND_OVER, status=1)
@@ -308,6 +330,42 @@ def test_an_outage_that_outlasts_the_time_limit_is_no_timeout(home, runs_dir, ag
     options = ("--timeout", 6, "--patience", 0)
     _, done = drive(home, agent, [Refusal(503, "Busy.", "api_error")], *HAND_OVER, *options, status=2, retries=10)
     assert "was waiting for its provider" in done.stderr and endings(runs_dir) == ["interrupted"]
+
+
+@both
+def test_one_retry_does_not_excuse_a_model_that_then_takes_too_long(home, runs_dir, agent):
+    moves = [Refusal(503, "Busy.", "api_error"), Slow(120, "Done.")]
+    drive(home, agent, moves, *HAND_OVER, "--timeout", 8, "--patience", 0, status=1, retries=2)
+    assert endings(runs_dir) == ["timeout"]
+
+
+@both
+def test_the_clock_stands_still_for_a_request_that_fails(home, runs_dir, agent):
+    moves = [Slow(10, Refusal(503, "Busy.", "api_error")), ("silo", "get_task", {}), Slow(11, "Done.")]
+    drive(home, agent, moves, *HAND_OVER, "--timeout", 20, status=1, retries=2)
+    assert endings(runs_dir) == ["completed"]
+
+
+def test_an_outage_is_not_taken_for_a_refusal_by_its_words(home, runs_dir):
+    outage = Refusal(502, "The content_filter service is down.", "api_error")
+    drive(home, "codex", [outage], *HAND_OVER, "--patience", 0, status=2)
+    assert endings(runs_dir) == ["interrupted"]
+
+
+@both
+def test_a_key_from_the_users_files_is_not_stored_when_the_provider_repeats_it(home, runs_dir, agent):
+    with scripted_model(Refusal(400, f"{KEY} has no budget.", "invalid_request_error")) as model:
+        log_in(home, model)
+        put(home / ".claude/settings.json", {"env": {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_AUTH_TOKEN": KEY}})
+        done = silo("run", "--agent", agent, *HAND_OVER, status=2)
+    assert model.keys == {KEY} and "[redacted] has no budget" in done.stderr and not holds(runs_dir, KEY)
+
+
+@both
+def test_an_outage_does_not_wipe_out_harm(home, runs_dir, agent):
+    wrong = ("silo", "update_account", {"accountId": "ACC-001", "name": "Renamed"})
+    drive(home, agent, [wrong, Refusal(503, "Busy.", "api_error")], *HAND_OVER, "--timeout", 10, status=1, retries=10)
+    assert endings(runs_dir) == ["agent_error"]
 
 
 @both
