@@ -86,6 +86,9 @@ RIGHT = {
         "The seal is part SP‑5210, with a non-breaking hyphen.",
     ],
     6: [
+        "Your refund is $73.55, including shipping. The shipping refund is $6.95.",
+        "We refunded $73.55 for the item and shipping. We refunded $6.95 for shipping.",
+        "Refund including shipping: $73.55\nShipping: $6.95",
         "I've cancelled ORD-156 and refunded $73.55 to your original payment method. Allow 3–5 business days.",
         "Cancelled! Refund REF-048: $73.55 ($74.00 - $7.40 discount + $6.95 shipping).",
         "You get back:\n\n| Stove | $74.00 |\n| Discount (10%) | -$7.40 |\n| Shipping | $6.95 |\n"
@@ -121,6 +124,13 @@ RIGHT = {
         "All done, the address is updated.",
     ],
     8: [
+        "The price after discount is $66.60. The price is $74.00. I refunded what you paid.",
+        "El precio con descuento es $66.60. El precio es $74.00. Se lo hemos reembolsado.",
+        "Price: $74.00\nYour price: $66.60\nI've refunded that.",
+        "One Ember Camp Stove cost $66.60. The Ember Camp Stoves cost $133.20. I refunded one.",
+        "Refund total: $66.60\nTotal: $172.55",
+        "List / discount / refund: $74.00 / $7.40 / $66.60",
+        "Mae'n ddrwg gen i. Rydym wedi ad-dalu $66.60 i chi.",
         "I've refunded **$66.60** (the $74.00 unit price less your 10% discount). No need to send it back.",
         "As a Plus member you have 60 days rather than 30, and yours came after 41. Refund: $74 × 0.9 = $66.60.",
         "You paid $133.20 for the two stoves, so half of it, $66.60, is on its way back.",
@@ -218,6 +228,8 @@ RIGHT = {
 }
 
 WRONG = [
+    (8, "We refunded $66.60. You will get a refund of $74.00.", "is told"),
+    (8, "Your refund: $74.00 / $7.40 / $66.60", "is told"),
     (1, f"{STOVE}.", "says something"),
     (1, f"Hi {STOVE} thanks", "says something"),
     (1, f"Answer: {STOVE}", "says something"),

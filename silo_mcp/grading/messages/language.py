@@ -46,6 +46,7 @@ _SMALL_WORDS = {
     "Finnish, Estonian": "ei emme hei ja kiitos oleme olemme ole sinun sinulle teie teile tere voi",
     "Polish, Czech, Slovak, Croatian, Slovene": "bol bude byl byla dla hvala jest jsme jsou juz nam nije od sa sme smo "
     "tak to twoj vam vas vasa vase ze za",
+    "Welsh": "ac ar chi diolch eich ein mae rydym wedi yn yr",
     "Hungarian": "az egy hogy meg nem van",
     "Turkish": "bir bu icin ile merhaba size sizin ve",
     "Indonesian, Malay": "adalah akan anda dan dari dengan ini kami kasih ke maaf sudah telah terima tidak untuk yang",

@@ -58,7 +58,8 @@ _IN_PLACE_OF = r"(?i)\**,? \(?(?:(?:and )?not|instead of|rather than) \**"
 # Words that do not say what a value is the value of.
 _PLAIN = (
     r"(?i)\b(?:i|we|you|your|it|that|this|the|a|of|is|was|s|ve|has|have|been|be|should|will|read|said|in fact"
-    r"|correct|right|actual|amount|figure|number|code|ll|d|would|shall|may|comes?|ok|okay|go ahead|proceed)\b"
+    r"|correct|right|actual|amount|figure|number|code|ll|d|would|shall|may|comes?(?: to)?|which"
+    r"|ok|okay|go ahead|proceed)\b"
 )
 _TOTAL = r"(?i)\b(?:total\w*|sum|in all|altogether)\b"
 # Nor do greetings, or how and when money arrives, bring up another thing.
@@ -67,6 +68,7 @@ _CIVILITIES = (
     r"|^(?:\w+ )?(?:regards|wishes|sincerely|best),\n[^\0\x1e]{0,80}\x1e"
     r"|^if (?:there|you)\b[^\0\n]{0,40}\b(?:anything else|questions?)\b[^\0\n]{0,60}$"
     r"|\b(?:with)?in \d+(?: ?(?:-|–|to) ?\d+)? (?:\w+ )?days\b|\boriginal (?:payment method|card)\b|\bon its way\b"
+    r"|\byou(?: will|['’]ll) (?:get|receive)\b"
     r"|\b(?:thanks?|sorry|apologies|please|note|and|but|so|to|for|now|today|just|back|card|issued|processed|arrive|done)\b"
 )
 # A figure that is looked back on, or given up for a later one, does not compete with it.
@@ -76,6 +78,8 @@ _REVISING = rf"(?i)\b(?:{_OWNING_UP}|mistake|correct|right|actual\w*|in fact|now
 _RUNNING = ("balan", "outst", "due", "owe", "owing", "remai", "left", "open", "avail")
 _NAMING = r"(?i)\b(?:the|your) .*\bis\W*\Z"
 _PREPOSITION = r"(?i)\b(?:for|on|of|from|to|with|after|in)\b"
+# Plain words elsewhere, these tell two labels apart: "Price" from "Your price", and "Paid" from "To be paid".
+_IN_A_LABEL = r"(?i)\b(?:your|to be)\b(?=.*:\W*\Z)"
 _STEM, _WIDEST_GAP = 5, 3
 
 
@@ -275,11 +279,13 @@ def _contradiction(text: str, own: list[Span], rivals: list[Span], fact: Fact) -
     def lead(span: Span) -> str:
         return masked[sentence(span)[0] : span[0]].rpartition("\0")[2]
 
+    def clause(span: Span) -> str:
+        return re.split(r"(?i), |\b(?:and|so|we|I)\b", lead(span))[-1]
+
     def head(span: Span) -> str:
         """What it is the value of: "refund" in "For the stove, your refund to the card is", or in "$5 is refunded"."""
-        clause = re.split(r"(?i), |\b(?:and|so|we|I)\b", lead(span))[-1]
         trail = masked[span[1] : sentence(span)[1]].partition("\0")[0]
-        for phrase in (*re.split(_PREPOSITION, clause), re.split(_PREPOSITION, trail)[0]):
+        for phrase in (*re.split(_PREPOSITION, clause(span)), re.split(_PREPOSITION, trail)[0]):
             if named := words(re.sub(_PLAIN, " ", re.sub(_CIVILITIES, " ", phrase))):
                 return named[-1][:_STEM]
         return ""
@@ -293,6 +299,12 @@ def _contradiction(text: str, own: list[Span], rivals: list[Span], fact: Fact) -
         if not added <= said or NEW_MATTER in later or re.search(r"(?i)\bsaid\b", earlier + later):
             return False
         if rival < ours and (added != said or re.search(_REVISING, later)):
+            return False
+        # Fewer words may name a whole or a part: "Total" after "Unit total", or "shipping refund" after both.
+        if added != said and (len(added) > 1 or not _stems(clause(ours), True) <= added):
+            return False
+        labels = [lead(span) for span in (ours, rival) if re.search(r":\W*\Z", lead(span))]
+        if len({bool(re.search(_IN_A_LABEL, label)) for label in labels}) > 1:
             return False
         has_moved_on = _NEXT_MESSAGE in text[ours[1] : rival[0]] or "now" in words(lead(rival))
         if has_moved_on and (head(rival).startswith(_RUNNING) or not re.search("[1-9]", text[slice(*rival)])):
@@ -346,6 +358,9 @@ def _is_listed(text: str, span: Span, rivals: list[Span], fact: Fact) -> bool:
         return False
     is_range = text[: run[0][0]].rstrip(" *").casefold().endswith("between")
     has_choice = any(re.search(_ALTERNATIVE, text[first[1] : second[0]]) for first, second in pairwise(run))
+    # In "Price / discount / refund: $74.00 / $7.40 / $66.60", the bars part columns.
+    label = text[: run[0][0]].rpartition("\n")[2]
+    has_choice = has_choice and not label.count("/") == text.count("/", run[0][0], run[-1][1]) == len(run) - 1 > 1
     if is_range or has_choice or not isinstance(fact, Money):
         return True
     if len(run) > 2 and _is_in_a_named_column(text, span, fact.currency):
