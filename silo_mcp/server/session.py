@@ -25,7 +25,8 @@ from silo_mcp.world.world import refusal
 
 T = TypeVar("T")
 # A scripted user answers at once, and so would overtake the calls that were sent along with the question.
-_SECONDS_BEFORE_ASKING = 0.05
+# The wait comes in slices, so that a process which was kept off the processor has not used it all up.
+_SLICES_BEFORE_ASKING, _SECONDS_IN_A_SLICE = 10, 0.005
 
 
 async def heard_by_user(run: Run, speak: Callable[[], T]) -> T:
@@ -181,7 +182,8 @@ class Session:
             run = await self._current()
         if not run.chat:
             raise ToolError("This task has nobody to ask. Go by the task as it is written.", code="no_user")
-        await anyio.sleep(_SECONDS_BEFORE_ASKING)
+        for _ in range(_SLICES_BEFORE_ASKING):
+            await anyio.sleep(_SECONDS_IN_A_SLICE)
         return await heard_by_user(run, partial(run.call_tool, ASK_USER, arguments))
 
     async def _submit(self, arguments: Json) -> Outcome:

@@ -18,6 +18,8 @@ from silo_mcp.report.diagnosis.rules import diagnose
 from silo_mcp.runs.stored_run import StoredRun
 from silo_mcp.runs.transcript import prompt_with_history
 from silo_mcp.runs.usage import usage_of
+from silo_mcp.server.host import Settings
+from silo_mcp.server.session import Session
 from tests.conversations.test_scripted_user import AGREES, GUESSED, PAY, PROPOSAL, SHOP, WHICH, changed_shop, start
 from tests.model_server import TOKENS_IN, TOKENS_OUT, Refusal, model_server
 from tests.serving import RawStdio, http_server, runs_in, trace_of, verdict
@@ -342,6 +344,23 @@ def test_over_mcp_a_write_that_is_sent_along_with_a_question_was_made_without_it
     [folder] = runs_in(runs_dir)
     assert verdict(runs_dir, folder.name)["failedRequired"] == failures
     assert "IDENTICAL" in silo("replay", folder).stdout
+
+
+def test_a_stall_of_the_server_does_not_let_the_reply_overtake_a_call():
+    run = start()
+    run.call_tool(*asking(*WHICH))
+    session = Session(run.environment, Settings(), None, "http", pinned=True, run=run)
+
+    async def both():
+        async with anyio.create_task_group() as group:
+            group.start_soon(session.call, *asking(*PROPOSAL))
+            await anyio.sleep(0)
+            time.sleep(0.1)
+            await anyio.sleep(0.001)
+            await session.call("refund", PAY)
+
+    anyio.run(both)
+    assert failed(run.finish()) == [AGREES]
 
 
 def test_over_mcp_a_write_that_arrives_while_the_user_thinks_has_no_consent(runs_dir):
