@@ -13,7 +13,7 @@ class MostStalledDeals(Task[Crm]):
     id, title, difficulty = "TASK-005", "Find the rep with the most stalled deals", "medium"
     tags = ("question",)
     prompt = "Which rep has the most stalled deals, as company policy defines them, and how many do they have?"
-    asks = {"rep": AskRecord("the rep", "users"), "count": AskNumber("how many", unit="deals")}
+    asks = {"rep": AskRecord("the rep", "users"), "count": AskNumber("how many stalled deals", unit="deals")}
 
     limit: int
 

@@ -9,7 +9,16 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from silo_mcp.grading.answers.mentions import Mention, Unreadable
-from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskNumber, AskPercent, AskRecord, AskRecords, Part
+from silo_mcp.grading.answers.parts import (
+    AskChoice,
+    AskDate,
+    AskMoney,
+    AskNumber,
+    AskPercent,
+    AskRecord,
+    AskRecords,
+    Part,
+)
 from silo_mcp.grading.answers.records import GLUE, is_common
 from silo_mcp.grading.answers.values import Quantity, unit_of
 
@@ -92,18 +101,25 @@ _HEDGES = [
 ]
 
 _BUT = r"\b(?:but|though|although|however|yet)\b"
-_IN_CLAUSE = rf"(?! [-/] | and |(?i:{_BUT}))[^\n,;.()—–]"
+_IN_CLAUSE = rf"(?! [-/] | and |(?i:{_BUT}))[^\n,;.()|—–]"
 # A name holds on to what follows it: "Sam Lee, 21 points" is one clause.
-_CLAUSE = re.compile(rf"(?i:{_BUT},?)?(?:\b[A-Z][\w-]{{0,30}}(?:, | \(| [-–—] )|{_IN_CLAUSE})+")
-_ZERO = re.compile(r"\b(?:(?:none|nothing|nil)\b(?! else)|no(?! other)(?=(?: \w+){1,2}s\b)|not ⓡ)", re.IGNORECASE)
+_CLAUSE = re.compile(rf"(?i:{_BUT},?)?(?:\b[A-Z][\w-]{{0,30}}(?:, | \(| [-–—|] )|{_IN_CLAUSE})+")
+_LABELS = re.compile(rf"\A(?:{_IN_CLAUSE})+|[ⓢⓡⓩⓞ] \w+")
+_ZERO = re.compile(r"\b(?:(?:none|nothing|nil)\b(?! else)|no(?! other| more)(?= \w)|not ⓡ)", re.IGNORECASE)
 # A clause of working, or one that gives a whole or somebody else's figure.
 _ELSEWHERE = re.compile(r"[ⓡⓩ].*[ⓡⓩ]|[ⓥⓢ]|\bof ⓡ|\w [A-Z](?:[a-z]|\w*-\d)|[A-Z][\w-]{0,30} [ⓡⓩ]")
-_CANCELS = re.compile(rf"^(?:{_BUT},?| ?of which(?= only)) (?:ⓩ|(?:only|just) ⓡ|all\b.* (?:reserved|held))")
+# Once another subject is named, the rest of the sentence or bracket is about that: "(Reno: 40 on hand, 0 available)".
+_SUBJECT = re.compile(r"\b(?:([A-Z][\w-]*)|others?|else|next|after)\b|ⓡ and ⓡ")
+_STATEMENT = re.compile(r"(?:[^\n;.()]|\.(?=\d))+")
+_CANCELS = re.compile(rf"^(?:{_BUT},?| ?of which(?= only)) (?:(?:only|just) ⓡ|all\b.* (?:reserved|held))")
 _PLAIN = re.compile(
     rf"{_BUT}|\b(?:of (?:which|them|these|those|it)|which|that|there|the|it|their|is|are|so|with|only|just|really|"
-    r"actually|in fact|still|can|could|be|we have|to (?:promise|sell|ship|use))\b"
+    r"actually|in fact|still|and|(?:to|can|could) (?:promise|sell|ship|use)|can|could|be|we(?: have)?)\b"
 )
-_STANDING = {"available", "free", "left", "remaining", "usable", "due", "owed", "payable", "more"}
+# Words for what remains of a stock, and of a debt.
+_IN_STOCK = {"available", "free", "left", "remaining", "usable", "more"}
+_OWING = {"available", "left", "remaining", "due", "owed", "payable", "more"}
+_AT_PRESENT = {"right", "now", "currently", "today"}
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 
 
@@ -138,33 +154,57 @@ def refuse_hedges(
         raise Unreadable(f"beside {value.quoted(line)} it seems to give another value for {part.what}")
 
 
+def may_answer(line: str, part: Part) -> bool:
+    """Whether a line speaks of what is asked and of nothing else, as "None available" does."""
+    asked, telling = _asked(part)
+    words = _words(_ZERO.sub("", line))
+    return bool(words & telling) and words <= asked
+
+
 def _answers_again(line: str, part: Part, value: Mention, roles: dict[Mention, str]) -> bool:
     """Whether a later clause gives another value for the very thing asked: "12 on hand, but none available".
 
-    It does if it cancels the value, or if it has a rival or a zero (ⓩ) and only the question's words. Less will do if
-    the value is itself called something else, as by "on hand".
+    It does if it cancels the value, or if it has a rival or a zero (ⓩ) and only the question's words. Some of those
+    will do if the value is itself called something else, as by "on hand". With any other word, it is about another
+    thing: "but none in Reno", "but no deals have closed".
     """
     what, is_figure = part.what.lower(), isinstance(part, Quantity) and value.value > 0
     lesser = (one for one, role in roles.items() if is_figure and role == "ⓡ" and one.value is not None)
-    zeros = {one: "ⓞ" if one.value else "ⓩ" for one in lesser if one.value <= 0}  # A negative one is a change.
-    later = _outline(line, roles | zeros).partition("ⓥ")[2]
+    recast = {one: "ⓞ" if one.value else "ⓩ" for one in lesser if one.value <= 0}  # A negative one is a change.
+    if isinstance(part, AskMoney) and value.fit == "marked":  # Beside an amount, "3 overdue" is a count.
+        recast |= {one: "ⓞ" for one in roles if one.fit == "bare" and one.value and one.text(line).isdigit()}
+    later = _outline(line, roles | recast).partition("ⓥ")[2]
     later = _ZERO.sub("ⓩ", later) if is_figure else later
     side = re.search(r"\b(over|under) (\w+)", what)
-    if side and re.match(rf" (?!{side[1]})(?:over|under) {side[2]}", later):
+    if side and re.match(rf" (?!{side[1]})(?:over|under) {side[2]}", later, re.IGNORECASE):
         return True
-    asked = _words(f"{unit_of(part)} {what}")
-    telling = asked - GLUE - _words(f"total amount value number {unit_of(part)}")
+    (asked, telling), standing = _asked(part), _OWING if isinstance(part, AskMoney) else _IN_STOCK
+    if isinstance(part, Quantity):  # In "12 On Hand, 0 Available", the capitals make no names.
+        later = _LABELS.sub(lambda label: label[0].lower(), later)
+        later = re.sub(r"[A-Z]\w+", lambda one: one[0].lower() if _words(one[0]) <= asked | standing else one[0], later)
     called = _words(own[0]) if (own := _CLAUSE.match(later)) else set()
     is_renamed = not isinstance(part, Quantity) or (called - asked and not called & telling)
-    for clause in _CLAUSE.findall(later if is_renamed else later.partition("\n")[0]):
+    for clause in _CLAUSE.findall(_STATEMENT.sub(_before_another_subject, later)):
         words, doubts = _words(clause), re.match(_BUT, clause, re.IGNORECASE)
-        is_asked = words & telling and (is_renamed or words >= telling)
-        is_bare = words <= asked | _STANDING and (doubts or ("ⓩ" in clause and words & _STANDING))
-        again = re.search("[ⓡⓩ]", clause) and (is_bare or (is_asked and words <= asked))
-        again = again or (is_renamed and "ⓩ" in clause and (is_asked or doubts))
+        words -= _AT_PRESENT if "ⓩ" in clause else set()
+        is_asked = words <= asked and words & telling and (is_renamed or words >= telling)
+        is_bare = words <= asked | standing and (doubts or ("ⓩ" in clause and words & standing))
+        again = re.search("[ⓡⓩ]", clause) and (is_bare or is_asked)
         if (again or (is_figure and _CANCELS.match(clause.lower()))) and not _ELSEWHERE.search(clause):
             return True
     return False
+
+
+def _before_another_subject(statement: re.Match[str]) -> str:
+    """With a ⓢ in place of the rest, so that the clause which is cut short counts as `_ELSEWHERE`."""
+    subjects = (one for one in _SUBJECT.finditer(statement[0]) if not (one[1] and is_common(one[1])))
+    return next((statement[0][: one.start()] + "ⓢ" for one in subjects), statement[0])
+
+
+def _asked(part: Part) -> tuple[set[str], set[str]]:
+    """The words of the question, and those of them that tell what it is after."""
+    asked = _words(f"{unit_of(part)} {part.what}")
+    return asked, asked - GLUE - _words(f"total amount value number {unit_of(part)}")
 
 
 def _words(text: str) -> set[str]:

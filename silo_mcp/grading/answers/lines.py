@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from silo_mcp.grading.answers.mentions import Unreadable
@@ -105,19 +106,19 @@ def has_label(text: str) -> bool:
     return any(label.search(text) for label in _LABELS)
 
 
-def answer_lines(text: str, several: bool) -> list[str]:
-    """What follows each `Answer:`. An answer of `several` values may fill a paragraph."""
+def answer_lines(text: str, several: bool, may_answer: Callable[[str], bool]) -> list[str]:
+    """What follows each `Answer:`, with the next line if that `may_answer`. `several` values may fill a paragraph."""
     text = unformatted(text)
     for label in _LABELS:
         _, *answers = label.split(text)
         if len(answers) > _MOST_LABELS:
             raise Unreadable("it has many Answer lines")
         if answers:
-            return [_answer_in(answer, several) for answer in answers]
+            return [_answer_in(answer, several, may_answer) for answer in answers]
     return []
 
 
-def _answer_in(after_label: str, several: bool) -> str:
+def _answer_in(after_label: str, several: bool, may_answer: Callable[[str], bool]) -> str:
     """The rest of the label's line, and the lines below that still belong to the answer or take it back."""
     first, *below = after_label.lstrip(" ").split("\n")
     taken: list[str] = []
@@ -129,7 +130,8 @@ def _answer_in(after_label: str, several: bool) -> str:
         next_item = _is_item(line) and _is_item(last) and (several or bool(taken))
         next_field = several and _FIELD.match(line) and _FIELD.match(last)
         ended = ended or not (not last or _RUNS_ON.search(last) or next_item or next_field or in_paragraph)
-        if not ended or ((second := _SECOND_THOUGHT.match(line)) and (second[0][-1].isalpha() or last is first)):
+        second = _SECOND_THOUGHT.match(line)
+        if not ended or (second and second[0][-1].isalpha()) or (last is first and (second or may_answer(line))):
             taken.append(line)
         last, in_paragraph = line, several and not _is_item(line)
     first = re.sub(r"^[-–] (?=[$\d])", "-", first)  # On the label's line, a dash before a figure is its sign.

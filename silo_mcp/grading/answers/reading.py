@@ -10,12 +10,12 @@ from bisect import bisect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from silo_mcp.grading.answers.hedges import refuse_hedges
+from silo_mcp.grading.answers.hedges import may_answer, refuse_hedges
 from silo_mcp.grading.answers.lines import answer_lines, closing_line, whole_reply
 from silo_mcp.grading.answers.mentions import Mention, Unreadable, after, before, mask
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskRecord, AskRecords, Part, instruction
 from silo_mcp.grading.answers.records import find_records, record_set
-from silo_mcp.grading.answers.values import find_dates, find_none, find_options, find_quantities
+from silo_mcp.grading.answers.values import Quantity, find_dates, find_none, find_options, find_quantities
 
 __all__ = ["Unreadable", "closing_line", "read_answer"]
 
@@ -44,8 +44,9 @@ def read_answer(text: str, form: Mapping[str, Part], names: Names) -> dict[str, 
     `names(table)` maps the key of each of a table's records to its name. Raises `Unreadable`.
     """
     several = len(form) > 1 or any(isinstance(part, AskRecords) for part in form.values())
+    quantities = [part for part in form.values() if isinstance(part, Quantity)]
     try:
-        lines = answer_lines(text, several)
+        lines = answer_lines(text, several, lambda line: any(may_answer(line, part) for part in quantities))
         values = _Line(lines[-1] if lines else whole_reply(text), form, names, labelled=bool(lines)).read()
         if any(_Line(line, form, names, labelled=True).contradicts(values) for line in lines[:-1]):
             raise Unreadable("it has two Answer lines that differ")
