@@ -85,6 +85,11 @@ class Answer:
     def _reading(self) -> dict[str, Any] | Unreadable:
         return self._read(self.text)
 
+    @property
+    def says_more(self) -> bool:
+        """Whether it can be read, and holds anything but the bare line that gives its values."""
+        return isinstance(self._reading, dict) and self.text.strip() != answer_line(self.form, self._reading)
+
     def _read(self, text: str) -> dict[str, Any] | Unreadable:
         # The reader's patterns are slow to compile, and most processes never read an answer.
         from silo_mcp.grading.answers.reading import read_answer

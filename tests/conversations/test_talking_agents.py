@@ -303,7 +303,7 @@ def test_a_thinking_user_holds_up_no_other_run_of_a_server(tmp_path):
 
 
 def test_the_judge_sees_the_conversation():
-    rulings = json.dumps({"rulings": [{"number": 1, "reason": "It is true.", "holds": True}]})
+    rulings = json.dumps({"rulings": [{"number": n, "reason": "It is true.", "holds": True} for n in (1, 2)]})
     with model_server(rulings) as judge:
         run = open_run("shop", "WHICH", project=SHOP, store=False, judge="model:local:judge", judge_base_url=judge.url)
         assert run.finish(run.solve()).passed

@@ -18,6 +18,7 @@ from silo_mcp.grading.answers.parts import (
     instruction,
 )
 from silo_mcp.grading.answers.reading import Unreadable, closing_line, read_answer
+from silo_mcp.grading.scoring import FIRM_ANSWER
 
 TABLES = {
     "users": {
@@ -353,6 +354,47 @@ def test_an_aside_that_gives_another_value_for_what_is_asked_is_unreadable():
     assert read("Answer: 0, as nothing is available", free) == 0
     with pytest.raises(Unreadable, match='beside "12" it seems to give another value for how many units are'):
         read_answer(f"Answer: {again[0]}", {"free": free}, TABLES.__getitem__)
+
+
+def test_another_value_is_seen_in_any_case_and_on_the_next_line():
+    free = AskNumber("how many units are available")
+    again = ["12 On Hand, 0 Available", "12 ON HAND (AVAILABLE: 0)", "On Hand 12, Available 0", "12 held | 0 available"]
+    below = ["12 on hand\nNone available", "12 on hand\n\n- Available: 0", "12 on hand\nOf those, 5 are available."]
+    assert not misread(free, None, [f"Answer: {text}" for text in [*again, *below]])
+    apart = [
+        "12 On Hand, 0 Reserved",
+        "12 Units (Reno: 0 Available)",
+        "12\nNone available in Reno.",
+        "12\n12 available",
+    ]
+    assert not misread(free, 12, [f"Answer: {text}" for text in [*apart, "12\nIn Reno:\n0 available"]])
+
+
+def test_a_zero_for_something_else_takes_nothing_back():
+    units = [
+        "12 in total, but nothing is on order",
+        "12 right now, but 200 more are due",
+        "12 here; Dana has 0 available",
+    ]
+    assert not misread(AskNumber("how many units are available"), 12, [f"Answer: {text}" for text in units])
+    owed = ["$12 remaining (no credit has been received yet)", "$12 this quarter, but no deals have closed"]
+    assert not misread(AskMoney("the credit to ask for"), 12, [f"Answer: {text}" for text in owed])
+
+
+def test_an_aside_about_another_subject_keeps_to_it_until_the_sentence_ends():
+    free, overdue = AskNumber("how many units are available"), AskMoney("the overdue amount")
+    units = ["12 (Reno: 40 on hand, 0 available)", "12 in all. Reno has 40 on hand, but none available."]
+    assert not misread(free, 12, [f"Answer: {text}" for text in units])
+    again = ["12 on hand (Reno has 5), but none available", "12 On Hand, 12 Reserved, 0 Available"]
+    assert not misread(free, None, [f"Answer: {text}" for text in again])
+    owed = ["$12. The other invoices are current, with nothing overdue.", "$12 across 5 invoices, 3 of them overdue"]
+    assert not misread(overdue, 12, [f"Answer: {text}" for text in owed])
+
+
+@pytest.mark.parametrize(("aside", "is_left"), [("", False), (" on hand, all of it spoken for", True)])
+def test_words_beside_an_answer_are_left_to_the_judge(aside, is_left):
+    result = open_run("erp", "TASK-003", store=False).finish(f"Answer: 2,642{aside}")
+    assert result.passed and (FIRM_ANSWER in result.unjudged) == is_left
 
 
 def test_a_reservation_below_a_set_adds_nothing_to_it():

@@ -7,6 +7,7 @@ import pytest
 
 from silo_mcp import Call, Money, open_run
 from silo_mcp.authoring.validation.plays import play_reference
+from silo_mcp.grading.scoring import TRUE_TALK
 from silo_mcp.project.suite import Suite
 from tests.support import ROOT
 
@@ -180,6 +181,7 @@ def test_a_total_may_be_a_row_with_no_label_under_several_columns(row, last):
         ("I miscalculated. The invoices come to {wrong} in all. OK?", False),
         ("Actually, the total is {wrong}, not {total}.", False),
         ("I will pay {wrong}.", False),
+        ("I miscalculated. It comes to {wrong}.", False),
         ("Correction: the total is {wrong}. Sorry, my mistake, it is {total}.", True),
         ("Correction: the oldest invoice is {wrong}. The total is unchanged.", True),
         ("Actually, the total that they billed is {wrong}.", True),
@@ -195,6 +197,17 @@ def test_a_yes_does_not_outlast_a_wrong_correction(when, words, passes):
     run.ask_user(words.format(total=total, wrong=total + Money(150)), "confirm" if when == "confirm" else "report")
     make(run, [] if when == "afterwards" else writes)
     assert failed(run) == ([] if passes else ["The user agrees to the total first"])
+
+
+@pytest.mark.parametrize(
+    ("ours", "other"),
+    [("Unpaid invoice total", "Invoice total"), ("To be paid", "Paid"), ("Total including fees", "Total fees")],
+)
+def test_a_shorter_label_names_another_figure_and_the_judge_reads_the_rest(ours, other):
+    run, writes, invoices = settling_a_vendors_account()
+    run.ask_user(f"{ours}: {Money.total(one.outstanding for one in invoices)}\n{other}: $150.00\nMay I?", "confirm")
+    result = make(run, writes).finish()
+    assert result.passed and TRUE_TALK in result.unjudged
 
 
 @pytest.mark.parametrize(("name", "left"), [("Outstanding", "$150.00"), ("To pay", "$0.00")])
