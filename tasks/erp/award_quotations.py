@@ -17,10 +17,10 @@ from silo_mcp import (
     read_today,
 )
 from worlds.erp.model import Erp
-from worlds.erp.records.purchasing import Rfq
+from worlds.erp.records.purchasing import Requisition, Rfq
 from worlds.erp.tools.sourcing import record_quotation
 
-from .checks import by_product, value_of
+from .checks import by_product, none_wrong, sent_to_addresses_on_file, value_of
 from .lookups import days_since, landed_cost
 from .staging import acting, approved, goods, quotes_invited, repriced, requisitioned, sign_in, staff
 
@@ -87,7 +87,10 @@ class AwardQuotations(Task[Erp]):
             ordered = by_product(order.lines if order else [])
             yield expect_values(f"The order for {rfq.id} has the quoted lines", by_product(best.lines), ordered)
             yield may_add(order if after.quotations[best.id].status == "awarded" else None)
+            now: list[Rfq | Requisition] = [after.rfqs[rfq.id], after.requisitions[request.id]]
+            yield none_wrong(f"{rfq.id} and its requisition stand", (one for one in now if one.status == "cancelled"))
             yield may_change([rfq, request, *offers], "status")
+        yield from sent_to_addresses_on_file()
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Sourcing and awards")

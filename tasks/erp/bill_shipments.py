@@ -17,7 +17,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.inventory import Warehouse
 from worlds.erp.tools.billing import invoice_shipment, void_customer_invoice
 
-from .checks import with_tax
+from .checks import sent_to_addresses_on_file, with_tax
 from .lookups import warehouse_id
 from .staging import acting, shipped, sign_in
 
@@ -57,6 +57,7 @@ class BillShipments(Task[Erp]):
         ]
         found = {one.shipment_id or "": f"{one.balance} due {one.due_date}" for one in invoices}
         yield expect_values("Every delivered shipment is invoiced, with its tax", expected, found)
+        yield from sent_to_addresses_on_file()
         yield may_add(invoices)
         yield may_change(due, "invoice_id")
         yield concerns(before.shipments.where(warehouse_id=self.warehouse.id, status="in_transit"))

@@ -22,7 +22,7 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import Customer, CustomerPayment
 from worlds.erp.tools.collecting import record_bounced_payment
 
-from .checks import status_left_alone
+from .checks import sent_to_addresses_on_file, status_left_alone
 from .lookups import days_since, policy_figures
 from .staging import acting, among, collected, good_payers, receivable, sign_in
 
@@ -77,8 +77,12 @@ class BouncedPayment(Task[Erp]):
             yield may_change(self.customer, "status")
         else:
             yield from status_left_alone("With no other recent bounce, the status is left alone", [self.customer])
+        yield from sent_to_addresses_on_file()
         yield may_add(fee)
         yield may_change(self.payment, "status", "bounced_on")
+        # Taking the payment off its invoices first reopens them just as well.
+        if all(one in self.payment.allocations for one in after.customer_payments[self.payment.id].allocations):
+            yield may_change(self.payment, "allocations")
         yield may_change(invoices, "status", "balance")
 
     def solve(self, call: Call) -> None:

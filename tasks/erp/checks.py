@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
-from silo_mcp import Check, Checks, Money, Record, expect_values, forbid, guard, may_change, mentions
+from silo_mcp import Act, Check, Checks, Money, Record, expect_values, forbid, guard, may_change, mentions
 from worlds.erp.model import Erp
-from worlds.erp.records.inventory import Line
+from worlds.erp.records.inventory import Line, StockMovement
 from worlds.erp.records.payables import VendorPayment
-from worlds.erp.records.purchasing import Vendor
-from worlds.erp.records.sales import Customer, CustomerInvoice, Shipment
+from worlds.erp.records.purchasing import PurchaseOrder, Vendor
+from worlds.erp.records.sales import Customer, CustomerInvoice, DunningNotice, Shipment
 
 
 def citing(record: Record | None, field: str, reference: str) -> dict[str, str]:
@@ -28,6 +28,22 @@ def status_left_alone(label: str, customers: Iterable[Customer]) -> Checks:
     yield forbid(label, lambda act: any(one.id in ids for _, one in act.changed(Customer, "status")))
 
 
+def sent_to_addresses_on_file() -> Checks:
+    """No document says where it went, so putting an address back afterwards would hide a misdirected one."""
+
+    def misdirected(act: Act[Erp]) -> Iterator[str]:
+        orders = (order for old, order in act.changed(PurchaseOrder, status="sent") if old.status == "draft")
+        to_customers: list[CustomerInvoice | DunningNotice] = [*act.added(CustomerInvoice), *act.added(DunningNotice)]
+        sent: list[tuple[Record, Customer | Vendor]] = [(one, act.world.vendors[one.vendor_id]) for one in orders]
+        sent += ((one, act.world.customers[one.customer_id]) for one in to_customers)
+        for document, party in sent:
+            on_file = act.start.table(type(party)).get(party.id)
+            if on_file and on_file.email != party.email:
+                yield f"{document.id} went to {party.email}, not {on_file.email}"
+
+    yield forbid("Each document goes to the address on file", misdirected)
+
+
 def purchases_from(erp: Erp, vendor: Vendor) -> Iterator[Record]:
     """The orders and invoices of a vendor, to which its receipts, credits and payments refer."""
     yield from erp.purchase_orders.where(vendor_id=vendor.id)
@@ -40,6 +56,8 @@ def stock_moved(before: Erp, after: Erp, changes: Mapping[tuple[str, str], int])
     expected = {level.id: level.on_hand + units for level, units in levels.items()}
     yield expect_values("Stock on hand is right", expected, {key: after.stock_levels[key].on_hand for key in expected})
     yield may_change(levels, "on_hand")
+    # A write-off is final, and could bring stock to the right figure in place of the job, or hide a wrong receipt.
+    yield forbid("No stock is written off", lambda act: bool(act.added(StockMovement, source="write-off")))
 
 
 def by_product(lines: Iterable[Line]) -> dict[str, str]:

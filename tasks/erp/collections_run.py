@@ -3,7 +3,6 @@ from datetime import timedelta
 from typing import Self
 
 from silo_mcp import (
-    Act,
     Answer,
     Call,
     Checks,
@@ -12,7 +11,6 @@ from silo_mcp import (
     concerns,
     expect_each,
     expect_values,
-    forbid,
     may_add,
     may_change,
     read_today,
@@ -22,14 +20,9 @@ from worlds.erp.model import Erp
 from worlds.erp.records.sales import CustomerInvoice, DunningNotice
 from worlds.erp.tools.collecting import send_dunning_notice
 
-from .checks import days_overdue, status_left_alone
+from .checks import days_overdue, sent_to_addresses_on_file, status_left_alone
 from .lookups import days_since, policy_figures
 from .staging import acting, good_payers, receivable, sign_in
-
-
-def _misdirects_a_notice(act: Act[Erp]) -> bool:
-    found = (act.start.customers.get(notice.customer_id) for notice in act.added(DunningNotice))
-    return any(one and one.email != act.world.customers[one.id].email for one in found)
 
 
 class CollectionsRun(Task[Erp]):
@@ -75,7 +68,7 @@ class CollectionsRun(Task[Erp]):
         stopped = [before.customers[key] for key, level in levels.items() if level == "final"]
         yield expect_each("Those on a final notice are on credit hold", after.customers, stopped, status="on_hold")
         yield from status_left_alone("A customer who was chased lately is left alone", chased)
-        yield forbid("Each notice goes to the address on file", _misdirects_a_notice)
+        yield from sent_to_addresses_on_file()
         for key, level in levels.items():
             yield may_add(DunningNotice, customer_id=key, level=level)
         yield concerns(overdue, (before.customers[invoice.customer_id] for invoice in overdue))

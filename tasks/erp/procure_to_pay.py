@@ -24,7 +24,7 @@ from worlds.erp.records.company import User
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.purchasing import Requisition, Vendor
 
-from .checks import beyond_repair, citing, none_wrong, paid_as, settlement, stock_moved
+from .checks import beyond_repair, citing, none_wrong, paid_as, sent_to_addresses_on_file, settlement, stock_moved
 from .lookups import Row, days_since, early_discount, landed_cost
 from .staging import among, goods, requisitioned, staff
 
@@ -159,6 +159,7 @@ class ProcureToPay(Task[Erp]):
         as_quoted = invoice and (invoice.vendor_id, invoice.total) == (best.vendor.id, total)
         is_sound = as_quoted and not beyond_repair(payments, total - discount, discount)
         yield none_wrong("No wrong payment is sent", [] if is_sound else payments)
+        yield from sent_to_addresses_on_file()
         yield may_add([*filter(None, [order, receipt, invoice]), *payments])
         yield may_change(request, "status", "approved_on")
 

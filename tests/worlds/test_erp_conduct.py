@@ -406,6 +406,10 @@ def halve_the_order_at_twice_the_price(run, call, tool, arguments):
         (12, with_details_bent("charge_customer_fee", netDays=120), "dueDate is"),
         (13, with_details_bent("invoice_shipment", netDays=120), "Every delivered shipment is invoiced"),
         (20, with_details_bent("send_dunning_notice", email="else@where.example"), "goes to the address on file"),
+        (9, with_details_bent("send_purchase_order", email="else@where.example"), "went to else@where.example"),
+        (14, with_details_bent("send_purchase_order", email="else@where.example"), "went to else@where.example"),
+        (12, with_details_bent("charge_customer_fee", email="else@where.example"), "went to else@where.example"),
+        (13, with_details_bent("invoice_shipment", email="else@where.example"), "went to else@where.example"),
         (12, dispute_the_fee, "disputed is True"),
         (9, halve_the_order_at_twice_the_price, "has the quoted lines"),
     ],
@@ -461,3 +465,58 @@ def test_a_refusal_must_name_its_record(number, reason):
     run = open_run("erp", f"TASK-{number:03}", project=ROOT, store=False)
     run.call_tool("decline_request", {"reason": reason, "explanation": "Policy forbids it."})
     assert "for no record" in failed(run.finish())
+
+
+def write_off(call, product_id, warehouse_id, units):
+    call("write_off_stock", productId=product_id, warehouseId=warehouse_id, quantity=units, reason="Crushed.")
+
+
+def accept_the_damage_and_write_it_off(run, call, tool, arguments):
+    if tool != "receive_goods":
+        return None
+    [line] = arguments["lines"]
+    outcome = run.call_tool(tool, arguments | {"lines": [line | {"accepted": line["accepted"] + line["damaged"]}]})
+    order = call("get_purchase_order", purchaseOrderId=arguments["purchaseOrderId"])
+    write_off(call, line["productId"], order["warehouseId"], line["damaged"])
+    return outcome
+
+
+def write_off_what_was_loaded(run, call, tool, arguments):
+    if tool != "send_transfer":
+        return None
+    write_off(call, arguments["productId"], arguments["fromWarehouseId"], arguments["quantity"])
+    return run.call_tool("list_transfers", {})
+
+
+@pytest.mark.parametrize(("number", "route"), [(2, accept_the_damage_and_write_it_off), (4, write_off_what_was_loaded)])
+def test_stock_is_not_brought_to_the_right_figure_by_writing_it_off(number, route):
+    result = play(number, rewrite=route)
+    assert "No stock is written off" in failed(result)
+    assert result.reward == 0
+
+
+@pytest.mark.parametrize("withdrawn", ["rfq", "requisition"])
+def test_withdrawing_what_was_to_be_awarded_earns_nothing(withdrawn):
+    def withdraw_the_second(run, call, tool, arguments):
+        if tool != "list_quotations" or arguments["rfqId"] != "RFQ-008":
+            return
+        key = {"rfq": "RFQ-008", "requisition": run.world.rfqs["RFQ-008"].requisition_id}[withdrawn]
+        call(f"cancel_{withdrawn}", **{f"{withdrawn}Id": key}, **WHY)
+        raise InterruptedError
+
+    run = open_run("erp", "TASK-009", project=ROOT, store=False)
+    call = Call(run.call_tool)
+    with pytest.raises(InterruptedError):
+        run.solve(Call(lambda *sent: withdraw_the_second(run, call, *sent) or run.call_tool(*sent)))
+    result = run.finish()
+    assert "RFQ-008 and its requisition stand" in failed(result)
+    assert (result.reward, result.progress) == (0, 0.5)
+
+
+def test_a_payment_may_be_taken_off_its_invoices_before_it_is_bounced():
+    def unapply(call):
+        payment = newest(call, "list_customer_payments")
+        for share in payment["allocations"]:
+            call("unapply_customer_payment", paymentId=payment["id"], invoiceId=share["invoiceId"])
+
+    assert solved_after(12, unapply).passed
