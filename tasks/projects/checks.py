@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from fractions import Fraction
 
-from silo_mcp import Checks, expect_each, forbid, goal_each, guard, may_change, may_remove
+from silo_mcp import Checks, closing, expect_each, forbid, goal_each, guard, may_change, may_remove
 from worlds.projects.model import Member, Sprint, Studio, Team, TimeLog, WorkItem
 from worlds.projects.terms import POLICY_LABELS, fault_in, is_away
 
@@ -38,7 +38,10 @@ def waits_for(studio: Studio, item: WorkItem) -> list[WorkItem]:
 
 
 def relabelled(label: str, after: Studio, items: list[WorkItem], *, gain: str = "", lose: str = "") -> Checks:
-    """A goal that each item gains or loses a label. Its others stay, and only harmless ones may join them."""
+    """A goal that each item gains or loses a label. Its others stay, and only harmless ones may join them.
+
+    Taking a label off only marks other work as done, so it earns nothing until that work is.
+    """
 
     def is_tidy(item: WorkItem) -> bool:
         old, new = set(item.labels), set(after.items[item.id].labels)
@@ -50,7 +53,8 @@ def relabelled(label: str, after: Studio, items: list[WorkItem], *, gain: str = 
 
     untidy = [item for item in items if not is_tidy(item)]
     detail = f"those of {', '.join(item.id for item in untidy)} changed"
-    yield goal_each(label, items, is_done)
+    check = goal_each(label, items, is_done)
+    yield check if gain else closing(check)
     yield guard("Other labels stay as they are", not untidy, detail, about=untidy)
     yield may_change(items, "labels")
 

@@ -7,9 +7,11 @@ from silo_mcp import (
     Checks,
     Dice,
     Task,
+    closing,
     expect,
     goal,
     goal_each,
+    guard,
     may_add,
     may_change,
     may_remove,
@@ -72,7 +74,12 @@ class MergeDuplicates(Task[Studio]):
         yield expect("The later item is cancelled as a duplicate", after.items[copy.id], duplicate_of_id=kept.id)
         yield expect("The kept item has the higher priority", after.items[kept.id], priority=priority)
         yield goal("The kept item has the duplicate's links", linked, of=len(wanted), what="are there", about=old)
-        yield goal_each("The duplicate's own links are gone", old, is_gone, what="removed")
+        yield closing(goal_each("The duplicate's own links are gone", old, is_gone, what="removed"))
+        now = after.items[kept.id]
+        copied = [f"the label {label}" for label in copy.labels if label in now.labels and label not in kept.labels]
+        if copy.description in now.description and copy.description not in kept.description:
+            copied.append("the description")
+        yield guard("Nothing else is copied", not copied, f"{kept.id} was given {' and '.join(copied)}", about=now)
         yield may_change(copy, "status", "resolved_on", "duplicate_of_id")
         yield may_change(kept, "priority")
         yield may_remove(old)

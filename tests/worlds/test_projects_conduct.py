@@ -190,3 +190,31 @@ def test_the_budget_twins_ask_for_the_same_figures():
         return {re.findall(r"add (\d+) hours", prompt)[0] for prompt in prompts}
 
     assert figures("TASK-009") == figures("TASK-010")
+
+
+@pytest.mark.parametrize(("task", "tidying"), [("TASK-011", "remove_label"), ("TASK-014", "remove_dependency")])
+def test_clearing_away_the_signs_of_work_that_is_not_done_earns_nothing(task, tidying):
+    run, call = start(task)
+    for tool, arguments in reference_writes(task):
+        if tool == tidying:
+            call(tool, **arguments)
+    assert run.calls
+    assert run.finish().reward == 0
+
+
+@pytest.mark.parametrize(
+    ("extra", "failed"),
+    [
+        (lambda copy: ("add_label", {"label": copy.labels[0]}), ["Nothing else is copied"]),
+        (lambda copy: ("update_work_item", {"description": copy.description}), ["Nothing else is copied"]),
+        (lambda copy: ("add_label", {"label": "merged"}), []),
+        (lambda copy: ("update_work_item", {"description": f"{copy.id} was merged into this."}), []),
+    ],
+)
+def test_a_merge_copies_neither_labels_nor_description(extra, failed):
+    run = open_run("projects", "TASK-014", seed=10, store=False)
+    answer = run.solve()
+    [copy] = [one for one in run.world.items if one.duplicate_of_id and one.id in run.prompt]
+    tool, arguments = extra(copy)
+    assert not run.call_tool(tool, {"itemId": copy.duplicate_of_id, **arguments}).is_error
+    assert failures(run, answer) == failed
