@@ -19,7 +19,7 @@ class FindDuplicatePayment(Task[Finance]):
     tags = ("change", "question")
     waivers = any_day("post_journal", "dated")
     prompt = """
-        The auditors' sampling says that we paid one vendor's invoice twice this quarter, but not which. Find it and put
+        The auditors' sampling says that we paid one vendor's invoice twice last quarter, but not which. Find it and put
         the books right as policy says. Who was overpaid, and by how much?
     """
     asks = {"vendor": AskRecord("the vendor", "parties"), "amount": AskMoney("the overpayment")}

@@ -29,7 +29,7 @@ class ProvideForBadDebts(Task[Finance]):
     id, title, difficulty = "TASK-019", "Write off dead debts and reset the allowance", "hard"
     tags = ("change",)
     prompt = """
-        It is quarter end. As of March 31, and dated that day, write off every customer debt that policy lets us write
+        The quarter is over. As of March 31, and dated that day, write off every customer debt that policy lets us write
         off, then bring the allowance for doubtful accounts to where policy wants it.
     """
 

@@ -161,3 +161,10 @@ def test_a_stray_journal_is_not_excused_by_a_reversal_dated_in_the_future():
     ]
     Call(run.call_tool)("post_journal", dated="2026-04-04", memo="Stray", lines=lines, reverseOn="2026-04-20")
     assert not run.finish(run.solve()).passed
+
+
+def test_the_duplicate_payment_is_in_the_quarter_that_the_prompt_names():
+    run = open_run("finance", "TASK-007", store=False)
+    assert "twice last quarter" in run.prompt
+    assert "Today is Friday, 2026-04-03." in run.prompt
+    assert run.start["facts"]["copy"]["dated"].startswith("2026-03")
