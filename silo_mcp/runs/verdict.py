@@ -10,7 +10,7 @@ from silo_mcp.grading.answer import Answer, CallMade, Message
 from silo_mcp.grading.answers.lines import has_label
 from silo_mcp.grading.answers.parts import Part
 from silo_mcp.grading.gold import RefusedGold
-from silo_mcp.grading.scoring import score
+from silo_mcp.grading.scoring import Score, score
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.closing import outline
 from silo_mcp.runs.events import (
@@ -58,11 +58,7 @@ def verdict_on(suite: Suite, events: list[Event], origin: World | None = None) -
     cut_short = result.termination_reason in EARLY_ENDS or any("userFailed" in end for end in every(events, RunEnd))
     try:
         with CollectionPaused():
-            task = suite.task(start["taskId"]).load_facts(start["facts"])
-            before, after = worlds_of(suite, events, origin)
-            answer = answer_in(events, task.asks, after)
-            answer.unheard = () if cut_short else _unheard(suite, events)
-            scored = score(task, before, after, answer, changes_in(events), suite.environment.conduct)
+            scored = _score(suite, events, origin, cut_short)
     except (Exception, SystemExit) as error:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
         cause = str(error) if isinstance(error, RefusedGold) else f"The verifier broke. {bug}"
@@ -72,6 +68,15 @@ def verdict_on(suite: Suite, events: list[Event], origin: World | None = None) -
     metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}
     scores: dict[str, Any] = {"reward": scored.reward, "progress": scored.progress, "metrics": metrics}
     return Verdict(replace(result, checks=scored.checks, unjudged=scored.rubrics, **scores))
+
+
+def _score(suite: Suite, events: list[Event], origin: World | None, cut_short: bool) -> Score:
+    start = start_of(events)
+    task = suite.task(start["taskId"]).load_facts(start["facts"])
+    before, after = worlds_of(suite, events, origin)
+    answer = answer_in(events, task.asks, after)
+    answer.unheard = () if cut_short else _unheard(suite, events)
+    return score(task, before, after, answer, changes_in(events), suite.environment.conduct)
 
 
 def answer_in(events: list[Event], form: Mapping[str, Part], after: World) -> Answer:

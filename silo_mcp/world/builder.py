@@ -72,6 +72,10 @@ class Builder:
             return assemble(self.record, old.__dict__ | valid, self._names)
         return old.model_copy(update=old.__dict__ | valid)
 
+    def count_all_as_given(self, made: PlainRecord) -> None:
+        """As they are in a record that is read from a trace. Only for one that this builder has just made."""
+        object.__setattr__(made, "__pydantic_fields_set__", self._names)
+
     def _frozen(self, values: Values) -> Values:
         for name in self._containers:
             if name in values:

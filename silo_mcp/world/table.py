@@ -282,9 +282,11 @@ class Table(Generic[R]):
     def _restate(self, key: Key, values: Values) -> None:
         """Put equal values into an edited row, which is no change."""
         position, row = self._edits[key]
-        if row is not None:
+        if row is not None and values:
             self._edits[key] = position, self._seed.builder.replaced(row, values)
             self._derived_for_forks, self._long_answers = {}, {}
+        elif row is not None:
+            self._seed.builder.count_all_as_given(row)
 
     def _touched(self) -> list[tuple[Any, Any]]:
         if not self._written:
