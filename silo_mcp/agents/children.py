@@ -16,6 +16,8 @@ from silo_mcp.controller.pipes import kill_descendants, kill_family
 if sys.platform == "win32":
     from silo_mcp.controller.windows import Job, own_job
 
+    _jobs: set[Job] = set()
+
 _RUN_ID = "SILO_RUN_ID"
 _PR_SET_CHILD_SUBREAPER = 36
 _CREATE_SUSPENDED = 4
@@ -52,6 +54,14 @@ def end_children(spared: set[psutil.Process]) -> None:
         _end(child)
 
 
+def abandon_commands() -> None:
+    """For a worker that is about to die. No run learns that its command has ended, so none is blamed for it."""
+    _lock.acquire()
+    if sys.platform == "win32":  # where their files cannot be removed while they live
+        for job in _jobs:
+            job.end()
+
+
 @contextmanager
 def started(command: list[str], run_id: str, env: dict[str, str], **streams: Any) -> Iterator[subprocess.Popen[bytes]]:
     """One run's command, among those of other runs. On leaving, it is gone with all that it started."""
@@ -59,12 +69,15 @@ def started(command: list[str], run_id: str, env: dict[str, str], **streams: Any
     if sys.platform == "win32":
         # In a console of its own, keys pressed in ours do not reach it. It must start nothing before it is in its job.
         flags = subprocess.CREATE_NO_WINDOW | _CREATE_SUSPENDED
-        process = subprocess.Popen(command, env=env, creationflags=flags, **streams)
-        job = Job(process.pid)
+        with _lock:
+            process = subprocess.Popen(command, env=env, creationflags=flags, **streams)
+            _jobs.add(job := Job(process.pid))
         try:
             psutil.Process(process.pid).resume()
             yield process
         finally:
+            with _lock:
+                _jobs.remove(job)
             job.end()
             process.wait()
     else:

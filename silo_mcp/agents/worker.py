@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from silo_mcp.agents import versions
 from silo_mcp.agents.agent_log import keep_log, logging_for, route_prints
-from silo_mcp.agents.children import adopt_orphans, children, end_children
+from silo_mcp.agents.children import abandon_commands, adopt_orphans, children, end_children
 from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentSpec, Crowded
 from silo_mcp.controller.pipes import Message, serve_parent
 from silo_mcp.errors import AgentFailed, AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
@@ -112,7 +112,8 @@ class _Worker:
         else:
             self._answer(message)
 
-    def keep_logs(self) -> None:
+    def abandon(self) -> None:
+        abandon_commands()
         for run_id in list(self._verdicts):
             keep_log(self._runs_dir / run_id)
 
@@ -279,7 +280,7 @@ def main() -> None:
         }
         return reply({"tasks": tasks, "versions": worker.versions})
 
-    serve_parent(handle, lambda: worker.keep_logs() if worker else None)
+    serve_parent(handle, lambda: worker.abandon() if worker else None)
 
 
 if __name__ == "__main__":

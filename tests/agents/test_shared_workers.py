@@ -196,7 +196,7 @@ def test_a_commands_processes_end_with_a_killed_batch(tmp_path):
         eventually(lambda: len(list(tmp_path.glob("pid-*"))) == 2)
         driver.kill()
     eventually(lambda: all(is_gone(int(mark.name[4:])) for mark in tmp_path.glob("pid-*")))
-    assert not list(scratch.iterdir())
+    eventually(lambda: not list(scratch.iterdir()))
 
 
 @pytest.mark.parametrize("kind", ["function", "command"])
