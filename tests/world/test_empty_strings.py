@@ -1,5 +1,6 @@
 """Under a provider's strict mode, a client sends "" for each optional parameter that it has no use for."""
 
+import re
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -58,7 +59,7 @@ def received(annotations, arguments, **declared):
         *(Ref[Shelf], Literal["a", "b"], date, int, float, Decimal, Money, bool, list[str], Place, int | date),
         *(Annotated[str, rule] for rule in (Field(min_length=1), Field(pattern="^Q[1-4]$"), AfterValidator(shouted))),
     ],
-    ids=str,
+    ids=lambda kind: re.sub(r" at 0x\w+", "", str(kind)),
 )
 def test_where_it_is_no_valid_value_it_was_left_out(kind):
     assert received({"one": kind, "other": int}, {"one": "", "other": 0}) == {"other": 0}
