@@ -5,7 +5,7 @@ The names are those of `silo_mcp.public`. They load on first use, so that a comm
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from silo_mcp.public import *  # noqa: F403
