@@ -2,19 +2,26 @@
 
 import gc
 
+_RARELY = 50_000
+
 
 def collect_rarely() -> None:
-    """For processes that are ours. The Python API leaves its caller's settings alone."""
-    gc.set_threshold(50_000)
+    """For processes that are ours."""
+    gc.set_threshold(_RARELY)
 
 
-class CollectionPaused:
-    """For one step that makes many objects and soon drops them or keeps them all, such as grading or loading."""
+class CollectingRarely:
+    """For one step that makes many objects, such as grading or loading, in a process that may be the user's.
+
+    Collection is never turned off: the step may hang, or another thread fork. Of steps that overlap, only one that
+    found the user's threshold puts it back.
+    """
 
     def __enter__(self) -> None:
-        self._was_on = gc.isenabled()
-        gc.disable()
+        self._found = gc.get_threshold()[0]
+        if 0 < self._found < _RARELY:
+            collect_rarely()
 
     def __exit__(self, *_: object) -> None:
-        if self._was_on:
-            gc.enable()
+        if 0 < self._found < _RARELY:
+            gc.set_threshold(self._found)

@@ -14,7 +14,7 @@ from pydantic_core import from_json
 
 from silo_mcp.caching import per_class
 from silo_mcp.errors import AuthorError
-from silo_mcp.garbage import CollectionPaused
+from silo_mcp.garbage import CollectingRarely
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.builder import builder_for
 from silo_mcp.world.large import ShelvedRows, packed
@@ -53,7 +53,7 @@ def read_records(path: Path, record: type[PlainRecord], currencies: tuple[str, .
 
 def load_records(path: Path, record: type[PlainRecord], currencies: tuple[str, ...], shelve: bool) -> Iterable[Any]:
     """The same records for a world's seed. A large file is never in memory whole, and may be kept on a shelf."""
-    with CollectionPaused():
+    with CollectingRarely():
         if path.exists() and path.stat().st_size >= LARGE_FILE_BYTES and (builder := builder_for(record)).by_field:
             # Whatever is wrong with the file, reading it whole then says where. That needs no room on disk, either.
             with suppress(ValueError, RecursionError, OSError), path.open(encoding="utf-8-sig") as file:

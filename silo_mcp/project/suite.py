@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from silo_mcp.caching import cached_property
 from silo_mcp.errors import AuthorError, UsageError, public_name
-from silo_mcp.garbage import CollectionPaused
+from silo_mcp.garbage import CollectingRarely
 from silo_mcp.grading.answers.parts import dump_form, instruction
 from silo_mcp.grading.arranging import Dice
 from silo_mcp.grading.conversation import CONFIRM, REPORT, Script
@@ -110,7 +110,7 @@ class Suite:
 
     def _arrange(self, task_id: str, seed: int, size: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()
-        with blaming(self.files[task_id]), CollectionPaused():
+        with blaming(self.files[task_id]), CollectingRarely():
             arranged = task.arrange(world, Dice(task_id, seed, size))
             if not isinstance(arranged, task):
                 raise TypeError(f"arrange must return cls(...), not {type(arranged).__name__}.")
