@@ -63,7 +63,7 @@ def load_records(path: Path, record: type[PlainRecord], currencies: tuple[str, .
 
 def _batches(file: IO[str], record: type[PlainRecord], currencies: tuple[str, ...]) -> Iterator[list[PlainRecord]]:
     items, keys = _items(file), set[Key]()
-    while batch := _validated(list(islice(items, _BATCH)), record, currencies):
+    while batch := _validated(from_json(f"[{','.join(islice(items, _BATCH))}]"), record, currencies):
         expected = len(keys) + len(batch)
         keys.update(map(key_of, batch))
         if len(keys) < expected:
@@ -71,14 +71,14 @@ def _batches(file: IO[str], record: type[PlainRecord], currencies: tuple[str, ..
         yield batch
 
 
-def _items(file: IO[str]) -> Iterator[Any]:
-    """The items of a JSON array of objects, one by one."""
+def _items(file: IO[str]) -> Iterator[str]:
+    """The text of each item of a JSON array of objects. Python's parser only finds its end, as it accepts more."""
     decode, text, place, expected = json.JSONDecoder().raw_decode, "", 0, "["
     while True:
         try:
             if not (before := _PUNCTUATION.match(text, place)) or before[1] != expected:
                 raise ValueError("An item should follow.")
-            item, place = decode(text, before.end())
+            place = decode(text, before.end())[1]
         except ValueError:
             rest = text[place:]
             if more := file.read(max(_PIECE, len(rest))):
@@ -88,7 +88,7 @@ def _items(file: IO[str]) -> Iterator[Any]:
                 return
             raise
         expected = ","
-        yield item
+        yield text[before.end() : place]
 
 
 def _validated(data: Any, record: type[PlainRecord], currencies: tuple[str, ...]) -> list[PlainRecord]:

@@ -3,9 +3,9 @@
 Both take the records in batches, as they are read, and hold ones that are equal to them.
 """
 
+import mmap
 import pickle
 import tempfile
-import threading
 import weakref
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -78,7 +78,7 @@ class ShelvedRows(Mapping[Key, Any]):
         """The columns whose values are of the author's own types, which need not survive pickling."""
         self._blocks: dict[int, list[PlainRecord]] = {}
         self._all: list[Any] = []
-        self._file, self._lock = tempfile.TemporaryFile(), threading.Lock()  # noqa: SIM115
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._offsets = array("q", accumulate(self._write(builder, batches), initial=0))
         self._file.flush()
@@ -95,6 +95,9 @@ class ShelvedRows(Mapping[Key, Any]):
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    def __deepcopy__(self, memo: object) -> "ShelvedRows":
+        return self  # nothing can change it
 
     def values(self) -> list[Any]:  # type: ignore[override]
         if not self._all:
@@ -132,9 +135,9 @@ class ShelvedRows(Mapping[Key, Any]):
                 yield self._file.write(pickle.dumps([pickle.dumps(one[start : start + _BLOCK]) for one in columns]))
 
     def _read(self, number: int, places: Iterable[int]) -> Columns:
-        with self._lock:
-            self._file.seek(self._offsets[number])
-            stored = pickle.loads(self._file.read(self._offsets[number + 1] - self._offsets[number]))
+        # Threads and forked children share the file's position, so it is not used. A map that was kept would be memory.
+        with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            stored = pickle.loads(data[self._offsets[number] : self._offsets[number + 1]])
         block = slice(number * _BLOCK, (number + 1) * _BLOCK)
         return [self._held[place][block] if place in self._held else pickle.loads(stored[place]) for place in places]
 

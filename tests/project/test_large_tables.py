@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -12,6 +14,9 @@ from silo_mcp.project.locate import BUNDLED, Location
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Request
 from silo_mcp.runs.run import Run
+from tests.agents.batches import batch
+from tests.mishaps import graded_once, posix
+from tests.serving import RawStdio
 from tests.support import DESK
 
 
@@ -65,6 +70,7 @@ def test_a_shelved_table_makes_only_the_records_near_those_asked_for(all_large):
         (lambda rows: json.dumps(rows)[:-1] + ",]", "not UTF-8 JSON"),
         (lambda rows: json.dumps(rows) + "[]", "not UTF-8 JSON"),
         (lambda rows: json.dumps(rows).replace("}, {", "} {"), "not UTF-8 JSON"),
+        (lambda rows: json.dumps([rows[0] | {"name": "half of \ud83d"}]), "not UTF-8 JSON"),
         (lambda rows: json.dumps(rows[0]), "must hold a JSON array"),
         (lambda rows: json.dumps([*rows, rows[0]]), "these repeat: USR-001"),
         (lambda rows: json.dumps([rows[0], rows[1] | {"name": 7}]), "record 2, name"),
@@ -77,3 +83,71 @@ def test_a_damaged_large_file_is_refused_with_its_cause(all_large, tmp_path, she
     all_large()
     with pytest.raises(AuthorError, match=cause):
         Environment(Location("desk", tmp_path), shelve=shelve).load_data()
+
+
+CENSUS = """
+import copy
+from silo_mcp import Task, goal
+from worlds.desk.model import Desk
+
+class Census(Task[Desk]):
+    id, title, prompt, expects_no_change = "CENSUS", "Count them", "Do nothing.", True
+
+    @classmethod
+    def arrange(cls, desk, rng):
+        desk.users.update(desk.users.one(name="Zoë 李😀 7"), name="Zoë 李😀 19999")
+        desk.users.remove("BIG-8")
+        return cls()
+
+    def verify(self, before, after, answer):
+        twins = [user.id for user in after.users.where(name="Zoë 李😀 19999")]
+        names = [user.name for user in copy.deepcopy(after.users) if user.id.startswith("BIG")]
+        expected = [f"Zoë 李😀 {19999 if number == 7 else number}" for number in range(20_000) if number != 8]
+        return [goal("All are there", twins == ["BIG-7", "BIG-19999"] and names == expected)]
+
+    def solve(self, call):
+        pass
+"""
+
+
+@pytest.fixture
+def crowded(tmp_path):
+    """A project whose file of users is really large, and is saved as Windows would save it."""
+    project = shutil.copytree(DESK, tmp_path / "project")
+    file = project / "worlds" / "desk" / "data" / "users.json"
+    users = json.loads(file.read_bytes())
+    users += [users[0] | {"id": f"BIG-{number}", "name": f"Zoë 李😀 {number}"} for number in range(20_000)]
+    file.write_text(json.dumps(users, ensure_ascii=False, indent=1), encoding="utf-8-sig", newline="\r\n")
+    assert file.stat().st_size > data_files.LARGE_FILE_BYTES
+    (project / "tasks" / "desk" / "census.py").write_text(CENSUS, encoding="utf-8")
+    return project
+
+
+def test_a_task_sees_the_same_large_table_under_serve_and_run(crowded, runs_dir):
+    task = "--env", "desk", "--project", crowded, "--task", "CENSUS"
+    with RawStdio(runs_dir, *task) as server:
+        run_id = server.call("submit_answer", answer="Done.")["runId"]
+    assert graded_once(runs_dir, run_id) == ("pass", "completed")
+    assert batch(*task, "--agent", "reference")["passed"] == 1
+
+
+@posix
+def test_threads_and_a_forked_child_may_read_a_shelf_together(crowded):
+    program = """
+import os, sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from silo_mcp.project.environment import Environment
+from silo_mcp.project.locate import Location
+
+users = Environment(Location("desk", Path(sys.argv[1])), shelve=True).world().users
+keys = [f"BIG-{number}" for number in range(20_000)]
+users[keys[0]]
+if not os.fork():
+    os._exit(users[keys[9000]].id != keys[9000])
+status = os.wait()[1]
+with ThreadPoolExecutor(4) as threads:
+    print(status, *threads.map(lambda _: [users[key].id for key in keys] == keys, range(4)))
+"""
+    done = subprocess.run([sys.executable, "-c", program, crowded], capture_output=True, encoding="utf-8")
+    assert done.stdout == "0 True True True True\n", done.stderr
