@@ -1,4 +1,23 @@
-"""silo-mcp as an OpenEnv server, over the control API. It runs in an environment of its own: see docs/training.md."""
+"""silo-mcp as a server for OpenEnv, over the control API. That pins another `mcp`, so it needs a venv of its own.
+
+Where silo-mcp is installed, write the episodes and start the server:
+
+    export SILO_CONTROL_URL=http://127.0.0.1:8765
+    export SILO_CONTROL_API_KEY=$(python -c "import secrets; print(secrets.token_urlsafe())")
+    python -c "import json, silo_mcp as s; print(json.dumps([e._asdict() for e in s.episodes('crm')]))" > episodes.json
+    SILO_TOKEN=$SILO_CONTROL_API_KEY silo-mcp serve --env crm --transport http --port 8765
+
+Then, with the same two variables:
+
+    pip install -r requirements/openenv.txt
+    GRADIO_ANALYTICS_ENABLED=False uvicorn --app-dir examples silo_openenv:app --port 8001
+
+Each session has a stored run. `reset(**episode)` gives its prompt and tools, `step({"tool": …, "arguments": …})` makes
+a call, and `state()` gives the run's id as `episode_id`. The reward is the run's `trainingReward`.
+
+Send a policy's last words as `submit_answer`. If its user has more to say, the reply holds it and the episode goes on.
+A run that is left before `done` is `interrupted`.
+"""
 
 import asyncio
 import os

@@ -1,4 +1,24 @@
-"""silo-mcp as a verifiers taskset, over the control API. It runs in an environment of its own: see docs/training.md."""
+r"""silo-mcp as a taskset for verifiers, over the control API. That pins another `mcp`, so it needs a venv of its own.
+
+Where silo-mcp is installed, write the episodes and start the server:
+
+    export SILO_CONTROL_URL=http://127.0.0.1:8765
+    export SILO_CONTROL_API_KEY=$(python -c "import secrets; print(secrets.token_urlsafe())")
+    python -c "import json, silo_mcp as s; print(json.dumps([e._asdict() for e in s.episodes('crm')]))" > episodes.json
+    SILO_TOKEN=$SILO_CONTROL_API_KEY silo-mcp serve --env crm --transport http --port 8765
+
+Then, with the same two variables:
+
+    pip install -r requirements/verifiers.txt
+    PYTHONPATH=examples vf-eval silo_verifiers --model MODEL --no-push \
+        --client.base-url http://127.0.0.1:8000/v1 --client.api-key-var MODEL_API_KEY \
+        --env.agent.runtime.type subprocess --env.agent.harness.id null
+
+Without `--no-push`, the base URL and the runtime, verifiers uses its maker's cloud.
+
+Each rollout is a stored run, which `info.run_id` names in its trace, and its reward is the run's `trainingReward`. One
+that verifiers cuts short scores 0. One that must be masked fails, with no reward.
+"""
 
 import json
 import os

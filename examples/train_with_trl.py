@@ -2,6 +2,8 @@
 
 The task asks for a total that differs in every episode. The model has to call the right tool and copy the right figure
 from its reply, and no answer of the `test` split occurs in training. Nothing is downloaded.
+
+Run it after `pip install '.[trl]'`. It shows that the parts work together; such a model can do no other task.
 """
 
 import subprocess

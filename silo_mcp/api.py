@@ -44,6 +44,8 @@ def open_run(
 ) -> Run:
     """A fresh world with a task in it, in this process.
 
+    A world's code is loaded once in a process. Threads and forked children may open runs.
+
     Args:
         env: The world's name.
         task: The task's id.
@@ -103,6 +105,9 @@ def reopen_run(
 ) -> Run:
     """A new run that goes on from a stored one, which stays as it is. `messages()` gives its history.
 
+    It has the stored changes, budget, faults and tools, and goes on with today's code and a fresh clock. The first
+    agent's model steps and usage stay behind. It cannot start after a call that broke a tool or ended the run.
+
     Args:
         run: Its id, a unique prefix, or its folder.
         at: How many of its calls to keep. The default is all.
@@ -145,6 +150,8 @@ def episodes(
 ) -> list[Episode]:
     """Episodes to train or test on, balanced over tasks and the same on every machine.
 
+    The tasks take turns, so a shorter list is the start of a longer one. `runs/episodes.py` has the splits' rules.
+
     Args:
         envs: A world's name, several, or `"all"`.
         split: `train` and `test` never share a prompt with its right outcome. `unseen` has tasks that are in neither.
@@ -182,7 +189,7 @@ def list_tasks(env: str, *, project: str | Path = ".") -> list[str]:
 
 
 def load_world(env: str, *, project: str | Path = ".") -> World:
-    """A fresh world with its data and no task, for testing tools."""
+    """A fresh world with its data and no task. Call a tool as a plain function, or by `world.call(name, arguments)`."""
     return Suite.shared(env, project).environment.world()
 
 

@@ -18,6 +18,10 @@ class ProviderUnavailable(Exception):
     """Raise it from a function agent whose model cannot answer for now. The batch waits, and tries the trial again.
 
     `retry_after` is the pause that the provider asked for, in seconds.
+
+    There is no need to for the errors of openai, anthropic, pydantic-ai, LiteLLM, Google, Groq, Mistral, Cohere,
+    Ollama, boto3, httpx, requests and aiohttp. Those are recognised by type, status and code, also as the cause of
+    another exception or inside a group. The tests use the real openai, anthropic and httpx2 clients.
     """
 
     def __init__(self, message: str = "The agent's provider is unavailable.", retry_after: float | None = None) -> None:

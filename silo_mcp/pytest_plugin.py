@@ -13,7 +13,10 @@ _RUNS = pytest.StashKey[list["Run"]]()
 
 @pytest.fixture
 def silo(request: pytest.FixtureRequest) -> Iterator[Callable[..., "Run"]]:
-    """Opens runs: `run = silo("crm", "TASK-002", seed=1)`. It takes the arguments of `silo_mcp.open_run`."""
+    """Opens runs: `run = silo("crm", "TASK-002", seed=1)`. It takes the arguments of `silo_mcp.open_run`.
+
+    The project is pytest's root folder, and runs that are still open are finished when the test ends.
+    """
     from silo_mcp.api import open_run
 
     runs = request.node.stash.setdefault(_RUNS, [])

@@ -1,4 +1,8 @@
-"""Keeping keys and tokens out of stored runs, whatever an agent prints or raises."""
+"""Keeping keys and tokens out of stored runs, whatever an agent prints or raises.
+
+That covers the values of variables whose names end in `KEY`, `TOKEN`, `SECRET`, `PASSWORD` or the like, bearer tokens,
+`sk-` keys, passwords in URLs and pinned URLs. A secret of another shape, from another source, is not recognised.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""Usage: grade.py FOLDER [PROJECT]. Grades WorkBench's recorded runs; PROJECT keeps the project that is built."""
+"""Usage: grade.py FOLDER [PROJECT]. Grades WorkBench's recorded runs; PROJECT keeps the project that is built.
+
+FOLDER holds WorkBench's `customers.csv` and `directory.csv`, and a `runs.jsonl` of recorded runs. For each run it
+prints `correct` and `sideEffects`.
+"""
 
 import csv
 import json

@@ -1,6 +1,26 @@
 """Any world as an Inspect AI task: `inspect eval silo_mcp/silo -T env=crm`.
 
 Each sample is a stored run. The task's `setup` opens it, so that the solver can be swapped, and the scorer finishes it.
+
+`-T` takes the parameters of `silo`. A score holds the run's `passed` and `reward`, its explanation lists the failed
+checks, and its metadata has `training_reward` and the `run_id`. Token counts stay in Inspect's log.
+
+The default solver is the tool loop of `silo-mcp run`. Your own finds the tools in `state.tools`, an agent takes
+`silo_tools()`, and `current_run()` gives the run itself. Wrap either in `converse`, and pass the file as `--solver`:
+
+    @solver
+    def my_agent():
+        return converse(react(prompt="Be brief.", tools=[silo_tools()]))
+
+Inspect then refuses a call that does not fit its schema, so that call is not in the run. A call that follows `ask_user`
+in one step counts as made after the reply.
+
+- If a tool, a verifier, a judge or the user's model breaks, the sample is unscored, and left out of the means. So is
+  one whose solver, without `converse`, ends while its user has more to say.
+- If the solver or its provider raises, or the sample is cancelled, it is an error in Inspect and an `interrupted` run.
+- If one of Inspect's limits stops it, it is graded as it stands: as `timeout` for a time limit, or else as
+  `max_tool_calls`.
+- Scoring ends the run, so an agent has one attempt, and `silo-mcp regrade` takes the place of `inspect score`.
 """
 
 import json

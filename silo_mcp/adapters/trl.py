@@ -1,4 +1,18 @@
-"""Episodes for TRL's `GRPOTrainer`: a `dataset`, its `environment_factory`, and the `reward` function."""
+"""Episodes for TRL's `GRPOTrainer`: a `dataset`, its `environment_factory`, and the `reward` function.
+
+It is tested with TRL 1.21.0, which calls its environments experimental.
+
+- The model sees each tool's whole schema, then `submit_answer` and, if the task has a user, `ask_user`.
+- A message without a call ends the rollout and is its answer. The user never replies to it, so in a conversation the
+  model must use `ask_user` and `submit_answer`.
+- A rollout that TRL stops in the middle of its calls, at `max_tool_calling_iterations` or `max_completion_length`, ends
+  as `max_tool_calls` and earns 0. A last message that is cut short is graded as it stands. Tool results count towards
+  the length.
+- A masked rollout has no advantage, but a KL term (`beta`) still applies to it.
+- TRL masks only when every reward function gives None. So yours should too when
+  `environments[i].run.finish().training_reward` is None. List yours after `reward`, which ends the run.
+- TRL itself answers a call to an unknown tool, so that call is not in the trace.
+"""
 
 import hashlib
 import json
@@ -43,6 +57,7 @@ def reward(
 ) -> list[float | None]:
     """Each rollout's `training_reward`. TRL leaves a None out of its group's mean, and gives it no advantage.
 
+    It logs `silo/masked`, the share that was masked, and `silo/passed`, the pass rate of the rest.
     This is not the environment's `get_reward`, which never sees the last message, and so the answer.
     """
     results = []

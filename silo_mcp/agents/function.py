@@ -1,4 +1,8 @@
-"""Agents that are a Python function in the user's file."""
+"""Agents that are a Python function in the user's file.
+
+The file is imported once in a worker. Processes that a run starts end with it, so start any that should last as the
+file is imported. An async function awaits `call_tool` and `ask_user`, but never `report_usage`.
+"""
 
 import asyncio
 import inspect

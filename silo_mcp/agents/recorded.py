@@ -19,7 +19,11 @@ class _Call(BaseModel):
 
 
 class Recording(BaseModel, coerce_numbers_to_str=True):
-    """Other keys, such as the model's name, are the recorder's own business."""
+    """One line. Other keys, such as the model's name, are the recorder's own business.
+
+    In a batch of several worlds, write a `taskId` that they share as `WORLD/ID`. A call may name its `server` beside
+    its `tool`, or be to `ask_user`. A line with an `error` is graded, and fails as `agent_error`.
+    """
 
     task_id: str = Field(validation_alias=AliasChoices("taskId", "task_id", "task"))
     seed: int = Field(0, ge=0, le=2**53)

@@ -1,6 +1,9 @@
 """Workers on a Ray cluster. An actor for each core holds an ordinary pool, and sends finished run folders back.
 
 A run exists only once its folder is here, so the loss of a node can neither lose nor double one: it is tried again.
+
+Its result and diff are byte for byte those of a local batch. Model runs that are under way back off together on each
+core, not across the cluster.
 """
 
 import json

@@ -1,6 +1,7 @@
 """Intervals and exact tests on counts of passes. `statistics.py` makes the counts from a batch's runs.
 
-docs/statistics.md explains the methods and gives their error rates.
+The intervals are approximate. They are wider than needed when tasks are alike, and can cover less than 95% when there
+are very few tasks or the true rate is close to 0 or 1. docs/statistics.md gives the measured error rates.
 """
 
 from bisect import bisect_right
@@ -61,7 +62,12 @@ def matched_rates(pairs: Sequence[Pair]) -> tuple[float, float]:
 
 
 def pass_rate_interval(tasks: Sequence[Tally]) -> Interval:
-    """A 95% Wilson interval, on the number of independent runs that these clustered runs are worth."""
+    """A 95% Wilson interval, on the number of independent runs that these clustered runs are worth.
+
+    That lies between the number of tasks and the number of runs. With p the pass rate, V its cluster-robust variance
+    and T the number of tasks (Kish's effective number, if their runs are unequal), it is `T / spread`, where `spread =
+    (T² V + 1) / (T p (1 - p) + 1)`, at most 1. With one task, the interval speaks of that task alone.
+    """
     if not tasks:
         return 0.0, 1.0
     if len(tasks) == 1:

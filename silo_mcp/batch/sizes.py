@@ -1,4 +1,4 @@
-"""How an agent does as its tasks grow, and the largest size that it passes reliably. See docs/statistics.md."""
+"""How an agent does as its tasks grow, and the largest size that it passes reliably."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -17,6 +17,7 @@ FEWEST_SITUATIONS = next(n for n in range(1, 100) if RELIABLE_RATE**n <= _FALSE_
 class SizeFigures(TypedDict):
     size: int
     tasks: int
+    """If this falls with the size, the larger sizes speak only for the tasks that are left."""
     total: int
     passed: int
     passRate: float
@@ -28,6 +29,8 @@ class SizeFigures(TypedDict):
     situationsPassed: int
     """Those that were passed in every repeat."""
     reliable: bool
+    """An exact one-sided binomial test at 5% shows that the agent passes over 80% of such situations. It is a claim
+    about these tasks on average, not about each."""
 
 
 class Sweep(TypedDict):

@@ -1,7 +1,8 @@
 """What a batch of runs says about an agent, and whether one batch is worse than another.
 
-docs/statistics.md explains the methods and gives their error rates; `significance.py` holds the arithmetic. A row that
-is made by hand needs only `taskId` and `status`.
+`summarise` gives the `Figures` with which a `Summary` (`summary.py`) begins, and `compare_batches` a `Comparison`. Both
+are plain functions of rows, and a row that is made by hand needs only `taskId` and `status`. `significance.py` holds
+the arithmetic, and docs/statistics.md gives the error rates.
 """
 
 from collections import defaultdict
@@ -71,22 +72,33 @@ class TaskFigures(TypedDict):
     passed: int
     meanReward: float
     standing: Standing
+    """`solid` if every run passed, `flaky` if some did, `ungraded` if every run was an error, and otherwise `never`."""
 
 
 class Figures(TypedDict):
+    """Runs that broke or timed out count as not passed, and stay in the denominator of every rate and reward."""
+
     total: int
     passed: int
     failed: int
     errors: int
+    """With `passed` and `failed`, they add up to `total`."""
     passRate: float
+    """`passed / total`. An empty batch has 0, with an interval of 0 to 1."""
     meanReward: float
+    """Over all runs, as are the best and the worst. A missing reward is 0."""
     bestReward: float
     worstReward: float
     passAtK: dict[str, float]
+    """By k, the chance that one of k tries passes: `1 - C(n-c, k) / C(n, k)` for a task with c passes in n runs. It is
+    unbiased, and every task weighs the same. k goes up to the fewest runs of any task, or 1,024."""
     passHatK: dict[str, float]
+    """Likewise, the chance that all k pass: `C(c, k) / C(n, k)`."""
     interval: dict[str, float]
+    """`{low, high}`: 95% for the pass rate on tasks like these. See `significance.pass_rate_interval`."""
     tasks: list[TaskFigures]
     metrics: dict[str, float]
+    """Each metric's mean over the runs that reported it. `metricCounts` says how many did."""
     metricCounts: dict[str, int]
 
 
@@ -94,6 +106,7 @@ class TaskChange(TypedDict):
     taskId: str
     """`WORLD/ID` if the batches hold several worlds, as is every task's name in a comparison."""
     a: dict[str, int]
+    """`{passed, total}`, as is `b`."""
     b: dict[str, int]
     difference: float
 
@@ -113,27 +126,52 @@ class SeedChange(TypedDict):
 
 
 class Comparison(TypedDict):
-    """docs/statistics.md describes the fields."""
+    """Batch B against the baseline A. The gate is `regressed`, and speaks of these very tasks.
+
+    It makes two one-sided permutation tests, each at half of `FALSE_ALARMS`. Among twenty tasks it fires if:
+
+    - one falls from 10/10 to 0/10, whatever the others do, but not if it falls to 9/10;
+    - one falls from 4/4 to 0/4 while the others are solid, but not from 3/3 to 0/3;
+    - all fall from 8/10 to 6/10;
+    - of ten seeds each, 15 runs are lost and none gained; or
+    - of one run each, six are lost, but not five.
+    """
 
     sharedTasks: int
+    """How many tasks were compared."""
     passRateA: float
+    """The mean over those tasks, as is `passRateB`."""
     passRateB: float
     difference: float
+    """B less A."""
     interval: dict[str, float]
+    """95% for the difference on tasks like these. It is widened to reach zero unless the gate's exact test sees a
+    change too, so one below zero always means a regression."""
     chance: float
+    """That an unchanged agent does this badly overall."""
     gained: list[TaskChange]
+    """The tasks whose pass rate rose at all; likewise `lost`."""
     lost: list[TaskChange]
     pairedSeeds: int
+    """How many seeds both ran, counting each task and size apart."""
     gainedSeeds: list[SeedChange]
     lostSeeds: list[SeedChange]
     unpairedTasks: list[str]
+    """Those with no seed in common. Their seeds are compared as two samples, which sees much less."""
     runsLeftOut: int
+    """The runs of unshared seeds that were not used. Such seeds count only if both batches have some, and then by the
+    first run of each, without seed 0."""
     changed: list[EditedTask]
+    """The tasks whose code or world differs between the batches."""
     onlyInA: list[str]
     onlyInB: list[str]
     regressed: bool
+    """Whether `regressedOverall` is true, or `regressedTasks` names a task."""
     regressedOverall: bool
+    """B has too few passes in all, compared with dealing each seed's results between A and B at random."""
     regressedTasks: list[str]
+    """Those that fell too far, seed by seed (at 1%) or as a whole by Fisher's exact test (at 1.5%; 2.5% with one seed).
+    Both are corrected for the number of tasks that could have fallen as far by luck."""
 
 
 class _Match(NamedTuple):

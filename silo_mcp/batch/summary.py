@@ -47,7 +47,10 @@ class Cell(TypedDict):
 
 
 class Difference(TypedDict):
-    """An agent's pass rate less the baseline's, paired by task and seed."""
+    """An agent's pass rate less the baseline's, paired by task and seed, as in a `Comparison`.
+
+    Each 95% interval stands alone: among twenty, expect one to be wrong.
+    """
 
     agent: str
     baseline: str
@@ -61,7 +64,10 @@ class Difference(TypedDict):
 
 
 class Summary(Figures):
-    """The content of `summary.json`."""
+    """The content of `summary.json`. The fields of `Figures` (`statistics.py`) pool all agents; `table` has each apart.
+
+    A row's usage is described in `runs/usage.py`, and a sweep in `sizes.py`.
+    """
 
     batchId: str
     environment: str
@@ -72,6 +78,7 @@ class Summary(Figures):
     command: NotRequired[list[str]]
     """What the agent named `command` ran, less its secrets."""
     planned: int
+    """The trials in the plan."""
     notRun: int
     """A batch with trials that were not run is unfinished, and passes no gate."""
     attempts: int
@@ -83,6 +90,7 @@ class Summary(Figures):
     usage: UsageFigures
     table: list[Cell]
     differences: list[Difference]
+    """Of each later agent from the first."""
     sweeps: NotRequired[list[Sweep]]
     """For each agent, if any run is above size 1."""
     runs: list[Row]

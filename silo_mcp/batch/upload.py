@@ -34,7 +34,10 @@ class Upload:
 
 
 def pack(setup: Setup) -> Upload:
-    """Hidden files never travel, as they are where keys are kept."""
+    """Hidden files never travel, as they are where keys are kept.
+
+    A function brings the `.py` files under its folder, and a command the files that it names by relative path.
+    """
     project, names = Path(setup.project), []
     world = {file for name in setup.environments for file in files_to_send(locate(name, project))}
     places = {"project": (project, sorted(world))}

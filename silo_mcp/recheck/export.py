@@ -1,4 +1,18 @@
-"""Stored runs as chat data to train on. docs/training.md describes the rows."""
+"""Stored runs as chat data to train on.
+
+A run's row has `messages` and `tools` in OpenAI's form, `reward` (the `training_reward`), `passed`, `env`, `task`,
+`seed`, `size`, `run_id` and `agent`. A pair's has `prompt`, `chosen`, `rejected`, `tools`, the episode, and each side's
+reward, id and agent, as in `chosen_reward`. A pair's runs have the same prompts, tools, faults, call budget and code.
+TRL's `SFTTrainer` reads the first kind, loaded with `Dataset.from_json`, and `DPOTrainer` the second.
+
+- A model's step is one message, with its text, `reasoning_content` and the provider's call ids. Any other agent's call
+  is a message of its own, and its answer is the last. An attached conversation in OpenAI's form adds its words.
+- A question to the user is a call to `ask_user`, and plain talk is `assistant` and `user` messages.
+- The tools of several servers are in one list, named as in `run.tools`.
+- Arguments are objects, as chat templates expect, or with `text_arguments` JSON text.
+- Every call fits its tool's schema of today. Arguments that a tool forgave, such as `"5"` for 5, are rewritten. A
+  refused call that does not fit is left out with its reply, and a run with an accepted one is left out whole.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator

@@ -1,4 +1,13 @@
-"""Sets of episodes to train and test on. docs/training.md gives the rules, which a user's results depend on."""
+"""Sets of episodes to train and test on. A user's results depend on these rules.
+
+- Every fifth task of a world, in order of id, is in `unseen` and in no other split.
+- A situation of any other task is in `test` one time in four, and otherwise in `train`. A hash of its prompt and its
+  right outcome picks the side: the reference's writing calls, without their prose, and its answer to a question. So
+  drawing plays the reference on each seed that it tries, which at large sizes can take seconds.
+- Within a split, two seeds may give the same situation.
+- Where a task accepts several outcomes, another episode's can be right by luck.
+- Editing a task or its world can move its episodes, and so can a new task whose id does not sort last.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256

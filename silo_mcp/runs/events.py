@@ -126,6 +126,7 @@ class RunIdentity(TypedDict):
 
     formatVersion: int
     runId: str
+    """It sorts by time, and cannot collide between processes."""
     environment: str
     project: str | None
     """None for a bundled world."""
@@ -135,6 +136,7 @@ class RunIdentity(TypedDict):
     config: RunOptions
     client: Client | None
     worldFingerprint: str
+    """A hash of the world's code and data. Like the task's, it covers what is imported from `worlds` and `tasks`."""
     taskFingerprint: str
     package: NotRequired[Package]
     """The installed package that offered the world, if one did."""
@@ -145,7 +147,7 @@ Pending = Literal["code", "judge"]
 
 
 class StoredResult(TypedDict):
-    """The content of `result.json`."""
+    """The content of `result.json`. docs/runs.md explains the verdict, and `grading/results.py` each check."""
 
     status: Status
     passed: bool
@@ -165,7 +167,9 @@ class StoredResult(TypedDict):
     checks: list[CheckResult]
     unjudged: list[str]
     metrics: dict[str, float]
+    """The task's own figures, and `refusedWrites`: how many writing calls a tool refused."""
     pending: NotRequired[Pending]
+    """Only if the verdict waits for nothing else."""
 
 
 class Stamped(TypedDict, total=False):
@@ -215,6 +219,7 @@ class ToolResult(Stamped):
     reply: NotRequired["Content"]
     """What was sent, if the tool set its text, structured content and other blocks separately."""
     code: NotRequired[str]
+    """Of an error, whatever shape the world gives its output."""
     fault: NotRequired[Fault]
     """The failure that was planted here."""
     crash: NotRequired[Crash]
@@ -227,11 +232,15 @@ class ClientMet(Stamped):
 
 
 class TaskFetched(Stamped):
+    """A use of `get_task` or of the MCP prompt. It is not counted as a call."""
+
     type: Literal["task_fetched"]
     via: str
 
 
 class AnswerRejected(Stamped):
+    """A use of `submit_answer` that was sent back with `message`. It is not counted as a call."""
+
     type: Literal["answer_rejected"]
     output: str
     message: str
@@ -259,13 +268,14 @@ class ModelReply(TypedDict):
 
 
 class ModelStep(Stamped):
-    """One request of a model agent."""
+    """One request of a model agent. It comes before the calls that it asked for."""
 
     type: Literal["model_step"]
     step: int
     sent: list[SentMessage]
     """The messages that are new since the last step."""
     received: ModelReply | None
+    """None beside an `error`."""
     retries: NotRequired[int]
     inputTokens: NotRequired[int | None]
     cachedTokens: NotRequired[int | None]
@@ -275,11 +285,14 @@ class ModelStep(Stamped):
     reasoningTokens: NotRequired[int | None]
     """Part of `outputTokens`."""
     model: NotRequired[str | None]
+    """As the provider reported it; likewise `finishReason`."""
     finishReason: NotRequired[str | None]
     error: NotRequired[str]
     temperature: NotRequired[float | None]
+    """What was really sent, or None if nothing was; likewise `samplingSeed`."""
     samplingSeed: NotRequired[int | None]
     durationMs: NotRequired[float]
+    """With its retries and their pauses."""
 
 
 class UsageReport(Stamped):
@@ -311,6 +324,7 @@ class AgentMessage(Stamped):
     type: Literal["agent_message"]
     text: str
     afterCall: int
+    """How many calls had been made by then."""
     topic: NotRequired[str]
 
 
@@ -343,6 +357,7 @@ class AgentOutput(Stamped):
     type: Literal["agent_output"]
     output: str
     truncated: NotRequired[bool]
+    """The answer was over 64 KiB, and `output` is its last 16,384 characters."""
 
 
 class Failure(TypedDict, total=False):
@@ -371,6 +386,8 @@ class Ruling(Stamped):
 
 
 class VerifierResult(Stamped, StoredResult):
+    """The verdict. A run has only one."""
+
     type: Literal["verifier_result"]
     outdated: NotRequired[Literal["world", "task"]]
     """What was edited between the run's start and its grading, so that no verifier was asked."""

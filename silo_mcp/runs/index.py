@@ -3,6 +3,8 @@
 It is an SQLite file that readers keep: opening and closing a run never touches it. It only says which runs a filter can
 pass over, and what is shown is read from the runs themselves. So it may be deleted at any time, and if it cannot be
 used, as in a read-only folder, the folder is walked.
+
+It is in `.index/` among the runs. Delete it after editing a run's files by hand.
 """
 
 import json

@@ -1,4 +1,9 @@
-"""Having a model decide a run's rubric checks. Its rulings go into the trace, and the verdict follows from them."""
+"""Having a model decide a run's rubric checks. Its rulings go into the trace, and the verdict follows from them.
+
+The judge is sent the prompt, the calls, their results, any talk with the user and the final report, in one request. If
+it fails, or the run's processes die before it is asked, the run is an `error`. If it was out of reach, a batch stops
+without counting the run, and `--resume` asks again.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

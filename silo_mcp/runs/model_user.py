@@ -2,6 +2,10 @@
 
 It words the answers, and says what kind of message the agent sent. The script's objections and additions are still said
 as written and at their moments, so the task's checks hold whichever model it is.
+
+The script's `patience` does not apply. The model cannot end the talk as it answers or agrees. If the agent has written
+nothing since a yes, it reminds the agent twice before it may leave. It must leave at the fifth report in a row with no
+call between them. The run's clock stands still while it thinks, and replay and regrade need no model.
 """
 
 from contextlib import suppress

@@ -18,6 +18,17 @@ _OTHER_ENDS = {
 
 @dataclass(frozen=True)
 class Result:
+    """A run's verdict. `to_json()` gives the content of `result.json`.
+
+    Attributes:
+        passed: Every required goal and every guard holds, and the run did not end early.
+        reward: From 0 to 1: the weighted mean of the goals, or 0 if a guard broke.
+        termination_reason: How the run ended. The verifiers run in every case.
+        checks: Each as `{label, kind, required, passed, detail, done, of, evidence}`.
+        metrics: The task's own figures, and `refusedWrites`.
+        error: What went wrong, if the agent crashed or the status is `error`.
+    """
+
     status: Status
     """`pass`, `fail`, or `error` when the run did not pass and a tool, the verifier or silo-mcp itself broke."""
     reward: float

@@ -64,7 +64,19 @@ Messages = Sequence[Mapping[str, Any]]
 
 
 class Run:
-    """Leaving a `with` block finishes the run. Any thread may call it."""
+    """One attempt at a task, in a world of its own. `open_run` gives one, and any thread may call it.
+
+    Give the agent `prompt`, `system_prompt` and `tools`, let it act through `call_tool` or `mcp_url`, and then call
+    `finish`. Leaving a `with` block finishes the run too: as `agent_error` if the block raised, and as `interrupted` on
+    Ctrl-C. The expected values live in the same process, so an agent that can run code needs the control API instead.
+
+    Attributes:
+        id, task_id, seed, size: Which run this is.
+        folder: Where it is stored, or None.
+        private_notes: What only whoever plays the user should know. It is not stored.
+        chat: None if the task has no user. Otherwise it has the user's `kind` (`scripted` or `model`), the `ask_user`
+            `tool` and the `messages` so far.
+    """
 
     def __init__(
         self,
@@ -244,6 +256,11 @@ class Run:
         """An independent run from this point, with the same history, faults, conversation and time limit.
 
         The fork of a stored run is stored beside it and names it, unless `store` is False.
+
+        It has the time that its parent had left after its latest step, and its clock starts now. So with a `timeout`,
+        fork each rollout when it is about to start. `copy` and `pickle` give a fork that is not stored. A pickle holds
+        the trace and the expected values, but no world: the other side needs the same world and task and, if they are a
+        project's, at the same path.
         """
         from silo_mcp.runs.forking import fork
 
@@ -367,7 +384,8 @@ class Run:
     def finish(self, answer: object = None, *, conversation: Messages | None = None) -> Result:
         """End the run, unless it has ended, and grade it. Later calls give the same result.
 
-        Raises `UsageError` if the run's folder is gone.
+        A `conversation` is stored with it, for checks to read as `answer.conversation` and for reports to show. This
+        asks the task's user nothing, so report to them first. Raises `UsageError` if the run's folder is gone.
         """
         with self._lock:
             if self._result is None:

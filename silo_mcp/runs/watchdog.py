@@ -4,6 +4,10 @@ A call only enters itself in a dict. One thread looks at that dict ten times a s
 whose call is past the limit. That ends any loop, but not a sleep or a wait. The main thread is woken from those by a
 signal, except on Windows. Where it is not, a world whose code could wait has its calls made on a thread that can be
 left behind.
+
+A world whose code has a bare `except` or names `BaseException` always gets such a thread, as it could catch `ToolHung`.
+One long call into C, such as a regular expression, is stopped only on the main thread of our own processes, and only if
+Ctrl-C could stop it. Otherwise `run` kills it at the run's time limit. Time at a debugger's prompt does not count.
 """
 
 import atexit
