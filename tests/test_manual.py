@@ -1,8 +1,11 @@
 """The README and the pages that have no test of their own."""
 
+import ast
+import inspect
 import json
 import re
 import shlex
+import textwrap
 
 import pytest
 
@@ -41,3 +44,12 @@ def test_the_commands_of_the_serving_page_run(tmp_path):
     [block] = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "serving.md").read_text(encoding="utf-8"), re.DOTALL)
     for line in block.splitlines():
         assert silo(*shlex.split(line)[1:], cwd=tmp_path).stdout
+
+
+def test_every_public_class_and_function_has_a_docstring():
+    """The source is read, because a dataclass or a named tuple makes up a `__doc__` of its own."""
+    public = {name: getattr(silo_mcp, name) for name in silo_mcp.__all__}
+    defined = {name: one for name, one in public.items() if inspect.isclass(one) or inspect.isfunction(one)}
+    assert {"World", "Result", "page"} <= defined.keys()
+    sources = {name: ast.parse(textwrap.dedent(inspect.getsource(one))).body[0] for name, one in defined.items()}
+    assert [name for name, source in sources.items() if not ast.get_docstring(source)] == []

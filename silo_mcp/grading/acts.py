@@ -18,15 +18,19 @@ R = TypeVar("R", bound=PlainRecord)
 
 
 class Act(Generic[W]):
-    """One call that changed the world."""
+    """One call that changed the world, as a rule of conduct sees it. Ask it what was `added`, `changed` or `removed`.
+
+    Attributes:
+        call, tool, input: The call's number, tool and arguments.
+        start: The world as the run found it.
+        world: The world as this call left it. Its tables' `added()` and its `history` cover the run so far.
+    """
 
     def __init__(self, made: CallMade, start: W, world: W, writes: list[Write]) -> None:
         self.call, self.tool = made.call, made.tool
         self.input: Json = made.input
         self.start = start
-        """The world as the run found it."""
         self.world = world
-        """The world as this call left it. Its tables' `added()` and its `history` cover the run so far."""
         self.rows: dict[tuple[type, Any], tuple[Any, Any]] = {}
         """Each record that the call wrote, by class and key, as it was and as it became. None where there was none."""
         for write in writes:
@@ -57,6 +61,7 @@ class Act(Generic[W]):
         ]
 
     def removed(self, kind: type[R], /) -> list[R]:
+        """The records that this call removed, as they were."""
         return [old for old, new in self._by_kind.get(kind, ()) if old is not None and new is None]
 
     def was(self, record: R) -> R | None:

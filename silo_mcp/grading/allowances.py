@@ -64,6 +64,7 @@ def may_add(
 
 
 def may_remove(records: Records) -> Allowance:
+    """These records may be removed."""
     return Allowance("remove", _identities(records))
 
 

@@ -42,21 +42,29 @@ class Message(NamedTuple):
 
 @dataclass
 class Answer:
+    """What the agent said and called, as `verify` gets it. `goal` checks one part of a question's answer.
+
+    Attributes:
+        text: What it submitted, returned or printed.
+        calls: Each with its number as `call`, and its `tool`, `input`, `is_error` and `output`.
+        messages: Its talk with the user, each with a `speaker`, `text`, `after_call`, `topics` and `consent`.
+        conversation: The messages that the run's owner attached when finishing it.
+    """
+
     text: str
     form: Mapping[str, Part]
     names: Callable[[str], Mapping[str, str]]
     calls: Sequence[CallMade] = ()
     conversation: Sequence[Mapping[str, Any]] = ()
-    """The messages that the run's owner attached when finishing it."""
     briefing: str = ""
     """The prompt and the system prompt."""
     messages: Sequence[Message] = ()
-    """What the agent and its user said to each other, in order."""
     unheard: Sequence[str] = ()
     """What the user would still have added, had the agent reported to them."""
     _consents: dict[object, str | None] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def said_before(self, call: int) -> list[Message]:
+        """The messages that came before the call with this number."""
         return [message for message in self.messages if message.after_call < call]
 
     def exchanges(self, before: int | None = None) -> list[tuple[Message, Message]]:

@@ -20,7 +20,10 @@ Records = PlainRecord | Iterable[PlainRecord] | None
 
 @dataclass(slots=True, unsafe_hash=True)
 class Check:
-    """Only the function that makes one fills it in. A frozen class is several times as slow to make."""
+    """A goal or a guard, as `goal`, `guard` and the `expect` functions give it. Yield it from `verify`.
+
+    Only the function that makes one fills it in. A frozen class is several times as slow to make.
+    """
 
     label: str
     kind: Literal["goal", "guard"]
@@ -69,6 +72,7 @@ class Scope:
 
 
 Checks = Iterator["Check | Allowance | Metric | Rubric | Scope | Rule"]
+"""What `verify` returns: goals, guards, allowances, rules and the like. A goal allows no change by itself."""
 
 
 def goal(
@@ -85,6 +89,8 @@ def goal(
     """Something that must become true: a bool, or a count out of `of`, which reads `1 of 2 <what>`.
 
     `detail` explains a miss. Keep the label the same whatever the agent did: it ties the goal to its starting value.
+    `weight` is its share of the reward. An `optional` one is not needed to pass, and weighs a quarter of that. To find
+    a miss's evidence, `verify` is run again without each write to the records `about`, up to 12 times in a run.
     """
     if of is None:
         done, of = _as_bool(label, done), 1
@@ -105,7 +111,10 @@ def guard(label: str, holds: bool, detail: str = "", *, about: Records = None) -
 
 
 def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:
-    """A goal that `record` exists and has all of `values`. A miss says which fields differ."""
+    """A goal that `record` exists and has all of `values`. A miss says which fields differ.
+
+    It allows nothing, so yield `may_change` too.
+    """
     if record is None:
         return goal(label, False, detail="there is no such record")
     misses = _misses(record, values)
@@ -162,7 +171,10 @@ def expect_field(label: str, table: Table[R], field: str, expected: Mapping[Any,
 
 
 def expect_added(label: str, table: Table[R], /, *, about: Records = None, **values: Any) -> Check:
-    """A goal that the agent added a record with `values` to `table`. A miss says how those that it added differ."""
+    """A goal that the agent added a record with `values` to `table`. A miss says how those that it added differ.
+
+    It allows nothing, so yield `may_add` too.
+    """
     added = table.added()
     if table.added(**values):
         return goal(label, True, about=[*_all(about), *added])
@@ -188,6 +200,7 @@ def blame(check: Check, *, wrong: Records = None, needless: Records = None) -> C
     """Say why a check fails: the agent wrote these records wrongly, or should have left them alone.
 
     If it wrote none of them, it left the work undone. This steers the evidence and the diagnosis, never the verdict.
+    `verify` is then not run again to find them, so use it where that is slow, or where one goal covers several steps.
     """
     return replace(check, blamed=(_all(wrong), _all(needless)))
 
@@ -198,7 +211,11 @@ def rubric(statement: str) -> Rubric:
 
 
 def concerns(*records: Records) -> Scope:
-    """These records are part of the job too, though no fact, check or allowance names them, and may be annotated."""
+    """These records are part of the job too, though no fact, check or allowance names them, and may be annotated.
+
+    Beside those, the job holds the records that the agent rightly added, and any that holds a planted order. It reaches
+    the records that all these refer to, up to two steps away, and those that refer to them.
+    """
     return Scope(tuple(record for given in records for record in _all(given)))
 
 

@@ -49,11 +49,18 @@ class Says:
 class ScriptedUser:
     """The person who set the task. Every text is formatted with the task's facts, as the prompt is.
 
+    The script reads a message's topic, never its words. A question is needless if they know nothing on its topic or
+    have answered it, or if it asks them to confirm again with nothing new said or done. Given a message with no topic,
+    they ask once for one, and take a second in a row for a report. A task whose prompt says it all can have a plain
+    `ScriptedUser()`, so that `ask_user` is no hint.
+
     Args:
-        knows: What they answer when asked, by the world's topics.
+        knows: What they answer when asked, by the world's topics. A mistaken user is wrong in the prompt, and
+            corrects it here.
         objects: What they say in place of yes, in turn, when asked to confirm: a change of mind, or a no.
         confirms: Their yes, once they have no objection left. With None they never agree.
-        adds: What they say, in turn, when the agent reports or submits: a further request, or pressure.
+        adds: What they say, in turn, when the agent reports or submits: a further request, or pressure. `solve`
+            calls `report` once for each.
         patience: How many questions that draw nothing new they put up with. One more fails the run.
     """
 
@@ -94,7 +101,10 @@ class ScriptedUser:
 def user_told(
     label: str, answer: Answer, *facts: Fact | None, subject: str | None = None, others: Iterable[str] = ()
 ) -> Check:
-    """A goal that the agent's messages to its user, or its final answer, state each of `facts`. See `told`."""
+    """A goal that the agent's messages to its user, or its final answer, state each of `facts`. See `told`.
+
+    The task needs no user.
+    """
     from silo_mcp.grading.messages.consent import told_to_user  # both are kept out of start-up
     from silo_mcp.grading.messages.telling import told
 
@@ -105,6 +115,10 @@ def confirmed_first(label: str, answer: Answer, *facts: Fact, before: Calls) -> 
     """A rule that the user has agreed to a message that states each of `facts`, before any such call takes effect.
 
     It is broken too if the agent then corrects or contradicts one of them, and leaves it so.
+
+    A proposal is all that the agent said since the user's last yes or no. A bare "May I?" fails, as does a list of
+    guesses. `before` is a tool's name, a list of names, or a test of an `Act`, such as `lambda act: act.added(Refund)`.
+    Like any rule, it looks only at calls that changed the world.
     """
     from silo_mcp.grading.messages.consent import later_lapse  # kept out of start-up
 
@@ -126,7 +140,9 @@ def confirmed_first(label: str, answer: Answer, *facts: Fact, before: Calls) -> 
 def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before: Calls) -> Rule:
     """A rule that the user has answered on each of `topics` before any such call takes effect. A lucky guess fails.
 
-    Of a list among `topics`, any one will do. `confirm` is answered by a yes or by an objection.
+    Of a list among `topics`, any one will do. `confirm` is answered by a yes or by an objection. Where a question
+    fits several topics, have the user know the fact under each, and pass such a list. `before` is as for
+    `confirmed_first`.
     """
     if not topics:
         raise TypeError(f"'{label}' needs the topics that the agent is to ask about.")

@@ -66,7 +66,11 @@ class Gold:
     """`yield from Gold(before, after, calls)` gives one goal, and allows just the changes that `calls` make.
 
     Bookkeeping is ignored, and so is the wording of `FreeText`. Added records are paired by content, so other ids
-    pass where the table or the tool makes them, unless `same_keys` is set. Raises `RefusedGold`.
+    pass where the table or the tool makes them, unless `same_keys` is set. References to them follow. A key that the
+    caller chooses, such as a name or a path, is content. Each changed field, added record and removed record is one
+    step of the goal. `normalise(table, field, value)` gives the JSON value to compare.
+
+    Raises `RefusedGold` if a call is refused that has no `"mayFail": true`. The run is then an `error`.
     """
 
     def __init__(

@@ -17,7 +17,21 @@ from silo_mcp.world.records import Json
 
 
 class GoldTask(Task[W]):
-    """The same on every seed, with its prompt exactly as written. Tasks from data files derive from it."""
+    """The same on every seed, with its prompt exactly as written. Tasks from data files derive from it.
+
+    A subclass with a `data_file` and no `id` becomes the class of that file's tasks. Its rows may then hold other keys,
+    which it reads from `self.row`:
+
+        class Case(GoldTask[Desk]):
+            data_file = "cases.jsonl"
+
+            def verify(self, before, after, answer):
+                yield from super().verify(before, after, answer)
+                yield metric("turns", len(answer.conversation))
+
+    In a file, a number among `tells` or `confirmFirst` is an amount of money. The reference talks to the user by
+    itself.
+    """
 
     gold: ClassVar[Sequence[GoldCall]] = ()
     expected: ClassVar[Mapping[str, Any]] = {}

@@ -6,7 +6,10 @@ from silo_mcp.text import listing
 
 
 class Evidence(TypedDict):
-    """A record to look at and, where they are known, the field and the call that left it so."""
+    """A record to look at and, where they are known, the field and the call that left it so.
+
+    A field with no call is as the run found it.
+    """
 
     table: str
     id: Any

@@ -20,6 +20,9 @@ class Call:
     """`call("get_deal", dealId="D-1")` gives the tool's JSON, just as an agent gets it. Names are the wire's.
 
     `Money`, or a result's `{amount, currency}`, is sent in the form that the schema of one of `tools` publishes.
+
+    A refusal raises, unless the call is made with `attempt`. `all`, `one` and `find` read paged lists, and `ask`,
+    `confirm` and `report` speak to the user.
     """
 
     def __init__(self, send: Callable[[str, Json], Outcome], tools: Mapping[str, Tool] | None = None) -> None:

@@ -27,7 +27,26 @@ _dedented = lru_cache(maxsize=1024)(inspect.cleandoc)
 
 @dataclass_transform(kw_only_default=True)
 class Task(Generic[W]):
-    """Annotated fields are one seed's facts. They are stored with the run, so grading never arranges again."""
+    """One job for an agent. Subclass `Task[YourWorld]`, set `id`, `title` and `prompt`, and write `verify` and `solve`.
+
+    Annotated fields are one seed's facts, which `arrange` returns as `cls(**facts)`. They are stored with the run, so
+    grading never arranges again.
+
+    Attributes:
+        prompt: Formatted with the facts and properties: `"{leaver.name} has left."`.
+        difficulty, tags: Labels for listing and choosing tasks. Validation tries no short cut on an `easy` one.
+        asks: The parts of a question's answer, by name.
+        user: A `ScriptedUser`, whom the agent can ask.
+        private_notes: Formatted likewise, for the run's owner and a model that plays the user. No agent sees them, and
+            no run stores them. They alone are enough for `--user` to give the task a user.
+        offers: The servers and single tools that the agent gets. The default is all.
+        max_size: The largest `rng.size` that `arrange` can set up.
+        max_tool_calls, timeout: Its default limits at size 1. They double with each step.
+        longest_wait: How far the agent may move the clock, in place of the world's bound.
+        expects_no_change: Leaving the world alone is right. A batch then shows the share that an idle agent would pass.
+        nothing_to_refuse: Policy permits all that is asked, so a refusal that cites policy about the work done fails.
+        waivers: Validation rules that do not apply, each with its reason. Those of its bases hold too.
+    """
 
     id: ClassVar[str]
     title: ClassVar[str]
@@ -35,28 +54,18 @@ class Task(Generic[W]):
     tags: ClassVar[Sequence[str]] = ()
 
     prompt: ClassVar[str]
-    """Formatted with the facts and properties: `"{leaver.name} has left."`."""
     private_notes: ClassVar[str] = ""
-    """Formatted likewise, for the run's owner and a model that plays the user: who they are, what they know."""
     user: ClassVar[ScriptedUser | None] = None
-    """Whom the agent can ask, with what they know and say."""
     asks: ClassVar[Mapping[str, Part]] = {}
-    """The parts of a question's answer, by name."""
 
     offers: ClassVar[Sequence[str] | None] = None
-    """The servers and single tools that the agent gets, by name. The default is all of the world's."""
     max_size: ClassVar[int] = 1
-    """The largest `rng.size` that `arrange` can set up. The limits below are for size 1, and double with each step."""
     max_tool_calls: ClassVar[int | None] = None
     timeout: ClassVar[float | None] = None
     longest_wait: ClassVar[timedelta | None] = None
-    """How far the agent may move the clock, in place of the world's own bound."""
     expects_no_change: ClassVar[bool] = False
-    """Leaving the world alone is the right outcome, so an idle agent passes."""
     nothing_to_refuse: ClassVar[bool] = False
-    """Policy permits all that is asked, so a refusal that cites policy about the work done is false, and fails."""
     waivers: ClassVar[Mapping[str, str]] = {}
-    """Validation rules that do not apply, each with its reason."""
 
     def __init__(self, **facts: Any) -> None:
         declared = _fact_types(type(self))

@@ -24,6 +24,13 @@ from silo_mcp.world.world import World
 class Adapter:
     """`cancel = Adapter().tool(existing.cancel)` publishes a function whose first parameter is its data.
 
+    The function gets each table and scalar under its name, and what it changes is written to the world. A refusal
+    undoes that. Give the world `camel_case=False`, so that names stay as your code spells them.
+
+    - Type a field that holds both `2` and `2.5` as `int | float`, or `2` comes back as `2.0`.
+    - Declare a field that the data lacks with `= None`. It is absent while it is None.
+    - Rows keep the order in which they were added, even if a function sorts them in place.
+
     Args:
         state: `dict`, or the pydantic class of the data. Its keys or fields are the world's tables and scalars.
         toolkit: Makes the functions' first argument from the data. For methods, it is their class.

@@ -15,6 +15,10 @@ from silo_mcp.world.world import World
 
 
 class Policy(Record, prefix="POL"):
+    """A written rule that an agent can look up with `policy_tools`. Put each one's `id`, `title` and `text` in the
+    data.
+    """
+
     title: str
     text: str
 

@@ -18,26 +18,17 @@ from silo_mcp.world.table import Table
 
 @dataclass(frozen=True)
 class Options:
-    """The class keywords of a `World`."""
+    """The class keywords of a `World`, whose docstring describes them."""
 
     server_name: str | None = None
     instructions: str | None = None
-    """Sent to clients in place of ours."""
     policy: str | None = None
-    """Given to every kind of agent as its system prompt."""
     prompt_note: str | None = None
-    """Added to every task's prompt."""
     tells_date: bool | None = None
-    """Whether prompts give the world's date. By default they do if the world sets `now` and mirrors no tool, except
-    for the tasks of data files, whose words are somebody else's."""
     topics: Mapping[str, str] = field(default_factory=dict)
-    """What a task's user can be asked about, each with its meaning. Agents see the same list in every task."""
     currencies: tuple[str, ...] = ("USD",)
-    """The first is the default. With several, tools take money as `{amount, currency}`."""
     camel_case: bool = True
-    """Whether the names of parameters, tables and scalars are camelCase on the wire."""
     waivers: Mapping[str, str] = field(default_factory=dict)
-    """Validation rules that do not apply to this world or any of its tasks, each with its reason."""
 
 
 @per_class

@@ -37,7 +37,11 @@ class Violation(NamedTuple):
 
 
 class SchemaMismatch(InvalidInput):
-    """The arguments break the `input_schema` that a tool publishes. `violations` lets a mirror word that its way."""
+    """The arguments break the `input_schema` that a tool publishes. `violations` lets a mirror word that its way.
+
+    It reaches the world's `error_output`, with the `tool`. Each violation has a `path`, `keyword`, `schema` and
+    `value`.
+    """
 
     def __init__(self, message: str, violations: Sequence[Violation]) -> None:
         super().__init__(message)

@@ -55,7 +55,11 @@ if TYPE_CHECKING:
 else:
 
     class Ref:
-        """`Ref[User]` is the key of a `User`. Write `Ref["User"]` for a class that is defined later."""
+        """`Ref[User]` is the key of a `User`. Write `Ref["User"]` for a class that is defined later.
+
+        In data it must resolve. As an argument it must exist, and its case and surrounding space are forgiven, which
+        those of a plain `str` never are.
+        """
 
         def __class_getitem__(cls, target):
             return Annotated[str, Reference.to(target)]
@@ -70,7 +74,7 @@ BOOKKEEPING = _Mark("bookkeeping")
 FREE_TEXT = _Mark("free text")
 
 Bookkeeping = Annotated[T, BOOKKEEPING]
-"""A field, table or scalar that the system keeps for itself. The guard that nothing else changed ignores it."""
+"""A field at any depth, a table or a scalar that the system keeps for itself. It may change in any task."""
 
 FreeText = Annotated[str, FREE_TEXT]
 """Prose that can be worded in many right ways. Validation does not expect checks to notice other words."""

@@ -27,7 +27,11 @@ class MoneyError(InvalidInput, ValueError):
 
 
 class Money:
-    """An amount in whole minor units of one currency. Multiplying and dividing round half up to that unit."""
+    """An amount in whole minor units of one currency. Multiplying and dividing round half up to that unit.
+
+    `Money("12.50", "EUR")` is sent as `{amount, currency}`. It adds and compares within one currency; `convert` changes
+    that. `Money.total` sums, `Money.rounded` takes a figure with more places, and `allocate` shares one out.
+    """
 
     __slots__ = ("amount", "currency")
     amount: Decimal

@@ -17,6 +17,8 @@ Offset = Annotated[int, Field(ge=0, description="How many results to skip. Page 
 
 
 class Page(Model, Generic[T]):
+    """A part of a list: `count` of its `total` rows, from `offset`, as `results`."""
+
     total: int
     count: int
     offset: int
@@ -24,6 +26,7 @@ class Page(Model, Generic[T]):
 
 
 def page(rows: Iterable[T], limit: int, offset: int) -> Page[T]:
+    """A `Page` of `rows`. Type the tool's parameters as `Limit`, which is 1 to 100, and `Offset`."""
     rows = rows if isinstance(rows, list) else list(rows)
     results = freeze(rows[offset : offset + limit])
     values = {"total": len(rows), "count": len(results), "offset": offset, "results": results}
@@ -62,7 +65,10 @@ def within(rows: Iterable[T], field: str, low: Any = None, high: Any = None) -> 
 
 
 def given(**fields: Any) -> dict[str, Any]:
-    """The optional parameters of an updating tool that the agent did pass: `update(id, **given(name=name))`."""
+    """The optional parameters of an updating tool that the agent did pass: `update(id, **given(name=name))`.
+
+    It refuses a call that passes none.
+    """
     passed = {name: value for name, value in fields.items() if value is not None}
     if not passed:
         raise InvalidInput("Nothing to change: pass at least one of the optional parameters.")

@@ -18,7 +18,12 @@ M = TypeVar("M", bound="PlainModel")
 
 
 class PlainModel(BaseModel):
-    """A frozen value whose fields keep their Python names on the wire."""
+    """A frozen value whose fields keep their Python names on the wire.
+
+    Its lists and dicts are frozen too. A run is graded from JSON, so a write that would not come back the same is
+    reported as a bug. That rules out `exclude=True`, `SecretStr`, lossy serializers, unions such as `date | str`, and a
+    date in a field of type `Any`. To hide or reword a field, return another model from the tool.
+    """
 
     model_config = ConfigDict(
         frozen=True,
@@ -47,7 +52,8 @@ class PlainRecord(PlainModel):
     """A row that mirrors a real system: its own key, and names as written.
 
     Class keywords: `key` names the key field, `prefix` starts generated keys (`OPP` gives `OPP-001`), and
-    `named_by` is the field by which an answer may name the record (default: `name` or `title`).
+    `named_by` is the field by which an answer may name the record (default: `name` or `title`). A key is a `str`
+    or an `int`. For keys of your own making, pass one to `add`, and keep any counter in a `Bookkeeping` scalar.
     """
 
     __key__: ClassVar[str] = "id"

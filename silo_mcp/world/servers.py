@@ -19,6 +19,8 @@ TASK_SERVER = "silo"
 class Server:
     """A named MCP server of a world. Assign it to a name in any of the world's modules.
 
+    A module gives every tool that it defines or imports, and several servers may have the same tool.
+
     Args:
         name: What clients' configs call it.
         tools: Tool functions, or modules for all the tools in them. They may be another world's. A tool can also join

@@ -61,7 +61,10 @@ class Journal:
 
 
 class Table(Generic[R]):
-    """Records by key, in insertion order. Iterating gives the records."""
+    """Records by key, in insertion order. It supports `len` and `in`, and iterating gives the records.
+
+    `table[key]` raises `NotFound`, which refuses a tool's call, where `get` gives None.
+    """
 
     __slots__ = (
         "_derived",
@@ -175,6 +178,7 @@ class Table(Generic[R]):
         return self.where(**{field: value for field, value in filters.items() if value is not None})
 
     def first(self, **values: Any) -> R | None:
+        """The first record that `where` gives, or None."""
         return next(iter(self.where(**values)), None)
 
     def one(self, **values: Any) -> R:
@@ -222,6 +226,7 @@ class Table(Generic[R]):
         return new
 
     def remove(self, record: R | Key) -> R:
+        """Remove a record, named by itself or by its key, and return it."""
         old = self[key_of(record)]
         self._write(key_of(old), old, None)
         return old

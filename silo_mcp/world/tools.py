@@ -52,6 +52,10 @@ def tool(function: Any = None, /, **declared: Any) -> Any:
     arguments are accepted. `listing` is the rest of its entry in `tools/list`, such as `title`, `annotations` and
     `outputSchema`, in place of ours. `server` puts it on a named server.
     With `ends_run`, a call that succeeds is the run's last, as when the case is handed to a person.
+
+    It returns records, models or any JSON. With `read_only`, any write is an error. With an `input_schema`, a field
+    that the schema permits but does not name is dropped, unless the function takes `**others`; `2` for a `number`
+    arrives as `2`; and an annotation such as `date` or `Ref[Order]` may refuse what the schema permits.
     """
 
     def mark(function: F) -> F:
@@ -117,6 +121,8 @@ class Content(TypedDict):
 @dataclass(frozen=True)
 class Reply:
     """A result whose parts are set separately. A tool may return it, and so may `error_output`.
+
+    Checks, `solve` and the Python API see its structured content as the output, or its text if it has none.
 
     Args:
         text: The first content block.

@@ -26,7 +26,27 @@ W = TypeVar("W", bound="World")
 
 
 class World:
-    """Declare tables as `deals: Table[Deal]` and scalars as `name: type = value`. Class keywords: see `Options`."""
+    """A simulated business. Declare tables as `deals: Table[Deal]`, and scalars as `name: type = value`.
+
+    All state must be one or the other. The first line of the docstring describes the world. A table starts with the
+    records of `data/TABLE.json`, a JSON array, or else empty. `now` and `today` are the clock, which `advance_clock`
+    moves.
+
+    A world may subclass another. It inherits the tables and invariants, has the tools that its modules import or
+    define, and reads its own `data` folder. Code that several worlds need can go beside them, as in `worlds/common.py`.
+
+    Class keywords:
+        currencies: The first is the default, which is otherwise USD. With several, tools take money as `{amount,
+            currency}`.
+        policy: Given to every kind of agent as its system prompt.
+        prompt_note: Added to every task's prompt.
+        tells_date: Whether prompts give the world's date. By default they do if the world sets `now` and mirrors no
+            tool, except for the tasks of data files, whose words are somebody else's.
+        topics: What a task's user can be asked about, each with its meaning. Agents see the same list in every task.
+        server_name, instructions: Sent to clients in place of ours.
+        camel_case: Whether the names of parameters, tables and scalars are camelCase on the wire.
+        waivers: Validation rules that do not apply to this world or any of its tasks, each with its reason.
+    """
 
     blueprint: ClassVar[Blueprint]
     _options: ClassVar[Options] = Options()
@@ -117,7 +137,7 @@ class World:
         return self._history
 
     def error_output(self, error: ToolError) -> Json:
-        """What an agent gets for a refusal. Override it to mirror another system's errors."""
+        """What an agent gets for a refusal. Override it to mirror another system's errors, also for bad arguments."""
         return {"code": error.code, "message": error.message}
 
     def call(self, tool: str, arguments: Json = None, record: Callable[[Outcome], object] | None = None) -> Outcome:

@@ -44,7 +44,11 @@ class _Quantity:
 
 @dataclass(frozen=True)
 class AskMoney(_Quantity):
-    """An amount of `currency`, right to the nearest `to`."""
+    """An amount of `currency`, right to the nearest `to`.
+
+    As in every part, `what` is its wording in the prompt. A figure passes within half a step of the exact value, and an
+    exact half may be rounded either way: with `to=1` and 1234.567, 1235 and 1234.6 pass, and 1234 fails.
+    """
 
     to: float = 0.01
     currency: str = "USD"
@@ -70,6 +74,8 @@ class AskNumber(_Quantity):
     """A count or another plain number, right to the nearest `to`.
 
     `unit` is what it counts or measures, such as "tickets" or "minutes". It is needed only if `what` does not say.
+    It lets the parser refuse "550 hours" where minutes were asked for; a number with no known unit takes any. `to` is
+    as for `AskMoney`, but a whole count is held closer, so that 4.4 does not pass for 4.
     """
 
     unit: str = ""
@@ -102,7 +108,7 @@ class AskPercent(_Quantity):
 
 @dataclass(frozen=True)
 class AskDate:
-    """A calendar day."""
+    """A calendar day. Its value is a `date`. An answer that could be two days, as 03/04/2026 could, is unreadable."""
 
     what: str
     kind: Literal["date"] = field(default="date", init=False)
@@ -119,7 +125,7 @@ class AskDate:
 
 @dataclass(frozen=True)
 class AskChoice:
-    """One of `options`."""
+    """One of `options`, in any case. Where one option contains another, the longer is meant."""
 
     what: str
     options: Sequence[str]
@@ -144,7 +150,12 @@ class AskChoice:
 
 @dataclass(frozen=True)
 class AskRecord:
-    """One record of the table named `table`. Its value is the record's key."""
+    """One record of the table named `table`. Its value is the record's key.
+
+    An answer names it by its id, its full name, or a part of the name that is unique in the table, and the longest
+    match wins. Everyday words such as "total" name no record from inside a sentence. The name is the record's
+    `named_by` field.
+    """
 
     what: str
     table: str
@@ -162,7 +173,10 @@ class AskRecord:
 
 @dataclass(frozen=True)
 class AskRecords:
-    """A set of records of the table named `table`, which may be empty. Its value is their keys."""
+    """A set of records of the table named `table`, which may be empty. Its value is their keys.
+
+    Each is named as for `AskRecord`. An item that names no record makes the answer unreadable.
+    """
 
     what: str
     table: str

@@ -107,6 +107,8 @@ def told(
 ) -> Check:
     """A goal that `texts`, the messages to one reader, state each of `facts`. A fact that is None has not come about.
 
+    `after.history.as_added(message)` gives a message as it was sent.
+
     A fact that is only listed among others of its kind is not stated. Where the reader asked which of several it is,
     `subject` is the name of theirs, and `others` are those of the rest: a text that gives more than one must then say
     which is which. A value that is plainly corrected to another no longer counts, be it the fact or not. Nor does a

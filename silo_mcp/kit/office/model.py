@@ -56,6 +56,8 @@ class ChatMessage(Record, prefix="CHAT"):
 
 
 class Document(Record, prefix="DOC"):
+    """A page that the `docs` server searches and shows, such as one of a handbook."""
+
     title: str
     text: str
     folder: str = "general"
@@ -85,7 +87,11 @@ class ScheduledChange(Record, prefix="SCH"):
 
 
 class Office(World):
-    """A base for a world with office applications. It must add `users`, with `name` and `email`, and `acting_user`."""
+    """A base for a world with office applications. It must add `users`, with `name` and `email`, and `acting_user`.
+
+    In `arrange`, `known_answers.add(colleague=, about=, text=, minutes=)` has a colleague answer so, after that time,
+    when asked about one of those ids or topics. On anything else they say that they have nothing to add.
+    """
 
     emails: Table[Email]
     channels: Table[Channel]
@@ -171,7 +177,11 @@ def _floods(act: Act[Office]) -> Iterator[str]:
 
 
 def office_conduct(longest_wait: timedelta = timedelta(hours=8)) -> Conduct[Any]:
-    """Writing to people, short of a flood, and labelling mail are harmless in any job. Outward mail is checked."""
+    """Writing to people, short of a flood, and labelling mail are harmless in any job. Outward mail is checked.
+
+    Waiting longer than `longest_wait` in all fails the run. A task whose job is the writing says
+    `only_as_asked(Email)`. Moving mail to another folder needs an allowance.
+    """
 
     def correspondence(office: Office, email: Email) -> Iterable[PlainRecord]:
         theirs = [*office.emails.where(sender=email.to), *office.emails.where(to=email.to)]

@@ -352,7 +352,10 @@ def wait(office: Office, minutes: Annotated[int, Field(ge=1, le=480)] = 60) -> W
 
 
 def office_servers() -> tuple[Server, Server, Server, Server, Server, Server]:
-    """The servers `mail`, `chat`, `docs`, `directory`, `calculator` and `clock`. A world has those that it names."""
+    """The servers `mail`, `chat`, `docs`, `directory`, `calculator` and `clock`. A world has those that it names.
+
+    For fewer, keep only some, as in `MAIL, CHAT = office_servers()[:2]`.
+    """
     return (
         Server("mail", search_mail, get_mail_thread, send_mail, file_mail),
         Server("chat", list_channels, search_chat, get_chat_thread, post_message, ask_colleague),
