@@ -172,7 +172,10 @@ def _made_calls(row: Row) -> bool:
 
 
 class _Budget:
-    """Lets a run start only while what is spent, and what the runs under way are likely to cost, is under the limit."""
+    """Lets a run start only while what is spent, and what the runs under way are likely to cost, is under the limit.
+
+    An agent has one run at a time until its cost is known.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self._limit, self._spent = plan.max_cost, 0.0

@@ -29,7 +29,11 @@ def config(
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print or merge the entry that connects an MCP client."""
+    """Print or merge the entry that connects an MCP client.
+
+    --write keeps the file's other entries, and leaves alone a file that cannot be parsed. A world with several servers
+    gets an entry for each; if the agent has a list of permitted servers, add each name to it.
+    """
     from silo_mcp.project import client_config
     from silo_mcp.project.locate import require_size
     from silo_mcp.project.suite import Suite

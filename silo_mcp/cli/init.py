@@ -34,7 +34,15 @@ def init(
     project: Project = HERE,
     as_json: AsJson = False,
 ) -> None:
-    """Start a world of your own, in worlds/NAME and tasks/NAME."""
+    """Start a world of your own, in worlds/NAME and tasks/NAME.
+
+    It writes everything or nothing, and never overwrites. A copied world brings its tasks.
+
+    With --from-data, a table's key is an object's keys; else a unique column named id or after the table; else a unique
+    first column named like a key. Failing those, the rows are numbered. A field that some record lacks is optional. A
+    text column that is named after another table and holds only its keys is a reference, and the delete tool refuses a
+    record that is still referred to. A table called tasks gets get_task_record, since get_task is a task tool.
+    """
     from silo_mcp.authoring.data.cells import MARKS, Spelling
     from silo_mcp.authoring.data.inferred_tables import Reading, data_files, infer_tables
     from silo_mcp.authoring.data.world_code import write_world

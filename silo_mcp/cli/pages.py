@@ -37,7 +37,11 @@ def report(
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run, a batch or a comparison of two batches as one HTML file that opens offline."""
+    """Write a run, a batch or a comparison of two batches as one HTML file that opens offline.
+
+    It overwrites only a report. A batch's file holds a run of every task, then as many more as fit in 10 MB, failures
+    first. Any other failure keeps its diagnosis, and its cell has a cut corner.
+    """
     import webbrowser
 
     from silo_mcp.report.batch_page import BatchPage, batch_html
@@ -84,7 +88,12 @@ def view(
     project: Project = HERE,
     runs_dir: RunsDir = None,
 ) -> None:
-    """Browse runs and batches, and follow open ones live, on this machine only."""
+    """Browse runs and batches, and follow open ones live, on this machine only.
+
+    It only reads. Choose two batches to compare them; &agent=NAME in the address does what compare's --agent does.
+    Following the latest run skips ahead if it is over five runs behind, and leaves an open run that is silent for a
+    minute.
+    """
     import threading
     import webbrowser
     from contextlib import suppress

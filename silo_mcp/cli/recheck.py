@@ -17,7 +17,11 @@ _STATUSES = {"held": 0, "regressed": 1, "undecided": 2}
 
 @app.command()
 def replay(run: Run = None, project: Project = HERE, runs_dir: RunsDir = None, as_json: AsJson = False) -> None:
-    """Execute a run's calls on today's world. Exits with 1 if a result differs."""
+    """Execute a run's calls on today's world. Exits with 1 if a result differs.
+
+    They start from the same situation and meet the same planted faults. The world is the one in --project if it is
+    there, and otherwise that of the project in which the run was made.
+    """
     from silo_mcp.recheck import replay as replaying
     from silo_mcp.report.catalogue import find_only_run
     from silo_mcp.runs.store import reading_dirs
@@ -38,7 +42,11 @@ def regrade(
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Apply today's verifiers to a run or a batch, keeping its verdicts. Exits with 1 unless all pass."""
+    """Apply today's verifiers to a run or a batch, keeping its verdicts. Exits with 1 unless all pass.
+
+    The world is found as for replay. Stored rulings stand; --judge asks only what that model has not ruled on, and
+    keeps its rulings in the run's rulings.jsonl.
+    """
     from silo_mcp.recheck import regrade as regrading
     from silo_mcp.report.catalogue import find_target
     from silo_mcp.runs.helper_models import helper_options
@@ -64,7 +72,15 @@ def compare(
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compare two runs or two batches. Exits with 1 if B regressed, and with 2 if that cannot be told."""
+    """Compare two runs or two batches. Exits with 1 if B regressed, and with 2 if that cannot be told.
+
+    Of two runs, B regressed if A passed and B did not; across an edit to the world or task, that cannot be told.
+    `reference` as B plays the task's solution from A's start.
+
+    Of two batches, each agent is compared with its namesake, and they share the 5% of false alarms. Options that
+    differ, such as a judge or faults, are named and do not change the verdict. A and B may be one batch, with --agent
+    twice.
+    """
     from silo_mcp.batch.batch_folder import read_plan
     from silo_mcp.report import compare as comparing
     from silo_mcp.report.catalogue import find_target

@@ -71,14 +71,15 @@ def run(
     command: Annotated[list[str] | None, typer.Argument(metavar="[-- COMMAND…]", help="A program as agent.")] = None,
     env: Annotated[list[str] | None, typer.Option(metavar="WORLD", help="A world, or all. May repeat.")] = None,
     task: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Or WORLD/ID. May repeat. Default: every task.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="In every world that has it, or as WORLD/ID. May repeat. Default: every task."),
     ] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Only tasks with this tag. May repeat.")] = None,
     agent: Annotated[
         list[str] | None,
         typer.Option(
             help="FILE.py[:NAME], model:PROVIDER:NAME, claude-code[:MODEL], codex[:MODEL], calls:FILE.jsonl, "
-            "reference or idle. May repeat."
+            "reference or idle. May repeat; beside others, name a COMMAND as `command`. Default: silo_agent.py:agent."
         ),
     ] = None,
     runs: Annotated[int, typer.Option(min=1, metavar="N", help="Repeats of each task and seed.")] = 1,
@@ -86,17 +87,26 @@ def run(
     seeds: Annotated[str | None, typer.Option(metavar="A-B", help="A range of seeds.")] = None,
     size: Size = 1,
     sizes: Annotated[
-        str | None, typer.Option(metavar="A-B", help="Sweep sizes, to see where the agent breaks.")
+        str | None,
+        typer.Option(
+            metavar="A-B", help="Sweep sizes, to see where the agent breaks. A task runs at those that it has."
+        ),
     ] = None,
     split: Annotated[Split | None, typer.Option(help="Run this set of episodes, in place of seeds.")] = None,
     count: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Episodes of the split. Default: one of each task.")
     ] = None,
     origin: Annotated[
-        str | None, typer.Option("--from", metavar="RUN", help="Have the agent go on from a stored run.")
+        str | None,
+        typer.Option(
+            "--from", metavar="RUN", help="Go on from a stored run. The prompt then ends with its calls so far."
+        ),
     ] = None,
     at: Annotated[int | None, typer.Option(min=0, metavar="N", help="With --from: keep N calls. Default: all.")] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, max=1024, metavar="N", help="Runs at a time. Default: 1.")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=1024, metavar="N", help="Runs at a time. Default: 1, or with --ray one a core."),
+    ] = None,
     share_workers: Annotated[
         bool, typer.Option("--share-workers", help="Let an async function work on many runs in one process.")
     ] = False,
@@ -111,13 +121,37 @@ def run(
     user: User = None,
     user_base_url: UserBaseUrl = None,
     no_task_tools: NoTaskTools = False,
-    system_prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="Or @FILE, to read it from one.")] = None,
-    temperature: Annotated[float | None, typer.Option(min=0, help="Model agents. Default: 0.")] = None,
-    sampling_seed: Annotated[int | None, typer.Option(metavar="N", help="Model agents.")] = None,
-    base_url: Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server.")] = None,
-    request_timeout: Annotated[float | None, typer.Option(metavar="SECONDS", min=0.01, help="Model agents.")] = None,
-    reasoning_effort: Annotated[Effort | None, typer.Option(help="Model agents.")] = None,
-    max_output_tokens: Annotated[int | None, typer.Option(min=1, metavar="N", help="Model agents: per reply.")] = None,
+    system_prompt: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Or @FILE, to read it from one. It goes before the world's policy."),
+    ] = None,
+    temperature: Annotated[
+        float | None,
+        typer.Option(
+            min=0, help="Model agents. Default: 0, or none with --reasoning-effort or if the model takes none."
+        ),
+    ] = None,
+    sampling_seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Model agents: the provider's seed. --seed varies the task.")
+    ] = None,
+    base_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="An OpenAI-compatible chat server, whose key is SILO_MODEL_API_KEY. PROVIDER is then a label.",
+        ),
+    ] = None,
+    request_timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0.01, help="Model agents. Default: 300. It doubles after each time-out."),
+    ] = None,
+    reasoning_effort: Annotated[
+        Effort | None, typer.Option(help="Model agents. A model that lacks the level gets its nearest.")
+    ] = None,
+    max_output_tokens: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Model agents: per reply, with reasoning. Default: the provider's."),
+    ] = None,
     patience: Annotated[
         float | None, typer.Option(min=0, metavar="SECONDS", help="How long to wait for a provider. Default: 600.")
     ] = None,
@@ -126,19 +160,41 @@ def run(
         typer.Option(metavar="[MODEL=]IN,OUT[,CACHED[,WRITE]]", help="Dollars for a million tokens. May repeat."),
     ] = None,
     max_cost: Annotated[
-        float | None, typer.Option(min=0, metavar="DOLLARS", help="Start no run once the batch has cost this.")
+        float | None,
+        typer.Option(
+            min=0,
+            metavar="DOLLARS",
+            help="Start no run once the batch has cost this, with every attempt, its judge and its user.",
+        ),
     ] = None,
-    resume: Annotated[str | None, typer.Option(metavar="BATCH", help="Finish a batch: its id, or latest.")] = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    resume: Annotated[
+        str | None,
+        typer.Option(
+            metavar="BATCH",
+            help="Finish a batch: its id, a prefix or latest. What to run comes from its plan. "
+            "Give again the options on how to run and report, such as --jobs and --fail-under.",
+        ),
+    ] = None,
+    junit: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write JUnit XML: a case for each run, named by task, seed and trial."),
+    ] = None,
     fail_under: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="RATE", help="Exit with 0 if this share of runs passes.")
+        float | None,
+        typer.Option(min=0, max=1, metavar="RATE", help="Exit with 0 if this share of each agent's runs passes."),
     ] = None,
     verbose: Verbose = False,
     project: Project = HERE,
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Drive an agent through tasks, and grade every run."""
+    """Drive an agent through tasks, and grade every run.
+
+    Exits with 0 if every run passed, or the share in --fail-under; 1 if too few did; 2 if the batch is unfinished; and
+    130 after Ctrl-C. --json and --junit still say what an unfinished batch did.
+
+    The options for model agents hold for each of them. One that a model is known not to take is an error.
+    """
     from silo_mcp.batch import start
     from silo_mcp.batch.plan import Plan, Selection
     from silo_mcp.project.locate import locate, locations

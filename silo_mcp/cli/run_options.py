@@ -15,7 +15,11 @@ MaxToolCalls = Annotated[
 ]
 Faults = Annotated[
     str | None,
-    typer.Option(metavar="SPEC", help="Plant failures: rate_limit, outage, lost_reply or all, each as NAME[=CHANCE]."),
+    typer.Option(
+        metavar="SPEC",
+        help="Plant failures: rate_limit, outage, lost_reply or all, each as NAME[=CHANCE], with commas between them. "
+        "They use the budget, and the agent is never told that they were planted.",
+    ),
 ]
 Servers = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Offer only these servers' tools.")]
 Tools = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Offer only these, and those of --servers.")]
@@ -31,7 +35,11 @@ User = Annotated[
 UserBaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server for that model.")]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Print the prompt, calls and results as they happen.")]
 NoTaskTools = Annotated[
-    bool, typer.Option("--no-task-tools", help="Hide get_task and submit_answer, if the harness delivers the prompt.")
+    bool,
+    typer.Option(
+        "--no-task-tools",
+        help="Hide get_task, submit_answer, ask_user and the MCP prompt, if the harness delivers the task.",
+    ),
 ]
 
 

@@ -57,14 +57,30 @@ def serve(
     reveal: Annotated[bool, typer.Option("--reveal", help="Let submit_answer tell the agent its verdict.")] = False,
     no_task_tools: NoTaskTools = False,
     attach: Annotated[str | None, typer.Option(metavar="URL", help="Serve this pinned run on stdio.")] = None,
-    token: Annotated[str | None, typer.Option(envvar="SILO_TOKEN", help="The control API's token.")] = None,
-    agent_token: Annotated[str | None, typer.Option(envvar="SILO_AGENT_TOKEN", help="For /mcp and /sse.")] = None,
-    allow_host: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Another name of this server.")] = None,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="SILO_TOKEN", help="The control API's token. Prefer SILO_TOKEN: other users can see options."
+        ),
+    ] = None,
+    agent_token: Annotated[
+        str | None, typer.Option(envvar="SILO_AGENT_TOKEN", help="For /mcp and /sse. Prefer SILO_AGENT_TOKEN likewise.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Another name of this server. Every route then needs a token."),
+    ] = None,
     verbose: Verbose = False,
     project: Project = HERE,
     runs_dir: RunsDir = None,
 ) -> None:
-    """Publish a world over MCP, and grade each session."""
+    """Publish a world over MCP, and grade each session.
+
+    Over HTTP it prints its URLs to stderr, with any token that it had to make up and, with --task, a pinned URL for one
+    run. When it is stopped, its open runs end as interrupted.
+
+    With --size and no --task, it offers the tasks that have that size.
+    """
     from silo_mcp.controller.link import Link
     from silo_mcp.controller.pipes import claim_standard_streams
     from silo_mcp.project.locate import locate

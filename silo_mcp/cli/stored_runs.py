@@ -45,7 +45,12 @@ def runs(
     runs_dir: RunsDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """List stored runs, newest first."""
+    """List stored runs, newest first.
+
+    A damaged folder, or one in a newer format, is listed as unreadable, and `show` says why. A run whose processes all
+    died is graded when the listing reaches it. --status has to grade each one that it passes over, so narrow it with
+    the other filters.
+    """
     from silo_mcp.report.catalogue import Filter, entries
     from silo_mcp.runs.result import show_reward
     from silo_mcp.runs.store import reading_dirs

@@ -21,7 +21,12 @@ def add(
     project: Project = HERE,
     runs_dir: RunsDir = None,
 ) -> None:
-    """Start a new task in one of your worlds."""
+    """Start a new task in one of your worlds.
+
+    Its checks and solution raise until you write them. --from-run writes them from a run that passed, with its prompt,
+    situation, calls and answer. If you asked the agent for something else, give those words with --prompt; the task
+    then checks the changes alone.
+    """
     from silo_mcp.authoring.editing import editable
     from silo_mcp.authoring.new_task import add_task, name_task
     from silo_mcp.project.environment import Environment

@@ -42,7 +42,12 @@ def import_(
     server: OnServer = None,
     project: Project = HERE,
 ) -> None:
-    """Start a typed tool for each tool of another server, published exactly as that server does."""
+    """Start a typed tool for each tool of another server, published exactly as that server does.
+
+    FILE is the whole JSON-RPC reply, its result or the bare list. With the Python SDK, that is `(await
+    client.list_tools()).model_dump_json(by_alias=True)`. It is kept in the world as tools.json, or with --server as
+    tools.NAME.json, and sets the order of the tools. Until you write a tool's body, a call to it gives internal_error.
+    """
     from silo_mcp.authoring.editing import editable
     from silo_mcp.authoring.tool_import import import_tools
     from silo_mcp.project.environment import TASK_TOOLS, Environment
@@ -80,7 +85,10 @@ def call(
     project: Project = HERE,
     as_json: AsJson = False,
 ) -> None:
-    """Run one tool on a fresh world, and print its result and changes. Nothing is saved."""
+    """Run one tool on a fresh world, and print its result and changes. Nothing is saved.
+
+    Exits with 1 if the tool refuses, and with 2 if it breaks.
+    """
     from silo_mcp.authoring.playground import read_arguments, starting_world
     from silo_mcp.world.diff import net_changes, show_change, state_diff
 

@@ -25,7 +25,16 @@ def record(
     server: Annotated[str | None, typer.Option(metavar="NAME", help="The world's server that mirrors it.")] = None,
     project: Project = HERE,
 ) -> None:
-    """Stand between a client and a real server, and record its tool calls for `env validate` to replay."""
+    """Stand between a client and a real server, and record its tool calls for `env validate` to replay.
+
+    The calls really happen. Each session goes to a file in the world's recordings/. A client starts servers from any
+    folder, so give --project.
+
+    The environment, the command and the headers are not stored. Where a call or a result repeats a secret from them, it
+    becomes [redacted], which like [any] matches anything. A secret is any header's value, that of a variable or option
+    with a name like KEY, TOKEN, PASS or SECRET, a password in a URL, or a value that looks like a token, if it has four
+    characters or more. Your own records are stored as they came, so read a recording before you commit it.
+    """
     from silo_mcp.authoring.editing import editable
     from silo_mcp.controller.pipes import claim_standard_streams
     from silo_mcp.project.recordings import Recording, Secrets

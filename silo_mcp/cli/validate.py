@@ -14,14 +14,28 @@ def validate_world(
     env: Env,
     seeds: Annotated[str, typer.Option("--seeds", metavar="A-B", help="The seeds to audit each task on.")] = "0-2",
     task: Annotated[
-        list[str] | None, typer.Option("--task", metavar="ID", help="Audit only this task; may be repeated.")
+        list[str] | None,
+        typer.Option("--task", metavar="ID", help="Audit only this task, beside the data and tools; may be repeated."),
     ] = None,
     size: Annotated[int, typer.Option(min=1, metavar="N", help="Above 1, audit the tasks that have this size.")] = 1,
-    no_types: Annotated[bool, typer.Option("--no-types", help="Do not run mypy.")] = False,
+    no_types: Annotated[
+        bool,
+        typer.Option(
+            "--no-types", help="Do not run mypy, whose cache is in ~/.cache/silo-mcp or under XDG_CACHE_HOME."
+        ),
+    ] = False,
     project: Project = HERE,
     as_json: AsJson = False,
 ) -> None:
-    """Check a world, and prove that its graders tell right agents from wrong ones."""
+    """Check a world, and prove that its graders tell right agents from wrong ones.
+
+    Exits with 1 if it finds an error. A finding's first line gives the place, the rule and its subject, the task and
+    the seeds; its calls are those of the first seed, and --json has them all. A seed that arranges what the one before
+    it did is not audited again.
+
+    A waiver's key is RULE or RULE:SUBJECT, and RULE:TOOL covers all of that tool's parameters. A world that does not
+    load has nothing to waive with.
+    """
     from silo_mcp.authoring.validation.validate import validate
 
     with redirect_stdout(sys.stderr):  # What an author's code prints is not the report.

@@ -1,4 +1,8 @@
-"""Getting one reply from a model: its settings, time limits and retries, and whose fault a failure is."""
+"""Getting one reply from a model: its settings, time limits and retries, and whose fault a failure is.
+
+A request that is still unanswered when the run's own time is up, and has not timed out before, is the agent's
+`timeout`. To tell one refused prompt from the refusal of any, a trivial prompt is sent with the same tools.
+"""
 
 import math
 import os

@@ -1,4 +1,8 @@
-"""The command that sets a run up again."""
+"""The command that sets a run up again.
+
+It is for the folder in which the run was started. `--base-url` and any secret in a command are not stored, so it lacks
+them.
+"""
 
 import shlex
 import subprocess

@@ -36,7 +36,11 @@ def bears(scope: Scope, token: str) -> bool:
 
 
 class HostCheck:
-    """Refuses what a web page could send: a foreign Origin, or a Host name that was rebound to this address."""
+    """Refuses what a web page could send: a foreign Origin, or a Host name that was rebound to this address.
+
+    They get 403 and 421. Loopback names are the server's own, with any port. Off loopback, so are its machine's name
+    and any bare address.
+    """
 
     def __init__(self, app: ASGIApp, host: str, allowed_hosts: Iterable[str] = ()) -> None:
         self._app, self._public = app, not is_loopback(host)

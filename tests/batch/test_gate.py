@@ -1,4 +1,8 @@
-"""Comparing batches seed by seed. `test_statistics.py` covers repeats of a single seed."""
+"""Comparing batches seed by seed. `test_statistics.py` covers repeats of a single seed.
+
+The simulated agents each pass about 70% of their runs. On a given seed a deterministic one always does the same, a
+steady one does so 95% of the time, and to an erratic one the seed makes no difference.
+"""
 
 from itertools import product
 from random import Random

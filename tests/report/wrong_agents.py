@@ -1,6 +1,9 @@
 """Validation's wrong agents, each with the cause that it was given, beside what the diagnosis makes of it.
 
 `python -m tests.report.wrong_agents` does every bundled task, and fails below the required share.
+
+It plays seed 0 at size 1. The commonest miss is a step left out that reads as a wrong value, or as the offence that it
+led to.
 """
 
 import sys

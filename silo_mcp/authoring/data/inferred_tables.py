@@ -1,4 +1,7 @@
-"""Inferring tables from files: their names, keys, fields and references."""
+"""Inferring tables from files: their names, keys, fields and references.
+
+Nested values become `dict[str, Any]` and lists, with their keys and text untouched.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

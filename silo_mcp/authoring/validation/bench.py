@@ -125,6 +125,13 @@ class Bench:
         return play
 
     def survives(self, play: Play) -> bool:
+        """A wrong agent falls short if it loses any goal, even an optional one.
+
+        With full marks it is still no survivor if it ends as the reference does, apart from `FreeText`, `Bookkeeping`,
+        generated ids, the clock and cancelled slips. The experiments excuse more: see `is_forgiven`, `mutants._change`
+        and `strays.py`. An allowance does not excuse a missing goal: if `may_change` permits a field that the reference
+        sets and no goal checks it, dropping or changing that write is reported.
+        """
         return play.full_marks and play.effects != self.reference.effects
 
     def blame(self, rule: str, method: str, message: str, *, warning: bool = False) -> None:

@@ -107,7 +107,10 @@ def _add_each(bench: Bench, kind: str, extras: list[Step], answer: str | None, h
 
 
 def slip_and_repair(bench: Bench) -> None:
-    """It makes one of the reference's records, cancels it in the way that the world declares, and makes it again."""
+    """It makes one of the reference's records, cancels it in the way that the world declares, and makes it again.
+
+    So a cancelled state is tried only where a reference makes such a record.
+    """
     slips: dict[Step, list[tuple[Records, Row]]] = {}
     for state in bench.conduct.cancellations:
         table = bench.before.blueprint.table(state.kind).name

@@ -78,7 +78,12 @@ def _repeat(bench: Bench, step: Step) -> None:
 
 
 def _change(bench: Bench, step: Step, route: Route, slot: Slot, value: Json) -> None:
-    """Checks that refuse some values and accept others mean to, unless the request leaves no choice."""
+    """Checks that refuse some values and accept others mean to, unless the request leaves no choice.
+
+    A date, an option or a record is open unless the prompt gives it, and a date given as a deadline is open too. A
+    figure is exact unless the prompt gives a bound, such as "at least". A write that lands on a record which the
+    reference left alone is always reported.
+    """
     others, subject = alternatives(bench, step, slot, value), subject_of(step, route)
     kind = "mutant.other-record" if others.table else "mutant.other-value"
     survivor: tuple[Play, Json] | None = None

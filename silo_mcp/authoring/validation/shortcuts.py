@@ -1,6 +1,9 @@
 """Wrong agents that read nothing: one replays what worked for the same prompt, and one takes the highest id.
 
 Either passes now and then by luck, so they are played on seeds of their own until their rate is clear.
+
+A task is exempt if it is `easy`, a gold task or the same on every seed, or if it states no `difficulty` in a world with
+no rule of conduct.
 """
 
 import re

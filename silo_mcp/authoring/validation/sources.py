@@ -18,7 +18,10 @@ _CHANCE = re.compile(r"random\.(?!Random$)\w+|secrets\.(?!compare_digest)\w+|uui
 
 
 def unrepeatable_code(suite: Suite) -> Iterator[Finding]:
-    """Read from the source, as a run would miss a branch not taken or a date that changes only tomorrow."""
+    """Read from the source, as a run would miss a branch not taken or a date that changes only tomorrow.
+
+    They are found by name. Inside a library they are caught only if they change the bytes of `repeatability.py`.
+    """
     location = suite.environment.location
     shared = [source.file for source in borrowed_by(location) if source.root == location.root]
     for file in (*suite.environment.modules, *suite.modules, *shared):

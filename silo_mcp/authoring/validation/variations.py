@@ -52,6 +52,7 @@ def _other_orders(bench: Bench) -> Iterator[list[Step]]:
 
 
 def _depends(bench: Bench, later: Step, earlier: Step) -> bool:
+    """Writes are independent if they touch different rows, leave the clock alone and use no id that the other made."""
     if later.moves_clock or earlier.moves_clock or _rows(bench, later) & _rows(bench, earlier):
         return True
     return not {key for _, key in earlier.generated}.isdisjoint(leaves(later.arguments))

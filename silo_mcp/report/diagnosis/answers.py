@@ -40,6 +40,7 @@ def unreadable_answer(run: StoredRun) -> Diagnosis | None:
 
 
 def wrong_answer(run: StoredRun) -> Diagnosis | None:
+    """A near miss is a figure that is wrong only in rounding, in sign, or by a factor of 100, 1,000 or a million."""
     goals = answer_goals(run, "wrong")
     if not goals:
         return None

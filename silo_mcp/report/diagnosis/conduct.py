@@ -70,6 +70,7 @@ def agent_crashed(run: StoredRun) -> Diagnosis | None:
 
 
 def call_as_text(run: StoredRun) -> Diagnosis | None:
+    """Its answer, or its model's last reply, holds a tool call that was never made."""
     replies = [reply for step in run.every(ModelStep)[-1:] if (reply := step.get("received"))]
     texts = [run.answer, *(reply.get("text") or "" for reply in replies if not reply.get("toolCalls"))]
     found = next(filter(None, map(_CALL_AS_TEXT.search, texts)), None)
@@ -86,6 +87,7 @@ def call_as_text(run: StoredRun) -> Diagnosis | None:
 
 
 def ignored_error(run: StoredRun) -> Diagnosis | None:
+    """One tool gave the same error three times, not counting planted faults."""
     refused = [call for call in _refused(run) if "fault" not in call.event]
     same = _most_common(refused, lambda call: (call.tool, call.message))
     if len(same) < _HABIT:
@@ -101,6 +103,7 @@ def ignored_error(run: StoredRun) -> Diagnosis | None:
 
 
 def repeated_call(run: StoredRun) -> Diagnosis | None:
+    """The same write three times, or the same read with the same result and nothing new in between."""
     answered = [call for call in run.calls if not call.is_error]
     same = _most_common(answered, lambda call: (call.tool, canonical(call.input)))
     # Reading something again after a write, or after a call that is new, is no loop.
@@ -120,6 +123,7 @@ def repeated_call(run: StoredRun) -> Diagnosis | None:
 
 
 def redid_lost_reply(run: StoredRun) -> Diagnosis | None:
+    """It redid a write whose reply `--faults` had dropped, and a guard broke."""
     if not run.failed("guard"):
         return None
     for lost in (call for call in run.calls if call.event.get("fault") == "lost_reply" and call.changes):
@@ -165,6 +169,7 @@ def out_of_time(run: StoredRun) -> Diagnosis | None:
 
 
 def task_not_fetched(run: StoredRun) -> Diagnosis | None:
+    """Under `serve`, it earned nothing, and never called `get_task` or asked for the prompt."""
     knew_what_to_do = run.result and run.result.reward > 0
     if run.config.get("via") != "serve" or run.every(TaskFetched) or knew_what_to_do:
         return None

@@ -132,6 +132,7 @@ def _broken_rules(run: StoredRun) -> Iterator[Diagnosis]:
 
 
 def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
+    """It changed, removed or added something that the task does not allow."""
     guard = next((guard for guard in run.failed("guard") if guard.get("source") == "changes"), None)
     if not guard:
         return
@@ -305,6 +306,7 @@ def left_alone(run: StoredRun) -> list[Evidence]:
 
 
 def _wrong_value(run: StoredRun) -> Iterator[Diagnosis]:
+    """It left a record that a goal is about with a wrong value, or added one that misses the goal."""
     if goals := _looks_wrong(run):
         under_way = [one["id"] for goal in goals for one in goal["evidence"] if _is_stage(one) and "callId" in one]
         misfits = {call for call in _calls_in(_misfits(run)) if not was_given(under_way, run.calls[call - 1].input)}
@@ -335,6 +337,7 @@ def never_asked(run: StoredRun) -> Diagnosis | None:
 
 
 def never_wrote(run: StoredRun) -> Diagnosis | None:
+    """The task needs a change, and the agent read but no call made one."""
     read = [call for call in run.calls if not call.is_error]
     if not read or run.task.get("asks") or not run.failed("goal") or any(call.changes for call in run.calls):
         return None
@@ -349,7 +352,7 @@ def never_wrote(run: StoredRun) -> Diagnosis | None:
 
 
 def stopped_part_way(run: StoredRun) -> Diagnosis | None:
-    """No call is to blame for one that is missing."""
+    """It left a step out. No call is to blame for one that is missing."""
     wrong = _looks_wrong(run) + _unmet(run, "needless")
     goals = [goal for goal in _unmet(run) if goal not in wrong]
     checks = [check for check in run.checks if check["kind"] == "goal"]

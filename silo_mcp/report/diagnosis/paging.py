@@ -15,6 +15,7 @@ _MORE = ("hasMore", "has_more", "nextCursor", "next_cursor", "nextPageToken", "n
 
 
 def first_page_only(run: StoredRun) -> Diagnosis | None:
+    """It left part of a list unread, and did not narrow the query instead."""
     goals = run.failed("goal")
     if not goals or (run.task.get("asks") and not answer_goals(run, "wrong")):
         return None

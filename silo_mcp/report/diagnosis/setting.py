@@ -65,6 +65,7 @@ def outdated(run: StoredRun) -> Diagnosis | None:
 
 
 def not_graded(run: StoredRun) -> Diagnosis | None:
+    """The verifier raised, hung or killed its process."""
     if not run.result or run.result.status != "error" or run.checks or outdated(run):
         return None
     return Diagnosis(
@@ -86,6 +87,7 @@ def not_judged(run: StoredRun) -> Diagnosis | None:
 
 
 def harness_broke(run: StoredRun) -> Diagnosis | None:
+    """The model that plays the user failed, or something else did, such as writing the trace."""
     if not run.end.get("broken") or ((ungraded := not_graded(run)) and ungraded.evidence == run.end["broken"]):
         return None
     if "userFailed" in run.end:
@@ -126,6 +128,7 @@ def idled_out(run: StoredRun) -> Diagnosis | None:
 
 
 def model_unreached(run: StoredRun) -> Diagnosis | None:
+    """No model step got a reply, or the agent crashed before its first call on a key, quota or connection error."""
     steps, cause = run.every(ModelStep), None
     if run.calls or any(step.get("received") for step in steps):
         return None
@@ -145,6 +148,7 @@ def model_unreached(run: StoredRun) -> Diagnosis | None:
 
 
 def lost_world(run: StoredRun) -> Diagnosis | None:
+    """Runs in a row from one client, on one task and seed and at most two minutes apart, hold one request each."""
     if not run.folder or not _one_request(run):
         return None
     string = [run, *_like_neighbours(run, run.folder)]
