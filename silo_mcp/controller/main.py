@@ -37,7 +37,11 @@ _LAST_BRIEF_WAIT = 2.0
 
 
 class Controller:
-    """The main thread only reads. Task code runs on one other thread, and each grading on its own, in a process."""
+    """The main thread only reads. Task code runs on one other thread, and each grading on its own, in a process.
+
+    So an `arrange` that hangs stops the server from opening runs, and eight hung verifiers at once delay other verdicts
+    until one times out.
+    """
 
     def __init__(self, reply: Callable[[Message], None]) -> None:
         self._reply = reply
