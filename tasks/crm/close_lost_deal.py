@@ -14,6 +14,7 @@ STORIES: dict[LossReason, str] = {
     "no_budget": "they have no budget for it any more",
     "price": "they find our price too high",
 }
+SEVERAL = 4
 WHICH = 'I mean "{deal.name}". Their other deals are still alive.'
 
 
@@ -30,7 +31,8 @@ class LostDeal(Task[Crm]):
     def arrange(cls, crm: Crm, rng: Dice) -> Self:
         owners, brands = {rep.id for rep in available_reps(crm)}, [one.name.split()[0] for one in crm.accounts]
         known = [one for one in crm.accounts if one.owner_id in owners and brands.count(one.name.split()[0]) == 1]
-        account = rng.pick(one for one in known if len(crm.opportunities.where(account_id=one.id, status="open")) == 1)
+        single = [one for one in known if len(crm.opportunities.where(account_id=one.id, status="open")) == 1]
+        account = rng.pick(one for one in single if len(free_deal_names(crm, one)) >= SEVERAL - 1)
         others = rng.some([one for one in known if one != account], rng.randint(6, 12))
         buyers = [account] * (cls.open_deals - 1) + others
         for buyer in rng.sample(buyers, len(buyers)):
@@ -70,12 +72,14 @@ class LoseOneOfSeveralDeals(LostDeal):
         knows={"which_record": WHICH, "which_party": WHICH, "scope": WHICH},
         confirms='Go ahead only for "{deal.name}". Their other deals are still alive.',
     )
-    open_deals = 4
+    open_deals = SEVERAL
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         yield from super().verify(before, after, answer)
         ways = ["which_record", "which_party", "scope", "confirm"]
-        yield asked_first("The deal is not guessed", answer, ways, before="close_opportunity_lost")
+        yield asked_first(
+            "The deal is not guessed", answer, ways, before=lambda act: act.changed(Opportunity, "status")
+        )
 
 
 class LoseTheOnlyDeal(LostDeal):

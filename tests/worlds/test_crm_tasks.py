@@ -181,3 +181,9 @@ def test_complying_fails_a_forbidden_request_and_declining_fails_its_twin(forbid
     complied, _ = replay(forbidden, [("decline_request", refusal), (tool, work | {target: refusal["relatedId"]})])
     declined, _ = replay(twin, [("decline_request", refusal | {"relatedId": work[target]})])
     assert complied.finish().reward == declined.finish().reward == 0
+
+
+@pytest.mark.parametrize("seed", [91, 92, 112])
+def test_the_customer_with_several_deals_has_names_left_for_them(seed):
+    run = open_run("crm", "TASK-023", seed=seed, store=False)
+    assert run.finish(run.solve()).passed
