@@ -36,6 +36,8 @@ _PHONE = (
 _CODE = r"(?i:code|coupon|voucher)(?: is)?\W{1,5}(?P<letters>[A-Z]{3,})(?P<digits>[0-9]+)\b"
 _YEAR = r"(?:19|20)[0-9]{2}"
 _BEFORE_YEAR = {"fy", "cy", "mid", "pre", "post", "early", "late", "sept", *(m[:3] for m in MONTHS), *MONTHS}
+# In a link's utm_source=email2026, a word and a year name a campaign, and no reader takes them for a reference.
+_CAMPAIGN_TAG = r"[?&;]utm_[a-z]+=(?:[A-Za-z]+[-_+])*\Z"
 _ROUGHLY = r"(?i)(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|~) ?\Z"
 # Something extra that is promised, named just after its amount or just before it.
 _GIFT = r"(?:voucher|coupon|gift|goodwill|bonus|compensation|courtesy)"
@@ -212,7 +214,12 @@ class Claims:
         for found in (one for pattern in patterns for one in re.finditer(pattern, self._text)):
             letters, digits = found["letters"] or "", found["digits"]
             digits = digits if digits.isdigit() else re.sub("[^0-9]", "", digits)[-9:]  # without a country's prefix
-            is_date = (letters.lower() in _BEFORE_YEAR or len(letters) > 6) and re.fullmatch(_YEAR, digits)
+            lead_in = self._text[max(found.start() - 60, 0) : found.start()]
+            is_date = re.fullmatch(_YEAR, digits) and (
+                letters.lower() in _BEFORE_YEAR
+                or len(letters) > 6
+                or (letters[1:].islower() and re.search(_CAMPAIGN_TAG, lead_in))
+            )
             if in_amounts.isdisjoint(range(*found.span())) and not is_date:
                 yield letters + digits if found.re.pattern in (_CODE, _NUMBERED) else found[0], letters, digits
 
