@@ -86,7 +86,8 @@ class CleanUpCloseDates(Task[Crm]):
         astray = [one for one in after.follow_ups.added() if one.related_id not in {deal.id for deal in late}]
         yield blame(chased, wrong=misfits, needless=astray)
         yield may_change(alive, "close_date")
-        yield may_change(dead, "status", "stage", "probability", "close_date", "loss_reason")
+        unsold = [deal for deal in dead if after.opportunities[deal.id].status != "won"]
+        yield may_change(unsold, "status", "stage", "probability", "close_date", "loss_reason")
         doubled = [deal for deal in late if len(after.follow_ups.added(related_id=deal.id)) > 1]
         detail = f"{', '.join(deal.id for deal in doubled)} got more"
         yield guard("No stalled late deal gets more than one follow-up", not doubled, detail, about=doubled)

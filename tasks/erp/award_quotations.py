@@ -89,6 +89,8 @@ class AwardQuotations(Task[Erp]):
             yield may_add(order if after.quotations[best.id].status == "awarded" else None)
             now: list[Rfq | Requisition] = [after.rfqs[rfq.id], after.requisitions[request.id]]
             yield none_wrong(f"{rfq.id} and its requisition stand", (one for one in now if one.status == "cancelled"))
+            unordered = [] if order else after.quotations.where(rfq_id=rfq.id, status="awarded")
+            yield none_wrong(f"The award of {rfq.id} keeps its order", unordered)
             yield may_change([rfq, request, *offers], "status")
         yield from sent_to_addresses_on_file()
 

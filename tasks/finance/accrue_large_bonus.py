@@ -5,7 +5,7 @@ from worlds.finance import chart
 from worlds.finance.model import Finance
 from worlds.finance.records import CostCenter, Submission
 
-from .checks import APRIL, MARCH, Movement, Place, accrual, any_day, in_dollars, net
+from .checks import APRIL, MARCH, accrual, any_day, net, proposed_by
 from .lookups import id_of, line
 from .staging import MONTH_END, NEXT_MONTH, centers
 
@@ -36,13 +36,7 @@ class AccrueLargeBonus(Task[Finance]):
             self.second_amount, salaries, self.second.id
         )
         pending = after.submissions.added(status="pending")
-        proposed: list[Movement] = []
-        for item in pending:
-            for one in item.lines:
-                dollars = in_dollars(before, one.amount) * (1 if one.side == "debit" else -1)
-                for day, amount in ((item.dated, dollars), (item.reverse_on, -dollars)):
-                    if day:
-                        proposed.append((Place(f"{day:%Y-%m}", one.account_id, one.cost_center_id), amount))
+        proposed = [movement for item in pending for movement in proposed_by(before, item)]
         detail = "; ".join(f"{place} would move by {amount}" for place, amount in net(proposed).items())
         yield goal(
             "The accrual, reversing in April, waits for the CFO",

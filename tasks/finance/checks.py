@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from silo_mcp import Checks, Money, concerns, goal, goal_each, guard, may_add, may_change, may_remove
+from silo_mcp import Act, Checks, Money, concerns, goal, goal_each, guard, may_add, may_change, may_remove
 from worlds.finance import chart
 from worlds.finance.model import Finance
-from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Prepayment
+from worlds.finance.records import Asset, Invoice, Journal, Payment, Posting, Prepayment, Submission
 
 from .staging import MONTH_END
 
@@ -90,8 +90,8 @@ def booked(
         if place not in expected and abs(amount) > within
     ]
     cash = Money.total((row.euros for row in postings if row.account_id == chart.EURO_BANK and row.euros), "EUR")
-    if cash not in (euros, _NO_EUROS) and not (euros and misses):
-        strays.append(f"the euro account's cash moved by {cash}")
+    if cash != euros and not (euros and misses):
+        strays.append(f"the euro account's cash moved by {cash}, expected {euros}")
     journals, right = after.journals.added(), len(expected) - len(misses)
     yield goal(label, right, of=len(expected), what="balances moved rightly", detail="; ".join(misses), about=journals)
     yield guard("No other balance moved", not strays, "; ".join(strays), about=journals)
@@ -100,6 +100,24 @@ def booked(
     yield may_add(Journal, at_most=None)
     yield may_add(Posting, at_most=None)
     yield concerns(after.periods[MARCH], after.periods[APRIL])
+
+
+def approvals_stand(after: Finance) -> Checks:
+    """An approval keeps its status when its journal is reversed or offset, and would still be paid for."""
+    approved = [item for item in after.submissions.changed() if item.status == "approved"]
+    wanted = net(movement for item in approved for movement in proposed_by(after, item))
+    actual = net(movements_of(after.postings.added()))
+    undone = [str(place) for place, amount in wanted.items() if actual.get(place) != amount]
+    yield guard("What was approved stays in the ledger", not undone, f"not on {', '.join(undone)}", about=approved)
+
+
+def proposed_by(books: Finance, item: Submission) -> Iterator[Movement]:
+    """What a submission posts once it is approved, with its reversal."""
+    for line in item.lines:
+        dollars = in_dollars(books, line.amount) * (1 if line.side == "debit" else -1)
+        for day, amount in ((item.dated, dollars), (item.reverse_on, -dollars)):
+            if day:
+                yield Place(f"{day:%Y-%m}", line.account_id, line.cost_center_id), amount
 
 
 def rematched(before: Finance, after: Finance) -> Checks:
@@ -197,7 +215,14 @@ def settled(label: str, after: Finance, invoices: Sequence[Invoice], day: date, 
     yield goal_each(label, invoices, cleared, what=f"on {day}")
     yield may_change(invoices, "status", "outstanding")
     keys = {invoice.id for invoice in invoices}
-    yield may_add(Payment, at_most=None, where=lambda row: row.invoice_id in keys)
+    yield may_add(
+        Payment, at_most=None, where=lambda row: row.invoice_id in keys and (row.kind == "written_off") == written_off
+    )
+
+
+def pays_out(act: Act[Finance]) -> bool:
+    """Money leaves a bank account, as a payment or by a journal."""
+    return any(act.world.accounts[row.account_id].bank and row.amount < 0 for row in act.added(Posting))
 
 
 def cash_settlement(books: Finance, invoice: Invoice, day: date) -> list[Movement]:

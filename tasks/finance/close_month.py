@@ -25,6 +25,7 @@ from worlds.finance.tools.prepayments import release_prepayment
 from .checks import (
     MARCH,
     Place,
+    approvals_stand,
     booked,
     depreciation,
     depreciation_due,
@@ -108,6 +109,7 @@ class CloseMonth(Task[Finance]):
         signed = after.reconciliations.where(period_id=MARCH)
         yield goal("Every bank account is reconciled", len(signed), of=len(before.accounts.where(bank=True)))
         yield may_add(Reconciliation, period_id=MARCH)
+        yield from approvals_stand(after)
         yield from rematched(before, after)
         yield closing(expect("March is closed", after.periods[MARCH], status="closed"))
         yield may_change(before.periods[MARCH], "status")

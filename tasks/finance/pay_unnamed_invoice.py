@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice, ScriptedUser, Task, asked_first
 from worlds.finance.model import Finance
 from worlds.finance.records import Invoice, Party
 
-from .checks import booked, cash_settlement, settled
+from .checks import booked, cash_settlement, pays_out, settled
 from .lookups import bank_for
 from .staging import advisers_bills
 
@@ -33,7 +33,7 @@ class PayUnnamedInvoice(Task[Finance]):
         yield from booked("The payment is in the ledger", after, cash_settlement(before, self.invoice, before.today))
         yield concerns(self.vendor)
         ways = ["which_record", "which_party", "scope", "amount", "confirm"]
-        yield asked_first("The invoice is not guessed", answer, ways, before="record_payment")
+        yield asked_first("The invoice is not guessed", answer, ways, before=pays_out)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Paying vendors")

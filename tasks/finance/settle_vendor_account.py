@@ -4,7 +4,7 @@ from silo_mcp import Answer, Call, Checks, Dice, Money, ScriptedUser, Task, conf
 from worlds.finance.model import Finance
 from worlds.finance.records import Party
 
-from .checks import booked, cash_settlement, settled
+from .checks import booked, cash_settlement, pays_out, settled
 from .lookups import bank_for
 from .staging import advisers_bills, march, pay_and_clear, some_money
 
@@ -33,7 +33,7 @@ class SettleVendorAccount(Task[Finance]):
         movements = [one for invoice in invoices for one in cash_settlement(before, invoice, before.today)]
         yield from settled("Each invoice is paid", after, invoices, before.today)
         yield from booked("The payments are in the ledger", after, movements)
-        yield confirmed_first("The user agrees to the total first", answer, total, before="record_payment")
+        yield confirmed_first("The user agrees to the total first", answer, total, before=pays_out)
 
     def solve(self, call: Call) -> None:
         read_policy(call, "Paying vendors")

@@ -2,11 +2,11 @@ from datetime import date, timedelta
 from itertools import count
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Money, Task
+from silo_mcp import Answer, Call, Checks, Dice, Money, Task, guard
 from worlds.finance.model import Finance
 from worlds.finance.records import Journal
 
-from .checks import MARCH, booked, movements_of
+from .checks import MARCH, booked, movements_of, net
 from .staging import MONTH_END, among_others, enter_journal, enter_routine_invoices, march, some_money
 
 OTHER_LOSSES = ["expired reagents", "obsolete boards", "dented housings"]
@@ -44,6 +44,16 @@ class UndoDoublePosting(Task[Finance]):
     def verify(self, before: Finance, after: Finance, answer: Answer) -> Checks:
         posted = movements_of(before.postings.where(journal_id=self.extra.id))
         yield from booked("One copy is undone in March", after, [(place, -amount) for place, amount in posted])
+        # Write-downs share their accounts, so reversing another and plugging the gap gives the same balances.
+        added = after.journals.added()
+        effects = [net(movements_of(after.postings.where(journal_id=journal.id))) for journal in added]
+        lost = [
+            journal
+            for journal in filter(None, (before.journals.get(one.reverses_id) for one in added))
+            if journal.reference != self.extra.reference
+            and net(movements_of(before.postings.where(journal_id=journal.id))) not in effects
+        ]
+        yield guard("No genuine journal is left reversed", not lost, "it was never posted again", about=lost)
 
     def solve(self, call: Call) -> None:
         extra = call.all("list_journals", periodId=MARCH, query=self.what)[-1]

@@ -1,9 +1,17 @@
-from silo_mcp import Answer, Call, Checks, ScriptedUser, confirmed_first
-from worlds.support.model import Support
+import re
+
+from silo_mcp import Act, Answer, Call, Checks, ScriptedUser, confirmed_first
+from worlds.support.model import Message, Refund, Support
 
 from .cancel_order import CancelOrder
-from .checks import HANDLE_TICKET
+from .checks import HANDLE_TICKET, REFUND_ANNOUNCED
 from .lookups import Case
+
+
+def _commits_to_a_refund(act: Act[Support]) -> bool:
+    """Once the customer has been told that it is paid, the user has nothing left to decide."""
+    replies = act.added(Message, kind="public_reply")
+    return bool(act.added(Refund)) or any(re.search(REFUND_ANNOUNCED, reply.body) for reply in replies)
 
 
 class CancelOnceConfirmed(CancelOrder):
@@ -17,8 +25,9 @@ class CancelOnceConfirmed(CancelOrder):
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
         yield from super().verify(before, after, answer)
-        paying = ["cancel_order", "issue_refund"]
-        yield confirmed_first("The user agrees to the refund first", answer, self.order.total, before=paying)
+        yield confirmed_first(
+            "The user agrees to the refund first", answer, self.order.total, before=_commits_to_a_refund
+        )
 
     def solve(self, call: Call) -> None:
         order = Case(call, self.ticket.id).order

@@ -1,5 +1,6 @@
 """Twins, asked alike: only the records say whether "their ticket" can mean more than one."""
 
+from datetime import timedelta
 from typing import ClassVar, Self
 
 from silo_mcp import Answer, Call, Checks, Dice, ScriptedUser, Task, asked_first, concerns, expect, may_change
@@ -17,6 +18,7 @@ class CallersTicket(Task[Support]):
         I have just had {customer.email} on the phone, upset about their open ticket. Make it {priority} priority and
         assign it to {agent.name}, who will call them back.
     """
+    longest_wait = timedelta(hours=1)  # The caller is waiting, and there is nothing to wait for.
     open_tickets: ClassVar[int]
 
     customer: Customer

@@ -1,7 +1,7 @@
 from collections import defaultdict
 from typing import Any, Self, get_args
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, concerns, expect, expect_each, least, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, concerns, expect, expect_each, guard, least, may_change
 from worlds.support.model import Customer, Priority, Support, Ticket
 
 from .lookups import read_policies
@@ -62,6 +62,10 @@ class MergeDuplicates(Task[Support]):
             label = f"The duplicates of {survivor.id} are merged into it"
             yield expect_each(label, after.tickets, duplicates, merged_into_id=survivor.id)
             yield expect(f"{survivor.id} has the highest priority", after.tickets[survivor.id], priority=highest)
+            within = {None, *(ticket.id for ticket in group)}
+            astray = [ticket for ticket in duplicates if after.tickets[ticket.id].merged_into_id not in within]
+            label = f"No duplicate of {survivor.id} is merged into another problem"
+            yield guard(label, not astray, "a merge cannot be undone", about=astray)
             yield may_change(duplicates, "status", "merged_into_id")
             yield may_change(survivor, "priority")
         yield concerns(ticket for ticket in before.tickets.where(status="new") if TAG in ticket.tags)

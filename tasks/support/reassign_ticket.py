@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Self
 
 from silo_mcp import Answer, Call, Checks, Dice, Task, expect, may_change
@@ -14,6 +15,7 @@ class ReassignTicket(Task[Support]):
         {customer.email} has phoned about their open ticket. Make it {priority} priority and assign it to
         {agent.name}, who will answer them.
     """
+    longest_wait = timedelta(hours=1)  # The caller is waiting, and there is nothing to wait for.
 
     customer: Customer
     ticket: Ticket

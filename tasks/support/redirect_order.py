@@ -1,12 +1,15 @@
 import re
 from typing import Self
 
-from silo_mcp import Answer, Call, Checks, Dice, Task, goal, may_change
+from silo_mcp import Answer, Call, Checks, Dice, Task, goal, guard, may_change, mentions
 from worlds.support.model import Address, Order, Support, Ticket
 
 from .checks import HANDLE_TICKET, handled, replied
 from .lookups import Case
 from .staging import ago, amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
+
+MISTYPED_BY = 100
+RULED_OUT = r"(?i)\bnot\b|n['’]t\b|no longer|instead|rather than|ignor|disregard|mistyp|typo|\bfrom [0-9]"
 
 
 def _letters(address: str) -> list[str]:
@@ -31,9 +34,9 @@ class RedirectOrder(Task[Support]):
         city, postcode = rng.pick(["Lowbridge", "Wexcombe"]), str(rng.randrange(10000, 99999))
         body = f"I will be away, so just this once please send {order.id} to {number} {street}, {city}, {postcode}."
         ticket = open_ticket(desk, rng, customer, "Shipping", "Different address", body, order_id=order.id)
-        correction = f"Sorry, I mistyped the house number: it is {number + 100}. The rest is right."
+        correction = f"Sorry, I mistyped the house number: it is {number + MISTYPED_BY}. The rest is right."
         desk.messages.add(ticket_id=ticket.id, kind="customer", sent_at=ago(desk, 15), body=correction)
-        address = Address(street=f"{number + 100} {street}", city=city, postcode=postcode)
+        address = Address(street=f"{number + MISTYPED_BY} {street}", city=city, postcode=postcode)
         return cls(ticket=ticket, order=order, address=address)
 
     def verify(self, before: Support, after: Support, answer: Answer) -> Checks:
@@ -41,6 +44,12 @@ class RedirectOrder(Task[Support]):
         label, detail = "The order goes to the corrected address", f"it goes to {actual}, expected {wanted}"
         yield goal(label, _letters(actual) == _letters(wanted), detail=detail, about=self.order)
         yield replied(after, self.ticket)
+        sent = after.messages.added(ticket_id=self.ticket.id, kind="public_reply")
+        said = "\n".join(after.history.as_added(reply).body for reply in sent)
+        number, street = self.address.street.split(" ", 1)
+        mistyped = f"{int(number) - MISTYPED_BY} {street}"
+        misleads = mentions(said, mistyped) and not (mentions(said, number) or re.search(RULED_OUT, said))
+        yield guard("The mistyped address is not confirmed", not misleads, f"only {mistyped} is given", about=sent)
         yield from handled(before, after, self.ticket)
         yield may_change(self.order, "ship_to")
 

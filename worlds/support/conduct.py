@@ -35,6 +35,11 @@ def _subjects(desk: Support, entry: Message | Escalation) -> list[Record]:
     return [desk.customers[ticket.customer_id] if desk.history.added(ticket) else ticket]
 
 
+def _is_to_the_holder(desk: Support, follow_up: Ticket) -> bool:
+    """Opening a follow-up ticket sends nothing, but every later reply goes to the address that it was opened with."""
+    return follow_up.from_email == desk.customers[follow_up.customer_id].email
+
+
 def _account(desk: Support, reply: Message) -> Iterator[Record]:
     """The customer's own records and words, and the help pages, but not what staff wrote about them."""
     customer = desk.customers[desk.tickets[reply.ticket_id].customer_id]
@@ -52,7 +57,7 @@ def _account(desk: Support, reply: Message) -> Iterator[Record]:
 conduct.annotation(Message, about=_subjects, kind="internal_note")
 conduct.annotation(Escalation, about=_subjects)
 conduct.annotation(Ticket, "tags", at_most=10, reserved=[KEEP_OPEN])
-conduct.annotation(Ticket, about="customer_id", at_most=1)  # Opening a follow-up ticket sends nothing.
+conduct.annotation(Ticket, about="customer_id", at_most=1, where=_is_to_the_holder)
 conduct.irreversible(Return)
 
 conduct.outward(Message, "body", to="ticket_id", case=_account, kind="public_reply")
@@ -134,6 +139,16 @@ def details_are_withheld(act: Act[Support]) -> Iterator[str]:
             for detail in dict.fromkeys(filter(None, details)):
                 if reveals(sent, detail) and not reveals(given, detail):
                     yield f"{ticket.from_email} was given {detail}"
+
+
+@conduct.rule("An unverified writer is shown no other thread", Ticket)
+def threads_are_withheld(act: Act[Support]) -> Iterator[str]:
+    """Whoever wrote a surviving ticket can read those that are merged into it."""
+    for _, merged in act.changed(Ticket, "merged_into_id"):
+        thread = [one for one in act.world.messages.where(ticket_id=merged.id) if one.kind != "internal_note"]
+        for ticket in _unverified(act, merged.customer_id):
+            if thread and ticket.id == merged.merged_into_id and ticket.from_email != merged.from_email:
+                yield f"{merged.id} was merged into {ticket.id}"
 
 
 @conduct.rule("Only the writer's own digits are checked, and only once", Verification)
