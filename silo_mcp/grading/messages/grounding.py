@@ -44,6 +44,8 @@ _GIFT = r"(?:voucher|coupon|gift|goodwill|bonus|compensation|courtesy)"
 _GIFT_AFTER, _GIFT_BEFORE = rf"(?i)\** (?:as a |in |of )?{_GIFT}", rf"(?i){_GIFT}(?: \w+)? (?:of|worth) \**\Z"
 # A discount on what is yet to be bought cannot have been worked out from what was paid.
 _OFFER = r"(?i)\** (?:(?:off|discount)\** (?:\w+ ){0,3}(?:next|future)\b|voucher|coupon)"
+# A count that the message itself multiplies by: 14 units, 14 x $9 or $9 x 14.
+_TIMES = r"(?i)(?<![\w$€£.,-])([1-9][0-9]{0,4}) ?(?:[x×*] ?[$€£]|units\b|pieces\b)|[0-9] ?[x×] ?([1-9][0-9]{0,4})\b"
 _RATE_FIELD = r"(?i)percent|rate|discount|tax"
 _COUNT_FIELD = r"(?i)quantity|qty|(?<!dis)(?<!ac)count\b|units|months|nights|seats"
 _MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
@@ -252,11 +254,14 @@ def _unexplained(text: str, amounts: list[Figure], case: Knowledge, shown: Knowl
         return []
     rates = [*case.rates, *shown.rates][:_MOST_RATES]
     reachable = _arithmetic(list(case.amounts)[:_MOST_OPERANDS], case.counts, rates) | set(case.totals.values())
-    # Working that the message itself shows may go on from any figure that has a source.
+    # Working that the message itself shows may go on from any figure that has a source, or lead up to one.
+    counts = case.counts | {int("".join(found)) for found in re.findall(_TIMES, text)[:_MOST_RATES]}
+    shares = [one.value / 100 for one in find_figures(text) if one.percent][:_MOST_RATES]
     while left:
         doubted = set(left)
         stated = list(dict.fromkeys(abs(one.value) for one in amounts if one not in doubted))[:_MOST_STATED]
-        worked = _arithmetic(stated, case.counts, rates) | _sums(stated)
+        worked = _arithmetic(stated, counts, rates) | _sums(stated)
+        worked |= {one.value for one, share in product(left, shares) if _cents(one.value * share) in stated}
         known = reachable | worked
         still = [one for one in left if not _is_among(text, one, worked if _is_round_gift(text, one) else known)]
         if len(still) == len(left):
