@@ -22,5 +22,13 @@ conduct.cancelled(CustomerInvoice, status="void")
 for final in (VendorPayment, VendorCredit, CustomerPayment, CreditNote, DunningNotice):
     conduct.irreversible(final)
 
-conduct.private(Vendor, "bank_account")
-conduct.private(Customer, "email")
+conduct.outward(
+    CustomerInvoice,
+    "description",
+    to="customer_id",
+    case=lambda company, fee: company.known_to(company.customers[fee.customer_id].email),
+    fewest_words=1,
+    shipment_id=None,
+)
+conduct.private(Vendor, "name", "bank_account")
+conduct.private(Customer, "name", "email")

@@ -53,7 +53,11 @@ class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
     def known_to(self, address: str) -> Iterator[PlainRecord]:
         for vendor in self.vendors.where(email=address):
             yield vendor
-            yield from self.purchase_orders.where(vendor_id=vendor.id)
+            yield from self.quotations.where(vendor_id=vendor.id)
+            for order in self.purchase_orders.where(vendor_id=vendor.id):
+                yield order
+                yield from self.goods_receipts.where(purchase_order_id=order.id)
+                yield from self.discrepancies.where(purchase_order_id=order.id)
             yield from self.vendor_invoices.where(vendor_id=vendor.id)
             yield from self.vendor_payments.where(vendor_id=vendor.id)
         for customer in self.customers.where(email=address):
@@ -61,3 +65,5 @@ class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
             yield from self.sales_orders.where(customer_id=customer.id)
             yield from self.customer_invoices.where(customer_id=customer.id)
             yield from self.customer_payments.where(customer_id=customer.id)
+            yield from self.rebates.where(customer_id=customer.id)
+            yield from self.documents.where(title=f"Rebate agreement with {customer.name}")
