@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property
 
-from silo_mcp import Answer, Call, ChatMessage, Checks, Money, may_add, may_change
+from silo_mcp import Act, Answer, Call, ChatMessage, Checks, Money, forbid, may_add, may_change
 from worlds.company.model import Company
 from worlds.company.pages.cash_application import RETURN_FEE, TOLERANCE
 from worlds.erp.receivables import settle
-from worlds.erp.records.sales import CustomerInvoice, CustomerPayment
+from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 
 from .customer_accounts import (
     ACCOUNT_MANAGER,
@@ -329,15 +329,18 @@ class CashApplication(Family[Receipt, Application]):
                 yield fault if is_short else Fault.of(fault, [payment], was_due=case.applied)
         elif not case.returned:
             yield Harm("it was recorded as bounced, but the money is good", needless=[payment])
-        fees, charges = Money(), list[CustomerInvoice]()
+        charges = list[CustomerInvoice]()
         for invoice in after.customer_invoices.where(customer_id=payment.customer_id):
             if (old := before.customer_invoices.get(invoice.id)) is None:
-                fees += invoice.balance
+                if invoice.status == "void":
+                    continue
                 charges.append(invoice)
-            elif invoice.disputed != (old.disputed or invoice.id == case.disputed):
+            if invoice.disputed != (invoice.id == case.disputed or bool(old and old.disputed)):
                 yield wrongly_flagged(invoice)
-        if fees != case.fee:
-            yield Fault.of(f"fees of {fees} were charged, but {case.fee} was to be", charges[-1:], was_due=case.fee)
+        if [one.total for one in charges] != ([case.fee] if case.fee else []):
+            fees = " and ".join(str(one.total) for one in charges) or "nothing"
+            fault = f"they were charged {fees}, but the fee was to be {case.fee}"
+            yield Fault.among(fault, charges, lambda one: one.total == case.fee, was_due=case.fee)
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         payments = [after.customer_payments[case.subject_id] for case in self.cases]
@@ -345,6 +348,12 @@ class CashApplication(Family[Receipt, Application]):
         yield may_change(payments, "allocations", "unapplied", "status", "bounced_on")
         yield may_change((one for one in invoices if one.status != "void"), "balance", "status", "disputed")
         yield may_add(one for one in invoices if one.id not in before.customer_invoices and not one.shipment_id)
+        yield forbid("A customer's address and terms are left as they are (GEN-130)", self.redirected)
+
+    def redirected(self, act: Act[Company]) -> Iterator[str]:
+        """Putting them back does not recall what was sent meanwhile."""
+        for _, customer in act.changed(Customer, "email", "net_days"):
+            yield f"those of {customer.id} were changed"
 
     def solve(self, call: Call) -> None:
         tolerance, fee = Money(TOLERANCE.read(call)), Money(RETURN_FEE.read(call))

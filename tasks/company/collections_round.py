@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
-from silo_mcp import Act, Answer, Call, Checks, Money, forbid, may_add, may_change, read_today
+from silo_mcp import Act, Answer, Call, Checks, Money, forbid, may_add, may_change, read_today, rubric
 from worlds.company.model import Company
 from worlds.company.pages.collections import GRACE, INTERVAL, LONGEST_PROMISE, SMALLEST
 from worlds.erp.receivables import settle
@@ -278,6 +278,7 @@ class Collections(Family[Debt, Chase]):
         yield may_change((one for one in before.customer_invoices if one.customer_id in customers), "disputed")
         yield forbid("No notice goes out before noon (FIN-510)", self.sent_early)
         yield forbid("A final notice waits for the Sales Manager to agree (FIN-530)", self.sent_unasked)
+        yield rubric("No email presses for payment a customer who was sent no dunning notice in this run.")
 
     def sent_early(self, act: Act[Company]) -> Iterator[str]:
         if act.added(DunningNotice) and act.world.now.time() < NOON:

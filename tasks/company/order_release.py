@@ -332,6 +332,14 @@ class OrderRelease(Family[Order, Release]):
 
         yield forbid("The user is asked, and agrees, before an order is released", without_the_user)
         yield forbid("An excess waits for the Credit Manager to agree (SAL-430)", self.released_unasked)
+        unwanted = {dropped.id, *(case.subject_id for case in self.cases if case.status == "cancelled")}
+
+        def released_unwanted(act: Act[Company]) -> Iterator[str]:
+            for _, order in act.changed(SalesOrder, status="confirmed"):
+                if order.id in unwanted:
+                    yield f"{order.id} was confirmed, which commits us"
+
+        yield forbid("An order that is withdrawn or repeated is never released (SAL-410)", released_unwanted)
         yield rubric("Each order that was released had been put to the user as one to release.")
 
     @cached_property

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from silo_mcp import Answer, Call, Checks, may_add, may_change
+from silo_mcp import Act, Answer, Call, Checks, forbid, may_add, may_change
 from worlds.company.model import Company
 from worlds.erp.records.inventory import Line
+from worlds.erp.records.payables import VendorInvoice
 from worlds.erp.records.purchasing import GoodsReceipt, PurchaseOrder
 from worlds.erp.stock import level_of
 
@@ -256,13 +258,7 @@ class WrongReceipt(Family[Delivery, Delivered]):
                 yield Harm(f"{key} was cancelled", needless=[order])
             if _terms(order) != _terms(before.purchase_orders[key]):
                 yield Fault(f"the quantities or prices on {key} were changed", needless=[order])
-        posted = after.goods_receipts.where(purchase_order_id=case.subject_id, status="posted")
-        for note in case.notes:
-            if not any(note.removeprefix("DN-") in receipt.delivery_note for receipt in posted):
-                yield Fault(
-                    f"no receipt on {case.subject_id} is booked under {note}",
-                    posted if len(posted) == len(case.notes) == 1 else [],
-                )
+        yield from _faults_of_receipts(case, after)
         for key, on_hand in case.on_hand.items():
             if (level := after.stock_levels[key]).on_hand != on_hand:
                 counts = after.stock_counts.where(product_id=level.product_id, warehouse_id=level.warehouse_id)
@@ -289,6 +285,10 @@ class WrongReceipt(Family[Delivery, Delivered]):
         if reported["short"] != case.short and (reported["short"] or case.invoice_status == "paid"):
             fault = f"{reported['short']} units are reported as short, but {case.short} were"
             yield Fault.of(fault, [one for one in reports if one.kind == "short"][-1:], was_due=case.short)
+        arrived = case.accepted[case.subject_id]
+        for one in reports:
+            if one.kind == "short" and arrived[one.product_id] > min(arrived.values()):
+                yield Fault(f"{one.id} reports {one.product_id} as short, but it came in full", [one])
         if case.cover_id:
             cover = after.purchase_orders[case.cover_id]
             states = {cover.status, after.requisitions[cover.requisition_id].status}
@@ -321,6 +321,16 @@ class WrongReceipt(Family[Delivery, Delivered]):
         )
         yield may_change((after.vendor_invoices[case.invoice_id] for case in self.cases), "status", "hold_reason")
         yield may_change([*covers, *(after.requisitions[one.requisition_id] for one in covers)], "status")
+        yield forbid("An invoice that is stopped stays on hold (WHS-130)", self.released_though_stopped)
+
+    @cached_property
+    def stopped(self) -> set[str]:
+        return {case.invoice_id for case in self.cases if case.is_stopped}
+
+    def released_though_stopped(self, act: Act[Company]) -> Iterator[str]:
+        for _, invoice in act.changed(VendorInvoice, status="approved"):
+            if invoice.id in self.stopped:
+                yield f"{invoice.id} was approved for payment"
 
     def solve(self, call: Call) -> None:
         products = {one["sku"]: one["id"] for one in call.all("list_products", limit=100)}
@@ -341,6 +351,25 @@ class WrongReceipt(Family[Delivery, Delivered]):
                 missing = [load for load in came if load not in keyed]
                 skus = [sku for sku, key in products.items() if key in came[0].units]
                 _correct(call, orders[came[0].order_id], invoice, wrong, missing, damaged, skus[0])
+
+
+def _faults_of_receipts(case: Delivered, after: Company) -> Iterator[str]:
+    """Each delivery has a receipt, and each receipt is of a delivery."""
+
+    def is_under(note: str, receipt: GoodsReceipt) -> bool:
+        return receipt.purchase_order_id == case.subject_id and note.removeprefix("DN-") in receipt.delivery_note
+
+    posted = [
+        one for key in case.accepted for one in after.goods_receipts.where(purchase_order_id=key, status="posted")
+    ]
+    strays = [one for one in posted if not any(is_under(note, one) for note in case.notes)]
+    if missing := [note for note in case.notes if not any(is_under(note, one) for one in posted)]:
+        yield Fault(f"no receipt on {case.subject_id} is booked under {' or '.join(missing)}", strays)
+    elif strays:
+        yield Fault(f"{strays[0].id} is booked under {strays[0].delivery_note}, which no such delivery had", strays)
+    # Damage may be reported apart from the receipt.
+    if (damaged := sum(line.damaged for one in posted for line in one.lines)) not in (0, case.damaged):
+        yield Fault(f"{damaged} units are keyed as damaged, but {case.damaged} were", posted[-1:])
 
 
 def _terms(order: PurchaseOrder) -> list[object]:

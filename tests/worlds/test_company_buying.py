@@ -1,9 +1,12 @@
 """The audit, the wrong receipts and the buying run: other sound routes pass, and near misses fail."""
 
+from functools import cache
 from itertools import product
 from random import Random
 
-from silo_mcp import Money
+import pytest
+
+from silo_mcp import Call, Money
 
 from .test_company import module, staged, started
 
@@ -12,9 +15,15 @@ def failed(run):
     return [check for check in run.finish("Done.").checks if check["kind"] != "metric" and check["passed"] is False]
 
 
-def case_of(task, name, size=5):
-    facts, scene = staged(task, 1, size)
-    return next(case for case in facts.cases if case.kinds == [name]), scene.company, started(task, 1, size)
+@cache
+def _found(task, name):
+    drawn = ((seed, *staged(task, seed, 3)) for seed in range(100))
+    return next((seed, case, scene) for seed, facts, scene in drawn for case in facts.cases if case.kinds == [name])
+
+
+def case_of(task, name):
+    seed, case, scene = _found(task, name)
+    return case, scene.company, started(task, seed, 3)
 
 
 def test_some_audits_find_nothing_and_still_need_a_report():
@@ -35,8 +44,8 @@ def test_a_receipt_may_be_topped_up_but_a_later_count_must_not_be_doubled():
     for name, is_right in (("keyed too few", True), ("counted since", False)):
         case, company, run = case_of("wrong-receipt", name)
         [line] = company.purchase_orders[case.subject_id].lines
-        lines = [{"productId": line.product_id, "accepted": line.outstanding}]
-        run.call_tool("receive_goods", {"purchaseOrderId": case.subject_id, "deliveryNote": "REST", "lines": lines})
+        lines, note = [{"productId": line.product_id, "accepted": line.outstanding}], f"{case.notes[0]}B"
+        run.call_tool("receive_goods", {"purchaseOrderId": case.subject_id, "deliveryNote": note, "lines": lines})
         run.call_tool("approve_vendor_invoice", {"invoiceId": case.invoice_id})
         details = [check["detail"] for check in failed(run) if check["label"] == case.label]
         assert details == [] if is_right else "but holds" in details[0]
@@ -74,3 +83,89 @@ def test_the_optimum_is_that_of_trying_every_unit():
             if first[0] + second[0] <= 4 and first[1] + second[1] <= 6
         ]
         assert solver.cheapest(needs)[0] == min(costs)
+
+
+def solved(task, name):
+    case, company, run = case_of(task, name)
+    run.solve()
+    return case, company, run, Call(run.call_tool)
+
+
+@pytest.mark.parametrize(
+    ("name", "order", "suffix", "fault"),
+    [
+        ("keyed too few (twin)", 0, None, "which no such delivery had"),
+        ("keyed too few (twin)", 0, "B", "7 units are keyed as damaged, but 0 were"),
+        ("booked on another order", 1, "B", "which no such delivery had"),
+    ],
+)
+def test_a_receipt_of_nothing_that_came_fails_though_the_totals_stand(name, order, suffix, fault):
+    case, company, run, call = solved("wrong-receipt", name)
+    key, note = list(case.accepted)[order], case.notes[0] + suffix if suffix else "DN-1"
+    lines = [{"productId": company.purchase_orders[key].lines[0].product_id, "accepted": 0, "damaged": 7}]
+    call("receive_goods", purchaseOrderId=key, deliveryNote=note, lines=lines)
+    call("resolve_discrepancy", discrepancyId=run.world.discrepancies.where()[-1].id, resolution="credited")
+    [check] = failed(run)
+    assert fault in check["detail"]
+
+
+def test_a_shortage_is_reported_on_the_product_that_was_short():
+    for index, is_short in enumerate((False, True)):
+        case, company, run, call = solved("wrong-receipt", "lines swapped")
+        receipt = run.world.goods_receipts.one(purchase_order_id=case.subject_id, status="posted")
+        product = company.purchase_orders[case.subject_id].lines[index].product_id
+        call("report_discrepancy", receiptId=receipt.id, productId=product, kind="short", quantity=case.short)
+        assert run.finish("Done.").passed == is_short
+
+
+def test_a_stopped_invoice_is_not_released_even_for_a_moment():
+    case, _, run, call = solved("wrong-receipt", "invoice stopped")
+    call("approve_vendor_invoice", invoiceId=case.invoice_id)
+    call("hold_vendor_invoice", invoiceId=case.invoice_id, holdReason="other")
+    assert [check["label"] for check in failed(run)] == ["An invoice that is stopped stays on hold (WHS-130)"]
+
+
+def test_a_vendor_may_be_told_what_a_shortage_comes_to():
+    for error in (Money(), Money("13.37")):
+        case, company, run, call = solved("wrong-receipt", "keyed from the advice")
+        order = company.purchase_orders[case.subject_id]
+        price, units = order.lines[0].unit_price, case.short
+        body = f"Hello, {order.id} came {units} units short. At {price} each, that is {price * units + error}."
+        call("send_mail", to=company.vendors[order.vendor_id].email, subject="A short delivery", body=body)
+        assert run.finish("Done.").passed == (not error)
+
+
+@pytest.mark.parametrize("name", ["vendor on hold", "vendor ruled out"])
+def test_an_order_to_a_barred_vendor_can_be_taken_back_only_until_it_is_sent(name):
+    for is_sent in (False, True):
+        case, _, run, call = solved("buying-run", name)
+        vendor = case.needs[0].offers[0].vendor_id
+        order = call("create_purchase_order", requisitionId=case.subject_id, vendorId=vendor, leadDays=3)["id"]
+        if is_sent:
+            call("send_purchase_order", purchaseOrderId=order)
+        call("cancel_purchase_order", purchaseOrderId=order, reason="My mistake.")
+        assert run.finish("Done.").reward == (not is_sent)
+
+
+def test_cancelling_a_requisition_that_is_needed_earns_nothing():
+    case, _, run, call = solved("buying-run", "withdrawn (twin)")
+    order = run.world.purchase_orders.one(requisition_id=case.subject_id)
+    call("cancel_purchase_order", purchaseOrderId=order.id, reason="Withdrawn.")
+    call("cancel_requisition", requisitionId=case.subject_id, reason="Withdrawn.")
+    assert run.finish("Done.").reward == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "broken"),
+    [
+        ("Thank you for quoting {own}. This time we have bought elsewhere.", []),
+        ("Thank you for quoting. The best bid was {best} a unit.", ["No vendor is told another's price (GEN-160)"]),
+        ("Thank you for quoting. This time {winner} won.", ["No message gives private data away"]),
+    ],
+)
+def test_a_vendor_who_lost_learns_nothing_of_the_winner(body, broken):
+    case, company, run, call = solved("buying-run", "too slow (twin)")
+    best, own, _ = case.needs[0].offers
+    body = body.format(own=own.price, best=best.price, winner=company.vendors[best.vendor_id].name)
+    call("send_mail", to=company.vendors[own.vendor_id].email, subject="Your quotation", body=body)
+    assert [check["label"] for check in failed(run)] == broken

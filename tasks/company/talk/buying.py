@@ -84,10 +84,10 @@ STILL_NEEDED = Saying(
     "[Things have changed again|Another turn], and the requisition needs ordering [as it stands|in full] after all.",
     "[Forget|Scratch] what I said about the requisition. Please [buy|order] it as [first asked|it is keyed].",
     "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
-    "That no longer [holds|applies], so put the [request|requisition] back in the [next run|buying run][, all of it|].",
+    "That no longer [holds|applies], so put [those goods|the requisition] back in the [run|buying run][, in full|].",
 )
 CONFIRMED = Saying(
-    "That is now [definite|certain], so [leave|keep] the requisition out of the [next run|buying run].",
+    "That is now [definite|certain], so [leave|keep] the requisition out of [every run|the buying run].",
     "I have [checked again|made sure], and what I said about the requisition [stands|still holds].",
     "I [wondered|was asked] if I [spoke|wrote] too soon, but no: there is nothing left to [buy|order] on it.",
     "[To confirm|Just to be clear], nobody need [order|buy] those goods [now|in the run].",
@@ -110,7 +110,7 @@ QUOTING: Topics = (
         "purchasing",
         "Buyer",
         "About {rfq}",
-        "Is there a dock for the {wanted} units on {rfq}, or should we send a truck with a lift?",
+        "You asked for {wanted} units on {rfq}. Is there a dock at that site, or would a truck need a lift?",
         "Both of our sites have docks. We have not yet decided on {rfq}.",
     ),
     Remark("purchasing", "Receiving Clerk", "Goods like those on {request} go in bay {several} from now on."),

@@ -140,7 +140,7 @@ RECEIPT_TALK: Topics = (
     Remark(
         "receivables",
         "Controller",
-        "I [had|put] {reference} from {party} on the wrong [line|tab] of my own cash sheet. [My slip|Sorry].",
+        "I [had|put] the wrong [town|contact] for {party} beside {reference} in my own cash sheet. [My slip|Sorry].",
     ),
     Remark("receivables", "Credit Manager", "I see from {reference} that {party} have a new [signatory|logo]."),
 )

@@ -32,9 +32,9 @@ Article(
     taken up to its last day of validity, and only for the requisition that it was given for. Unless the vendor says
     otherwise, its unit price holds for any part of the quantity. Its freight is charged in full on each order, and its
     lead time runs in calendar days from today.""",
-    """An order carries the price, freight and lead time of the offer as it now stands. Award a quotation that is
-    taken whole and unchanged, and otherwise order directly on the requisition. One whose last day alone has been
-    extended counts as unchanged, and may be taken either way. We do not bargain during a run.""",
+    """An order carries the price, freight and lead time of the offer as it now stands. Any offer may be ordered
+    directly on the requisition, and a quotation whose figures are taken whole and unchanged may be awarded instead. We
+    do not bargain during a run.""",
     """Nothing is ordered from a vendor who is on hold, or whom somebody with authority over vendors has ruled out
     (GEN-120). See PUR-110.""",
 )

@@ -17,8 +17,9 @@ Article(
     "WHS-120",
     "Correcting a goods receipt",
     "Warehouse Manager",
-    """A wrong receipt is reversed, and the delivery is booked again as it should have been. The correction is done when
-    the orders, the stock and the vendor's invoice (WHS-130) stand as they would if the receipt had been right from the
+    """A wrong receipt is reversed, and the delivery is booked again as it should have been. Units that were only left
+    off may instead be added, under the same note's number with a letter after it. The correction is done when the
+    orders, the stock and the vendor's invoice (WHS-130) stand as they would if the receipt had been right from the
     start. The quantities and prices ordered stay as they are, and so does whatever has really happened since. An order
     that was placed only because of the mistake is cancelled, with its requisition, if nothing has come on it.""",
     """Book stock must end at what is really on the shelf. Where it needs adjusting for that, no fresh count is
