@@ -74,21 +74,9 @@ def keep_log(folder: Path) -> None:
     shutil.rmtree(path.parent, ignore_errors=True)
 
 
-def printed_text(data: bytes, *, by_shell: bool = False) -> str:
-    """UTF-8 is expected. On Windows a line that is not is in the system's code page; shells there have another."""
-    if sys.platform != "win32":
-        return data.decode("utf-8", "replace")
-
-    def decoded(line: bytes) -> str:
-        try:
-            return line.decode("utf-8")
-        except UnicodeDecodeError:
-            # Output that is too long is cut anywhere, even within a character.
-            inside = line.decode("utf-8", "replace").strip("\ufffd")
-            is_cut = "\ufffd" not in inside and not inside.isascii()
-            return line.decode("utf-8" if is_cut else "oem" if by_shell else "mbcs", "replace")
-
-    return "\n".join(map(decoded, re.split(rb"\r?\n", data)))
+def printed_text(data: bytes) -> str:
+    """Agents print UTF-8, as they are given it."""
+    return data.decode("utf-8", "replace").replace(os.linesep, "\n")
 
 
 def _trim(path: Path, limit: int) -> None:

@@ -150,8 +150,7 @@ def execute(
         with stopping(run, partial(kill_family, process.pid)):
             status = process.wait()
     reader.join(10)  # something that got away may still hold the pipe
-    by_shell = _is_for_cmd(program) or Path(program).stem.lower() in ("powershell", "pwsh")
-    return Exit(status, printed_text(bytes(printed), by_shell=by_shell).strip() or None)
+    return Exit(status, printed_text(bytes(printed)).strip() or None)
 
 
 def _is_batch_file(program: str) -> bool:

@@ -99,10 +99,10 @@ def test_no_text_goes_through_cmd_that_it_would_cut_or_run(task, shim, tmp_path)
     assert not (tmp_path / "broken.txt").exists()
 
 
-@windows
-def test_an_answer_in_a_code_page_of_windows_is_stored_as_it_was_meant(task, tmp_path):
-    chosen = task()
-    write = "import sys; sys.stdout.buffer.write('Zo\\xeb M\\xfcller\\r\\npays'.encode({!r}))".format
-    assert answer(chosen, sys.executable, "-c", write("mbcs")) == "Zoë Müller\npays"
-    (tmp_path / "say.cmd").write_bytes("@echo Zoë Müller\r\n".encode("oem"))
-    assert answer(chosen, tmp_path / "say.cmd") == "Zoë Müller"
+def test_what_a_python_program_prints_is_stored_as_it_was_meant(task):
+    assert answer(task(), sys.executable, "-c", "print('Zoë Müller'); print('李')") == "Zoë Müller\n李"
+
+
+def test_a_byte_that_is_not_utf_8_spoils_only_itself(task):
+    write = "import sys; sys.stdout.buffer.write(b'Zo\\xeb ' + 'Müller'.encode())"
+    assert answer(task(), sys.executable, "-c", write) == "Zo\ufffd Müller"
