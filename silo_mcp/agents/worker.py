@@ -142,6 +142,7 @@ class _Worker:
 
         if self._shared:
             tell(left=run.config["timeout"])
+        if spec.may_cost or run.config.get("user") or run.config.get("judge"):
             with suppress(OSError):  # all that it says is in the trace
                 announce(run.folder, run.start)
         if job["recording"]:

@@ -59,9 +59,9 @@ def start_trace(
 
 
 def announce(folder: Path, start: RunStart) -> None:
-    """Write `run.json` for a run that will wait for its agent.
+    """Write `run.json` for a run that will wait for a real agent or a model.
 
-    One whose agent is in this process may be over in a moment, and replacing the file would be a fifth of its cost.
+    Any other is over in a moment, and writing the file twice would be a sixth of its cost.
     """
     write_json(f"{folder}/{RUN}", run_header([start]))
 

@@ -1,5 +1,6 @@
 """What an agent prints and starts, and how it is stopped: where systems differ most."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.agents.batches import TASK, batch, write_agent
+from tests.agents.batches import TASK, batch, result_of, write_agent
 from tests.mishaps import await_exit, in_console, interrupt, windows
 from tests.serving import runs_in
 from tests.support import APART, SILO, eventually, read_json
@@ -135,3 +136,14 @@ def test_ctrl_c_does_not_wait_for_an_agent_to_load(tmp_path):
         assert driver.wait(30) == 130
     finally:
         driver.kill()
+
+
+def test_a_function_has_its_header_from_the_start(tmp_path):
+    code = """
+    def agent():
+        [header] = Path(os.environ["SILO_RUNS_DIR"]).glob("*/run.json")
+        return header.read_text(encoding="utf-8")
+    """
+    [row] = batch(*TASK, "--agent", write_agent(tmp_path, code), status=1)["runs"]
+    header = json.loads(result_of(row)["agentOutput"])
+    assert (header["runId"], header["terminationReason"]) == (row["runId"], None)
