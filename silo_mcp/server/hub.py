@@ -48,7 +48,8 @@ async def serve_hub(host: Host, file: Path, starter: int) -> None:
                 members.remove(writer)
                 if not members:
                     deserted.set()
-                    patiently(file.unlink)  # at once: a little later it could be that of the next hub
+                    # At once: a little later it could be that of the next hub.
+                    patiently(lambda: file.unlink(missing_ok=True))
 
     listener = listen("127.0.0.1", 0)
     address: Address = {"process": identity(psutil.Process()), "port": listener.getsockname()[1], "token": token}
