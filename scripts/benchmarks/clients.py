@@ -10,7 +10,11 @@ from urllib.parse import urlsplit
 
 from pydantic_core import from_json, to_json
 
+from silo_mcp.runs.limits import LOADING_TIMEOUT
+
 HANDSHAKE, SESSIONLESS = "2025-11-25", "2026-07-28"
+# A server's first reply waits for its controller to load the world, and then for its own load.
+_PATIENCE = 2 * LOADING_TIMEOUT
 _CLIENT = {"name": "bench", "version": "1"}
 _META = {
     "io.modelcontextprotocol/protocolVersion": SESSIONLESS,
@@ -60,7 +64,7 @@ class Connection:
     """HTTP/1.1 with keep-alive, for replies of known length."""
 
     def __init__(self, port: int) -> None:
-        self._socket = socket.create_connection(("127.0.0.1", port), timeout=120)
+        self._socket = socket.create_connection(("127.0.0.1", port), timeout=_PATIENCE)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._replies = self._socket.makefile("rb")
         self._usual = (

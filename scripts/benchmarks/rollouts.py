@@ -18,7 +18,7 @@ def rollouts(folder: Path) -> Iterator[str]:
     costs = in_turns(ours | {suite: _agentdojo(suite) for suite in _TARGETS}, 5, min)
     each = Cost(*((many - few) / (_MANY - _FEW) for few, many in zip(costs[str(_FEW)], costs[str(_MANY)], strict=True)))
     for suite, target in _TARGETS.items():
-        yield speed("A stored rollout through `run`, one job", each, f"AgentDojo {suite}", costs[suite], target)
+        yield speed("A stored rollout of TASK-002, seed 0, by `run`", each, f"AgentDojo {suite}", costs[suite], target)
 
 
 def _agentdojo(name: str) -> Callable[[], Cost]:

@@ -20,6 +20,7 @@ from silo_mcp.project.locate import BUNDLED
 
 _MORE_DEALS = 100_000
 _OPEN_RUNS, _OPEN_FILES, _MOST_KB = 10_000, 256, 100
+_WARM_UP = 1_000  # the verifier starts meanwhile, and is no run's memory
 
 
 def world_size(folder: Path) -> Iterator[str]:
@@ -40,11 +41,11 @@ def world_size(folder: Path) -> Iterator[str]:
 def memory(folder: Path, records: int) -> Iterator[str]:
     yield _large_world(_with_more_deals(folder / "large", records), records)
     with listening(OURS, folder, _OPEN_FILES) as (pid, port), closing(Connection(port)) as connection:
-        _open_and_write(connection)
-        before = memory_of(pid)
-        for _ in range(_OPEN_RUNS - 1):
+        for number in range(_OPEN_RUNS):
+            if number == _WARM_UP:
+                before = memory_of(pid)
             _open_and_write(connection)
-        each = (memory_of(pid) - before) / (_OPEN_RUNS - 1) / 1000
+        each = (memory_of(pid) - before) / (_OPEN_RUNS - _WARM_UP) / 1000
     work = f"Memory of {_OPEN_RUNS:,} open runs, a write in each"
     yield row(work, f"{each:.1f} KB each", target=f"< {_MOST_KB} KB", met=each < _MOST_KB)
 
