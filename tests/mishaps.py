@@ -14,6 +14,8 @@ from tests.support import APART, ROOT, WINDOWS, eventually
 
 WORLD = ("--env", "faulty", "--project", FAULTY)
 SOUND = (*WORLD, "--task", "SOUND")
+SLOWNESS = 4 if WINDOWS else 1
+"""Stretches a time limit that sound work must also stay within, as Wine is slow to start processes and threads."""
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or fork")
 windows = pytest.mark.skipif(not WINDOWS, reason="is about Windows")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="sets the resource limits of another process")

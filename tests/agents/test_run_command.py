@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
-from tests.mishaps import interrupt, kill_group
+from tests.mishaps import SLOWNESS, interrupt, kill_group
 from tests.serving import FAULTY, runs_in
 from tests.support import APART, DESK, SILO, eventually, read_json, silo
 
@@ -59,7 +59,7 @@ def test_an_agent_that_crashes_spoils_only_its_own_run(name, words):
 
 
 def test_a_hung_agent_is_stopped_with_its_children_and_its_work_is_graded(tmp_path):
-    [row] = run("hangs", "--timeout", 2, status=1, env={"PIDS": str(tmp_path / "pids")})
+    [row] = run("hangs", "--timeout", 2 * SLOWNESS, status=1, env={"PIDS": str(tmp_path / "pids")})
     assert (row["terminationReason"], row["reward"]) == ("timeout", 0.5)
     eventually(lambda: all_gone(tmp_path / "pids"))
 

@@ -6,7 +6,7 @@ import subprocess
 import httpx2
 import pytest
 
-from tests.mishaps import WORLD, await_exit, family, graded_once, kill_both, kill_group
+from tests.mishaps import SLOWNESS, WORLD, await_exit, family, graded_once, kill_both, kill_group
 from tests.serving import FAULTY, TOKEN, RawStdio, http_server, runs_in, verdict
 from tests.support import eventually, silo
 from tests.wires import http_wire
@@ -129,8 +129,8 @@ def test_a_task_that_hangs_while_it_is_arranged_keeps_no_other_run_from_its_verd
 
 
 def test_a_verifier_that_raises_hangs_or_dies_is_an_error_once_and_for_its_run_alone(runs_dir, monkeypatch):
-    monkeypatch.setenv("SILO_VERIFIER_TIMEOUT", "3")
-    causes = {"RAISES": "ZeroDivisionError", "HANGS": "within 3 seconds", "DIES": "killed its process"}
+    monkeypatch.setenv("SILO_VERIFIER_TIMEOUT", str(3 * SLOWNESS))
+    causes = {"RAISES": "ZeroDivisionError", "HANGS": f"within {3 * SLOWNESS} seconds", "DIES": "killed its process"}
     with RawStdio(runs_dir, *WORLD) as server:
         broken = {task: work(server, task) for task in causes}
         sound, others = work(server), family(server.process)

@@ -9,17 +9,18 @@ import pytest
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.locate import BUNDLED, locations
 from silo_mcp.runs.watchdog import habits_of
-from tests.mishaps import graded_once, kill_group, posix
+from tests.mishaps import SLOWNESS, graded_once, kill_group, posix
 from tests.serving import FAULTY, RawStdio, http_server, runs_in, trace_of, verdict
 from tests.support import eventually, silo
 from tests.wires import http_wire, message
 
 STUCK = ("--env", "stuck", "--task", "MARK", "--project", FAULTY)
+SHORT = 0.5 * SLOWNESS
 
 
 @pytest.fixture(autouse=True)
 def short_limit(monkeypatch):
-    monkeypatch.setenv("SILO_TOOL_TIMEOUT", "0.5")
+    monkeypatch.setenv("SILO_TOOL_TIMEOUT", str(SHORT))
 
 
 def assert_hung(folder, tool):
@@ -55,10 +56,10 @@ def test_a_stdio_server_outlives_every_kind_of_hang(runs_dir):
 
 
 def test_a_neighbour_is_not_charged_for_the_stall(tmp_path, monkeypatch):
-    monkeypatch.setenv("SILO_TOOL_TIMEOUT", "4")
+    monkeypatch.setenv("SILO_TOOL_TIMEOUT", str(4 * SLOWNESS))
     with http_server(tmp_path, *STUCK) as server, http_wire(f"{server.url}/mcp") as stuck:
         hung = stuck.call("get_task")["runId"]
-        neighbour = server.control("POST", "/runs", {"timeout": 3.9}).json()
+        neighbour = server.control("POST", "/runs", {"timeout": 3.9 * SLOWNESS}).json()
         assert stuck.call("nap")["code"] == "internal_error"
         with http_wire(neighbour["mcpUrl"]) as wire:
             assert wire.call("mark")["id"] == "MARK-001"
@@ -81,7 +82,7 @@ def test_a_client_that_gives_up_first_still_leaves_the_hang_in_the_trace(stop, r
 
 @pytest.mark.parametrize(
     ("tool", "limit", "timeout"),
-    [("spin", 0.5, 600), ("nap", 600, 2), pytest.param("backtrack", 0.5, 600, marks=posix)],
+    [("spin", SHORT, 600), ("nap", 600, 2 * SLOWNESS), pytest.param("backtrack", SHORT, 600, marks=posix)],
 )
 def test_under_run_the_agent_is_not_blamed(tool, limit, timeout, runs_dir, tmp_path):
     agent = tmp_path / "agent.py"
@@ -156,7 +157,7 @@ print(most > 100.5, neighbour.time_left() <= 97.5)
 
 def test_time_at_a_debuggers_prompt_does_not_count():
     program = """
-import pdb, sys, time
+import os, pdb, sys, time
 from silo_mcp import open_run
 
 class Pondering(pdb.Pdb):
@@ -171,7 +172,7 @@ class Pondering(pdb.Pdb):
 
     def user_line(self, frame):
         if frame.f_code.co_name == "mark":
-            time.sleep(1.2)
+            time.sleep(float(os.environ["SILO_TOOL_TIMEOUT"]) + 0.7)
             print("pondered")
 
 run = open_run("stuck", "MARK", project=sys.argv[1], store=False)
