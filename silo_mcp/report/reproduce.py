@@ -1,7 +1,6 @@
 """The command that sets a run up again.
 
-It is for the folder in which the run was started. `--base-url` and any secret in a command are not stored, so it lacks
-them.
+It is for the folder in which the run was started. A secret in an agent's command is not stored, so it lacks that.
 """
 
 import shlex
