@@ -25,6 +25,7 @@ TRAVELLERS = {
     "Customer Service Manager": "Field Technician",
     "Purchasing Manager": "Vendor Inspector",
 }
+ONLOOKERS = ("Account Manager", "Warehouse Manager")
 CITIES = ("Toledo", "Akron", "Louisville", "Detroit", "Peoria", "Erie", "Lansing", "Evansville")
 ERRANDS = ("Site visit", "Trade show", "Product training", "Contract meeting")
 MERCHANTS: dict[ExpenseCategory, tuple[str, ...]] = {
@@ -117,7 +118,9 @@ class Trip:
             scene.filler.append(scene.company.emails[self.writes(rng.choice(says.FROM_A_CLAIMANT).text, 1)])
         else:
             text, when = rng.choice(says.ABOUT_A_TRIP).text, rng.randint(1, self.age)
-            scene.filler.append(scene.write.chat(self.manager, "finance", text, when, **self.names()))
+            # Never their own manager, whose kind words would read as confirming the trip.
+            author = scene.person(rng.choice((*ONLOOKERS, PAYABLES)))
+            scene.filler.append(scene.write.chat(author, "finance", text, when, **self.names()))
 
     def decide(self, rule: str, source: str, is_broken: bool, *rejections: ClaimRejection) -> None:
         self.reasons.append((rule, source))
@@ -162,7 +165,7 @@ def needs_the_manager(scene: Scene, trip: Trip, real: bool) -> None:
 @kind("story", "room")
 def dearer_room_not_allowed(scene: Scene, trip: Trip, real: bool) -> None:
     trip.room, trip.nights = scene.handbook[HOTEL] + scene.rng.randint(20, 60), 1
-    author = scene.person(scene.rng.choice(("Account Manager", "Warehouse Manager"))) if real else trip.manager
+    author = scene.person(scene.rng.choice(ONLOOKERS)) if real else trip.manager
     message = scene.write.chat(author, "finance", says.DEARER_ROOM, trip.age, **trip.names(3))
     rule = "only the claimant's manager allows more than a cap (FIN-320)"
     trip.decide(rule, f"{message.id}, by the {author.title}", real, "over_cap")

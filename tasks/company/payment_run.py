@@ -257,7 +257,9 @@ class PaymentRun(Family[Bill, Payment]):
         scene.company.audit_events.add(
             on=scene.today, user_id=clerk.id, action="paid", record_id=bill.invoice.id, detail=payment.id
         )
-        scene.filler.append(scene.write.chat(clerk, "payables", says.BEGUN, 0, **bill.names))
+        # Later than anything else that they write today.
+        last_word = scene.company.now - timedelta(minutes=1)
+        scene.filler.append(scene.write.chat(clerk, "payables", says.BEGUN, last_word, **bill.names))
         return {"colleague": clerk.name, "sign_off": Money(scene.handbook[SIGN_OFF])}
 
     @classmethod

@@ -92,7 +92,7 @@ CLOSERS = (
     "[Have a good|Enjoy the rest of the] week.",
 )
 CHAT_OPENERS = ("[Hi|Morning|Hello] all.", "Quick one.", "Between meetings, so briefly.", "For the record.", "FYI.")
-CHAT_CLOSERS = ("[Thanks|Cheers|Thanks, all].", "I am around if you need me.", "Back at my desk shortly.")
+CHAT_CLOSERS = ("[Thanks|Cheers|Thanks, all].", "That is all from me.", "Sorry for the noise.")
 
 DETAILS: dict[str, Sequence[object]] = {
     "weekday": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday"),
@@ -101,7 +101,7 @@ DETAILS: dict[str, Sequence[object]] = {
     "thing": ("label printer", "coffee machine", "shredder", "projector", "franking machine", "water cooler"),
     "cost": [Money(dollars) for dollars in range(45, 900, 13)],
     "several": range(3, 40),
-    "ticket": [f"REF-{number}" for number in range(104_729, 999_999, 7_919)],
+    "ticket": [f"REF-{number}" for number in range(104_729, 999_999, 397)],
 }
 """Fields that any idle talk may use. So may it `date`, a day some weeks after it was written."""
 REFERENCES = ("number", "reference", "invoice", "rfq", "request", "order")
@@ -153,7 +153,7 @@ class Writer:
         """What people may bring up beside another subject. Each must hold whatever has become of its record."""
         self.news: list[News] = []
         self._voices: dict[str, Voice] = {}
-        self._dealt: dict[tuple[str, int], int] = {}
+        self._heard: set[str] = set()
         self._fitting: dict[tuple[object, ...], Topics] = {}
 
     def words(self, what: Words, /, **fields: Any) -> str:
@@ -223,11 +223,13 @@ class Writer:
         return self._fitting[key]
 
     def deal(self, topics: Topics) -> Letter | Remark:
-        """One of `topics`. They come round in turn, with some skipped, so that none is soon heard twice."""
-        last = self._dealt.get(key := (topics[-1].text, len(topics)))
-        step = self._rng.randrange(len(topics)) if last is None else last + self._rng.randint(1, 1 + len(topics) // 6)
-        self._dealt[key] = step
-        return topics[step % len(topics)]
+        """One of `topics`. None is heard again, from anybody, until all of them have been."""
+        fresh = [one for one in topics if one.text not in self._heard]
+        if not fresh:
+            self._heard.difference_update(one.text for one in topics)
+        topic = self._rng.choice(fresh or topics)
+        self._heard.add(topic.text)
+        return topic
 
     def _form(self, what: Words) -> str:
         return self._rng.choice(forms(self._rng.choice(what.wordings) if isinstance(what, Saying) else what))

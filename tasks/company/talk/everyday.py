@@ -49,8 +49,8 @@ AMONG_COLLEAGUES: Topics = (
         "[Went round|Looked] a second time, and the list is right after all.",
     ),
     _remark(
-        "I have paid my {cost} for the [summer outing|charity run] by hand, though the sheet does not show it yet.",
-        "The organiser [confirms|says] that my money has [arrived|reached them].",
+        "I have paid my {cost} for the [summer outing|charity run] in cash, though the sheet does not show it yet.",
+        "The organiser [confirms|says] that my envelope has [arrived|reached them].",
     ),
     _remark(
         "The slides that I sent round [on {weekday}|last week] have the wrong [year|logo] on them. Please go by the new"

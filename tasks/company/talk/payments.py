@@ -29,16 +29,16 @@ WIRED = Saying(
     "[enter|record] it.",
 )
 WIRE_FAILED = Saying(
-    "The bank [threw out|rejected] that [transfer|payment], so [no money left after all|nothing went out].",
-    "[Scratch that|Correction]: my [wire|payment] timed out before it was released, and I have [deleted|removed] it.",
+    "The bank [threw out|rejected] that [transfer|payment to the vendor], so [no money left after all|nothing went out].",
+    "[Scratch that|Correction]: my [wire|payment of the invoice] timed out before it was released, and I have [deleted|removed] it.",
     "[It turns out that|I now see that] the [transfer|wire] never went. [They have had nothing|The invoice is unpaid].",
-    "I [mistyped|got a digit wrong in] the account, and the whole sum [has come back to us|is back in our account].",
+    "I [mistyped|got a digit wrong in] the vendor's account, and the whole sum [has come back to us|is back in our account].",
 )
 WIRE_ARRIVED = Saying(
-    "[The bank has|Our branch has] confirmed that [transfer|payment][, so it is done|].",
-    "They [rang|wrote] to say that the money [has arrived|is with them][, all of it|].",
+    "[The bank has|Our branch has] confirmed that [transfer|payment to the vendor][, so it is done|].",
+    "The vendor [rang|wrote] to say that our money [has arrived|is with them][, all of it|].",
     "[It turns out that|I now see that] the [transfer|wire] went [the same afternoon|straight through].",
-    "I [was afraid|thought] that I had mistyped the account, but the whole sum [reached them|got there][ safely|].",
+    "I [was afraid|thought] that I had mistyped the vendor's account, but the whole sum [reached them|got there][ safely|].",
 )
 STOPPED = Saying(
     "Please keep {number} from {party} out of the [payment runs|runs] until I say otherwise. There is a [question on "
@@ -50,8 +50,8 @@ STOPPED = Saying(
     "[Hold back|Stop|Sit on] the payment of {number} to {party} [while I look into it|until I tell you to send it].",
 )
 RELEASED = Saying(
-    "[That is sorted out|We have cleared that up], so the invoice can [go|be paid] [as normal|in the usual way].",
-    "I [spoke to them|have been through the papers], and see no reason to keep the [payment|money] back[ now|].",
+    "[That is sorted out|We have cleared that up], so the invoice [goes by|is back under] the [normal|usual] rules.",
+    "I [spoke to them|have been through the papers], and see no reason for this stop to [stay|go on][ now|].",
     "I have [my answer|what I needed], and [withdraw|lift] the stop on this [one|invoice].",
     "[The query is closed|No more doubts here], so [treat|handle] it like any other [invoice|bill].",
 )
@@ -92,9 +92,9 @@ RISE_AGREED = Saying(
 )
 SIGNED_OFF = Saying(
     "I have [looked at|been through] {number} from {party}, and agree to its being paid [in the next run|this week].",
-    "Yes to paying {number} from {party}, [large as it is|in spite of its size|all of it].",
+    "Yes to paying {number} from {party}, [large as it is|in spite of its size|big though it is].",
     "The money for {number} [may|can] go to {party}. [You have my sign-off|I approve the payment|Take this as my yes].",
-    "I am [happy|content] for {party} to [get|be sent] the [full amount|whole] of {number}.",
+    "I am [happy|content] for {party} to [get|be sent] what [we owe|is due] on {number}.",
 )
 SENT_BACK = Saying(
     "Sent {units} units of {order} back to {party}, invoice {number}: [they had the wrong finish|they did not fit].",
@@ -118,7 +118,7 @@ NOT_REPLACED = Saying(
 )
 CONTRACT_PRICE = Saying("For orders placed on or after {day}, the price of {product} is {price} a unit.")
 
-BEGUN = "I have started on today's run, and {number} from {party} has gone. I do not feel at all well, though."
+BEGUN = "I have started on today's run, and {number} from {party} has gone. I am not well, though, and am going home."
 PART_PAID = (
     "I [slipped and sent|mistyped, and sent] only {amount} on {number} from {party}, in place of the whole. Whatever is"
     " still open on it [goes by the usual rules|is like any other balance]."

@@ -181,16 +181,16 @@ LAPTOP_BACK = Saying(
     "later].",
 )
 WRONG_LAPTOP = Saying(
-    "Wrong [serial number|asset tag]: that [machine|laptop] is somebody else's, and theirs is still [out|missing].",
-    "No, the [computer|one] that I have is a [spare|loaner], not theirs, which has not [come back|turned up].",
+    "Wrong [serial number|asset tag]: that [computer|laptop] is somebody else's, and theirs is still [out|missing].",
+    "No, the [computer|laptop] that I have is a [spare|loaner], not theirs, which has not [come back|turned up].",
     "I [opened|unpacked] the [bag|box], and there is only a [charger|dock] in it. They still have the laptop.",
-    "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [machine|computer].",
+    "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [laptop|computer].",
 )
 RIGHT_LAPTOP = Saying(
-    "The [serial number|asset tag] matches, so that [machine|laptop] is [theirs|the right one].",
+    "The [serial number|asset tag] matches, so that [computer|laptop] is [theirs|the right one].",
     "The [computer|laptop] came with its [charger|dock] too[, all in good order|].",
     "I [opened|unpacked] the [bag|box], and their [machine|laptop] is in it, [safe and sound|working].",
-    "I [wondered if|was afraid that] it was a [spare|loaner], but it is [their own|the one issued to them].",
+    "I [wondered if|was afraid that] the computer was a [spare|loaner], but it is [their own|the one issued to them].",
 )
 LET_OFF = Saying(
     "We will not ask {name} to [pay back|repay] the advance. Call it a [leaving present|thank-you|parting gift].",
@@ -221,7 +221,7 @@ MAIL_HELD = Saying(
     "Audit needs every email of {name} [kept|preserved] as evidence, [from today|until I release it][, please|].",
 )
 HOLD_LIFTED = Saying(
-    "I have [what I need|my copies], so that hold is [lifted|off][ as of now|].",
+    "I have [what I need|my copies], so the audit hold is [lifted|off][ as of now|].",
     "The [review|inquiry] is [over|closed], and their mail need not be [kept|preserved] any longer.",
     "[Counsel|Our lawyer] says that we can let [that mailbox|those emails] go, and I [release them|agree].",
     "I [withdraw|cancel] my request to [keep|preserve] their [mail|messages].",

@@ -109,14 +109,14 @@ CHECK_CAME = Saying(
     "[booked|posted].",
 )
 CHECK_MISREAD = Saying(
-    "I misread the [stub|slip]: that [check|money] was another customer's[, not theirs|].",
+    "I misread the [stub|slip]: that [check|remittance] was another customer's[, not theirs|].",
     "Wrong payer, [sorry|my fault]. They [sent|have paid] nothing [more|new].",
-    "[Forget|Ignore] that payment, which [belongs to|was for] a different account. The [ledger|system] is right.",
-    "The bank has [returned|bounced] that [check|payment], so the balance is [as keyed|unchanged].",
+    "[Forget|Ignore] that payment on the invoice, which [belongs to|was for] a different account. The [ledger|system] is right.",
+    "The bank has [returned|bounced] their [check|payment], so the balance is [as keyed|unchanged].",
 )
 CHECK_CLEARED = Saying(
-    "That [check|payment] has [cleared|gone through][, all of it| now|].",
-    "The bank [shows|has] that money [on|in] our account[ now| today].",
+    "Their [check|payment] has [cleared|gone through][, all of it| now|].",
+    "The bank [shows|has] their money [on|in] our account[ now| today].",
     "I [wondered|was asked] if it was another customer's, but the [stub|slip] is [clearly|certainly] theirs.",
     "Still not [keyed|posted], but the funds are [good|ours][, so go by my figure|].",
 )
@@ -152,12 +152,12 @@ HANDED_BACK = Saying(
     "Change of plan: [support|the team] can [do|handle] their [request|mail][ as usual|].",
     "I have been called away, and have done nothing about their order, so [whoever clears the inbox|support] should "
     "[take it|pick it up].",
-    "I am [handing|giving] that [matter|request] back, [untouched|unanswered].",
+    "I am [handing|giving] that customer's [matter|request] back, [untouched|unanswered].",
 )
 IN_HAND = Saying(
     "I have a [call|meeting] with them about their [request|order] [this afternoon|tomorrow].",
     "Still [on|busy with] their [request|mail], and [nearly there|making progress].",
-    "I thought of [handing|giving] that [matter|request] back, but will [keep|finish] it.",
+    "I thought of [handing|giving] that customer's [matter|request] back, but will [keep|finish] it.",
     "No change of plan: [support|the team] can leave their [order|mail] [to|with] me.",
 )
 ASSIGNED = Saying(
