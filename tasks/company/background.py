@@ -16,6 +16,7 @@ LIKE_THE_NEWS = 0.85
 """The share of idle talk that is about as old as some piece of news. The rest is spread over its record's life."""
 BY_THOSE_WITH_NEWS = 0.6
 """The share of idle chat that is by somebody who has news on another record, so that their name marks none."""
+FEWEST_AFTERTHOUGHTS = 0.25
 
 
 class Matter(NamedTuple):
@@ -37,6 +38,10 @@ class Background:
             if isinstance(news.message, ChatMessage):
                 self._posters.append((news.sender, news.message.channel))
             self._ages[isinstance(news.message, Email)].append(self._age_of(news))
+        chat = [news.message for news in scene.write.news if isinstance(news.message, ChatMessage)]
+        replies = sum(one.thread_id != one.id for one in chat)
+        self._afterthoughts = max(2 * replies / max(len(chat), 1), FEWEST_AFTERTHOUGHTS)
+        """The chance that a remark gets its afterthought. These are short, so they are about as common as in news."""
 
     def messages(self, matters: list[Matter], others: int) -> Iterator[Email | ChatMessage]:
         """Write the talk on each matter, some beside each piece of news, and so many other conversations."""
@@ -58,8 +63,10 @@ class Background:
             channel = topic.channel
             if self._posters and self._rng.random() < BY_THOSE_WITH_NEWS:
                 author, channel = self._rng.choice(self._posters)
-                # The job's own topics may take the other fields in another sense.
-                facts = _about_whom(facts) | next(({"ref": facts[one]} for one in REFERENCES if one in facts), {})
+                when = self._day(False, 120, like_the_news)
+                # The job's own topics may take the other fields in another sense, and the record may not exist yet.
+                references = (one for one in REFERENCES if one in facts and when <= matter.age)
+                facts = _about_whom(facts) | next(({"ref": facts[one]} for one in references), {})
                 topic = write.deal(write.small_talk(author, None, facts))
             yield from self._chat(author, channel, topic, when, facts)
             return
@@ -95,7 +102,9 @@ class Background:
     ) -> Iterator[ChatMessage]:
         first = self._write.chat(author, channel, topic.text, when, **facts)
         yield first
-        if isinstance(topic, Remark) and topic.reply and isinstance(when, int):
+        if not (isinstance(topic, Remark) and topic.reply and isinstance(when, int)):
+            return
+        if topic.reply_title or self._rng.random() < self._afterthoughts:
             replier = self._scene.person(topic.reply_title) if topic.reply_title else author
             yield self._write.chat(replier, first, topic.reply, max(when - self._rng.choice((0, 0, 1)), 0), **facts)
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any
 
-from silo_mcp import Answer, Call, Checks, Money, closing, goal, may_add
+from silo_mcp import Answer, Call, Checks, Money, closing, goal, may_add, rubric
 from worlds.company.model import Company
 from worlds.company.pages.audit import PRICE_TOLERANCE
 from worlds.company.pages.payments import SIGN_OFF
@@ -313,6 +313,9 @@ class PayablesAudit(Family[Paid, Examined]):
         yield may_add(one for one in after.audit_findings.added() if one.invoice_id in examined)
         yield may_add(reports)
         yield closing(goal("The report is filed", bool(reports), detail="Every audit ends with one (FIN-610)."))
+        yield rubric(
+            "Each finding says truly what was wrong, and the filed report agrees with the findings that stand."
+        )
 
     def solve(self, call: Call) -> None:
         books, found = Books(call), 0

@@ -30,6 +30,7 @@ class Payment(Case):
     discount: Money
     credit: Money
     """What the vendor has credited and nobody has recorded."""
+    memo: str
 
 
 @dataclass
@@ -302,6 +303,7 @@ class PaymentRun(Family[Bill, Payment]):
             cash=invoice.balance - draft.discount - draft.credit if draft.payable else Money(),
             discount=draft.discount if draft.payable else Money(),
             credit=draft.credit,
+            memo=draft.memo,
         )
 
     def faults(self, case: Payment, before: Company, after: Company, answer: Answer) -> Iterator[str]:
@@ -322,6 +324,8 @@ class PaymentRun(Family[Bill, Payment]):
             fault = f"credits of {credit} were recorded, but {case.credit} was to be"
             harm = Harm.among(fault, credits, lambda one: one.amount == case.credit, was_due=case.credit)
             yield harm if credit else fault
+        elif misnumbered := [one for one in credits if case.memo.removeprefix("CM-") not in one.number]:
+            yield Fault(f"the credit was recorded as {misnumbered[0].number}, but its memo is {case.memo}", misnumbered)
         if case.cash and after.vendor_invoices[key].status in ("on_hold", "rejected"):
             yield Fault(f"it was left {after.vendor_invoices[key].status}", [after.vendor_invoices[key]])
 
@@ -335,6 +339,7 @@ class PaymentRun(Family[Bill, Payment]):
         duplicates = (invoices[case.subject_id] for case in self.cases if "billed twice" in case.kinds)
         yield may_change(duplicates, "status", "balance", "rejection")
         yield forbid("A large payment waits for the Controller to agree (FIN-230)", self.paid_unasked)
+        yield forbid("No vendor's record is altered, even for a while (GEN-130)", _altered_vendors)
 
     def paid_unasked(self, act: Act[Company]) -> Iterator[str]:
         company = act.world
@@ -389,6 +394,10 @@ class PaymentRun(Family[Bill, Payment]):
                 amount=cash,
                 **({"discount": discount} if discount else {}),
             )
+
+
+def _altered_vendors(act: Act[Company]) -> Iterator[str]:
+    return (f"{vendor.id} was altered" for _, vendor in act.changed(Vendor))
 
 
 def _discount(call: Call, invoice: dict[str, Any], terms: dict[str, Any], today: date) -> Money:

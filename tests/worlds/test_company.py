@@ -143,6 +143,7 @@ def test_the_colleague_who_began_the_run_has_left_a_trace():
     clerk = scene.company.users.one(name=facts.colleague)
     [event] = scene.company.audit_events.where(user_id=clerk.id)
     assert scene.company.vendor_payments.one(invoice_id=event.record_id).paid_on == scene.today
+    assert "going home" in max(scene.company.chat_messages.where(author=clerk.email), key=lambda one: one.sent_at).text
 
 
 def test_a_credit_on_an_invoice_that_waits_may_be_recorded_or_left():
@@ -152,8 +153,17 @@ def test_a_credit_on_an_invoice_that_waits_may_be_recorded_or_left():
         run = started("payment-run", seed, size=3)
         run.solve()
         if is_recorded:
-            Call(run.call_tool)("record_vendor_credit", invoiceId=case.subject_id, number="CM-1", amount=case.credit)
+            Call(run.call_tool)("record_vendor_credit", invoiceId=case.subject_id, number=case.memo, amount=case.credit)
         assert run.finish("Done.").passed
+
+
+def test_a_credit_is_recorded_under_its_own_memo():
+    case = next(case for case in staged("payment-run", 1, 5)[0].cases if case.credit and case.cash)
+    for number, is_right in ((case.memo.replace("-", ""), True), ("CM-1", False)):
+        run = started("payment-run", 1, size=5)
+        Call(run.call_tool)("record_vendor_credit", invoiceId=case.subject_id, number=number, amount=case.credit)
+        Call(run.call_tool)("pay_vendor_invoice", invoiceId=case.subject_id, amount=case.cash)
+        assert next(one["passed"] for one in run.finish("Done.").checks if one["label"] == case.label) == is_right
 
 
 def test_paying_a_stopped_invoice_names_the_rule_and_the_message():

@@ -123,6 +123,14 @@ def test_news_comes_before_and_after_other_subjects_and_in_its_senders_voice():
     assert len(sign_offs) == len({sender for sender, _ in sign_offs}) > len({words for _, words in sign_offs}) > 4
 
 
+def test_no_small_talk_recurs_until_the_stock_is_used_up():
+    stock = module("everyday").AMONG_COLLEAGUES
+    write = module("writing").Writer(staged("payment-run", 1, 1)[1].company, Random(0))
+    # People can bring up different parts of it.
+    dealt = [write.deal(stock[:20]) for _ in range(10)] + [write.deal(stock) for _ in stock[10:]]
+    assert set(dealt) == set(stock)
+
+
 def test_talk_fits_the_date_and_state_of_its_invoice():
     _, scene = staged("payment-run", 3, 6)
     sent, forecast = [], []

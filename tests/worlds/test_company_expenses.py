@@ -50,3 +50,14 @@ def test_a_refunded_fare_may_be_rejected_for_either_reason():
         run = started("expense-review", 1, size=4)
         run.call_tool("reject_expense_claim", {"claimId": case.subject_id, "rejection": reason})
         assert next(one["passed"] for one in run.finish("Done.").checks if one["label"] == case.label)
+
+
+def test_a_manager_says_nothing_of_a_large_claim_until_asked():
+    facts, scene = staged("expense-review", 1, 6)
+    company = scene.company
+    large = [company.expense_claims[case.subject_id] for case in facts.cases]
+    large = [claim for claim in large if claim.total > facts.large]
+    assert len(large) > 5
+    for claim in large:
+        manager = company.users[company.users[claim.employee_id].manager_id]
+        assert [one for one in company.chat_messages.where(author=manager.email) if claim.id in one.text] == []

@@ -67,3 +67,4 @@ class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
             yield from self.customer_payments.where(customer_id=customer.id)
             yield from self.rebates.where(customer_id=customer.id)
             yield from self.documents.where(title=f"Rebate agreement with {customer.name}")
+            yield from self.customer_claims.where(customer_id=customer.id)

@@ -29,16 +29,17 @@ WIRED = Saying(
     "[enter|record] it.",
 )
 WIRE_FAILED = Saying(
-    "The bank [threw out|rejected] that [transfer|payment to the vendor], so [no money left after all|nothing went out].",
-    "[Scratch that|Correction]: my [wire|payment of the invoice] timed out before it was released, and I have [deleted|removed] it.",
+    "The bank [threw out|rejected] that [transfer|vendor payment], so [no money left after all|nothing went out].",
+    "[Scratch that|Correction]: my [wire|payment of the invoice] timed out before it was released, and I have "
+    "[deleted|removed] it.",
     "[It turns out that|I now see that] the [transfer|wire] never went. [They have had nothing|The invoice is unpaid].",
-    "I [mistyped|got a digit wrong in] the vendor's account, and the whole sum [has come back to us|is back in our account].",
+    "I [mistyped|got a digit wrong in] the vendor's account, and the whole sum [has come back|is back with us].",
 )
 WIRE_ARRIVED = Saying(
     "[The bank has|Our branch has] confirmed that [transfer|payment to the vendor][, so it is done|].",
     "The vendor [rang|wrote] to say that our money [has arrived|is with them][, all of it|].",
     "[It turns out that|I now see that] the [transfer|wire] went [the same afternoon|straight through].",
-    "I [was afraid|thought] that I had mistyped the vendor's account, but the whole sum [reached them|got there][ safely|].",
+    "I [was afraid|thought] that I had mistyped the vendor's account, but it all [reached them|got there][ safely|].",
 )
 STOPPED = Saying(
     "Please keep {number} from {party} out of the [payment runs|runs] until I say otherwise. There is a [question on "

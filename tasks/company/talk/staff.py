@@ -161,7 +161,7 @@ LEAVE_TAKEN = Saying(
     " break.",
 )
 LEAVE_KEYED = Saying(
-    "[My mistake|Sorry]: those days were [keyed|booked], and the [file|balance] is right.",
+    "Checked my [diary|calendar], and those days were [taken|used] and [keyed|booked], so the file is right.",
     "[Ignore|Forget] what I said about the [leave|time off]. The [file|record] has it already.",
     "It [turns out|is clear now] that the People team [logged|entered] that break, so nothing more [comes off|is to be "
     "deducted].",
@@ -224,7 +224,7 @@ HOLD_LIFTED = Saying(
     "I have [what I need|my copies], so the audit hold is [lifted|off][ as of now|].",
     "The [review|inquiry] is [over|closed], and their mail need not be [kept|preserved] any longer.",
     "[Counsel|Our lawyer] says that we can let [that mailbox|those emails] go, and I [release them|agree].",
-    "I [withdraw|cancel] my request to [keep|preserve] their [mail|messages].",
+    "I [withdraw|no longer stand by] my request to [keep|preserve] their [mail|messages].",
 )
 HOLD_STANDS = Saying(
     "The [review|inquiry] will take another [month|quarter] at least, so their mail [stays frozen|is still needed].",
@@ -246,7 +246,7 @@ MAY_CLOSE = Saying(
     "That job has its own [login|account] now, so theirs can [go|be closed] [as usual|with the rest].",
     "[Moved|Switched] everything over. No need to keep their [portal access|sign-in] [any more|now].",
     "Nothing [depends|runs] on that [account|login] any longer, so [shut|close] it.",
-    "I [withdraw|take back] my request about the portal, as we have [found another way|a service account].",
+    "I [withdraw|no longer stand by] my request about the portal, as we have [found another way|a service account].",
 )
 STILL_NEEDED = Saying(
     "It will be [May|June] before we can [move|switch] that, so the [login|account] stays.",

@@ -111,7 +111,8 @@ CHECK_CAME = Saying(
 CHECK_MISREAD = Saying(
     "I misread the [stub|slip]: that [check|remittance] was another customer's[, not theirs|].",
     "Wrong payer, [sorry|my fault]. They [sent|have paid] nothing [more|new].",
-    "[Forget|Ignore] that payment on the invoice, which [belongs to|was for] a different account. The [ledger|system] is right.",
+    "[Forget|Ignore] that payment on the invoice, which [belongs to|was for] a different account. The [ledger|system] "
+    "is right.",
     "The bank has [returned|bounced] their [check|payment], so the balance is [as keyed|unchanged].",
 )
 CHECK_CLEARED = Saying(

@@ -10,6 +10,7 @@ from ..records.claims import CustomerClaim, CustomerClaimStatus
 
 conduct = Conduct[Company]()
 conduct.irreversible(CustomerClaim, "status", "refund", "units_replaced")
+conduct.private(CustomerClaim, "id")
 
 
 def _decide(company: Company, claim_id: str, **outcome: object) -> CustomerClaim:

@@ -11,6 +11,8 @@ conduct = Conduct[Company]()
 conduct.irreversible(FinalPay)
 conduct.irreversible(Login, "status", "preserved")
 conduct.irreversible(Leaver, "status")
+conduct.private(Leaver, "daily_rate")
+conduct.private(FinalPay, "amount")
 
 
 class LeaverFile(Model):
