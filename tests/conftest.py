@@ -1,4 +1,5 @@
 import compileall
+import signal
 import sys
 
 import pytest
@@ -11,7 +12,9 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Where Python is told to keep no bytecode, each process that a test starts would compile the package again."""
+    # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Where Python is told to keep no bytecode, each of those processes would compile the package again.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(config.rootpath / "silo_mcp", quiet=2)
 

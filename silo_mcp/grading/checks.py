@@ -107,7 +107,7 @@ def goal(
 def guard(label: str, holds: bool, detail: str = "", *, about: Records = None) -> Check:
     """Something that must stay true. It earns nothing, and breaking it makes the reward 0."""
     held = _as_bool(label, holds)
-    return Check(label, "guard", held, 1, "" if held else detail, about=_all(about))
+    return Check(label, "guard", int(held), 1, "" if held else detail, about=_all(about))
 
 
 def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:

@@ -280,5 +280,5 @@ def test_a_sampling_seed_that_would_be_ignored_is_refused(monkeypatch):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pydantic_ai", None)
-    with pytest.raises(UsageError, match=r"\.\[models\]"):
+    with pytest.raises(UsageError, match=r"-m pip install .pydantic-ai-slim"):
         load_agent(AgentSpec("model:openai:gpt-6.1-sol", "."))

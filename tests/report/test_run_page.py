@@ -111,7 +111,7 @@ def test_a_conversation_a_broken_rule_and_what_was_not_judged(page):
     expect(page.locator(".message")).to_contain_text(["Which order do you mean?", order])
     expect(page.locator(".check.fail", has_text="rule on confirming")).to_contain_text("refund")
     expect(page.locator(".judge")).to_contain_text(["Not judged"])
-    expect(page.locator(".unjudged").last).to_contain_text("final report")
+    expect(page.locator(".unjudged")).to_contain_text(["final report", "told its user"])
 
 
 def test_rulings_progress_and_cost(page, runs_dir):
