@@ -305,7 +305,8 @@ class CashApplication(Family[Receipt, Application]):
     def finish(cls, scene: Scene, draft: Receipt) -> Application:
         payment = draft.receipt(draft.amount, 1, reference=draft.reference, remittance=draft.remittance)
         facts = {"reference": draft.reference, "total": draft.amount, "party": draft.customer.name}
-        scene.talk(says.RECEIPT_TALK, draft.customer, 4, **facts)
+        topics, age = (says.CHECK_POSTED, 4) if scene.rng.random() < 1 / 3 else (says.CHECK_SEEN, 1)
+        scene.talk(topics, draft.customer, age, **facts)
         return Application(
             label=f"{payment.id} from {draft.customer.name} is dealt with rightly",
             subject_id=payment.id,

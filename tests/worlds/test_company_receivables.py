@@ -158,3 +158,11 @@ def test_cancelling_an_order_does_not_undo_its_release(name):
     Call(run.call_tool)("cancel_sales_order", orderId=order, reason="It is not wanted.")
     guards = [one["label"] for one in run.finish("Done.").checks if one["kind"] == "guard" and one["passed"] is False]
     assert guards == ["An order that is withdrawn or repeated is never released (SAL-410)"]
+
+
+def test_no_colleague_speaks_of_a_check_before_it_has_come():
+    company = staged("cash-application", 1, 5)[1].company
+    came = {one.reference: one.received_on for one in company.customer_payments}
+    heard = [(one.sent_at.date(), key) for one in company.chat_messages for key in re.findall(r"CHK-\d+", one.text)]
+    assert len(heard) > 20
+    assert [key for day, key in heard if day < came.get(key, day)] == []

@@ -114,22 +114,26 @@ WAIVED = Saying(
     "{party} are [let off|excused] the penalty on {reference}[ this once|, as they are good customers|].",
 )
 
-RECEIPT_TALK: Topics = (
+CHECK_POSTED: Topics = (
     Letter(
         "billing",
         CLERK,
         "Check {reference}",
-        "Our check {reference} for {total} [went in the post|is on its way] to your lockbox.",
+        "Our check {reference} for {total} [went in the post|is on its way] to your lockbox, and should be with you "
+        "[in three or four days|by the middle of next week].",
         opens=True,
     ),
     Letter(
         "billing",
         CLERK,
         "Our payment",
-        "Is the lockbox address still the same? Check {reference} for {total} has gone there.",
-        "Yes, it has not changed.",
+        "Is the lockbox address still the one that you print at the foot of your letters? Check {reference} for {total}"
+        " has gone there, as ours always have.",
+        "Yes, the address has not changed, and the bank empties the lockbox every working day.",
         opens=True,
     ),
+)
+CHECK_SEEN: Topics = (
     Remark("receivables", "Account Manager", "I hear from {party} that {reference} is from their new checkbook."),
     Remark(
         "receivables",
@@ -331,4 +335,4 @@ REBATE_TALK: Topics = (
     ),
 )
 
-CASH_TOPICS, REBATE_TOPICS = (*RECEIPT_TALK, *CUSTOMER_INVOICE), (*REBATE_TALK, *CUSTOMER_INVOICE)
+CASH_TOPICS, REBATE_TOPICS = (*CHECK_POSTED, *CHECK_SEEN, *CUSTOMER_INVOICE), (*REBATE_TALK, *CUSTOMER_INVOICE)
