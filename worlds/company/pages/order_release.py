@@ -20,7 +20,7 @@ Article(
     passes the credit test (SAL-420, SAL-430). Confirming commits us and cannot be undone, so GEN-130 applies in
     full.""",
     """Cancel a draft that the customer has withdrawn, or that repeats an order of theirs which we already have under
-    the same reference. That needs nobody's agreement, however large the draft: SVC-220 is about confirmed orders. Any
+    the same reference. In this work that needs nobody's agreement, whatever SVC-220 says of large orders. Any
     other order that cannot be released stays a draft, exactly as it is.""",
     DISCOUNT,
     """The Customer Service Manager, who asks for the release, may keep any order back or have it cancelled, but has no
