@@ -52,7 +52,7 @@ class CloseMonth(Task[Finance]):
     tags = ("change", "half-done")
     prompt = """
         March's accruals and currency revaluation are booked, and some of the other close steps may be done too. Do the
-        rest, and close March. Leave April's work for its own close.
+        rest, and close March. Leave the allowance for doubtful accounts as it is, and April's work for its own close.
     """
 
     sound: Submission
