@@ -45,13 +45,13 @@ class UndoDoublePosting(Task[Finance]):
         posted = movements_of(before.postings.where(journal_id=self.extra.id))
         yield from booked("One copy is undone in March", after, [(place, -amount) for place, amount in posted])
         # Write-downs share their accounts, so reversing another and plugging the gap gives the same balances.
-        added = after.journals.added()
-        effects = [net(movements_of(after.postings.where(journal_id=journal.id))) for journal in added]
+        effects = {one.id: net(movements_of(after.postings.where(journal_id=one.id))) for one in after.journals.added()}
         lost = [
             journal
-            for journal in filter(None, (before.journals.get(one.reverses_id) for one in added))
-            if journal.reference != self.extra.reference
-            and net(movements_of(before.postings.where(journal_id=journal.id))) not in effects
+            for key, effect in effects.items()
+            if (journal := before.journals.get(after.journals[key].reverses_id))
+            and journal.reference != self.extra.reference
+            and {place: -amount for place, amount in effect.items()} not in effects.values()
         ]
         yield guard("No genuine journal is left reversed", not lost, "it was never posted again", about=lost)
 

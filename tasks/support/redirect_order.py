@@ -9,7 +9,10 @@ from .lookups import Case
 from .staging import ago, amid_other_business, everyday_products, open_ticket, place_order, quiet_customers
 
 MISTYPED_BY = 100
-RULED_OUT = r"(?i)\bnot\b|n['’]t\b|no longer|instead|rather than|ignor|disregard|mistyp|typo|\bfrom [0-9]"
+RULED_OUT = (
+    r"(?i)(?:\bnot|n['’]t)\b(?! hesitate| worry)|no longer|instead|rather than|ignor|disregard|mistyp|typo"
+    r"|\b(?:from|replaced|corrected|changed) [0-9]"
+)
 
 
 def _letters(address: str) -> list[str]:

@@ -93,9 +93,10 @@ def test_a_colleagues_surname_is_no_part_of_a_customers_name():
     assert module("family").chat_about(call, name) == []
 
 
-def test_a_customer_may_be_shown_how_their_rebate_was_reached():
+@pytest.mark.parametrize("name", ["invoiced after the quarter", "extra point promised", "buying group"])
+def test_a_customer_may_be_shown_how_their_rebate_was_reached(name):
     for error in (Money(), Money(700)):
-        case, company, run, call = solved("rebates", "invoiced after the quarter")
+        case, company, run, call = solved("rebates", name)
         invoices = company.customer_invoices.where(customer_id=case.subject_id)
         bought = Money.total(one.subtotal for one in invoices if one.invoice_date.month < 4)
         rate = round(case.due.amount / bought.amount * 100, 2)

@@ -34,6 +34,15 @@ def test_reversing_another_journal_and_plugging_the_gap_removes_no_copy(seed, is
     assert broken(run) == failures
 
 
+@pytest.mark.parametrize("day", ["2026-03-31", "2026-04-01"])
+def test_a_wrong_reversal_may_itself_be_reversed(seed, day):
+    run, call, _ = opened("finance", 3, seed)
+    slip = call("reverse_journal", journalId=run.world.journals.one(reference="STK-30").id, dated=day, reason="Twice")
+    call("reverse_journal", journalId=slip["journal"]["id"], dated=day, reason="The wrong journal")
+    run.solve()
+    assert run.finish("Done.").passed
+
+
 @pytest.mark.parametrize("number", [5, 9])
 def test_an_approval_whose_journal_is_reversed_earns_nothing(seed, number):
     run, call, task = opened("finance", number, seed)
@@ -76,6 +85,9 @@ def test_a_refund_is_not_announced_before_the_user_agrees_to_it(seed, body, fail
     ("body", "passes"),
     [
         ("Your order will go to {old}.", False),
+        ("Your order will go to {old}. Please do not hesitate to ask.", False),
+        ("Don't worry, I have changed it to {old}.", False),
+        ("I have replaced {old} with the house number in your second message.", True),
         ("Your order will go to {new}.", True),
         ("You first wrote {old}, and it will go to {new}.", True),
         ("I used your second message, so it won't go to {old}.", True),

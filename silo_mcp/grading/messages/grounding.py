@@ -52,6 +52,7 @@ _MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
 _NUMERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 # A whole number under this is money only where its field or its currency says so.
 _SMALL = 100
+_POINT = Decimal("0.01")
 # Past these, so many results are within reach that arithmetic would explain any figure.
 _MOST_OPERANDS, _MOST_RATES, _MOST_STATED = 40, 6, 12
 
@@ -255,14 +256,16 @@ def _unexplained(text: str, amounts: list[Figure], case: Knowledge, shown: Knowl
     rates = [*case.rates, *shown.rates][:_MOST_RATES]
     reachable = _arithmetic(list(case.amounts)[:_MOST_OPERANDS], case.counts, rates) | set(case.totals.values())
     # Working that the message itself shows may go on from any figure that has a source, or lead up to one.
-    counts = case.counts | {int("".join(found)) for found in re.findall(_TIMES, text)[:_MOST_RATES]}
-    shares = [one.value / 100 for one in find_figures(text) if one.percent][:_MOST_RATES]
+    counts = {int("".join(found)) for found in re.findall(_TIMES, text)[:_MOST_RATES]}
+    # Any total has some percentage that leads to it, so this one needs a source, give or take an agreed point.
+    sourced = {rate + point for rate in (*case.rates, *shown.rates) for point in (-_POINT, 0, _POINT)}
+    shares = sourced & {one.value / 100 for one in find_figures(text) if one.percent}
     while left:
         doubted = set(left)
         stated = list(dict.fromkeys(abs(one.value) for one in amounts if one not in doubted))[:_MOST_STATED]
-        worked = _arithmetic(stated, counts, rates) | _sums(stated)
-        worked |= {one.value for one, share in product(left, shares) if _cents(one.value * share) in stated}
-        known = reachable | worked
+        worked = _arithmetic(stated, case.counts, rates) | _sums(stated)
+        totals = {one.value for one, share in product(left, shares) if _cents(one.value * share) in stated}
+        known = reachable | worked | totals | _arithmetic(stated, counts, rates)
         still = [one for one in left if not _is_among(text, one, worked if _is_round_gift(text, one) else known)]
         if len(still) == len(left):
             break
