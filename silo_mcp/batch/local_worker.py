@@ -6,6 +6,8 @@
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
@@ -81,11 +83,12 @@ class LocalWorker:
         self._setup, self._shared, self._expected = setup, shared, expected
         self._greeting: Message | ProcessLost | None = None
         self._loading, self._salvaging = threading.Lock(), threading.Lock()
+        self._next_in_turn, self._turn = threading.Lock(), threading.Lock()
         self._stopped = self._verified = False
         self._grader = Grader()
         starts_processes = any(setup.agents[number].may_cost for number in agents)
         try:
-            self.process = Supervisor("silo_mcp.agents.worker", marked=starts_processes)
+            self.process = Supervisor("silo_mcp.agents.worker", marked=starts_processes, shared=shared)
         except OSError as error:
             raise UsageError(f"No more workers can be started: {error.strerror}. Lower --jobs.") from None
         chosen = {number: asdict(setup.agents[number]) for number in agents}
@@ -114,7 +117,10 @@ class LocalWorker:
     def run(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
         """Open, execute, grade and store a run that the process has admitted."""
         try:
-            return self._follow(run_id, job, backoff)
+            self.loaded()
+            details = {"request": vars(job.request), "recording": job.recording and job.recording.model_dump()}
+            with self._under_way(job._asdict() | details | {"runId": run_id}):
+                return self._follow(run_id, job, backoff)
         finally:
             self.process.release(run_id)
 
@@ -127,12 +133,23 @@ class LocalWorker:
         self.process.kill()
         self._grader.close()
 
+    @contextmanager
+    def _under_way(self, job: Message) -> Iterator[None]:
+        """Send the job at once, but wait for the one before it, whose time is not this one's."""
+        with self._next_in_turn:
+            self.process.send(job)
+            if not self._shared:
+                self._turn.acquire()
+        try:
+            yield
+        finally:
+            if not self._shared:
+                self._turn.release()
+
     def _follow(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
         task = self.loaded()["tasks"][job.environment].get(job.request.task_id)
         usual = at_size((task and task["timeout"]) or DEFAULT_RUN_TIMEOUT, size_in(job.request.config))
         timeout = job.request.config.get("timeout") or usual
-        details = {"request": vars(job.request), "recording": job.recording and job.recording.model_dump()}
-        self.process.send(job._asdict() | details | {"runId": run_id})
         slack = _SHARED_SLACK if self._shared else _CLOCK_SLACK
         # In a shared worker a run may have to queue before it opens, and says when it has.
         deadline = time.monotonic() + slack + (max(timeout, LOADING_TIMEOUT) if self._shared else timeout)

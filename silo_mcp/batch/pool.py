@@ -44,6 +44,8 @@ class _Crew(NamedTuple):
     agents: tuple[int, ...]
     shared: bool
     capacity: int
+    queues: bool = False
+    """Whether, once there is a worker for each job, a run may wait behind the one that is under way."""
 
 
 def backoffs_for(setup: Setup) -> list[Backoff]:
@@ -55,7 +57,7 @@ class Pool:
     """Workers are started when a run finds no room, and so are replaced when they are lost."""
 
     def __init__(self, setup: Setup, jobs: int, backoffs: list[Backoff], cores: int | None = None) -> None:
-        self._setup, self._backoffs = setup, backoffs
+        self._setup, self._jobs, self._backoffs = setup, jobs, backoffs
         self._expected: Versions = {}
         self._workers: dict[_Crew, list[LocalWorker]] = {}
         self._lock, self._few_alone, self._stopped = threading.Lock(), threading.Semaphore(_MOST_ALONE), False
@@ -68,7 +70,7 @@ class Pool:
             together = waiting if kind in waiting else ("reference", "idle", "calls")
             agents = (number,) if kind == "function" else tuple(n for n, one in enumerate(kinds) if one in together)
             if kind not in _FILES_OF_A_RUN or (kind == "function" and not setup.share_functions):
-                return _Crew(agents, False, 1)
+                return _Crew(agents, False, 1, queues=kind != "function")
             room = (files - _FILES_OF_A_WORKER) // sum(_FILES_OF_A_RUN[kinds[one]] for one in agents)
             return _Crew(agents, True, max(1, min(share, room)))
 
@@ -119,9 +121,12 @@ class Pool:
         with self._lock:
             if self._stopped:
                 raise Stopped
-            for worker in self._workers.get(crew, ()):
-                if worker.process.admit(run_id, crew.capacity):
-                    return worker
+            workers = self._workers.get(crew, [])
+            may_queue = crew.queues and len(workers) >= self._jobs
+            for capacity in range(crew.capacity, crew.capacity + 1 + may_queue):
+                for worker in workers:
+                    if worker.process.admit(run_id, capacity):
+                        return worker
             if not (worker := self._start(crew)).process.admit(run_id, crew.capacity):
                 raise WorkerLost("The worker died as it started.")
             return worker

@@ -23,6 +23,9 @@ from silo_mcp.text import one_line
 
 Execute = Callable[[Callable[[Row], object]], None]
 
+# A shorter batch gains too little to be worth that two neighbouring runs may change places.
+_FEWEST_TO_QUEUE = 32
+
 
 @dataclass(frozen=True)
 class Execution:
@@ -87,6 +90,9 @@ def opened(plan: Plan, runs_dir: Path, selection: Selection | None, how: Executi
         plan.versions |= found
         workers.expect(plan.versions)
         batch = Batch(plan, loaded["tasks"], runs_dir, resuming=selection is None)
+        is_quick = not (plan.has_helpers or any(agent.may_cost for agent in plan.agents))
+        if is_quick and not how.ray_address and len(batch.remaining) >= _FEWEST_TO_QUEUE * jobs:
+            jobs *= 2  # a run waits in each worker, as fetching the next takes half as long as a quick run
         yield batch, partial(batch.execute, workers, backoffs, jobs)
 
 

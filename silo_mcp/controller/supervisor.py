@@ -25,10 +25,13 @@ class Supervisor:
     A message with a `runId` is for whoever was admitted with that run. The rest are about the process as a whole.
     """
 
-    def __init__(self, module: str, *, marked: bool = False) -> None:
+    def __init__(self, module: str, *, marked: bool = False, shared: bool = False) -> None:
+        """A `shared` process works on its runs together. Any other takes them in turn."""
+        self._shared = shared
         self._general = SimpleQueue[Message | None]()
         self._inboxes: dict[str, SimpleQueue[Message | None]] = {}
         self._late: set[str] = set()
+        self._first_late: str | None = None
         self._lock = threading.RLock()
         self._retired = self._killed = self._in_company = False
         self._child = Child(module, self._deliver, marked=marked)
@@ -59,14 +62,14 @@ class Supervisor:
         self._child.outbox.send(message)
 
     def receive(self, seconds: float, run_id: str | None = None) -> Message:
-        """The next message, or `ProcessLost`. A late run gets the process killed only once the others have ended."""
+        """The next message, or `ProcessLost`. A late run gets the process killed once no other is under way."""
         inbox = self._inboxes[run_id] if run_id else self._general
         message, is_late = None, True
         with suppress(Empty):
             message, is_late = take(inbox, seconds), False
         if is_late and run_id:
             with self._lock:
-                self._retired = True
+                self._retired, self._first_late = True, self._first_late or run_id
                 self._late.add(run_id)
                 self._kill_if_drained()
             message = inbox.get()
@@ -74,7 +77,9 @@ class Supervisor:
                 self._late.discard(run_id)
         if message is None:
             self.kill()
-            raise ProcessLost(is_late, self._child.process.returncode, self._in_company)
+            # A late run may end just as the process is killed for it, so that the kill strikes the next in turn.
+            is_bystander = self._first_late not in (None, run_id) and not self._shared
+            raise ProcessLost(is_late, self._child.process.returncode, self._in_company or is_bystander)
         return message
 
     def kill(self) -> None:
@@ -93,10 +98,10 @@ class Supervisor:
     def _give_up(self) -> None:
         with self._lock:
             self._retired = True
-            self._in_company |= len(self._inboxes) > 1
+            self._in_company |= self._shared and len(self._inboxes) > 1
             for inbox in (self._general, *self._inboxes.values()):
                 inbox.put(None)
 
     def _kill_if_drained(self) -> None:
-        if self._retired and self._late >= self._inboxes.keys():
+        if self._retired and (self._late >= self._inboxes.keys() or (self._late and not self._shared)):
             self.kill()

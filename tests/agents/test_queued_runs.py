@@ -1,0 +1,75 @@
+"""In a long batch of quick runs, each waits in the worker behind another, whose fate must not be its own."""
+
+import shutil
+
+import pytest
+
+from tests.agents.batches import batch, result_of
+from tests.mishaps import SLOWNESS
+from tests.serving import runs_in
+from tests.support import DESK
+
+SEEDS = 70
+TASK = """
+import os, time
+from pathlib import Path
+from silo_mcp import Dice, Task
+from worlds.desk.model import Desk
+
+class Quick(Task[Desk]):
+    id, title, expects_no_change, prompt = "QUICK", "Do nothing", True, "Do nothing."
+    troubled: bool
+
+    @classmethod
+    def arrange(cls, desk, rng):
+        return cls(troubled=rng.random() in [Dice(cls.id, seed).random() for seed in (7, 8)])
+
+    def verify(self, before, after, answer):
+        if self.troubled:
+            {verifying}
+        return []
+
+    def solve(self, call):
+        Path({folder!r}, str(os.getpid())).touch()
+        if self.troubled:
+            {solving}
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def with_trouble(*options, solving="pass", verifying="pass", **more):
+        project, processes = shutil.copytree(DESK, tmp_path / "project"), tmp_path / "processes"
+        processes.mkdir()
+        code = TASK.format(folder=str(processes), solving=solving, verifying=verifying)
+        (project / "tasks" / "desk" / "quick.py").write_text(code, encoding="utf-8")
+        task = "--env", "desk", "--project", project, "--task", "QUICK", "--seeds", f"1-{SEEDS}"
+        return batch(*task, "--agent", "reference", *options, **more)["runs"]
+
+    return with_trouble
+
+
+@pytest.mark.parametrize(
+    ("trouble", "ending"),
+    [
+        ({"solving": "os._exit(3)"}, "agent_error"),
+        ({"solving": "time.sleep(600)"}, "timeout"),
+        ({"verifying": "time.sleep(600)"}, "completed"),
+    ],
+)
+def test_a_run_that_takes_its_worker_down_spoils_no_other(run, runs_dir, trouble, ending):
+    limit = 1.5 * SLOWNESS
+    rows = run("--timeout", limit, status=1, env={"SILO_VERIFIER_TIMEOUT": str(limit)}, **trouble)
+    assert [(row["seed"], row["terminationReason"]) for row in rows if not row["passed"]] == [(7, ending), (8, ending)]
+    assert len(rows) == len(runs_in(runs_dir)) == SEEDS
+
+
+def test_the_wait_is_no_part_of_a_runs_time(run):
+    rows = run("--timeout", 3.5 * SLOWNESS, solving=f"time.sleep({2 * SLOWNESS})")
+    assert [result_of(row)["terminationReason"] for row in rows] == ["completed"] * SEEDS
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_there_is_one_worker_for_each_job(run, tmp_path, jobs):
+    run("--jobs", jobs)
+    assert len(list((tmp_path / "processes").iterdir())) == jobs
