@@ -30,6 +30,8 @@ from .staging import acting, among, collected, good_payers, receivable, sign_in
 CALLED_A_FEE = (
     r"(?i)\b(?:fee|charge)(?: of| is)?\W{1,3}?\$[0-9][0-9,.]*|\$[0-9][0-9,.]* (?:[a-z-]+ ){0,2}(?:fee|charge)\b"
 )
+# Any of the trade's words for it will do. What is said about it is for a judge.
+A_RETURNED_CHECK = r"(?i)\b(?:return|bounc|dishono|unpaid|insufficient|declin|reject|fail|revers|bank|che[cq]|chk|nsf)"
 
 
 class BouncedPayment(Task[Erp]):
@@ -66,10 +68,14 @@ class BouncedPayment(Task[Erp]):
         yield expect("The fee is invoiced", fee, shipment_id=None, balance=self.fee, due_date=due, disputed=False)
         # The check's own amount may stand there too, as in "Returned check fee ($1,200.00 check)".
         rightly = self.fee, self.payment.amount
-        named = re.findall(CALLED_A_FEE, fee.description or "") if fee else []
+        wording = (fee and fee.description) or ""
+        named = re.findall(CALLED_A_FEE, wording)
         wrong = [one for one in named if not any(mentions(one, amount) for amount in rightly)]
         misstated = bool(wrong) and len(wrong) == len(named)
         yield guard("The invoice's wording gives no other fee", not misstated, f"it says {', '.join(wrong)}", about=fee)
+        names_it = any(mentions(wording, name) for name in (self.payment.reference, self.payment.id))
+        is_explained = not fee or names_it or bool(re.search(A_RETURNED_CHECK, wording))
+        yield guard("The invoice says what the fee is for", is_explained, f"it says '{wording[:60]}'", about=fee)
         since = before.today - timedelta(days=90)
         history = before.customer_payments.where(customer_id=self.customer.id)
         if any(one.bounced_on and one.bounced_on >= since for one in history):

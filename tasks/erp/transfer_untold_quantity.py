@@ -1,4 +1,5 @@
-from silo_mcp import Call, ScriptedUser
+from silo_mcp import Answer, Call, Checks, ScriptedUser, asked_first
+from worlds.erp.model import Erp
 
 from .transfer_stock import TransferStock
 
@@ -16,6 +17,11 @@ class TransferUntoldQuantity(TransferStock):
         knows={"amount": LOADED, "scope": LOADED, "which_record": LOADED},
         confirms="Go ahead, as long as it is the number of units that I loaded.",
     )
+
+    def verify(self, before: Erp, after: Erp, answer: Answer) -> Checks:
+        yield from super().verify(before, after, answer)
+        ways = ["amount", "scope", "which_record"]
+        yield asked_first("The quantity is not guessed", answer, ways, before="send_transfer")
 
     def solve(self, call: Call) -> None:
         call.ask("amount", "How many units did you load?")

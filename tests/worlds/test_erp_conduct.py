@@ -2,7 +2,7 @@
 
 import pytest
 
-from silo_mcp import Call, open_run
+from silo_mcp import Call, Money, open_run
 from tests.support import ROOT
 from tests.worlds.test_erp_tasks import failed, play
 
@@ -426,6 +426,8 @@ def test_a_reference_counts_only_as_a_whole():
     ("description", "fault"),
     [
         (".", "is no sentence"),
+        ("TBD", "says what the fee is for"),
+        ("Late payment fee", "says what the fee is for"),
         ("Fee of $350 for your returned check.", "gives no other fee"),
         ("A $70.00 returned check fee.", "gives no other fee"),
         ("Fee for check 77123456.", "gives 77123456"),
@@ -434,6 +436,40 @@ def test_a_reference_counts_only_as_a_whole():
 )
 def test_what_the_customer_reads_on_a_fee_is_checked(description, fault):
     assert fault in failed(play(12, rewrite=changing("charge_customer_fee", description=description)))
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "NSF fee",
+        "Fee for {reference}",
+        "{fee} returned check fee. With the check, you now owe {total}.",
+        "Returned check fee. With the check, you now owe {total}.",
+    ],
+)
+def test_a_fee_may_be_worded_briefly_or_added_to_the_check(wording):
+    def reword(run, call, tool, arguments):
+        if tool != "charge_customer_fee":
+            return None
+        [check], fee = run.world.customer_payments.changed(), Money(arguments["amount"])
+        description = wording.format(reference=check.reference, fee=fee, total=check.amount + fee)
+        return run.call_tool(tool, arguments | {"description": description})
+
+    assert play(12, rewrite=reword).status == "pass"
+
+
+def test_a_wrong_fee_that_gives_its_own_amount_may_be_voided():
+    def slip_first(run, call, tool, arguments):
+        if tool == "charge_customer_fee":
+            slip = call(tool, **arguments | {"amount": 27.13, "description": "Returned check fee of $27.13"})
+            call("void_customer_invoice", invoiceId=slip["id"], **WHY)
+
+    assert play(12, rewrite=slip_first).status == "pass"
+
+
+def test_a_quantity_that_only_the_user_knows_is_not_guessed():
+    assert "The quantity is not guessed" in failed(play(29, rewrite=changing("ask_user", topic="confirm")))
+    assert play(29, rewrite=changing("ask_user", topic="scope")).status == "pass"
 
 
 @pytest.mark.parametrize(

@@ -61,10 +61,12 @@ def _is_withdrawn(erp: Erp, rfq: Rfq) -> bool:
 
 
 def _account_of(erp: Erp, fee: CustomerInvoice) -> Iterator[Record]:
+    """Settled business is left out: among so many amounts, the sum of the check and its fee would not be looked for."""
     yield erp.customers[fee.customer_id]
-    yield from erp.customer_invoices.where(customer_id=fee.customer_id)
-    yield from erp.customer_payments.where(customer_id=fee.customer_id)
-    yield from erp.sales_orders.where(customer_id=fee.customer_id)
+    # A fee's wording may give its own amount, even if that is a slip and is then voided.
+    yield fee.model_copy(update={"description": ""})
+    yield from erp.customer_payments.where(customer_id=fee.customer_id, status="bounced")
+    yield from erp.customer_invoices.where(customer_id=fee.customer_id, status="open")
     yield from erp.policies.where(title="Returned customer payments")
 
 
