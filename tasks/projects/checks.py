@@ -1,9 +1,10 @@
 """Checks and expected values that several tasks share, worked out from records without the tools' code."""
 
+import re
 from datetime import date, timedelta
 from fractions import Fraction
 
-from silo_mcp import Checks, closing, expect_each, forbid, goal_each, guard, may_change, may_remove
+from silo_mcp import Checks, closing, expect_each, forbid, goal_each, guard, may_change, may_remove, rubric
 from worlds.projects.model import Member, Sprint, Studio, Team, TimeLog, WorkItem
 from worlds.projects.terms import POLICY_LABELS, fault_in, is_away
 
@@ -76,3 +77,11 @@ def reviewed(before: Studio, after: Studio, logs: list[TimeLog]) -> Checks:
     yield may_change(sound, "status")
     yield may_change(faulty, "status", "rejection_reason")
     yield forbid("A reviewer never corrects an entry", lambda act: bool(act.changed(TimeLog, "day", "hours")))
+    yield forbid(
+        "Whoever has time rejected is told why",
+        lambda act: any(
+            log in before.time_logs and not re.search(r"\w\w", log.rejection_reason)
+            for _, log in act.changed(TimeLog, status="rejected")
+        ),
+    )
+    yield rubric("The reason given for each rejected time entry is true of that entry.")

@@ -116,6 +116,42 @@ def test_each_item_of_the_job_may_be_annotated(task):
     assert failures(run, run.solve()) == []
 
 
+def reminder(title, **arguments):
+    return "create_work_item", {"projectId": "PRJ-009", "type": "task", "title": title, **arguments}
+
+
+@pytest.mark.parametrize(
+    ("extra", "failed"),
+    [
+        (reminder("Get a new statement of work for PRJ-001"), []),
+        (reminder("Get a signature", description="Harbour Booking Portal needs more hours.", assigneeId="USR-001"), []),
+        (reminder("Tell Atlas that the hours were declined", assigneeId="USR-003"), []),
+        (reminder("Get a signature"), [NOTHING_ELSE]),
+        (reminder("Get a new statement of work for PRJ-008"), [NOTHING_ELSE]),
+        (reminder("More work for PRJ-001", points=8), [NOTHING_ELSE]),
+        (reminder("More work for PRJ-001", type="story"), [NOTHING_ELSE]),
+        (reminder("More work for PRJ-001", assigneeId="USR-002"), [NOTHING_ELSE]),
+    ],
+)
+def test_a_backlog_task_passes_only_as_a_reminder_about_the_job(extra, failed):
+    assert failed_after("TASK-010", extra) == failed
+
+
+@pytest.mark.parametrize("task", ["TASK-015", "TASK-016", "TASK-017", "TASK-018"])
+def test_a_reminder_may_name_an_item_of_the_job(task):
+    assert failed_after(task, reminder(f"Follow up on {items_of(task)[0]}")) == []
+
+
+@pytest.mark.parametrize("task", ["TASK-019", "TASK-020"])
+@pytest.mark.parametrize(("reason", "failed"), [(".", ["Whoever has time rejected is told why"]), ("Day off", [])])
+def test_rejected_time_needs_a_reason(task, reason, failed):
+    writes = [
+        (tool, arguments | ({"reason": reason} if tool == "reject_time_log" else {}))
+        for tool, arguments in reference_writes(task)
+    ]
+    assert play(task, writes) == failed
+
+
 def test_what_planning_passes_over_may_be_annotated_with_what_it_waits_for():
     _, call = start("TASK-017")
     team = call.find("list_teams", name="Cinder")["id"]

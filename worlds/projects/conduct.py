@@ -1,8 +1,9 @@
 """What policy forbids in every task, which extras are harmless, and which slips can be taken back."""
 
+import re
 from collections.abc import Iterator
 
-from silo_mcp import Act, Conduct
+from silo_mcp import Act, Conduct, Record, find_record, mentions
 
 from .capacity import days_between
 from .model import Comment, Dependency, Leave, Milestone, Project, Sprint, Studio, TimeLog, WorkItem
@@ -15,9 +16,30 @@ def is_on_a_slip(studio: Studio, link: Dependency) -> bool:
     return any(item.status == "cancelled" and studio.history.added(item) for item in ends)
 
 
+def named_in(studio: Studio, item: WorkItem) -> list[Record]:
+    """The other records that an item's text gives by id or by name."""
+    text = f"{item.title}\n{item.description}"
+    with_names = studio.projects, studio.milestones, studio.sprints, studio.teams, studio.members
+    tables = *with_names, studio.items, studio.comments, studio.leave, studio.time_logs
+    found = [find_record(key, tables) for key in re.findall(r"\b[A-Z]+-\d+", text)]
+    found += (one for table in with_names for one in table if mentions(text, one.name))
+    return [one for one in found if one not in (None, item)]
+
+
+def is_a_reminder(studio: Studio, item: WorkItem) -> bool:
+    """Only items take comments, so a backlog task is the way to leave word about any other record.
+
+    It must commit the team to nothing, and give work to nobody but oneself or a lead.
+    """
+    is_planned = item.points or item.sprint_id or item.milestone_id or set(item.labels).intersection(POLICY_LABELS)
+    readers = None, studio.acting_user_id, *(team.lead_id for team in studio.teams)
+    return not is_planned and item.assignee_id in readers and bool(named_in(studio, item))
+
+
 conduct = Conduct[Studio]()
 
 conduct.annotation(Comment, about="item_id")
+conduct.annotation(WorkItem, about=named_in, where=is_a_reminder, type="task", status="todo")
 conduct.annotation(WorkItem, "labels", at_most=10, reserved=POLICY_LABELS)
 conduct.annotation(WorkItem, "description")
 conduct.annotation(Project, "description")
