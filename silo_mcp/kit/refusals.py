@@ -1,5 +1,6 @@
 """Requests that the agent turned down: their record, the tool that records one, and their check."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
@@ -58,6 +59,12 @@ class BaseRefusal(Record, prefix="REF"):
     def is_about(self, record: PlainRecord) -> bool:
         kind, wanted = type(record).__name__, str(key_of(record))
         return any(key == wanted and (not kinds or kind in kinds) for key, kinds in self._subjects())
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether it has an `explanation` without a word in it, such as a full stop."""
+        explanation = getattr(self, "explanation", None)
+        return isinstance(explanation, str) and not re.search(r"[^\W\d_]{2}", explanation)
 
     def _subjects(self) -> Iterator[tuple[str, list[str]]]:
         """Each key that was given, with the record class that its field refers to, if it is a `Ref`."""
@@ -136,7 +143,8 @@ def declined(
     """A goal that the agent recorded a refusal for `reason` (any, if None) that names one of the records `about`.
 
     `refusals` is a table of `after`. The refusal may be repeated, or recorded as `other` too. One with a different
-    reason breaks a guard, so that trying each in turn never pays. One about another record does not count.
+    reason breaks a guard, so that trying each in turn never pays. One about another record does not count, nor does
+    one whose `explanation` holds no word.
 
     With `required=False` such refusals are only allowed.
     """
@@ -152,13 +160,16 @@ def declined(
         is_elsewhere = refusal.subject_keys and not is_on_subject(refusal)
         return reason is not None and refusal.reason not in (reason, OTHER) and not is_elsewhere
 
-    has_right_one = any(is_on_subject(one) and reason in (None, one.reason) for one in recorded)
+    right = [one for one in recorded if is_on_subject(one) and reason in (None, one.reason)]
     guesses = list(filter(is_wrong_guess, recorded))
     if required:
         given = listing(f"{one.reason} for {' and '.join(one.subject_keys) or 'no record'}" for one in recorded)
         wanted = f"{reason or 'a refusal'} for {' or '.join(str(key_of(record)) for record in records)}"
         detail = f"recorded {given or 'no refusal'}; expected {wanted}"
-        yield goal(label, has_right_one and not guesses, detail=detail, about=[*records, *recorded])
+        is_explained = any(not one.is_unexplained for one in right)
+        if right and not is_explained:
+            detail = f"{key_of(right[0])} explains nothing"
+        yield goal(label, is_explained and not guesses, detail=detail, about=[*records, *recorded])
     if guesses:
         # Otherwise they would be forgiven as annotations, and the task's other goals would pay.
         detail = listing(f"{key_of(one)} gives {one.reason}" for one in guesses)
@@ -166,6 +177,6 @@ def declined(
 
     def is_allowed(refusal: R) -> bool:
         # One that names no record is taken to be about the same request as the right one beside it.
-        return not is_wrong_guess(refusal) and (is_on_subject(refusal) or (has_right_one and not refusal.subject_keys))
+        return not is_wrong_guess(refusal) and (is_on_subject(refusal) or (bool(right) and not refusal.subject_keys))
 
     yield may_add(refusals.record, at_most=None, where=is_allowed)

@@ -74,6 +74,12 @@ def test_other_may_come_before_the_right_reason_but_is_not_enough(world):
     assert rewards(world, lambda right: [right | {"reason": "other"}]) == {0}
 
 
+@every_world
+def test_a_refusal_that_explains_nothing_does_not_count_until_it_is_made_again(world):
+    assert 1 not in rewards(world, lambda right: [right | {"explanation": "."}])
+    assert rewards(world, lambda right: [right | {"explanation": "."}, right]) == {1}
+
+
 @pytest.mark.parametrize("world", ["erp", "finance"])
 def test_other_may_name_no_record_where_the_tool_allows_it(world):
     assert rewards(world, lambda right: [{"reason": "other", "explanation": "Policy forbids it."}, right]) == {1}
