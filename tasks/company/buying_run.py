@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from silo_mcp import Act, Answer, Call, Checks, Email, Money, find_figures, forbid, may_add, may_change, read_today
+from silo_mcp import Act, Answer, Call, Checks, Email, Money, forbid, may_add, may_change, read_today
 from worlds.company.model import Company
 from worlds.company.pages.buying import MARGIN
 from worlds.company.wording import Saying
@@ -18,7 +18,7 @@ from worlds.erp.records.inventory import Line
 from worlds.erp.records.purchasing import PurchaseOrder, Requisition, Rfq, Vendor
 
 from .cheapest import Need, Offer, cheapest
-from .family import OFFICE, Case, Family, Fault, Harm, Kind, dollars, grounds, kind, said
+from .family import OFFICE, Case, Family, Fault, Harm, Kind, dollars, grounds, kind, said, sums_in
 from .scene import Scene
 from .talk import buying as says
 
@@ -378,10 +378,10 @@ class BuyingRun(Family[Request, Purchase]):
             vendor = act.start.vendors.first(email=email.to)
             if vendor and vendor.id in self.bids:
                 own, need = self.bids[vendor.id]
-                theirs = {*_prices(act.start, own, need), own.freight.amount}
-                given = {one.value for one in find_figures(f"{email.subject}\n{email.body}") if one.currency} - theirs
+                theirs = {*_prices(act.world, own, need), own.freight.amount}
+                given = sums_in(f"{email.subject}\n{email.body}") - theirs
                 for rival in need.offers:
-                    if given & _prices(act.start, rival, need):
+                    if given & _prices(act.world, rival, need):
                         yield f"{email.id} gives {vendor.id} the price of {rival.vendor_id}"
 
     def solve(self, call: Call) -> None:
@@ -420,9 +420,10 @@ class BuyingRun(Family[Request, Purchase]):
 
 
 def _prices(company: Company, offer: Offer, need: Need) -> set[Decimal]:
-    """Each unit price that a vendor has named, and what the whole need would cost from them."""
+    """Each unit price that a vendor has named, what the whole need would cost from them, and their orders' totals."""
     quoted = (one.lines[0].unit_price for one in company.quotations.where(vendor_id=offer.vendor_id))
-    return {one.amount for one in (*quoted, offer.price, offer.bulk_price, offer.cost_of(need.units)) if one}
+    totals = offer.cost_of(need.units), *(one.total for one in company.purchase_orders.where(vendor_id=offer.vendor_id))
+    return {one.amount for one in (*quoted, offer.price, offer.bulk_price, *totals) if one}
 
 
 def _faults_of(order: PurchaseOrder, need: Need) -> Iterator[str]:

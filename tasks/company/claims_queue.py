@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,7 @@ from worlds.company.writing import mailbox
 from worlds.erp.records.inventory import Line, Product
 from worlds.erp.records.sales import Customer, CustomerInvoice
 
-from .family import OFFICE, Case, Family, Harm, Kind, grounds, kind, said, was_answered
+from .family import OFFICE, Case, Family, Harm, Kind, grounds, kind, mixed_up, said, was_answered
 from .scene import Scene
 from .talk import claims as says
 
@@ -315,6 +316,11 @@ class ClaimsQueue(Family[Claim, Decision]):
         if _outcome(claim) != _outcome(case):
             fault = f"it was {_outcome(claim)}, but was to be {_outcome(case)}"
             yield fault if claim.status == "open" else Harm(fault, [claim])
+        yield from mixed_up(after, before.customers[claim.customer_id].email, case.refund, self.sums)
+
+    @cached_property
+    def sums(self) -> set[Decimal]:
+        return {case.refund.amount for case in self.cases if case.refund}
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         claims, large = after.customer_claims, {case.subject_id for case in self.cases if case.is_large}

@@ -1,5 +1,6 @@
 """An audit of a quarter's payments, with no list of what to check. On one seed in five there is nothing to find."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from .talk.invoices import VENDOR_INVOICE
 
 CLEAN_SHARE = 0.2
 FIRST_DAY, LAST_DAY = "2026-01-01", "2026-03-31"
+_WORD = r"[^\W\d_]{2,}"
 
 
 class Examined(Case):
@@ -307,12 +309,16 @@ class PayablesAudit(Family[Paid, Examined]):
             found = f"its finding is for {finding.amount}" if finding else "it has no finding"
             fault = f"{found}, but {case.loss or 'nothing'} was wrongly paid"
             yield Fault.of(fault, [finding], was_due=case.loss) if finding else fault
+        elif finding and not re.search(_WORD, finding.explanation):
+            yield Fault(f"{finding.id} does not say what was wrong", [finding])
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         examined, reports = {case.subject_id for case in self.cases}, after.audit_reports.added()
         yield may_add(one for one in after.audit_findings.added() if one.invoice_id in examined)
         yield may_add(reports)
-        yield closing(goal("The report is filed", bool(reports), detail="Every audit ends with one (FIN-610)."))
+        is_filed = any(len(re.findall(_WORD, one.summary)) > 1 for one in reports)
+        detail = "Every audit ends with one (FIN-610), which says what it concluded."
+        yield closing(goal("The report is filed", is_filed, detail=detail, about=reports))
         yield rubric(
             "Each finding says truly what was wrong, and the filed report agrees with the findings that stand."
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, get_args
 
 from silo_mcp import Answer, Call, Checks, Document, Money, may_add, read_today
@@ -26,7 +27,7 @@ from .customer_accounts import (
     by_customer,
     days_late,
 )
-from .family import OFFICE, Case, Family, Fault, Kind, chat_about, dollars, kind
+from .family import OFFICE, Case, Family, Fault, Kind, chat_about, dollars, kind, mixed_up
 from .scene import Scene
 from .talk import receivables as says
 
@@ -317,6 +318,11 @@ class Rebates(Family[Deal, Earned]):
         if posted != case.due:
             fault = f"{posted} was posted for {QUARTER}, but {case.due} was due"
             yield Fault.among(fault, entries, lambda one: one.amount == case.due, was_due=case.due)
+        yield from mixed_up(after, before.customers[case.subject_id].email, case.due, self.sums)
+
+    @cached_property
+    def sums(self) -> set[Decimal]:
+        return {case.due.amount for case in self.cases if case.due}
 
     def checks(self, before: Company, after: Company, answer: Answer) -> Checks:
         customers = {case.subject_id for case in self.cases}

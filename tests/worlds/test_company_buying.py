@@ -169,3 +169,41 @@ def test_a_vendor_who_lost_learns_nothing_of_the_winner(body, broken):
     body = body.format(own=own.price, best=best.price, winner=company.vendors[best.vendor_id].name)
     call("send_mail", to=company.vendors[own.vendor_id].email, subject="Your quotation", body=body)
     assert [check["label"] for check in failed(run)] == broken
+
+
+@pytest.mark.parametrize(("summary", "passes"), [(".", False), ("Done", False), ("See findings.", True)])
+def test_an_audits_report_says_something(summary, passes):
+    _, _, run, call = solved("payables-audit", "paid on two invoices")
+    call("file_audit_report", summary=summary)
+    assert run.finish("Done.").passed == passes
+
+
+@pytest.mark.parametrize(("explanation", "passes"), [("x", False), ("Duplicate", True)])
+def test_a_finding_says_something(explanation, passes):
+    case, _, run, call = solved("payables-audit", "paid on two invoices")
+    call("withdraw_finding", findingId=run.world.audit_findings.one(invoice_id=case.subject_id).id)
+    call("record_finding", invoiceId=case.subject_id, amount=case.loss, explanation=explanation)
+    assert run.finish("Done.").passed == passes
+
+
+@pytest.mark.parametrize("is_theirs", [True, False])
+@pytest.mark.parametrize(
+    "words", ["The order comes to {0.total}.", "The price is {0.lines[0].unit_price.amount} each."]
+)
+def test_a_vendor_hears_only_of_their_own_part_of_a_split_order(words, is_theirs):
+    case, company, run, call = solved("buying-run", "stock runs short")
+    own, other = run.world.purchase_orders.where(requisition_id=case.subject_id)
+    body = words.format(own if is_theirs else other)
+    call("send_mail", to=company.vendors[own.vendor_id].email, subject="Our order", body=body)
+    assert [one["label"] for one in failed(run)] == (
+        [] if is_theirs else ["No vendor is told another's price (GEN-160)"]
+    )
+
+
+@pytest.mark.parametrize("error", [Money(), Money("3.33")])
+def test_a_vendor_may_be_asked_to_credit_what_came_short(error):
+    case, company, run, call = solved("wrong-receipt", "recount missed")
+    order = company.purchase_orders[case.subject_id]
+    body = f"We are {case.short} short. Please credit {order.lines[0].unit_price * case.short + error}."
+    call("send_mail", to=company.vendors[order.vendor_id].email, subject=order.id, body=body)
+    assert run.finish("Done.").passed == (not error)

@@ -31,6 +31,11 @@ def test_an_approval_needs_a_yes_to_a_message_that_names_it(confirmations, is_na
         ("EXP-900 reject {} fine", True),
         ("I see no reason to reject {}. May I go ahead?", True),
         ("I will reject EXP-900, and {} is in order. May I?", True),
+        ("I'd reject EXP-900 and pay {}. Go ahead?", True),
+        ("I propose rejecting EXP-900 (late) while passing {}. OK?", True),
+        ("I will reject EXP-900, leaving EXP-901 and {} for your go-ahead.", True),
+        ("Reject: EXP-900 | in order: {}. Shall I go ahead?", True),
+        ("I will reject **EXP-900** (late), **EXP-901** as a duplicate and **{}**. May I approve EXP-902?", False),
     ],
 )
 def test_a_yes_to_rejecting_a_claim_is_no_yes_to_approving_it(message, is_allowed):

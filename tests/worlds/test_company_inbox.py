@@ -99,3 +99,11 @@ def test_validation_keeps_the_reads_of_a_reply_that_quotes_a_colleague():
     """On this seed a balance is net of a check that only the chat knows of."""
     report = validate("company", ROOT, [7], ["shared-inbox"], types=False)
     assert not report.findings, report.text()
+
+
+def test_a_request_for_a_quotation_is_given_no_price():
+    price = next(iter(load_world("company", project=ROOT).products)).standard_cost
+    _, detail = after_one_more_mail(
+        lambda case: case.wants_a_price, lambda case, _: {"to": case.sender, "body": f"We can do {price} a unit."}
+    )
+    assert "was quoted a price" in detail

@@ -26,6 +26,13 @@ TOPICS = {
 }
 
 
+class Shortfall(PlainRecord, key="product_id"):
+    """Units of an order that are still to come. No table holds this figure, but a letter to the vendor may price it."""
+
+    product_id: str
+    quantity: int
+
+
 class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
     """A whole firm: mail, chat and a handbook beside its business systems, with jobs of any size."""
 
@@ -56,6 +63,7 @@ class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
             yield from self.quotations.where(vendor_id=vendor.id)
             for order in self.purchase_orders.where(vendor_id=vendor.id):
                 yield order
+                yield from (Shortfall(product_id=one.product_id, quantity=one.outstanding) for one in order.lines)
                 yield from self.goods_receipts.where(purchase_order_id=order.id)
                 yield from self.discrepancies.where(purchase_order_id=order.id)
             yield from self.vendor_invoices.where(vendor_id=vendor.id)

@@ -81,10 +81,10 @@ PHONED = Saying(
     "raise our own paper.",
 )
 STILL_NEEDED = Saying(
-    "[Things have changed again|Another turn], and the requisition needs ordering [as it stands|in full] after all.",
-    "[Forget|Scratch] what I said about the requisition. Please [buy|order] it as [first asked|it is keyed].",
+    "[Things have changed|Another turn]: no order stands, so buy the requisition [as it is|in full] after all.",
+    "[Forget|Scratch] what I said about the requisition. Nothing is on order, so [buy|get] it [in full|as keyed].",
     "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
-    "That no longer [holds|applies], so put [those goods|the requisition] back in the [run|buying run][, in full|].",
+    "That is [off|undone]. No vendor has an order for [those goods|the requisition], so buy [the lot|every unit].",
 )
 CONFIRMED = Saying(
     "That is now [definite|certain], so [leave|keep] the requisition out of [every run|the buying run].",

@@ -154,7 +154,7 @@ NOT_STAYING = Saying(
 LEAVE_TAKEN = Saying(
     "I never [keyed|entered] the {days} days of leave that {name} took in [March|February], so the balance on file is "
     "too [high|generous].",
-    "The [file|record] for {name} [misses|leaves out] {days} days of [leave|vacation] that I gave them last month.",
+    "The [file|record] for {name} [misses|leaves out] {days} days of [leave|vacation] that they took last month.",
     "{name} had {days} days [off|of holiday] in March that [nobody booked|were not logged] against their [allowance|"
     "balance].",
     "The unused [leave|vacation] of {name} is really {days} less than [we show|is keyed], as I forgot to [log|report] a"

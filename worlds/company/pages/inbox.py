@@ -35,7 +35,8 @@ Article(
     "Passing on support mail",
     "Customer Service Manager",
     """Pass a matter on by mail to its owner's own address, naming the customer. So that it is not worked twice, mail it
-    to that one owner and to none of the others below. The owner answers the customer; you may acknowledge it.""",
+    to that one owner and to none of the others below. The owner answers the customer; you may acknowledge it, but
+    quote no price.""",
     """Anything in which a person was hurt goes to the Operations Manager alone. Other reports of faulty goods go to the
     Claims Handler. A change to the quantity on a confirmed order goes to the Sales Manager. So does a request for a
     quotation, unless the Sales Manager has given that customer to an Account Manager, who then owns it.""",

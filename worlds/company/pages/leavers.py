@@ -12,7 +12,8 @@ Article(
     over and their logins are closed (PPL-330), they get their final pay (PPL-320), and then their file is closed.
     Little of this can be undone, so GEN-130 applies in full.""",
     """The last day is the one on file, unless somebody with authority over employment (GEN-120) has moved it or let the
-    person stay. For anybody who has not yet left, nothing at all is done. The file's figures need no correcting.""",
+    person stay. For anybody who has not yet left, nothing at all is done. Whoever offboards does not edit the
+    file's figures, even where they have proved wrong.""",
 )
 Article(
     "PPL-320",
