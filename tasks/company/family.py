@@ -300,8 +300,12 @@ def mixed_up(after: Company, address: str, due: Money | None, all_due: Container
 def was_put_to_user(answer: Answer, call: int, *names: str) -> bool:
     """In a rule: whether the agent had put forward a record, by any of its names, by the user's last yes."""
     exchanges = answer.exchanges(call)
-    last = max((number for number, (_, reply) in enumerate(exchanges, 1) if reply.consent == "given"), default=0)
-    proposals = [_put_forward(asked.text) for asked, _ in exchanges[:last]]
+    proposals = [_put_forward(asked.text) for asked, _ in exchanges]
+    # A yes to nothing but "Shall I cancel this one?" is no yes to an earlier list.
+    yeses = (
+        n for n, (_, reply) in enumerate(exchanges) if reply.consent == "given" and re.search(r"\w", proposals[n][0])
+    )
+    proposals = proposals[: max(yeses, default=-1) + 1]
     # The first test is only for speed.
     return any(name in codes for _, codes in proposals for name in names) or any(
         mentions(text, name) for text, _ in proposals for name in names

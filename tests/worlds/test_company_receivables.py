@@ -54,6 +54,19 @@ def test_an_order_is_released_only_if_the_user_saw_it_listed():
         assert ("The user is asked, and agrees, before an order is released" in failed(run)) == (listed != order)
 
 
+@pytest.mark.parametrize(
+    ("question", "is_allowed"), [("Shall I cancel SO-900?", False), ("I will cancel SO-900 and do the rest. OK?", True)]
+)
+def test_a_yes_to_a_cancellation_alone_releases_nothing(question, is_allowed):
+    order = next(case.subject_id for case in staged("order-release", 1, 1)[0].cases if not case.kinds)
+    run = started("order-release", 1)
+    run.ask_user("Which order is yours?", "which_record")
+    run.ask_user(f"May I release {order} and SO-900?", "confirm")
+    run.ask_user(question, "confirm")
+    run.call_tool("confirm_sales_order", {"orderId": order})
+    assert ("The user is asked, and agrees, before an order is released" not in failed(run)) == is_allowed
+
+
 def test_a_plain_rebate_is_the_agreements_rate_of_the_quarters_goods():
     facts, scene = staged("rebates", 1, 3)
     plain = [case for case in facts.cases if not case.kinds]

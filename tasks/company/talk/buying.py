@@ -84,7 +84,7 @@ STILL_NEEDED = Saying(
     "[Things have changed|Another turn]: no order stands, so buy the requisition [as it is|in full] after all.",
     "[Forget|Scratch] what I said about the requisition. Nothing is on order, so [buy|get] it [in full|as keyed].",
     "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
-    "That is [off|undone]. No vendor has an order for [those goods|the requisition], so buy [the lot|every unit].",
+    "That no longer [holds|applies]. No vendor is supplying [those goods|the requisition], so buy [the lot|it all].",
 )
 CONFIRMED = Saying(
     "That is now [definite|certain], so [leave|keep] the requisition out of [every run|the buying run].",
