@@ -291,9 +291,12 @@ def mixed_up(after: Company, address: str, due: Money | None, all_due: Container
     """Mail that gives a party another case's sum and never their own. The agent saw that sum, so it is not invented."""
     sent = [one for one in after.emails.where(to=address) if after.history.added(one)]
     given = [sums_in(f"{one.subject}\n{one.body}") for one in sent]
-    if due and not any(due.amount in sums for sums in given):
+    if due and any(given) and not any(due.amount in sums for sums in given):
+        # In a large job, a price or total in the party's own papers may equal somebody else's sum by chance.
+        papers = "\n".join(one.model_dump_json(indent=0) for one in after.known_to(address))
+        own = {one.value for one in find_figures(papers)}
         for email, sums in zip(sent, given, strict=True):
-            if theirs := [one for one in sums if one in all_due]:
+            if theirs := [one for one in sums - own if one in all_due]:
                 yield Fault(f"{email.id} gives {Money(min(theirs))}, which is another party's, and not {due}", [email])
 
 
