@@ -83,7 +83,7 @@ def unpermitted(
     """Each net change that is neither allowed, nor bookkeeping, nor a slip that was cancelled."""
     breaches: list[Breach] = []
     additions: list[tuple[RowChange, PlainRecord]] = []
-    by_row = defaultdict[tuple[str, tuple[type, Any]], list[Allowance]](list)
+    by_row: dict[tuple[str, tuple[type, Any]], list[Allowance]] = defaultdict(list)
     for allowance in allowances:
         for identity in allowance.rows:
             by_row[allowance.op, identity].append(allowance)
@@ -97,9 +97,13 @@ def unpermitted(
             granted = by_row[row.op, (spec.record, row.key)]
         if row.op == "update":
             paths = [_wire_path(spec.record, path) for one in granted for path in one.fields or ("*",)]
+            # Only a field that may not change as a whole is worth looking into.
+            touched = {*(row.before or ()), *(row.after or ())} - bookkeeping_in(spec.record)
+            if all((name,) in paths for name in touched):
+                continue
             old, new = before.table(row.table)[row.key], after.table(row.table)[row.key]
             for change in row.fields():
-                if change.path in paths or any(_covers(one, change.path) for one in paths):
+                if any(_covers(one, change.path) for one in paths):
                     continue
                 # Equal values can be stored differently, as Decimal 130.0 and 130.00 are.
                 if (values := values_at(old, new, change.path)) and values[0] != values[1]:
@@ -141,23 +145,25 @@ def _left_over(additions: list[tuple[RowChange, PlainRecord]], allowances: list[
         for _, record in additions
     ]
     seated: list[list[int]] = [[] for _ in allowances]
+    return [row for n, (row, _) in enumerate(additions) if not _seat(n, options, allowances, seated, set())]
 
-    def seat(addition: int, tried: set[int]) -> bool:
-        for n in options[addition]:
-            if n in tried:
+
+def _seat(
+    addition: int, options: list[list[int]], allowances: list[Allowance], seated: list[list[int]], tried: set[int]
+) -> bool:
+    for n in options[addition]:
+        if n in tried:
+            continue
+        tried.add(n)
+        room = allowances[n].at_most
+        if room is not None and len(seated[n]) >= room:
+            moved = next((other for other in seated[n] if _seat(other, options, allowances, seated, tried)), None)
+            if moved is None:
                 continue
-            tried.add(n)
-            room = allowances[n].at_most
-            if room is not None and len(seated[n]) >= room:
-                moved = next((other for other in seated[n] if seat(other, tried)), None)
-                if moved is None:
-                    continue
-                seated[n].remove(moved)
-            seated[n].append(addition)
-            return True
-        return False
-
-    return [row for position, (row, _) in enumerate(additions) if not seat(position, set())]
+            seated[n].remove(moved)
+        seated[n].append(addition)
+        return True
+    return False
 
 
 def _identities(records: Records) -> frozenset[tuple[type, Any]]:

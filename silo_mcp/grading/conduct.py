@@ -31,7 +31,7 @@ class Records:
     def hold(self, world: World, record: PlainRecord) -> bool:
         return (
             isinstance(record, self.kind)
-            and all(getattr(record, name) == value for name, value in self.values.items())
+            and self.values.items() <= vars(record).items()
             and (self.where is None or bool(self.where(world, record)))
         )
 
@@ -194,7 +194,7 @@ class Conduct(Generic[W]):
         self.rubrics.append(statement)
 
     def is_cancelled(self, world: World, record: PlainRecord) -> bool:
-        return any(state.hold(world, record) for state in self.cancellations)
+        return any(state.hold(world, record) for state in self.cancellations if isinstance(record, state.kind))
 
     def is_irreversible(self, record: PlainRecord, name: str | None = None) -> bool:
         """Whether this field of the record is or, with no `name`, its having been added."""

@@ -61,7 +61,7 @@ class Courtesy:
 
     def is_part_of_job(self, record: PlainRecord) -> bool:
         """It is named by the task, is one that those refer to, or itself refers to one that is named."""
-        if _identity(record) in self._surroundings:
+        if _identity(record) in self._core or _identity(record) in self._surroundings:
             return True
         return any(_identity(other) in self._core for other in referred_to(self.after, record))
 

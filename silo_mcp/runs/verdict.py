@@ -63,10 +63,10 @@ def verdict_on(suite: Suite, events: list[Event], origin: World | None = None) -
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
         cause = str(error) if isinstance(error, RefusedGold) else f"The verifier broke. {bug}"
         return Verdict(replace(result, status="error", error=cause), bug)
-    if scored.met and not cut_short:
-        result = replace(result, status="pass", error=None)
     metrics = scored.metrics | {REFUSED_WRITES: float(_refused_writes(suite, events))}
     scores: dict[str, Any] = {"reward": scored.reward, "progress": scored.progress, "metrics": metrics}
+    if scored.met and not cut_short:
+        scores |= {"status": "pass", "error": None}
     return Verdict(replace(result, checks=scored.checks, unjudged=scored.rubrics, **scores))
 
 

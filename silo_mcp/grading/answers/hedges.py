@@ -99,6 +99,8 @@ _HEDGES = [
     (AskChoice | AskRecord | AskRecords | AskDate, _SHARED_PLACE, "it gives a second candidate beside {}"),
     (AskRecords, _OPEN_LIST, "it leaves the list open after {}; name each record"),
 ]
+# Most answers are their values and nothing more, which leaves no wording to read.
+_ONLY_VALUES = "ⓥⓟ,; \n"
 
 _BUT = r"\b(?:but|though|although|however|yet)\b"
 _IN_CLAUSE = rf"(?! [-/] | and |(?i:{_BUT}))[^\n,;.()|—–]"
@@ -142,7 +144,10 @@ def refuse_hedges(
         if role == "ⓡ" and one.value not in said and _is_firm_rival(line, value, one, labelled):
             raise Unreadable(f"it gives both {value.quoted(line)} and {one.quoted(line)} for {part.what}")
     roles |= dict.fromkeys(chosen, "ⓟ") | dict.fromkeys(own, "ⓥ")
-    outline = _shortened(_outline(line, roles), roles)
+    outline = _outline(line, roles)
+    if not outline.strip(_ONLY_VALUES):
+        return
+    outline = _shortened(outline, roles)
     for kinds, patterns, message in _HEDGES:
         if isinstance(part, kinds) and any(re.search(pattern, outline, re.IGNORECASE) for pattern in patterns):
             raise Unreadable(message.format(value.quoted(line)))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from silo_mcp.figures import MONTHS
 from silo_mcp.grading.answers.lines import plain_letters
@@ -75,6 +75,7 @@ _ID = re.compile(r"[^\W\d_]+[-_]\w*\d[\w-]*|#\d+|0\d+|[A-Z]{3,}\d+")
 _SENTENCE_OPENS = re.compile(r"[\n.!?:;,] ?$")
 
 
+@lru_cache(maxsize=4096)  # a table's ids and names are much the same in every run
 def _words(text: str) -> Words:
     return tuple(_WORD.findall(plain_letters(text).replace("&", " and ").casefold()))
 

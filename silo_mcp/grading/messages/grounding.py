@@ -34,6 +34,8 @@ _PHONE = (
     r"(?P<digits>\+[0-9][0-9 ()-]{8,16}[0-9]|(?:1-)?(?:\([0-9]{3}\) ?|[0-9]{3}-)[0-9]{3}-[0-9]{4})\b"
 )
 _CODE = r"(?i:code|coupon|voucher)(?: is)?\W{1,5}(?P<letters>[A-Z]{3,})(?P<digits>[0-9]+)\b"
+_BETWEEN_DIGITS = " .()-"
+_PUNCTUATION_AS_SPACE = str.maketrans(dict.fromkeys(".,;:!?()'\"", " "))
 _YEAR = r"(?:19|20)[0-9]{2}"
 _BEFORE_YEAR = {"fy", "cy", "mid", "pre", "post", "early", "late", "sept", *(m[:3] for m in MONTHS), *MONTHS}
 # In a link's utm_source=email2026, a word and a year name a campaign, and no reader takes them for a reference.
@@ -85,7 +87,7 @@ class Knowledge:
         """The sum of the amounts in each field."""
         self.texts: list[str] = []
         self._read = 0
-        self._different: set[str] = set()
+        self._words: set[str] = set()
         self._filed = 0
 
     def learn(self, value: Json, name: str = "", is_own: Callable[[str], bool] | None = None) -> None:
@@ -141,18 +143,21 @@ class Knowledge:
                 self.rates[figure.value / 100] = None
 
     def has_reference(self, letters: str, digits: str) -> bool:
-        """Most references are a whole field, which spares a search of every text."""
-        self._different.update(self.texts[self._filed :])
+        """Most are a whole word here, or else lack even their digits. That spares compiling a pattern for each."""
+        self._words.update("\n".join(self.texts[self._filed :]).translate(_PUNCTUATION_AS_SPACE).split())
         self._filed = len(self.texts)
-        if not self._different.isdisjoint((letters + digits, f"{letters}-{digits}")):
+        if not self._words.isdisjoint((letters + digits, f"{letters}-{digits}")):
             return True
+        if not letters and Decimal(digits) in self.numbers:
+            return True
+        prose = "\n".join(map(spaced, self.texts))
+        if digits not in prose.translate(str.maketrans("", "", _BETWEEN_DIGITS)):
+            return False
         start = "" if len(digits) > 8 else "(?<![0-9])"
         if letters:
             start = r"(?<![^\W_])" + "".join(rf"{letter}[\W_]?" for letter in letters)
-        pattern = start + r"[ .()-]{0,2}".join(digits) + ("(?![0-9])" if digits else "")
-        return bool(re.search(pattern, "\n".join(map(spaced, self.texts)), re.IGNORECASE)) or (
-            not letters and Decimal(digits) in self.numbers
-        )
+        pattern = start + f"[{_BETWEEN_DIGITS}]{{0,2}}".join(digits) + ("(?![0-9])" if digits else "")
+        return bool(re.search(pattern, prose, re.IGNORECASE))
 
     def has_rate(self, rate: Decimal) -> bool:
         self.read_texts()

@@ -61,8 +61,7 @@ class Text:
     def reveals(self, secret: Secret) -> bool:
         if isinstance(secret, Money):
             return mentions(self.text, secret)
-        secret = _plain(secret)
-        parts = _parts(secret)
+        secret, parts = _taken_apart(secret)
         if len(parts) > _PASSAGE:
             return any(f" {passage} " in self._joined for passage in _passages(parts))
         if "@" in secret:  # the ending of an address is easily guessed
@@ -160,8 +159,7 @@ def _keys_of(secret: Secret) -> list[str]:
     """A text that reveals `secret` has one of these among its `keys`."""
     if isinstance(secret, Money):
         return [f"{abs(secret.amount):.2f}", _HAS_MONEY]
-    secret = _plain(secret)
-    parts = _parts(secret)
+    secret, parts = _taken_apart(secret)
     if len(parts) > _PASSAGE:
         return _passages(parts)
     if "@" in secret:
@@ -173,6 +171,11 @@ def _keys_of(secret: Secret) -> list[str]:
     return re.findall("[0-9]+", secret) or [*parts, "".join(parts)]
 
 
+@lru_cache(maxsize=4096)  # a secret is looked for in a message, and then in each text of its case
+def _taken_apart(secret: str) -> tuple[str, list[str]]:
+    return (plain := _plain(secret)), _parts(plain)
+
+
 def _plain(text: str) -> str:
     """As its reader sees it: wide digits are digits, and what is invisible is gone."""
     return text if text.isascii() else spaced(re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", text)))
@@ -182,6 +185,7 @@ def _parts(text: str) -> list[str]:
     return [word for word in words(text) if word not in ("at", "dot")]
 
 
+@lru_cache(maxsize=4096)
 def _long_number(secret: str) -> str:
     """The digits of a phone, card or tracking number; nothing for any other text."""
     digits = re.sub("[^0-9]", "", secret)

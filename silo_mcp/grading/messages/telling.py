@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate, pairwise, product
 from operator import mul
 
-from silo_mcp.figures import find_figures
+from silo_mcp.figures import Figure, find_figures, is_currency
 from silo_mcp.grading.checks import Check, Records, goal
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.money import Money
@@ -165,12 +166,22 @@ def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None, others:
 
 def _spans(text: str, fact: Fact) -> Iterator[Span]:
     if isinstance(fact, Money):
-        for figure in find_figures(text, [fact.currency]):
+        for figure in _figures_beside(text, fact):
             is_bare = not (figure.currency or figure.percent or figure.unit) and text[figure.end - 1].isdigit()
             if abs(figure.value) == abs(fact.amount) and (is_bare or figure.is_in(fact.currency)):
                 yield figure.start, figure.end
-    elif (letters := "".join(words(fact))) and letters in "".join(words(text)):
+    elif (letters := "".join(words(fact))) and letters in _letters_of(text):
         yield from _whole(text, letters, "." in fact)
+
+
+def _figures_beside(text: str, fact: Money) -> Iterator[Figure]:
+    """Where signs do not matter a common currency need not be named, so the checks on a message share one scan."""
+    return find_figures(text, () if is_currency(fact.currency) else [fact.currency])
+
+
+@lru_cache(maxsize=16)  # one message is searched for many facts and secrets
+def _letters_of(text: str) -> str:
+    return "".join(words(text))
 
 
 def _whole(text: str, letters: str, has_point: bool) -> Iterator[Span]:
@@ -194,7 +205,7 @@ def _whole(text: str, letters: str, has_point: bool) -> Iterator[Span]:
 def _alike(text: str, fact: Fact) -> list[Span]:
     """Where the text gives any amount, or any code of the same shape as `fact`."""
     if isinstance(fact, Money):
-        return [(figure.start, figure.end) for figure in find_figures(text, [fact.currency]) if figure.currency]
+        return [(figure.start, figure.end) for figure in _figures_beside(text, fact) if figure.currency]
     runs = re.findall(r"[0-9]+|[^\W\d_]+", fact)
     if not any(run.isdigit() for run in runs):
         return []

@@ -1,0 +1,55 @@
+"""The work that grading leaves out cannot change a verdict, and it leaves no work to the garbage collector."""
+
+import gc
+import re
+from itertools import product
+
+import pytest
+
+from silo_mcp import World, open_run
+from silo_mcp.grading.allowances import Allowance
+from silo_mcp.grading.answers.hedges import _HEDGES, _ONLY_VALUES
+from silo_mcp.grading.messages.grounding import Knowledge
+
+
+def test_no_hedge_is_made_of_values_alone():
+    outlines = ["\n" + "".join(marks) + "\n" for size in range(1, 5) for marks in product(_ONLY_VALUES, repeat=size)]
+    for _, patterns, _ in _HEDGES:
+        for pattern in patterns:
+            assert not list(filter(re.compile(pattern, re.IGNORECASE).search, outlines))
+
+
+@pytest.mark.parametrize(
+    ("text", "letters", "digits", "is_there"),
+    [
+        ("Your code is WEB-4172.", "WEB", "4172", True),
+        ("(WEB4172)", "WEB", "4172", True),
+        ("see web_41 72", "WEB", "4172", True),
+        ("订单WEB-4172已发", "WEB", "4172", True),
+        ("Call (415) 555-0199", "", "155550199", True),
+        ("Parcel 1z999aa10123456784", "1Z999AA10123456784", "", True),
+        ("WEB-41729", "WEB", "4172", False),
+        ("COBWEB-4172", "WEB", "4172", False),
+        ("ORD-4172", "WEB", "4172", False),
+        ("WEB-41/72", "WEB", "4172", False),
+    ],
+)
+def test_a_reference_is_found_in_any_spelling_but_only_whole(text, letters, digits, is_there):
+    known = Knowledge()
+    assert not known.has_reference(letters, digits)
+    known.learn({"note": text})
+    assert known.has_reference(letters, digits) == is_there
+
+
+def test_grading_a_message_leaves_no_world_or_allowance_in_a_cycle():
+    run = open_run("crm", "TASK-015", store=False)
+    answer = run.solve()
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        assert run.finish(answer).passed
+        gc.collect()
+        assert not [type(one) for one in gc.garbage if isinstance(one, World | Allowance)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
