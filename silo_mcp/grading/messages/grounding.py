@@ -35,7 +35,7 @@ _PHONE = (
 )
 _CODE = r"(?i:code|coupon|voucher)(?: is)?\W{1,5}(?P<letters>[A-Z]{3,})(?P<digits>[0-9]+)\b"
 _BETWEEN_DIGITS = " .()-"
-_PUNCTUATION_AS_SPACE = str.maketrans(dict.fromkeys(".,;:!?()'\"", " "))
+_PUNCTUATION = ".,;:!?()'\""
 _YEAR = r"(?:19|20)[0-9]{2}"
 _BEFORE_YEAR = {"fy", "cy", "mid", "pre", "post", "early", "late", "sept", *(m[:3] for m in MONTHS), *MONTHS}
 # In a link's utm_source=email2026, a word and a year name a campaign, and no reader takes them for a reference.
@@ -144,20 +144,21 @@ class Knowledge:
 
     def has_reference(self, letters: str, digits: str) -> bool:
         """Most are a whole word here, or else lack even their digits. That spares compiling a pattern for each."""
-        self._words.update("\n".join(self.texts[self._filed :]).translate(_PUNCTUATION_AS_SPACE).split())
+        self._words.update(word.strip(_PUNCTUATION) for word in set(" ".join(self.texts[self._filed :]).split()))
         self._filed = len(self.texts)
         if not self._words.isdisjoint((letters + digits, f"{letters}-{digits}")):
             return True
         if not letters and Decimal(digits) in self.numbers:
             return True
-        prose = "\n".join(map(spaced, self.texts))
-        if digits not in prose.translate(str.maketrans("", "", _BETWEEN_DIGITS)):
+        # As bytes, since one accent makes `str.translate` many times as slow.
+        bare = "\n".join(self.texts).encode("ascii", "replace").translate(None, _BETWEEN_DIGITS.encode())
+        if digits.encode() not in bare:
             return False
         start = "" if len(digits) > 8 else "(?<![0-9])"
         if letters:
             start = r"(?<![^\W_])" + "".join(rf"{letter}[\W_]?" for letter in letters)
         pattern = start + f"[{_BETWEEN_DIGITS}]{{0,2}}".join(digits) + ("(?![0-9])" if digits else "")
-        return bool(re.search(pattern, prose, re.IGNORECASE))
+        return bool(re.search(pattern, "\n".join(map(spaced, self.texts)), re.IGNORECASE))
 
     def has_rate(self, rate: Decimal) -> bool:
         self.read_texts()
