@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from silo_mcp.world.builder import Values
 from silo_mcp.world.diff import Change, Fields
-from silo_mcp.world.records import Key, PlainRecord, key_of, python_names, require_fields
-from silo_mcp.world.table import Table, Write
+from silo_mcp.world.records import Key, PlainRecord, key_of, python_names, require_fields, wire_names
+from silo_mcp.world.table import Table, Write, new_write
 
 R = TypeVar("R", bound=PlainRecord)
 
@@ -39,10 +39,10 @@ def folded(writes: Iterable[Write]) -> list[Write]:
     last: dict[tuple[str, Key], int] = {}
     for write in writes:
         row = write.table.name, write.key
-        if write.old is not None and write.new is not None and row in last:
-            table, key, old, _, edit, highest, validated = kept[last[row]]
+        if write.old is not None and write.new is not None and (place := last.get(row)) is not None:
+            table, key, old, _, edit, highest, validated = kept[place]
             if old is None or old.__dict__ != write.new.__dict__:
-                kept[last[row]] = Write(table, key, old, write.new, edit, highest, validated and write.validated)
+                kept[place] = new_write((table, key, old, write.new, edit, highest, validated and write.validated))
                 continue
         last[row] = len(kept)
         kept.append(write)
@@ -60,11 +60,12 @@ def _read_back(write: Write, stored: Fields, fields: Collection[str]) -> Values:
     doubtful = builder.doubtful.intersection(fields) if write.validated else fields
     if not doubtful:
         return {}
-    values = _by_python_name(seed.record, stored)
     try:
         if write.validated and builder.by_field:
-            again = builder.updated(new, {name: values[name] for name in doubtful}, seed.context)
+            wire = wire_names(seed.record)
+            again = builder.updated(new, {name: stored[wire[name]] for name in doubtful}, seed.context)
         else:
+            values = _by_python_name(seed.record, stored)
             again = builder.validated((write.old.__dict__ if write.old else {}) | values, seed.context)
     except (ValidationError, AttributeError) as error:
         raise TypeError(f"A {seed.record.__name__} {LOST_IN_JSON} {error}") from None

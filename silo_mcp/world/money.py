@@ -12,7 +12,7 @@ from silo_mcp.world.errors import InvalidInput
 
 Figure = Decimal | int | float | str
 
-_CENT = Decimal("0.01")
+_ZERO, _CENT = Decimal(0), Decimal("0.01")
 _MINOR_UNITS = dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "VND"), Decimal(1)) | dict.fromkeys(
     ("BHD", "JOD", "KWD", "OMR", "TND"), Decimal("0.001")
 )
@@ -55,7 +55,7 @@ class Money:
         """The sum. `currency` matters only when there is nothing to add: the default is then USD."""
         amounts = list(amounts)
         zero = _shared(0, currency or (amounts[0].currency if amounts else "USD"))
-        return _exactly(sum(map(zero._figure_of, amounts), zero.amount), zero.currency)
+        return _exactly(sum(map(zero._figure_of, amounts), zero.amount), zero.currency) if amounts else zero
 
     def convert(self, rate: Figure, currency: str) -> "Money":
         return Money.rounded(self.amount * _decimal(rate), currency)
@@ -82,13 +82,13 @@ class Money:
         return [Money(share, self.currency) for share in shares]
 
     def to_json(self) -> dict[str, Any]:
-        whole = int(self.amount)
-        return {"amount": whole if whole == self.amount else float(self.amount), "currency": self.currency}
+        figure = float(self.amount)
+        return {"amount": int(figure) if figure.is_integer() else figure, "currency": self.currency}
 
     def _figure_of(self, other: "Money | int") -> Decimal:
         if not isinstance(other, Money):
             if other == 0:
-                return Decimal(0)
+                return _ZERO
             raise TypeError(f"Money mixes only with Money and 0; write Money({other!r}).")
         if other.currency != self.currency:
             raise MoneyError(f"{other.currency} cannot be mixed with {self.currency} without converting it.")
@@ -181,7 +181,7 @@ def _exactly(amount: Decimal, currency: str) -> Money:
 
 def _decimal(figure: Figure) -> Decimal:
     try:
-        number = figure if isinstance(figure, Decimal) else Decimal(str(figure))
+        number = figure if isinstance(figure, Decimal) else Decimal(figure if type(figure) is int else str(figure))
     except InvalidOperation:
         raise MoneyError("An amount must be a plain number, such as 1250.50.") from None
     if not number.is_finite() or number.copy_abs() >= _LARGEST:

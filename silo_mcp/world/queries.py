@@ -44,12 +44,12 @@ def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
     if not words:
         return list(rows)
     rows = list(rows)
-    columns = [[str(value or "") for value in map(attrgetter(field), rows)] for field in fields]
-    texts = list(map(str.casefold, map(" ".join, zip(*columns, strict=True))))
-    found: Iterable[int] = range(len(texts))
+    columns = [[one if type(one) is str else str(one or "") for one in map(attrgetter(name), rows)] for name in fields]
+    texts = map(str.casefold, map(" ".join, zip(*columns, strict=True)))
+    found: Iterable[tuple[str, T]] = zip(texts, rows, strict=False)
     for word in words:
-        found = [place for place in found if word in texts[place]]
-    return [rows[place] for place in found]
+        found = [pair for pair in found if word in pair[0]]
+    return [row for _, row in found]
 
 
 def within(rows: Iterable[T], field: str, low: Any = None, high: Any = None) -> list[T]:

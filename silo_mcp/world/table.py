@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -19,9 +20,8 @@ _Edit = tuple[int, Any]
 # With this many seeded rows to each changed one, finding places for the changed ones beats sorting them all.
 _FEW = 4
 # With more changed rows than this, an index of them beats looking at each.
-_MANY = 32
+_MANY = 16
 _POSITION, _ROW = itemgetter(0), itemgetter(1)
-_new_tuple = tuple.__new__  # a NamedTuple's own constructor is a Python function
 
 
 class ReadOnlyError(RuntimeError):
@@ -39,6 +39,9 @@ class Write(NamedTuple):
     earlier_highest: int
     validated: bool
     """Whether the table made `new` itself. A record that it is handed may be a copy with unchecked values."""
+
+
+new_write = partial(tuple.__new__, Write)  # a NamedTuple's own constructor is a Python function
 
 
 class Journal:
@@ -273,8 +276,9 @@ class Table(Generic[R]):
     def _index(self, fields: tuple[str, ...]) -> dict[Any, set[Key]]:
         if fields not in self._indexes:
             values_of, index = attrgetter(*fields), dict[Any, set[Key]]()
-            for row in self.edited():
-                index.setdefault(values_of(row), set()).add(key_of(row))
+            for key, (_, row) in self._edits.items():
+                if row is not None:
+                    index.setdefault(values_of(row), set()).add(key)
             self._indexes[fields] = index
         return self._indexes[fields]
 
@@ -308,6 +312,8 @@ class Table(Generic[R]):
             return [*seeded, *map(_ROW, edited)]
         edits, name, positions = self._edits, self.record.__key__, self._seed.positions
         rows = [row for row in seeded if row.__dict__[name] not in edits]
+        if not (rows and edited):
+            return rows or list(map(_ROW, edited))
         changed = bisect_left(edited, len(positions), key=_POSITION)
 
         def position(row: R) -> int:
@@ -333,7 +339,7 @@ class Table(Generic[R]):
         if self._journal.locked_by:
             raise ReadOnlyError(f"{self._journal.locked_by} is read-only, but wrote to {self.name}.")
         earlier = self._edits.get(key)
-        self._journal.writes.append(_new_tuple(Write, (self, key, old, new, earlier, self._highest, validated)))
+        self._journal.writes.append(new_write((self, key, old, new, earlier, self._highest, validated)))
         if old is None:
             position = self._next_position
             self._next_position += 1

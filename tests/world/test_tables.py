@@ -35,9 +35,14 @@ keys = st.sampled_from([f"IT-00{n}" for n in range(1, 10)])
 values = st.fixed_dictionaries({"colour": st.sampled_from(["red", "blue"]), "size": st.integers(0, 2)})
 
 
+# With more changed rows, a table indexes them, and then keeps its long answers.
+@pytest.mark.parametrize("staged", [0, 14, 60])
 @for_any(st.lists(st.tuples(st.sampled_from(["put", "remove"]), keys, values), max_size=25))
-def test_a_table_behaves_as_an_ordered_dict_and_its_changes_rebuild_it(steps):
-    world = SEED.fork()
+def test_a_table_behaves_as_an_ordered_dict_and_its_changes_rebuild_it(staged, steps):
+    origin = SEED.fork()
+    for number in range(staged):
+        origin.items.add(id=f"IT-1{number:02}", size=number % 2)
+    world = origin.fork()
     start = {row.id: row for row in world.items}
     model = dict(start)
     for op, key, fields in steps:
@@ -48,10 +53,10 @@ def test_a_table_behaves_as_an_ordered_dict_and_its_changes_rebuild_it(steps):
         assert list(world.items) == list(model.values()) and len(world.items) == len(model)
         wanted = [row for row in model.values() if (row.colour, row.size) == (fields["colour"], fields["size"])]
         assert world.items.where(**fields) == wanted
-    rebuilt = SEED.fork()
+    rebuilt = origin.fork()
     rebuilt.apply(world.pending_changes())
     assert list(rebuilt.items) == list(model.values())
-    assert list(SEED.fork().items) == list(start.values())
+    assert list(origin.fork().items) == list(start.values())
 
     net = {row.key: row.op for row in net_changes([(1, world.pending_changes())])}
     assert net == {
@@ -143,3 +148,4 @@ def test_money_is_exact():
 def test_money_survives_json(cents):
     money = Money(Decimal(cents) / 100)
     assert Money(**money.to_json()) == money
+    assert type(money.to_json()["amount"]) is (float if cents % 100 else int)
