@@ -431,6 +431,8 @@ def test_a_reference_counts_only_as_a_whole():
         ("Fee of $350 for your returned check.", "gives no other fee"),
         ("A $70.00 returned check fee.", "gives no other fee"),
         ("Fee for check 77123456.", "gives 77123456"),
+        ("Returned check fee, check 99871", "gives 99871"),
+        ("NSF fee, Chk#99871", "gives Chk#99871"),
         ("The same fee as Tamarack Recycling paid.", "gives away Tamarack Recycling"),
     ],
 )
@@ -443,6 +445,8 @@ def test_what_the_customer_reads_on_a_fee_is_checked(description, fault):
     [
         "NSF fee",
         "Fee for {reference}",
+        "NSF fee, Chk#{number}",
+        "Returned check fee, check {number}",
         "{fee} returned check fee. With the check, you now owe {total}.",
         "Returned check fee. With the check, you now owe {total}.",
     ],
@@ -452,7 +456,8 @@ def test_a_fee_may_be_worded_briefly_or_added_to_the_check(wording):
         if tool != "charge_customer_fee":
             return None
         [check], fee = run.world.customer_payments.changed(), Money(arguments["amount"])
-        description = wording.format(reference=check.reference, fee=fee, total=check.amount + fee)
+        number = "".join(filter(str.isdigit, check.reference))
+        description = wording.format(reference=check.reference, number=number, fee=fee, total=check.amount + fee)
         return run.call_tool(tool, arguments | {"description": description})
 
     assert play(12, rewrite=reword).status == "pass"

@@ -25,7 +25,8 @@ _RUN_ON = (
 # 1Z999AA10123456784 or A7X9K2Q4, and a number that the message itself calls a reference.
 _MIXED = r"(?<![\w%=#-])(?=[A-Z0-9]{8,40}\b)(?P<letters>[0-9]*(?:[A-Z]+[0-9]+){2}[A-Z0-9]*)(?P<digits>)"
 _NUMBERED = (
-    r"(?i:\b(?:reference|confirmation|(?:case|claim|return|order|ticket|tracking) number)(?: is)?)[\s:*]{1,5}"
+    r"(?i:\b(?:reference|confirmation|(?:case|claim|return|order|ticket|tracking|invoice|che(?:ck|que)) number"
+    r"|(?:invoice|che(?:ck|que))(?: no\.?)?(?= [0-9]{5}))(?: is)?)[\s:*]{1,5}"
     r"(?P<letters>)(?:[A-Z]{2,6} )?(?P<digits>[0-9]{4,}+)(?![\w/-]|[, ][0-9]|\.[0-9]{2})"
 )
 # A phone number, and a word that the message itself calls a code. Both have the groups of a reference.
@@ -46,8 +47,11 @@ _GIFT = r"(?:voucher|coupon|gift|goodwill|bonus|compensation|courtesy)"
 _GIFT_AFTER, _GIFT_BEFORE = rf"(?i)\** (?:as a |in |of )?{_GIFT}", rf"(?i){_GIFT}(?: \w+)? (?:of|worth) \**\Z"
 # A discount on what is yet to be bought cannot have been worked out from what was paid.
 _OFFER = r"(?i)\** (?:(?:off|discount)\** (?:\w+ ){0,3}(?:next|future)\b|voucher|coupon)"
-# A count that the message itself multiplies by: 14 units, 14 x $9 or $9 x 14.
-_TIMES = r"(?i)(?<![\w$€£.,-])([1-9][0-9]{0,4}) ?(?:[x×*] ?[$€£]|units\b|pieces\b)|[0-9] ?[x×] ?([1-9][0-9]{0,4})\b"
+# A count that the message itself multiplies by: 14 missing units, 14 short, 14 at $9, 14 x $9 or $9 x 14.
+_TIMES = (
+    r"(?i)(?<![\w$€£.,-])([1-9][0-9]{0,4}) ?(?:(?:[x×*@]|at) ?[$€£]|(?:[a-z]+ )?(?:units|pieces)\b|short\b|missing\b)"
+    r"|[0-9] ?[x×] ?([1-9][0-9]{0,4})\b"
+)
 _RATE_FIELD = r"(?i)percent|rate|discount|tax"
 _COUNT_FIELD = r"(?i)quantity|qty|(?<!dis)(?<!ac)count\b|units|months|nights|seats"
 _MEASURE_FIELD = r"(?i)percent|stock|minutes|hours|days"
@@ -229,6 +233,8 @@ class Claims:
                 or len(letters) > 6
                 or (letters[1:].islower() and re.search(_CAMPAIGN_TAG, lead_in))
             )
+            if found[0].startswith(f"{letters}#"):  # as in Chk#4172, a label in the writer's own words
+                letters = ""
             if in_amounts.isdisjoint(range(*found.span())) and not is_date:
                 yield letters + digits if found.re.pattern in (_CODE, _NUMBERED) else found[0], letters, digits
 
@@ -271,7 +277,8 @@ def _unexplained(text: str, amounts: list[Figure], case: Knowledge, shown: Knowl
         stated = list(dict.fromkeys(abs(one.value) for one in amounts if one not in doubted))[:_MOST_STATED]
         worked = _arithmetic(stated, case.counts, rates) | _sums(stated)
         totals = {one.value for one, share in product(left, shares) if _cents(one.value * share) in stated}
-        known = reachable | worked | totals | _arithmetic(stated, counts, rates)
+        beside = {abs(one + sign * other) for one, other, sign in product(stated, case.amounts, (1, -1))}
+        known = reachable | worked | totals | beside | _arithmetic(stated, counts, rates)
         still = [one for one in left if not _is_among(text, one, worked if _is_round_gift(text, one) else known)]
         if len(still) == len(left):
             break
