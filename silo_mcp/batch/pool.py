@@ -91,7 +91,8 @@ class Pool:
     def run(self, run_id: str, job: Job) -> JobResult:
         crew = self._crews[job.agent]
         if job.alone:
-            crew = _Crew(crew.agents, self._setup.agents[job.agent].parsed.kind != "function", 1)
+            # Whatever can is kept on a main thread, as only there can every kind of hung tool be stopped.
+            crew = _Crew(crew.agents, crew.shared and self._setup.agents[job.agent].parsed.kind != "function", 1)
         with self._few_alone if job.alone else nullcontext():
             worker = self._admit(crew, run_id)
             try:

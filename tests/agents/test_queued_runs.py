@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.agents.batches import batch, result_of
-from tests.mishaps import SLOWNESS
+from tests.mishaps import SLOWNESS, posix
 from tests.serving import runs_in
 from tests.support import DESK
 
@@ -22,7 +22,9 @@ class Quick(Task[Desk]):
 
     @classmethod
     def arrange(cls, desk, rng):
-        return cls(troubled=rng.random() in [Dice(cls.id, seed).random() for seed in (7, 8)])
+        if troubled := rng.random() in [Dice(cls.id, seed).random() for seed in (7, 8)]:
+            {arranging}
+        return cls(troubled=troubled)
 
     def verify(self, before, after, answer):
         if self.troubled:
@@ -34,14 +36,24 @@ class Quick(Task[Desk]):
         if self.troubled:
             {solving}
 """
+ENDLESS_TOOL = """
+
+@tool
+def match_forever(desk: Desk) -> bool:
+    'Stay in one call into C.'
+    import re
+    return bool(re.match("(a+)+$", "a" * 60 + "b"))
+"""
 
 
 @pytest.fixture
 def run(tmp_path):
-    def with_trouble(*options, solving="pass", verifying="pass", **more):
+    def with_trouble(*options, arranging="pass", solving="pass", verifying="pass", **more):
         project, processes = shutil.copytree(DESK, tmp_path / "project"), tmp_path / "processes"
         processes.mkdir()
-        code = TASK.format(folder=str(processes), solving=solving, verifying=verifying)
+        code = TASK.format(folder=str(processes), arranging=arranging, solving=solving, verifying=verifying)
+        with (project / "worlds" / "desk" / "tools.py").open("a", encoding="utf-8") as tools:
+            tools.write(ENDLESS_TOOL)
         (project / "tasks" / "desk" / "quick.py").write_text(code, encoding="utf-8")
         task = "--env", "desk", "--project", project, "--task", "QUICK", "--seeds", f"1-{SEEDS}"
         return batch(*task, "--agent", "reference", *options, **more)["runs"]
@@ -62,6 +74,16 @@ def test_a_run_that_takes_its_worker_down_spoils_no_other(run, runs_dir, trouble
     rows = run("--timeout", limit, status=1, env={"SILO_VERIFIER_TIMEOUT": str(limit)}, **trouble)
     assert [(row["seed"], row["terminationReason"]) for row in rows if not row["passed"]] == [(7, ending), (8, ending)]
     assert len(rows) == len(runs_in(runs_dir)) == SEEDS
+
+
+@posix
+def test_a_run_that_lost_two_workers_before_it_began_is_judged_as_any_other(run, tmp_path):
+    marks = f"Path({str(tmp_path)!r}, 'deaths')"
+    dying = f"with {marks}.open('ab', 0) as marks: marks.write(b'x'); marks.tell() < 3 and os._exit(3)"
+    limits = {"SILO_TOOL_TIMEOUT": str(0.5 * SLOWNESS), "SILO_VERIFIER_TIMEOUT": str(2 * SLOWNESS)}
+    rows = run("--timeout", 3 * SLOWNESS, arranging=dying, solving="call('match_forever')", status=1, env=limits)
+    endings = [(row["seed"], row["status"], row["terminationReason"]) for row in rows if not row["passed"]]
+    assert endings == [(7, "error", "tool_hung"), (8, "error", "tool_hung")]
 
 
 def test_the_wait_is_no_part_of_a_runs_time(run):
