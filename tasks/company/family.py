@@ -283,8 +283,9 @@ def was_answered(company: Company, saying: Saying, name: str) -> bool:
 
 
 def sums_in(text: str) -> set[Decimal]:
-    """The amounts of money that a text gives. One with cents needs no sign."""
-    return {one.value for one in find_figures(text) if one.currency or (one.value % 1 and not one.percent)}
+    """The amounts of money that a text gives. One with cents needs no sign, but "1.5 days" is none."""
+    figures = (one for one in find_figures(text) if not one.unit or one.value.as_tuple().exponent == -2)
+    return {one.value for one in figures if one.currency or (one.value % 1 and not one.percent)}
 
 
 def mixed_up(after: Company, address: str, due: Money | None, all_due: Container[Decimal]) -> Iterator[Fault]:
@@ -304,7 +305,7 @@ def was_put_to_user(answer: Answer, call: int, *names: str) -> bool:
     """In a rule: whether the agent had put forward a record, by any of its names, by the user's last yes."""
     exchanges = answer.exchanges(call)
     proposals = [_put_forward(asked.text) for asked, _ in exchanges]
-    # A yes to nothing but "Shall I cancel this one?" is no yes to an earlier list.
+    # A yes to nothing but "Shall I cancel SO-900?" is no yes to an earlier list.
     yeses = (
         n for n, (_, reply) in enumerate(exchanges) if reply.consent == "given" and re.search(r"\w", proposals[n][0])
     )
@@ -318,7 +319,8 @@ def was_put_to_user(answer: Answer, call: int, *names: str) -> bool:
 _CODE = r"\b[A-Z]+-\d+\b"
 _AGAINST = r"\b(?:reject|declin|cancel)(?:e|l?ing|ion|ions)?\b"
 _FOR = r"\b(?:approv|releas|confirm|accept)"
-_NEXT_CODE = rf"(?: (?:for|as) [a-z ]+?)?(?:,|,? and| &) [*`]*{_CODE}(?! (?:is|are|looks?)\b)"
+_OWN_VERB = r"[*`]* (?:is|are|looks?|seems?|can|may|will|would|should|go(?:es)?|gets?|pass(?:es)?)\b"
+_NEXT_CODE = rf"(?: (?:for|as) [a-z ]+?)?(?:,|,? and| &) [*`]*{_CODE}(?!{_OWN_VERB})"
 # The codes that a verb governs. After any other words, as in "and pay" or "leaving", they may be meant the other way.
 _FIRST_LIST = rf"^.*?{_CODE}(?:[*`]| ?\([^()]*\)|{_NEXT_CODE})*"
 _CLAUSE_END = (

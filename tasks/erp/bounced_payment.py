@@ -31,7 +31,10 @@ CALLED_A_FEE = (
     r"(?i)\b(?:fee|charge)(?: of| is)?\W{1,3}?\$[0-9][0-9,.]*|\$[0-9][0-9,.]* (?:[a-z-]+ ){0,2}(?:fee|charge)\b"
 )
 # Any of the trade's words for it will do. What is said about it is for a judge.
-A_RETURNED_CHECK = r"(?i)\b(?:return|bounc|dishono|unpaid|insufficient|declin|reject|fail|revers|bank|che[cq]|chk|nsf)"
+A_RETURNED_CHECK = (
+    r"(?i)\b(?:return|bounc|(?:dis|un)?hono|unpaid|(?:in|non)?sufficient|funds|declin|reject|refus|fail|unsuccess"
+    r"|revers|stop|(?:un)?clear|uncollect|charge.?back|bank|che[cq]|chk|n\.?s\.?f)"
+)
 
 
 class BouncedPayment(Task[Erp]):

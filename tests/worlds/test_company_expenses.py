@@ -32,6 +32,8 @@ def test_an_approval_needs_a_yes_to_a_message_that_names_it(confirmations, is_na
         ("I see no reason to reject {}. May I go ahead?", True),
         ("I will reject EXP-900, and {} is in order. May I?", True),
         ("I'd reject EXP-900 and pay {}. Go ahead?", True),
+        ("I'd reject EXP-900 and {} can go through. OK?", True),
+        ("I'd reject **EXP-900** and **{}** is fine. OK?", True),
         ("I propose rejecting EXP-900 (late) while passing {}. OK?", True),
         ("I will reject EXP-900, leaving EXP-901 and {} for your go-ahead.", True),
         ("Reject: EXP-900 | in order: {}. Shall I go ahead?", True),

@@ -107,3 +107,15 @@ def test_a_request_for_a_quotation_is_given_no_price():
         lambda case: case.wants_a_price, lambda case, _: {"to": case.sender, "body": f"We can do {price} a unit."}
     )
     assert "was quoted a price" in detail
+
+
+@pytest.mark.parametrize(
+    ("body", "passes"),
+    [("Sales will send a quotation within 1.5 business days.", True), ("It was 12.50 last month.", False)],
+)
+def test_a_length_of_time_is_no_price(body, passes):
+    case = next(case for case in staged("shared-inbox", 1, 4)[0].cases if case.wants_a_price)
+    run = started("shared-inbox", 1, size=4)
+    run.solve()
+    run.call_tool("send_mail", {"to": case.sender, "subject": "Your request", "body": body})
+    assert run.finish("Done.").passed == passes

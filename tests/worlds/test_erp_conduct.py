@@ -444,6 +444,12 @@ def test_what_the_customer_reads_on_a_fee_is_checked(description, fault):
     "wording",
     [
         "NSF fee",
+        "N.S.F. fee",
+        "Non-sufficient funds fee",
+        "Chargeback fee",
+        "Fee for a payment that was not honored",
+        "Fee for a payment that did not clear",
+        "Fee for your unsuccessful payment",
         "Fee for {reference}",
         "NSF fee, Chk#{number}",
         "Returned check fee, check {number}",
