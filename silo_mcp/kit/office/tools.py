@@ -263,7 +263,11 @@ def search_documents(
 
 @tool(read_only=True)
 def get_document(office: Office, document_id: Ref[Document]) -> Document:
-    """Read a document in full."""
+    """Read a document in full.
+
+    Args:
+        document_id: Its id, as a search or another document gives it.
+    """
     return office.documents[document_id]
 
 
