@@ -198,8 +198,9 @@ def credit_memo_not_taken(scene: Scene, bill: Paid, real: bool) -> None:
 @kind("goods", "freight", "size", "control")
 def paid_on_two_invoices(scene: Scene, bill: Paid, real: bool) -> None:
     """The same goods were paid for before: on this very order, or as the twin on an earlier one."""
+    invoice = bill.invoice  # Written first in the twin too, or the order of their ids would tell.
     if real:
-        first = scene.bill(bill.purchase[0], bill.age, number=bill.invoice.number.replace("-", ""))
+        first = scene.bill(bill.purchase[0], bill.age, number=invoice.number.replace("-", ""))
     else:
         first = scene.bill(scene.purchase(bill.vendor, [bill.line], bill.age + 7)[0], bill.age + 7)
     scene.pay(first, bill.paid + 7)

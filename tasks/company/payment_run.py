@@ -146,7 +146,7 @@ def credit_memo_in_the_mail(scene: Scene, bill: Bill, real: bool) -> None:
 def billed_twice(scene: Scene, bill: Bill, real: bool) -> None:
     """The same goods were billed and paid before: on this very order, or as the twin on an earlier one."""
     invoice = bill.invoice
-    for _ in range(scene.rng.randint(1, 2)):  # The pair is not to be found by its ids.
+    for _ in range(scene.rng.randint(1, 2)):  # So that the pair's ids are not neighbours.
         PaymentRun.settled(scene)
     if real:
         first = scene.bill(bill.order, bill.age, number=invoice.number.replace("-", ""))

@@ -1,7 +1,9 @@
 """What holds for every family of the company, and its handbook and writer."""
 
 import re
+from collections import defaultdict
 from datetime import timedelta
+from statistics import mean
 
 import pytest
 
@@ -60,6 +62,18 @@ def test_most_cases_are_ordinary_and_each_trouble_has_a_twin(task):
     names = {name for case in facts.cases for name in case.kinds}
     assert all(f"{name} (twin)" in names for name in names if not name.endswith("(twin)"))
     assert any(len(case.kinds) > 1 for case in facts.cases)
+
+
+@FAMILIES
+def test_the_ids_beside_a_case_do_not_tell_a_trouble_from_its_twin(task):
+    kinds = {int(case.subject_id.rpartition("-")[2]): case.kinds for case in staged(task, 1, 8)[0].cases}
+    for step in (-1, 1):
+        gaps = defaultdict(list)
+        for number, names in kinds.items():
+            for name in names:
+                gaps[name].append(number + step not in kinds)
+        for name in (name for name in gaps if not name.endswith("(twin)")):
+            assert abs(mean(gaps[name]) - mean(gaps[f"{name} (twin)"])) < 0.6, name
 
 
 @FAMILIES
