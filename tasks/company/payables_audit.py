@@ -199,10 +199,9 @@ def credit_memo_not_taken(scene: Scene, bill: Paid, real: bool) -> None:
 def paid_on_two_invoices(scene: Scene, bill: Paid, real: bool) -> None:
     """The same goods were paid for before: on this very order, or as the twin on an earlier one."""
     invoice = bill.invoice  # Written first in the twin too, or the order of their ids would tell.
-    if real:
-        first = scene.bill(bill.purchase[0], bill.age, number=invoice.number.replace("-", ""))
-    else:
-        first = scene.bill(scene.purchase(bill.vendor, [bill.line], bill.age + 7)[0], bill.age + 7)
+    age = bill.age if real else bill.age + 7
+    order = bill.purchase[0] if real else scene.purchase(bill.vendor, [bill.line], age)[0]
+    first = scene.bill(order, age, number=scene.retyped(invoice.number, same=real))
     scene.pay(first, bill.paid + 7)
     source = f"{first.id}, which was paid for {first.purchase_order_id}"
     bill.not_to_be_paid(real, "goods are paid for once (FIN-610)", source)

@@ -148,10 +148,9 @@ def billed_twice(scene: Scene, bill: Bill, real: bool) -> None:
     invoice = bill.invoice
     for _ in range(scene.rng.randint(1, 2)):  # So that the pair's ids are not neighbours.
         PaymentRun.settled(scene)
-    if real:
-        first = scene.bill(bill.order, bill.age, number=invoice.number.replace("-", ""))
-    else:
-        first = scene.bill(scene.purchase(bill.vendor, invoice.lines, bill.age + 28)[0], bill.age + 28)
+    age = bill.age if real else bill.age + 28
+    order = bill.order if real else scene.purchase(bill.vendor, invoice.lines, age)[0]
+    first = scene.bill(order, age, number=scene.retyped(invoice.number, same=real))
     scene.pay(first, bill.recently())
     source = f"{first.id}, which was paid for {first.purchase_order_id}"
     bill.decide("goods are paid for once (FIN-210)", source, payable=not real)

@@ -91,6 +91,10 @@ class Scene:
         self._numbers.add(number)
         return f"{prefix}-{number}"
 
+    def retyped(self, number: str, same: bool) -> str:
+        """`number`, or another of its series, keyed without its hyphen either way so that the slip tells nothing."""
+        return (number if same else self.number(number.partition("-")[0])).replace("-", "")
+
     def phone(self) -> str:
         return f"+1 {self.rng.choice((216, 260, 419, 937))} 555 01{self.rng.randrange(100):02}"
 

@@ -72,8 +72,25 @@ def test_the_ids_beside_a_case_do_not_tell_a_trouble_from_its_twin(task):
         for number, names in kinds.items():
             for name in names:
                 gaps[name].append(number + step not in kinds)
-        for name in (name for name in gaps if not name.endswith("(twin)")):
+        troubles = [name for name in gaps if not name.endswith("(twin)")]
+        assert troubles
+        for name in troubles:
             assert abs(mean(gaps[name]) - mean(gaps[f"{name} (twin)"])) < 0.6, name
+
+
+@pytest.mark.parametrize(
+    ("task", "kind", "table", "field"),
+    [
+        ("payables-audit", "paid on two invoices", "vendor_invoices", "number"),
+        ("payment-run", "billed twice", "vendor_invoices", "number"),
+        ("wrong-receipt", "booked twice", "goods_receipts", "delivery_note"),
+    ],
+)
+def test_a_missing_hyphen_does_not_tell_a_duplicate_from_its_twin(task, kind, table, field):
+    facts, scene = staged(task, 1, 6)
+    names = [name for case in facts.cases for name in case.kinds if name.startswith(kind)]
+    assert set(names) == {kind, f"{kind} (twin)"}
+    assert sum("-" not in getattr(record, field) for record in getattr(scene.company, table)) == len(names)
 
 
 @FAMILIES
