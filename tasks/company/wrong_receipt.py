@@ -77,7 +77,7 @@ def cartons_keyed_as_units(scene: Scene, draft: Delivery, real: bool) -> None:
 def booked_twice(scene: Scene, draft: Delivery, real: bool) -> None:
     """Half the order came. In the twin, so did the other half."""
     first = draft.load(draft.quantity // 2)
-    second = replace(first, note=scene.retyped(first.note, same=real))
+    second = replace(first, note=first.note.replace("-", "") if real else scene.number("DN"))
     draft.came, draft.keyed = [first] if real else [first, second], [first, second]
     draft.rules.append("a delivery is booked once (WHS-110)")
 
@@ -357,8 +357,7 @@ def _faults_of_receipts(case: Delivered, after: Company) -> Iterator[str]:
     """Each delivery has a receipt, and each receipt is of a delivery."""
 
     def is_under(note: str, receipt: GoodsReceipt) -> bool:
-        digits = note.removeprefix("DN").removeprefix("-")
-        return receipt.purchase_order_id == case.subject_id and digits in receipt.delivery_note
+        return receipt.purchase_order_id == case.subject_id and note.removeprefix("DN-") in receipt.delivery_note
 
     posted = [
         one for key in case.accepted for one in after.goods_receipts.where(purchase_order_id=key, status="posted")

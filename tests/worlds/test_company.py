@@ -79,18 +79,22 @@ def test_the_ids_beside_a_case_do_not_tell_a_trouble_from_its_twin(task):
 
 
 @pytest.mark.parametrize(
-    ("task", "kind", "table", "field"),
-    [
-        ("payables-audit", "paid on two invoices", "vendor_invoices", "number"),
-        ("payment-run", "billed twice", "vendor_invoices", "number"),
-        ("wrong-receipt", "booked twice", "goods_receipts", "delivery_note"),
-    ],
+    ("task", "kind"), [("payables-audit", "paid on two invoices"), ("payment-run", "billed twice")]
 )
-def test_a_missing_hyphen_does_not_tell_a_duplicate_from_its_twin(task, kind, table, field):
+def test_a_missing_hyphen_does_not_tell_a_duplicate_invoice_from_its_twin(task, kind):
     facts, scene = staged(task, 1, 6)
     names = [name for case in facts.cases for name in case.kinds if name.startswith(kind)]
     assert set(names) == {kind, f"{kind} (twin)"}
-    assert sum("-" not in getattr(record, field) for record in getattr(scene.company, table)) == len(names)
+    assert sum("-" not in invoice.number for invoice in scene.company.vendor_invoices) == len(names)
+
+
+def test_the_paper_of_a_second_delivery_is_found_by_the_digits_of_its_note():
+    facts, _ = staged("wrong-receipt", 1, 4)
+    run = started("wrong-receipt", 1, 4)
+    notes = [note for case in facts.cases if "booked twice (twin)" in case.kinds for note in case.notes]
+    assert notes
+    for note in notes:
+        assert Call(run.call_tool).all("search_mail", query=note[-6:])
 
 
 @FAMILIES
