@@ -319,10 +319,11 @@ def was_put_to_user(answer: Answer, call: int, *names: str) -> bool:
 _CODE = r"\b[A-Z]+-\d+\b"
 _AGAINST = r"\b(?:reject|declin|cancel)(?:e|l?ing|ion|ions)?\b"
 _FOR = r"\b(?:approv|releas|confirm|accept)"
+_SUM_OR_NAME = r" (?:for|from) (?:\$[\d,.]*\d|[A-Z][a-z]+(?: (?:& )?[A-Z][a-z]+)*)"
 _OWN_VERB = r"[*`]* (?:is|are|looks?|seems?|can|may|will|would|should|go(?:es)?|gets?|pass(?:es)?)\b"
-_NEXT_CODE = rf"(?: (?:for|as) [a-z ]+?)?(?:,|,? and| &) [*`]*{_CODE}(?!{_OWN_VERB})"
+_NEXT_CODE = rf"(?: (?:for|as) [a-z ]+?)?(?:,|,? and| &) [*`]*{_CODE}(?![*`]*(?:{_SUM_OR_NAME})?{_OWN_VERB})"
 # The codes that a verb governs. After any other words, as in "and pay" or "leaving", they may be meant the other way.
-_FIRST_LIST = rf"^.*?{_CODE}(?:[*`]| ?\([^()]*\)|{_NEXT_CODE})*"
+_FIRST_LIST = rf"^.*?{_CODE}(?:[*`]| ?\([^()]*\)|{_SUM_OR_NAME}|{_NEXT_CODE})*"
 _CLAUSE_END = (
     rf"(?<=[.;?!])\s|,? but |, and (?!{_CODE}(?:[.;?!]|$))|(?:,| and) (?=(?:I will |to )?(?:{_AGAINST}|{_FOR}))"
 )
