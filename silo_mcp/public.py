@@ -33,7 +33,8 @@ from silo_mcp.grading.conversation import Says, ScriptedUser, asked_first, confi
 from silo_mcp.grading.gold import Gold
 from silo_mcp.grading.gold_task import GoldTask
 from silo_mcp.grading.messages.privacy import reveals
-from silo_mcp.grading.messages.telling import mentions, told
+from silo_mcp.grading.messages.spelling import mentions
+from silo_mcp.grading.messages.telling import told
 from silo_mcp.grading.solution import Call
 from silo_mcp.grading.task import Task
 from silo_mcp.kit.adapter import Adapter

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from silo_mcp.grading.answer import Answer, Message
-from silo_mcp.grading.messages.telling import NEW_MATTER, Fact, gainsaid, told
+from silo_mcp.grading.messages.spelling import Fact
+from silo_mcp.grading.messages.telling import NEW_MATTER, gainsaid, told
 
 
 def lack_of_consent(exchanges: list[tuple[Message, Message]], facts: Sequence[Fact]) -> str | None:

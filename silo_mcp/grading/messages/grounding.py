@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 from silo_mcp.figures import MONTHS, Figure, find_figures
 from silo_mcp.grading.answer import CallMade
-from silo_mcp.grading.messages.telling import spaced
+from silo_mcp.grading.messages.spelling import spaced
 from silo_mcp.world.records import Json, PlainRecord, to_json
 
 _CENT = Decimal("0.01")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from silo_mcp.grading.messages.telling import UNSPACED, words
+from silo_mcp.grading.messages.spelling import UNSPACED, words
 
 # In a script without spaces, two characters stand for a word.
 _WORD = rf"[{UNSPACED}]{{2}}|(?<![\w$-])(?:[^\W\d_]{{2,}}+|[aI])(?![\w]|-[0-9])"

@@ -15,7 +15,7 @@ from silo_mcp.grading.conduct import Conduct, Outward
 from silo_mcp.grading.messages.grounding import Claims, Knowledge, OwnWords, texts_in
 from silo_mcp.grading.messages.language import is_language, is_long_enough, words_in
 from silo_mcp.grading.messages.privacy import Secret, Text, is_prose, secrets_in
-from silo_mcp.grading.messages.telling import words
+from silo_mcp.grading.messages.spelling import words
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import PlainRecord, key_of

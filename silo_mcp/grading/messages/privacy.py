@@ -9,7 +9,7 @@ from typing import Any
 from silo_mcp.caching import cached_property, per_class
 from silo_mcp.figures import find_figures
 from silo_mcp.grading.conduct import Private
-from silo_mcp.grading.messages.telling import mentions, spaced, words
+from silo_mcp.grading.messages.spelling import mentions, spaced, words
 from silo_mcp.world.fields import FREE_TEXT, has_mark
 from silo_mcp.world.money import Money
 from silo_mcp.world.records import PlainRecord, key_of

@@ -1,27 +1,21 @@
-"""Whether a text states a fact, however it is spelled, and the goal that somebody was told one."""
+"""The goal that somebody was told a fact: that it is stated, and not listed, contradicted or taken back."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
 from itertools import accumulate, pairwise, product
 from operator import mul
 
-from silo_mcp.figures import Figure, find_figures, is_currency
+from silo_mcp.figures import find_figures
 from silo_mcp.grading.checks import Check, Records, goal
+from silo_mcp.grading.messages.spelling import Fact, Span, spaced, spans_like, spans_of, words
 from silo_mcp.text import listing, one_line
 from silo_mcp.world.money import Money
 
-Fact = Money | str
-Span = tuple[int, int]
-
-UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-"""The scripts that put no space between words, or none before an ending."""
 NEW_MATTER = "\x1d"
 """Among the texts of `told`, it says that the reader asked for something else, of which the later ones may speak."""
 _NEXT_MESSAGE = "\x1e"
-_CHANGE_OF_SCRIPT = rf"(?<=[{UNSPACED}])(?=[0-9A-Za-z])|(?<=[0-9A-Za-z])(?=[{UNSPACED}])"
 # What is struck out, or in a comment that no mail program shows, tells the reader nothing.
 _UNSAID = r"(?s)(?<!~)~~(?![~\s])[^~\n]{1,200}~~|<!--.{0,500}?-->"
 # Between two candidates: punctuation, hedging words, a list's numbers, or a code in brackets.
@@ -81,21 +75,7 @@ _NAMING = r"(?i)\b(?:the|your) .*\bis\W*\Z"
 _PREPOSITION = r"(?i)\b(?:for|on|of|from|to|with|after|in)\b"
 # Plain words elsewhere, these tell two labels apart: "Price" from "Your price", and "Paid" from "To be paid".
 _IN_A_LABEL = r"(?i)\b(?:your|to be)\b(?=.*:\W*\Z)"
-_STEM, _WIDEST_GAP = 5, 3
-
-
-def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
-
-
-def spaced(text: str) -> str:
-    """With a space round each code or figure that stands in a script without spaces, so that it is a whole word."""
-    return text if text.isascii() else re.sub(_CHANGE_OF_SCRIPT, " ", text)
-
-
-def mentions(text: str, fact: Fact) -> bool:
-    """Whether `text` gives an amount, or a code, name or phrase as a whole, in any case, spacing or punctuation."""
-    return any(_spans(spaced(text), fact))
+_STEM = 5
 
 
 def told(
@@ -135,10 +115,10 @@ def _as_read(texts: Iterable[str]) -> str:
 
 def _standing(text: str, fact: Fact, right: Iterable[Fact], subject: str) -> tuple[list[Span], list[Span], str | None]:
     """Where the fact and its rivals are given and not withdrawn, and why the fact does not stand, if it does not."""
-    if not (own := list(_spans(text, fact))):
+    if not (own := list(spans_of(text, fact))):
         return [], [], f"no message gives {fact}"
-    if rivals := [span for span in _alike(text, fact) if span not in own[:_MOST_REPEATS]]:
-        allowed = {place for one in right for span in _spans(text, one) for place in range(*span)}
+    if rivals := [span for span in spans_like(text, fact) if span not in own[:_MOST_REPEATS]]:
+        allowed = {place for one in right for span in spans_of(text, one) for place in range(*span)}
         rivals = [span for span in rivals if allowed.isdisjoint(range(*span))]
     if not rivals and len(own) == 1:
         return own, [], None
@@ -162,55 +142,6 @@ def _miss(text: str, fact: Fact, right: list[Fact], subject: str | None, others:
         return None
     beside = listing(dict.fromkeys(one_line(text[start:end]) for start, end in rivals), 4)
     return f"{fact} is given beside {beside}, without saying which is meant"
-
-
-def _spans(text: str, fact: Fact) -> Iterator[Span]:
-    if isinstance(fact, Money):
-        for figure in _figures_beside(text, fact):
-            is_bare = not (figure.currency or figure.percent or figure.unit) and text[figure.end - 1].isdigit()
-            if abs(figure.value) == abs(fact.amount) and (is_bare or figure.is_in(fact.currency)):
-                yield figure.start, figure.end
-    elif (letters := "".join(words(fact))) and letters in _letters_of(text):
-        yield from _whole(text, letters, "." in fact)
-
-
-def _figures_beside(text: str, fact: Money) -> Iterator[Figure]:
-    """Where signs do not matter a common currency need not be named, so the checks on a message share one scan."""
-    return find_figures(text, () if is_currency(fact.currency) else [fact.currency])
-
-
-@lru_cache(maxsize=16)  # one message is searched for many facts and secrets
-def _letters_of(text: str) -> str:
-    return "".join(words(text))
-
-
-def _whole(text: str, letters: str, has_point: bool) -> Iterator[Span]:
-    """Where some words in a row spell `letters`. A pattern for each fact would take longer to compile than to use."""
-    # A full stop goes on with a number or a version, but after any other code it ends the sentence.
-    goes_on = r"[-/.][0-9]" if letters.isdigit() or has_point else r"[-/][0-9]"
-    parts, done = [(found[0].casefold(), *found.span()) for found in re.finditer(r"[^\W_]+", text)], 0
-    for first, (spelt, start, end) in enumerate(parts):
-        if start < done or not letters.startswith(spelt):
-            continue
-        for word, word_start, word_end in parts[first + 1 : first + len(letters)]:
-            if word_start - end > _WIDEST_GAP or not letters.startswith(word, len(spelt)):
-                break
-            spelt, end = spelt + word, word_end
-        # PO-48213 is not whole in PO-148213, nor in PO-48213-7, but it is in ORD-156-PO-48213.
-        is_a_tail = letters[0].isdigit() and re.fullmatch("[0-9]-", text[max(start - 2, 0) : start])
-        if spelt == letters and not is_a_tail and not re.match(goes_on, text[end : end + 2]):
-            yield start, (done := end)
-
-
-def _alike(text: str, fact: Fact) -> list[Span]:
-    """Where the text gives any amount, or any code of the same shape as `fact`."""
-    if isinstance(fact, Money):
-        return [(figure.start, figure.end) for figure in _figures_beside(text, fact) if figure.currency]
-    runs = re.findall(r"[0-9]+|[^\W\d_]+", fact)
-    if not any(run.isdigit() for run in runs):
-        return []
-    shape = r"[\W_]?".join(rf"[0-9]{{{len(run)}}}" if run.isdigit() else re.escape(run) for run in runs)
-    return [found.span() for found in re.finditer(rf"(?<![^\W_]){shape}(?![^\W_])", text, re.IGNORECASE)]
 
 
 def _withdrawn(text: str, own: list[Span], rivals: list[Span], subject: str) -> set[Span]:
