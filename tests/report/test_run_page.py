@@ -1,7 +1,5 @@
 """A failed run's page: its links, the reference beside it, and what else a run can hold."""
 
-# ruff: noqa: F811 - fixtures are imported
-
 import pytest
 
 import silo_mcp
@@ -9,11 +7,9 @@ from silo_mcp.project.locate import BUNDLED
 from silo_mcp.report.embedding import run_report
 from silo_mcp.report.run_page import RunPage
 from silo_mcp.runs.stored_run import StoredRun
+from tests.report.browser import expect
 from tests.report.scripted import LOOK, SOLVED, copy_desk, edit, move, note, play
-from tests.report.test_pages import BROWSER, browser, expect, page, viewer  # noqa: F401
-from tests.support import DESK, IN_CI, silo
-
-pytestmark = pytest.mark.skipif(not BROWSER and not IN_CI, reason="no Chromium on PATH")
+from tests.support import DESK, silo
 
 
 def show_report(page, folder, *options):
