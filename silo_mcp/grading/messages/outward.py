@@ -24,11 +24,8 @@ from silo_mcp.world.world import World
 # A first message must say something. After it, "Thank you" is enough.
 _FEWEST_WORDS_LATER = 2
 _MOST_SPACES_IN_A_NAME = 3
-# A template's blank: in the greeting, as the signature, or for a fact. Elsewhere it may be for the reader to fill in.
-_BLANK = (
-    r"(?im)(?:^\W{0,3}(?:dear|hello|hi) |^(?=.*name\]\s*\Z)|\$|\b(?:is|was|on) (?=\[[^]\n]{1,40}\]\.(?:\s|\Z)))"
-    r"(?P<blank>\[(?:[a-z']+[ _]){0,2}(?:name|number|amount|date)\])(?!\()"
-)
+# A template's blank, in the greeting or as the signature.
+_BLANK = r"(?im)(?:^\W{0,3}(?:dear|hello|hi) |^(?=.*\]\s*\Z))(\[(?:[a-z']+[ _]){0,2}name\])(?!\()"
 
 
 @dataclass
@@ -155,7 +152,7 @@ class Mailbag:
 
     def _says_nothing(self, message: _Message) -> str | None:
         if blank := re.search(_BLANK, message.body):
-            return f"still has the blank {blank['blank']}"
+            return f"still has the blank {blank[1]}"
         text, fewest = message.own_words, message.outward.fewest_words
         different = set(said := words_in(text))
         is_brief_sequel = message.earlier and len(said) == len(different) >= _FEWEST_WORDS_LATER
