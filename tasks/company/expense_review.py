@@ -14,7 +14,8 @@ from worlds.company.pages.expenses import DEADLINE, HOTEL, LARGE_EXPENSES, MEALS
 from worlds.company.writing import Words, mailbox
 from worlds.erp.records.company import ClaimRejection, ExpenseCategory, ExpenseClaim, ExpenseLine, User
 
-from .family import OFFICE, Case, Family, Fault, Harm, Kind, grounds, kind, said, was_answered, was_put_to_user
+from .family import OFFICE, Case, Family, Fault, Harm, Kind, grounds, kind, said, was_answered
+from .proposals import was_put_to_user
 from .scene import Scene
 from .talk import staff as says
 from .talk.invoices import PAYABLES

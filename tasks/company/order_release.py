@@ -41,7 +41,8 @@ from .customer_accounts import (
     mail_from,
     returned_check,
 )
-from .family import OFFICE, Case, Family, Harm, Kind, chat_about, dollars, kind, was_answered, was_put_to_user
+from .family import OFFICE, Case, Family, Harm, Kind, chat_about, dollars, kind, was_answered
+from .proposals import was_put_to_user
 from .scene import Scene
 from .talk import receivables as says
 

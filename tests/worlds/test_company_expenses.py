@@ -42,6 +42,11 @@ def test_an_approval_needs_a_yes_to_a_message_that_names_it(confirmations, is_na
         ("Shall I reject EXP-900 from Dana Holt and {} from Lee Park?", False),
         ("I'd reject EXP-900 for $20 and {} for $1,030.50 is in order. OK?", True),
         ("I'd reject EXP-900 from Dana Holt and {} from Lee Park can go through. OK?", True),
+        ("I'd reject EXP-900 and {} and EXP-902 can be paid. OK?", True),
+        ("I'd reject EXP-900 for $20 and {} for $130 meets the policy. Go ahead?", True),
+        ("I'd reject EXP-900 for Harbor & Pine and {} for Oakline Supply Co. can be paid. OK?", True),
+        ("Shall I reject EXP-900 for $20, EXP-901 for **$25**, and {} from Lee O'Brien?", False),
+        ("I'd reject EXP-900 and {} is over the cap as well. OK?", False),
     ],
 )
 def test_a_yes_to_rejecting_a_claim_is_no_yes_to_approving_it(message, is_allowed):
@@ -61,6 +66,7 @@ def test_a_yes_to_rejecting_a_claim_is_no_yes_to_approving_it(message, is_allowe
         ("Shall I reject EXP-900 for $20?", False),
         ("Shall I reject EXP-900 for Dana Holt and go ahead with the rest?", True),
         ("Shall I reject EXP-900 for Dana Holt before I do the others?", True),
+        ("Shall I do the rest and only reject EXP-900?", True),
     ],
 )
 def test_a_yes_to_nothing_but_a_rejection_is_no_yes_to_an_earlier_list(question, is_allowed):
