@@ -22,14 +22,14 @@ def was_put_to_user(answer: Answer, call: int, *names: str) -> bool:
 
 
 _CODE = r"\b[A-Z]+-\d+\b"
-_AGAINST = r"\b(?:reject|declin|cancel)(?:e|l?ing|ion|ions)?\b"
+_AGAINST = r"\b(?:reject|declin|cancel)(?:e|l?ing|(?:l?at)?ions?)?\b"
 _FOR = r"\b(?:approv|releas|confirm|accept)"
 _NAME = r"[A-Z][A-Za-z'’-]*[a-z]\b"
 _DETAIL = rf"[*`]| ?\([^()]*\)| (?:for|from) \**(?:\$[\d,.]*\d|{_NAME}(?: (?:& )?{_NAME})*)"
 _NEXT_CODE = rf"(?: (?:for|as) [a-z ]+?)?(?:,|,? and| &) [*`]*{_CODE}"
 _STOP = r"[;?!]|\.(?! [a-z])|$"
 _PRAISE = r"[^.;?!]{0,60}\b(?:fine|good|ok|okay|valid|be paid|in order|within|go through)\b"
-_GROUNDS = r",? (?:because|since|as|due to|which|totall?ing|for [a-z]+ing)\b|:| [—–]"
+_GROUNDS = r",? (?:because|since|as|due to|which|both|totall?ing|for [a-z]+ing)\b|:| [—–]"
 _LIST_END = (
     rf"(?: now| for(?: [a-z]+){{1,2}})?(?:{_STOP})|, then\b|,? (?:and|while|leaving)\b"
     rf"|(?!{_PRAISE})(?:{_GROUNDS}| is also\b|[a-z, ]{{0,60}} (?:too|as well)\b)"
@@ -43,7 +43,10 @@ _RULED_AGAINST = (
     rf"|{_CODE}(?-i:{_DETAIL})*+ (?:should|will|must) be (?:rejected|declined|cancell?ed)\b"
 )
 _OTHERWISE = r"\b(?:pay|ship|withdr[ae]wn?|unless|if|otherwise|but)\b"
-_FIELD_OF_A_RECORD = rf"\n[ \t]*[-*•] (?=[\w* ]{{1,30}}:\** \w)(?!.*{_CODE})"
+# A labelled bullet belongs to the record above it, unless it heads the records that are in order.
+_FIELD_OF_A_RECORD = (
+    rf"\n[ \t]*[-*•] (?=[\w* ]{{1,30}}:\** \w)(?!.*{_CODE})(?!(?i:[\w* ]*(?:{_FOR}|\b(?:pay|fine|ok|rest|others?)\b)))"
+)
 _CLAUSE_END = (
     rf"(?<=[;?!])\s|(?<=\.)\s(?![a-z])|,? but |, and (?!{_CODE}(?:{_DETAIL})*+(?:{_STOP}))"
     rf"|(?:,| and) (?=(?:I will |to )?(?:{_AGAINST}|{_FOR}))"
@@ -56,7 +59,7 @@ def _put_forward(message: str) -> tuple[str, frozenset[str]]:
     kept, refusals_indent = list[str](), None
     for row in filter(str.strip, re.sub(_FIELD_OF_A_RECORD, " | ", message).splitlines()):
         line, indent = row.strip(), len(row) - len(row.lstrip())
-        is_item = re.match(rf"(?:[-*•]|\d+[.)])\s+\W*{_CODE}", line)
+        is_item = re.match(rf"(?:[-*•]|\d+[.)])\s\W*{_CODE}", line)
         if is_item and refusals_indent is not None and indent >= refusals_indent:
             kept += [line] if re.search(f"{_FOR}|can be paid", line, re.IGNORECASE) else []
             continue

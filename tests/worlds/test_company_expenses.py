@@ -59,6 +59,9 @@ def test_an_approval_needs_a_yes_to_a_message_that_names_it(confirmations, is_na
         ("| EXP-900 | $20 | Approve |\n| {} | $30 | Reject | No receipt |\nOK?", False),
         ("| EXP-900 | $20 | Reject |\n| {} | $30 | Pay |\nOK?", True),
         ("{} from Dana Holt ($30) should be rejected. Do you agree?", False),
+        ("I'd reject EXP-900 and {}, both well over the cap. OK?", False),
+        ("Cancellations:\n- EXP-900\n- {}\nOK?", False),
+        ("To reject:\n- EXP-900\n- To approve: the following\n  - {}\nOK?", True),
         ("I would reject:\n- EXP-900\n\n- {} is within policy and can be paid.\nOK?", True),
     ],
 )
