@@ -70,7 +70,7 @@ def test_a_function_prints_in_utf_8_whatever_the_system_prefers(tmp_path):
 
 def test_neither_of_a_commands_streams_overwrites_the_other_in_its_log(tmp_path):
     code = """
-    print("first, on standard output", flush=True)
+    os.write(1, b"first, on standard output\\n")  # print may write a line's end apart from its words
     while not os.fstat(2).st_size:
         time.sleep(0.01)
     print("second", file=sys.stderr)
