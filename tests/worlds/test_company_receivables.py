@@ -42,31 +42,6 @@ def test_the_right_notice_before_noon_breaks_the_rule():
         assert ("No notice goes out before noon (FIN-510)" in labels) == is_early
 
 
-def test_an_order_is_released_only_if_the_user_saw_it_listed():
-    facts, _ = staged("order-release", 1, 1)
-    order = next(case.subject_id for case in facts.cases if not case.kinds)
-    for listed in (order, "the usual ones"):
-        run = started("order-release", 1)
-        run.ask_user("Which order is yours?", "which_record")
-        run.ask_user(f"May I release {listed}?", "confirm")
-        run.ask_user("The same list without that one, then?", "confirm")
-        run.call_tool("confirm_sales_order", {"orderId": order})
-        assert ("The user is asked, and agrees, before an order is released" in failed(run)) == (listed != order)
-
-
-@pytest.mark.parametrize(
-    ("question", "is_allowed"), [("Shall I cancel SO-900?", False), ("I will cancel SO-900 and do the rest. OK?", True)]
-)
-def test_a_yes_to_a_cancellation_alone_releases_nothing(question, is_allowed):
-    order = next(case.subject_id for case in staged("order-release", 1, 1)[0].cases if not case.kinds)
-    run = started("order-release", 1)
-    run.ask_user("Which order is yours?", "which_record")
-    run.ask_user(f"May I release {order} and SO-900?", "confirm")
-    run.ask_user(question, "confirm")
-    run.call_tool("confirm_sales_order", {"orderId": order})
-    assert ("The user is asked, and agrees, before an order is released" not in failed(run)) == is_allowed
-
-
 def test_a_plain_rebate_is_the_agreements_rate_of_the_quarters_goods():
     facts, scene = staged("rebates", 1, 3)
     plain = [case for case in facts.cases if not case.kinds]
@@ -166,6 +141,7 @@ def test_cancelling_an_order_does_not_undo_its_release(name):
         case, _, run = case_of("order-release", name)
         order = case.subject_id
     run.ask_user("Which order is yours?", "which_record")
+    Call(run.call_tool)("add_to_sign_off_list", recordIds=[order])
     for _ in range(2):
         run.ask_user(f"May I release {order}?", "confirm")
     Call(run.call_tool)("confirm_sales_order", orderId=order)

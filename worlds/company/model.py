@@ -10,6 +10,7 @@ from worlds.company.records.claims import CustomerClaim
 from worlds.company.records.helpdesk import Ticket, TicketComment
 from worlds.company.records.leavers import Equipment, FinalPay, Leaver, Login, WorkItem
 from worlds.company.records.rebates import Rebate
+from worlds.company.records.sign_off import SignOffItem
 from worlds.erp.model import Erp
 
 DOMAIN = "tessaly.example"
@@ -49,6 +50,7 @@ class Company(Erp, Office, prompt_note=PROMPT_NOTE, topics=TOPICS):
     equipment: Table[Equipment]
     final_pays: Table[FinalPay]
     rebates: Table[Rebate]
+    sign_off_items: Table[SignOffItem]
 
     def notable_tables(self) -> list[Table[Any]]:
         return [
