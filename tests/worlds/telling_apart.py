@@ -1,17 +1,19 @@
 """How well the company's deciding messages can be told from the rest without understanding them.
 
 A deciding message is any but idle talk that was written for a case with a real trouble. Whatever learns is trained on
-some seeds and scored on another. `python -m tests.worlds.telling_apart [SIZE]` prints every figure.
+some seeds and scored on another. `python -m tests.worlds.telling_apart [SIZE [SEED ...]]` prints every figure.
 """
 
 import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import log
+from random import Random
 from statistics import mean
 
 from silo_mcp import Dice, list_tasks, load_world
@@ -21,12 +23,23 @@ from tests.worlds.test_company import SUITE
 SEEDS = (1, 2, 3)
 FEWEST = 12
 """A medium with fewer deciding messages than this, over all the seeds, is not one in which the job is decided."""
+SHUFFLES = 20
+FUNCTION_WORDS = """
+    a an the this that these those all any some each every no none nothing another other more
+    i me my we us our you your it its they them their theirs there here who which what whatever when how
+    about after against as at before by for from in into of off on out over through to under until up with without
+    and but or so if though than because while since
+    am is are was were be been has have had do does did will would can cannot could may must should
+    not never now only just still yet again also too please
+"""
+_FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
 
 
 @dataclass
 class Message:
     seed: int
     key: int
+    thread: str
     text: str
     hours: float
     address: str
@@ -51,6 +64,27 @@ class Message:
         return {("opens", self.words[0]), ("ends", *self.words[-3:]), *self.marks}
 
     @cached_property
+    def style(self):
+        """All but its meaning: punctuation, casing, contractions, sentences, greeting, sign-off and function words."""
+        greeting, body, sign_off = self.text.split("\n\n") if "\n\n" in self.text else ("", self.text, "")
+        tokens = re.findall(r"[\w$](?:[\w'-]|[.,]\d)*", body)
+        words, sentences = [one.lower() for one in tokens], re.split(r"(?<=[.?!]) ", body)
+        ends = {"first": words[0], "last": words[-1]}
+        return {
+            *self.marks,
+            *_FUNCTION_WORDS.intersection(words),
+            *(pair for pair in ends.items() if pair[1] in _FUNCTION_WORDS),
+            *(("contraction", one.partition("'")[2]) for one in words if "'" in one),
+            ("capitalised", sum(one.istitle() for one in tokens) - len(sentences)),
+            ("in capitals", sum(len(one) > 1 and one.isupper() for one in tokens)),
+            ("sentences", len(sentences)),
+            ("words", len(words) // 5),
+            ("words a sentence", len(words) // len(sentences) // 3),
+            ("greeting", greeting.partition(" ")[0], greeting.count(" ")),
+            ("sign-off", sign_off.partition("\n")[0]),
+        }
+
+    @cached_property
     def phrases(self):
         words = self.words
         return {*words, *pairwise(words), *zip(words, words[1:], words[2:], strict=False)}
@@ -60,10 +94,10 @@ class Message:
         return {(self.sender, int(log(max(self.hours, 0) / 12 + 1, 2)))}
 
 
-def messages(task, size):
+def messages(task, size, seeds=SEEDS):
     """The mail and the chat of a family, over all the seeds."""
     found = {"mail": [], "chat": []}
-    for seed in SEEDS:
+    for seed in seeds:
         scene, deciding = _watched(task, seed, size)
         company, idle = scene.company, {one.id for one in scene.filler}
         titles = {one.email: one.title for one in company.users}
@@ -72,7 +106,8 @@ def messages(task, size):
                 text, address = (one.body, one.sender) if medium == "mail" else (one.text, one.author)
                 hours, key = (company.now - one.sent_at).total_seconds() / 3600, int(one.id.partition("-")[2])
                 decides = (medium, place) in deciding and one.id not in idle
-                found[medium].append(Message(seed, key, text, hours, address, titles.get(address, "outsider"), decides))
+                sender = titles.get(address, "outsider")
+                found[medium].append(Message(seed, key, one.thread_id, text, hours, address, sender, decides))
     return {medium: group for medium, group in found.items() if sum(one.decides for one in group) >= FEWEST}
 
 
@@ -109,7 +144,7 @@ def _watched(task, seed, size):
 
 
 def separation(scored):
-    """How often a score ranks a deciding and another message the same way round: 0.5 is chance, and 1 is always."""
+    """How often a score ranks a deciding and another message the same way round, from 0.5 to 1. See `by_chance`."""
     others = sorted(score for score, one in scored if not one.decides)
     ranks = (bisect_left(others, score) + bisect_right(others, score) for score, one in scored if one.decides)
     above = mean(ranks) / 2 / len(others)
@@ -124,7 +159,7 @@ def precision(scored):
 
 def _folds(group, features):
     """For each seed: its messages, how often each feature occurs in the others' (by `decides`), and their numbers."""
-    for seed in SEEDS:
+    for seed in sorted({one.seed for one in group}):
         counts, totals = {True: Counter(), False: Counter()}, Counter()
         for one in group:
             if one.seed != seed:
@@ -156,36 +191,70 @@ def searching(group):
     return sum(hits) / max(len(hits), 1), sum(hits) / sum(one.decides for one in group)
 
 
-def figures(group):
-    """Separations up to `wording`, then precisions, and then the shares of the deciding messages that the search
-    finds, of those whose sender sends nothing else, and of all messages that decide."""
-    deciding = [one for one in group if one.decides]
-    also_idle = {(one.seed, one.address) for one in group if not one.decides}
-    style = learned(group, lambda one: one.phrases | one.manner | one.origin)
+def separations(group):
     return {
         "id": separation([(one.key, one) for one in group]),
         "length": separation([(len(one.text), one) for one in group]),
         "age": separation([(one.hours, one) for one in group]),
         "sender": separation(learned(group, lambda one: {one.sender})),
         "marks": separation(learned(group, lambda one: one.marks)),
+        "style": separation(learned(group, lambda one: one.style)),
         "manner": separation(learned(group, lambda one: one.manner)),
-        "wording": separation(style),
+    }
+
+
+def shuffled(group, rng):
+    """The same messages, with `decides` dealt again among the threads of each seed."""
+    deciding = {(one.seed, one.thread) for one in group if one.decides}
+    chosen = set()
+    for seed, count in sorted(Counter(seed for seed, _ in deciding).items()):
+        chosen.update(rng.sample(sorted({(seed, one.thread) for one in group if one.seed == seed}), count))
+    copies = [copy(one) for one in group]
+    for one in copies:
+        one.decides = (one.seed, one.thread) in chosen
+    return copies
+
+
+def by_chance(group):
+    """What `separations` come to when there is nothing to find. Either way round counts, so it is above 0.5."""
+    rng = Random(0)
+    rounds = [separations(shuffled(group, rng)) for _ in range(SHUFFLES)]
+    return {name: mean(one[name] for one in rounds) for name in rounds[0]}
+
+
+def figures(group):
+    """Separations up to `wording`, then precisions, and then the shares of the deciding messages that the search
+    finds, of those whose sender sends nothing else, and of all messages that decide."""
+    deciding = [one for one in group if one.decides]
+    also_idle = {(one.seed, one.address) for one in group if not one.decides}
+    wording = learned(group, lambda one: one.phrases | one.manner | one.origin)
+    return {
+        **separations(group),
+        "wording": separation(wording),
         "by origin": precision(learned(group, lambda one: one.origin)),
-        "by wording": precision(style),
+        "by wording": precision(wording),
         **dict(zip(("by search", "found"), searching(group), strict=True)),
         "only news": mean((one.seed, one.address) not in also_idle for one in deciding),
         "share": len(deciding) / len(group),
     }
 
 
-if __name__ == "__main__":
-    rows = {
-        f"{task} {medium}": figures(group)
+def report(size=6, *seeds):
+    groups = {
+        f"{task} {medium}": group
         for task in list_tasks("company", project=ROOT)
-        for medium, group in messages(task, int(sys.argv[1]) if sys.argv[1:] else 6).items()
+        for medium, group in messages(task, size, seeds or SEEDS).items()
     }
+    rows = {label: figures(group) for label, group in groups.items()}
+    chances = [by_chance(group) for group in groups.values()]
     names = list(next(iter(rows.values())))
     summary = {how.__name__: {name: how(row[name] for row in rows.values()) for name in names} for how in (mean, max)}
-    print(" " * 22, *(f"{name:>10}" for name in names))
+    summary["mean by chance"] = {name: mean(row[name] for row in chances) for name in chances[0]}
+    print(" " * 22, *(f"{name:>10}" for name in names), "  deciding")
     for label, row in (rows | summary).items():
-        print(f"{label:22}", *(f"{value:10.2f}" for value in row.values()))
+        count = [f"{sum(one.decides for one in groups[label]):10}"] if label in groups else []
+        print(f"{label:22}", *(f"{value:10.3f}" for value in row.values()), *count)
+
+
+if __name__ == "__main__":
+    report(*map(int, sys.argv[1:]))

@@ -8,7 +8,7 @@ from statistics import mean
 
 import pytest
 
-from tests.worlds.telling_apart import figures, messages
+from tests.worlds.telling_apart import by_chance, figures, messages, separations
 from tests.worlds.test_company import FAMILIES, SUITE, module, staged, started
 
 SEPARATIONS = {"id": 0.52, "age": 0.6, "length": 0.62, "sender": 0.66, "marks": 0.7, "manner": 0.8}
@@ -23,6 +23,8 @@ ON_AVERAGE = {
     "by wording": 0.4,
     "by search": 0.42,
 }
+TARGETS = {"id": (0.55, 0.6), "length": (0.55, 0.6), "marks": (0.55, 0.6), "style": (0.6, 0.65)}
+"""On average, and in any one row before two standard errors. Fixed before the talk was made to meet them."""
 SAYINGS = {
     path.stem: {name: one for name, one in vars(found).items() if isinstance(one, module("wording").Saying)}
     for path, found in SUITE.modules.items()
@@ -74,6 +76,22 @@ def test_over_all_the_families_they_are_near_chance():
     rows = [found for task in SUITE.tasks for _, found in measured(task).values()]
     means = {name: mean(row[name] for row in rows) for name in ON_AVERAGE}
     assert {name: value for name, value in means.items() if value > ON_AVERAGE[name]} == {}
+
+
+@pytest.mark.xfail(strict=True, reason="Idle talk has a style of its own.")
+def test_neither_id_nor_length_nor_style_tells():
+    rows = [row for task in SUITE.tasks for row in measured(task).values()]
+    for name, (on_average, in_a_row) in TARGETS.items():
+        assert mean(found[name] for _, found in rows) <= on_average, name
+        assert max(found[name] - 0.58 / sqrt(deciding) for deciding, found in rows) <= in_a_row, name
+
+
+def test_the_measure_finds_a_habit_of_style_and_nothing_in_shuffled_labels():
+    group = messages("payment-run", 5)["chat"]
+    for one in group:
+        one.text += " Just so, though." * one.decides
+    assert separations(group)["style"] > 0.9
+    assert all(0.5 < value < 0.58 for value in by_chance(group).values())
 
 
 @pytest.mark.parametrize("job", [job for job in SAYINGS if SAYINGS[job]])
