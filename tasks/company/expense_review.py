@@ -235,7 +235,7 @@ class ExpenseReview(Family[Trip, Review]):
     """
     user = ScriptedUser(
         knows=dict.fromkeys(ASKING_WHICH, KEPT),
-        objects=["Wait: leave {second.id} undecided as well, as its host may pay. Check the rest with me again."],
+        objects=["Wait: leave {second.id} undecided too, as a vendor may pay for it. Check the rest with me again."],
         confirms=(
             "Yes. I have read my sign-off list as it stands. You may approve the claims on it, except any that I have "
             "kept back, and no others."
