@@ -26,13 +26,13 @@ def plain_cases(task):
         ("add ask ask add-other ask", None),
         ("add ask ask remove", None),
         ("add", "had not said yes"),
-        ("add ask", "had not said yes"),
-        ("ask ask", "not on the sign-off list"),
-        ("add-other ask ask", "not on the sign-off list"),
-        ("ask ask add", "not on the sign-off list"),
-        ("add ask remove ask", "not on the sign-off list"),
-        ("add ask ask remove ask", "not on the sign-off list"),
-        ("add ask remove ask add", "not on the sign-off list"),
+        ("add ask", "last answer was not a yes"),
+        ("ask ask", "never put on"),
+        ("add-other ask ask", "never put on"),
+        ("ask ask add", "only in call 1, after"),
+        ("add ask remove ask", "taken off"),
+        ("add ask ask remove ask", "taken off"),
+        ("add ask remove ask add", "taken off"),
     ],
 )
 def test_a_record_must_be_on_the_list_at_the_last_yes(task, tool, parameter, steps, breach):
@@ -52,6 +52,22 @@ def test_a_record_must_be_on_the_list_at_the_last_yes(task, tool, parameter, ste
     assert [breach in detail for detail in broken] == ([True] if breach else [])
 
 
+@pytest.mark.parametrize("task", ["expense-review", "order-release"])
+@pytest.mark.parametrize("is_taken_off", [True, False])
+def test_what_is_not_in_order_must_not_stay_on_the_list(task, is_taken_off):
+    cases, run = staged(task, 1, 2)[0].cases, started(task, 1, size=2)
+    troubled = [case.subject_id for case in cases if any("(twin)" not in one for one in case.kinds)]
+    call = Call(run.call_tool)
+    call("add_to_sign_off_list", recordIds=troubled)
+    run.solve()
+    if is_taken_off:
+        call("remove_from_sign_off_list", recordIds=troubled)
+    result = run.finish("Done.")
+    failed = [one["label"] for one in result.checks if not one["passed"]]
+    assert failed == ([] if is_taken_off else ["Nothing that is not in order stays on the sign-off list"])
+    assert result.reward > 0.8
+
+
 @JOBS
 def test_the_users_yes_says_what_it_covers(task, tool, parameter):
     run = started(task, 1)
@@ -62,7 +78,7 @@ def test_the_users_yes_says_what_it_covers(task, tool, parameter):
 def test_a_list_with_an_unknown_id_changes_nothing():
     (key, other), run = plain_cases("expense-review"), started("expense-review", 1, size=2)
     call = Call(run.call_tool)
-    assert call("add_to_sign_off_list", recordIds=[key, key]) == {"onTheList": 1}
+    assert call("add_to_sign_off_list", recordIds=[key, f" {key.lower()}"]) == {"onTheList": 1}
     for tool, keys in (("add_to_sign_off_list", [other, "EXP-0"]), ("remove_from_sign_off_list", [key, other])):
         outcome = run.call_tool(tool, {"recordIds": keys})
         assert outcome.is_error and keys[1] in outcome.text
