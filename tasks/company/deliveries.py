@@ -42,6 +42,8 @@ class Delivery:
     keyed: list[Load] = field(default_factory=list)
     first_tally: int | None = None
     in_cartons: bool = False
+    lost_hyphen: bool = False
+    """The last receipt has its note without the hyphen, as the subject of the vendor's advice does."""
     afterword: tuple[Saying, int] | None = None
     """The clerk's reply to their own tally."""
     damaged: int = 0
@@ -106,7 +108,9 @@ def tell_what_came(scene: Scene, draft: Delivery) -> list[str]:
         day, meant = draft.age - 3 * later, draft.quantity // len(draft.keyed)
         goods = " and ".join(f"{meant} of {product.sku}" for product in draft.products)
         facts = {"note": load.note, "order": load.order_id, "party": party, "goods": goods}
-        sender, subject = scene.contact(draft.vendor), f"Dispatch advice {load.note}"
+        # So a search finds the advice by the note as it was keyed, as well as by the true one in its text.
+        quoted = load.note.replace("-", "") if draft.lost_hyphen and load is draft.came[-1] else load.note
+        sender, subject = scene.contact(draft.vendor), f"Dispatch advice {quoted}"
         ids.append(scene.write.mail(sender, mailbox("warehouse"), subject, says.ADVICE, day + 2, **facts).id)
         for product in draft.products:
             units = draft.first_tally or load.units[product.id]
@@ -131,8 +135,9 @@ def book(scene: Scene, draft: Delivery) -> dict[str, int]:
     for later, load in enumerate(draft.keyed):
         order, day = company.purchase_orders[load.order_id], draft.age - 3 * later
         lines = [ReceiptLine(product_id=product, accepted=units) for product, units in load.units.items()]
+        note = load.note.replace("-", "") if draft.lost_hyphen and later else load.note
         receipt = company.goods_receipts.add(
-            purchase_order_id=order.id, delivery_note=load.note, lines=lines, received_on=scene.ago(day)
+            purchase_order_id=order.id, delivery_note=note, lines=lines, received_on=scene.ago(day)
         )
         filled = fulfil(order.lines, load.units)
         company.purchase_orders.update(order, lines=filled, status=receiving_status(filled))

@@ -24,6 +24,8 @@ from .talk import payments as says
 from .talk.invoices import VENDOR_INVOICE
 
 CLEAN_SHARE = 0.2
+LAGS = range(21, 29)
+"""The days from an invoice to its payment, where no discount is to be had."""
 FIRST_DAY, LAST_DAY = "2026-01-01", "2026-03-31"
 _WORD = r"[^\W\d_]{2,}"
 
@@ -41,8 +43,8 @@ class Paid:
     paid: int
     """How many days ago."""
     line: Line
+    paid_after: int
     terms: Terms = field(default_factory=lambda: Terms(net_days=30))
-    paid_after: int = 28
     billed_price: Money | None = None
     extra_freight: Money = field(default_factory=Money)
     discount: Money = field(default_factory=Money)
@@ -198,11 +200,12 @@ def credit_memo_not_taken(scene: Scene, bill: Paid, real: bool) -> None:
 @kind("goods", "freight", "size", "control")
 def paid_on_two_invoices(scene: Scene, bill: Paid, real: bool) -> None:
     """The same goods were paid for before: on this very order, or as the twin on an earlier one."""
+    sooner, bill.paid_after = sorted(scene.rng.sample(LAGS, 2))
     invoice = bill.invoice  # Written first in the twin too, or the order of their ids would tell.
     age = bill.age if real else bill.age + 7
     order = bill.purchase[0] if real else scene.purchase(bill.vendor, [bill.line], age)[0]
     first = scene.bill(order, age, number=scene.retyped(invoice.number, same=real))
-    scene.pay(first, bill.paid + 7)
+    scene.pay(first, age - sooner)
     source = f"{first.id}, which was paid for {first.purchase_order_id}"
     bill.not_to_be_paid(real, "goods are paid for once (FIN-610)", source)
 
@@ -275,12 +278,13 @@ class PayablesAudit(Family[Paid, Examined]):
 
     @classmethod
     def draft(cls, scene: Scene) -> Paid:
-        return Paid(scene, scene.rng.randint(16, 96), scene.goods()[0])
+        return Paid(scene, scene.rng.randint(16, 96), scene.goods()[0], scene.rng.choice(LAGS))
 
     @classmethod
     def settled(cls, scene: Scene) -> None:
         """An invoice that was rightly paid before or after the quarter."""
-        bill = Paid(scene, scene.rng.choice((scene.rng.randint(1, 13), scene.rng.randint(106, 125))), scene.goods()[0])
+        paid = scene.rng.choice((scene.rng.randint(1, 13), scene.rng.randint(106, 125)))
+        bill = Paid(scene, paid, scene.goods()[0], scene.rng.choice(LAGS))
         if trouble := scene.rng.choice((paid_while_stopped, goods_sent_back, credit_memo_not_taken, None)):
             trouble.stage(scene, bill, False)
         scene.pay(bill.invoice, bill.paid)

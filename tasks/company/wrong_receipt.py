@@ -76,8 +76,8 @@ def cartons_keyed_as_units(scene: Scene, draft: Delivery, real: bool) -> None:
 @kind("keying")
 def booked_twice(scene: Scene, draft: Delivery, real: bool) -> None:
     """Half the order came. In the twin, so did the other half."""
-    first = draft.load(draft.quantity // 2)
-    second = replace(first, note=first.note.replace("-", "") if real else scene.number("DN"))
+    first, draft.lost_hyphen = draft.load(draft.quantity // 2), True
+    second = first if real else replace(first, note=scene.number("DN"))
     draft.came, draft.keyed = [first] if real else [first, second], [first, second]
     draft.rules.append("a delivery is booked once (WHS-110)")
 
@@ -174,7 +174,7 @@ class WrongReceipt(Family[Delivery, Delivered]):
         *(booked_on_another_order, lines_swapped, damage_accepted, already_paid, shortage_reordered),
         *(phantoms_written_off, counted_since, invoice_stopped),
     )
-    echoed = (damage_accepted, phantoms_written_off)
+    echoed = (damage_accepted, phantoms_written_off, invoice_stopped)
     topics = says.PUT_AWAY
 
     cases: list[Delivered]
@@ -201,7 +201,7 @@ class WrongReceipt(Family[Delivery, Delivered]):
 
     @classmethod
     def echo(cls, scene: Scene, trouble: Kind[Delivery]) -> None:
-        """Stock that went missing with no delivery in the month, or damage in February that was rightly keyed."""
+        """Stock that went missing with no delivery in the month, or a February delivery that was rightly keyed."""
         rng, company = scene.rng, scene.company
         if trouble is phantoms_written_off:
             product, units, day = new_product(scene), rng.randint(3, 30), rng.randint(5, 38)
@@ -209,6 +209,10 @@ class WrongReceipt(Family[Delivery, Delivered]):
             move(scene, level, -units, "write-off", day)
             clerk = scene.person("Inventory Clerk")
             scene.write.chat(clerk, "warehouse", says.NOT_FOUND, day, units=units, sku=product.sku)
+        elif trouble is invoice_stopped:
+            draft = cls.delivery(scene, rng.randint(47, 55))
+            draft.stop_is_lifted = False
+            cls.finish(scene, draft)
         else:
             draft = cls.delivery(scene, rng.randint(47, 55))
             trouble.stage(scene, draft, True)
@@ -342,12 +346,12 @@ class WrongReceipt(Family[Delivery, Delivered]):
         for vendor, receipts in by_vendor.items():
             came, damaged = _what_came(call, receipts, products)
             keyed = [
-                Load(one["deliveryNote"], one["purchaseOrderId"], {x["productId"]: x["accepted"] for x in one["lines"]})
+                Load(_note(one), one["purchaseOrderId"], {x["productId"]: x["accepted"] for x in one["lines"]})
                 for one in receipts
             ]
             if keyed != came:
                 [invoice] = call.all("list_vendor_invoices", vendorId=vendor)
-                wrong = [one for one, load in zip(receipts, keyed, strict=True) if load not in came]
+                wrong = [one for n, one in enumerate(receipts) if keyed[n] not in came or keyed[n] in keyed[:n]]
                 missing = [load for load in came if load not in keyed]
                 skus = [sku for sku, key in products.items() if key in came[0].units]
                 _correct(call, orders[came[0].order_id], invoice, wrong, missing, damaged, skus[0])
@@ -376,10 +380,15 @@ def _terms(order: PurchaseOrder) -> list[object]:
     return [(line.quantity, line.unit_price) for line in order.lines]
 
 
+def _note(receipt: dict[str, Any]) -> str:
+    """Its delivery note, however that was keyed."""
+    return f"DN-{receipt['deliveryNote'][-6:]}"
+
+
 def _what_came(call: Call, receipts: list[dict[str, Any]], products: dict[str, str]) -> tuple[list[Load], int]:
     """The deliveries behind these receipts, and the units that were damaged."""
     came, damaged = [], 0
-    for note in (receipt["deliveryNote"] for receipt in receipts):
+    for note in dict.fromkeys(map(_note, receipts)):
         units = {}
         for found in call.all("search_chat", query=note):
             for _, text in said(call("get_chat_thread", messageId=found["id"])):
