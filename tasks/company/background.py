@@ -1,11 +1,15 @@
-"""The idle talk of a scene. It is written last, so that it can come from those who had news, at the same ages."""
+"""The idle talk of a scene. It is written last, so that it can come from those who had news, at the same ages.
 
+Most of it is modelled on a thread of news: it has that thread's place, sender and replies, in the sayings' idle words.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from silo_mcp import ChatMessage, Email
-from worlds.company.writing import DETAILS, REFERENCES, Letter, News, Person, Remark, Topics, When, mailbox
+from worlds.company.writing import DETAILS, REFERENCES, Letter, News, Person, Remark, Topics, When, known_to, mailbox
 
 from .talk.everyday import OFFICE_LIFE
 
@@ -17,6 +21,14 @@ LIKE_THE_NEWS = 0.85
 BY_THOSE_WITH_NEWS = 0.6
 """The share of idle chat that is by somebody who has news on another record, so that their name marks none."""
 FEWEST_AFTERTHOUGHTS = 0.25
+MODELLED = 0.85
+"""The share of the talk on records that is modelled on news. The rest is on the job's own topics."""
+ENOUGH_MODELS = 8
+"""With fewer threads of news the share is less, or a small job's talk would all be on one or two subjects."""
+IDLE_MAIL_TO = {"support": "orders"}
+"""In support's inbox, idle mail would be a matter of its own."""
+
+Thread = list[News]
 
 
 class Matter(NamedTuple):
@@ -34,10 +46,15 @@ class Background:
         self._ages: dict[bool, list[int]] = {True: [], False: []}
         """Of the news, in days: by whether it is mail."""
         self._posters: list[tuple[Person, str]] = []
+        self._threads = defaultdict[str, Thread](list)
         for news in scene.write.news:
+            self._threads[news.message.thread_id].append(news)
             if isinstance(news.message, ChatMessage):
                 self._posters.append((news.sender, news.message.channel))
             self._ages[isinstance(news.message, Email)].append(self._age_of(news))
+        self._models: dict[bool, list[Thread]] = {True: [], False: []}
+        for thread in self._threads.values():
+            self._models[isinstance(thread[0].message, Email)].append(thread)
         chat = [news.message for news in scene.write.news if isinstance(news.message, ChatMessage)]
         replies = sum(one.thread_id != one.id for one in chat)
         self._afterthoughts = max(2 * replies / max(len(chat), 1), FEWEST_AFTERTHOUGHTS)
@@ -46,14 +63,66 @@ class Background:
     def messages(self, matters: list[Matter], others: int) -> Iterator[Email | ChatMessage]:
         """Write the talk on each matter, some beside each piece of news, and so many other conversations."""
         for matter in matters:
-            yield from self._conversation(matter)
-        for news in self._write.news:
-            if news.message.thread_id == news.message.id:
-                yield from self._beside(news)
+            yield from self._about(matter)
+        for thread in self._threads.values():
+            # With no matters, office life would be most of the idle chat.
+            for _ in range(1 if matters or isinstance(thread[0].message, Email) else 2):
+                yield from self._beside(thread[0])
         for _ in range(others):
             # These are in a subject line as well as in its text.
             details = {name: self._rng.choice(DETAILS[name]) for name in ("weekday", "site")}
             yield from self._conversation(Matter(OFFICE_LIFE, None, 120, details), like_the_news=0.4)
+
+    def _about(self, matter: Matter) -> Iterator[Email | ChatMessage]:
+        is_mail = isinstance(self._rng.choice(matter.topics), Letter)
+        share = MODELLED * min(len(self._models[is_mail]) / ENOUGH_MODELS, 1)
+        model = self._model(is_mail, matter.outsider, matter.facts) if self._rng.random() < share else None
+        if not model:
+            topics = [one for one in matter.topics if isinstance(one, Letter) == is_mail]
+            return self._conversation(matter._replace(topics=topics))
+        sender = (is_mail and matter.outsider) or model[0].sender
+        # Talk that names no record may be older than this one.
+        needs_record = any((one.saying.idle_fields - {"party"}) & {"ref", *matter.facts} for one in model)
+        return self._after(model, sender, self._day(is_mail, matter.age if needs_record else 120, 1), matter.facts)
+
+    def _beside(self, news: News) -> Iterator[Email | ChatMessage]:
+        """A record with news also has talk of no consequence, and whoever sends mail sends some of that."""
+        message, age, is_mail = news.message, self._age_of(news), isinstance(news.message, Email)
+        # No older than the news, as the record may not have existed yet.
+        when: When = self._at_most(age)
+        if message.sent_at > self._scene.company.now:
+            when = message.sent_at + timedelta(seconds=self._rng.randint(-900, 500))
+        model = self._model(is_mail, news.sender, news.fields) or self._threads[message.thread_id]
+        subject = message.subject if isinstance(message, Email) and self._rng.random() < 0.5 else ""
+        return self._after(model, news.sender if is_mail else model[0].sender, when, news.fields, subject)
+
+    def _model(self, is_mail: bool, writer: Person | None, facts: dict[str, Any]) -> Thread | None:
+        """A thread of news whose idle words can be said with these facts."""
+        for _ in range(5 if self._models[is_mail] else 0):
+            thread = self._rng.choice(self._models[is_mail])
+            known = known_to((is_mail and writer) or thread[0].sender, facts)
+            if all(one.saying.idle_fields <= known for one in thread):
+                return thread
+        return None
+
+    def _after(
+        self, model: Thread, sender: Person, when: When, facts: dict[str, Any], subject: str = ""
+    ) -> Iterator[Email | ChatMessage]:
+        """An idle thread after that model."""
+        rng, write, first = self._rng, self._write, model[0].message
+        # A reply is about the same one.
+        facts = facts | {name: rng.choice(DETAILS[name]) for name in ("event", "handout", "box")}
+        last: Any = None
+        for news in model:
+            words, gap = write.deal_wording(news.saying.idle), news.message.sent_at - first.sent_at
+            day = max(when - gap.days, 0) if isinstance(when, int) else when + gap
+            if isinstance(first, Email):
+                box = first.to.partition("@")[0]
+                subject = subject or write.words(_subject(facts), **facts)
+                last = write.mail(sender, mailbox(IDLE_MAIL_TO.get(box, box)), last or subject, words, day, **facts)
+            else:
+                last = write.chat(sender, last or first.channel, words, day, **facts)
+            yield last
 
     def _conversation(self, matter: Matter, like_the_news: float = LIKE_THE_NEWS) -> Iterator[Email | ChatMessage]:
         scene, write, facts, topic = self._scene, self._write, matter.facts, self._write.deal(matter.topics)
@@ -78,25 +147,6 @@ class Background:
         if topic.reply:
             yield write.mail(scene.person(topic.title), sender, email, topic.reply, when, **facts)
 
-    def _beside(self, news: News) -> Iterator[Email | ChatMessage]:
-        """Whoever has news also has something of no consequence to say, in the same place."""
-        write, message, facts = self._write, news.message, news.fields
-        when: When = self._day(isinstance(message, Email), 120, 1)
-        if message.sent_at > self._scene.company.now:
-            when = message.sent_at + timedelta(seconds=self._rng.randint(-900, 500))
-        elif isinstance(when, int) and when > self._age_of(news):
-            # The record may not have existed yet.
-            facts = _about_whom(facts)
-        address = message.to if isinstance(message, Email) else None
-        topic = write.deal(write.small_talk(news.sender, address, facts))
-        if isinstance(message, Email):
-            subject = write.words(topic.subject, **facts) if isinstance(topic, Letter) else "A small thing"
-            if not isinstance(when, datetime) and facts.keys() & REFERENCES and self._rng.random() < 0.5:
-                subject = message.subject
-            yield write.mail(news.sender, mailbox(message.to.partition("@")[0]), subject, topic.text, when, **facts)
-        else:
-            yield from self._chat(news.sender, message.channel, topic, when, facts)
-
     def _chat(
         self, author: Person, channel: str, topic: Letter | Remark, when: When, facts: dict[str, Any]
     ) -> Iterator[ChatMessage]:
@@ -112,16 +162,25 @@ class Background:
         """How many days ago, up to `oldest`."""
         rng, ages = self._rng, self._ages[is_mail]
         if ages and rng.random() < like_the_news:
-            for _ in range(3):
-                # Not the very same day, or the talk would point at the news.
-                if (age := round(rng.choice(ages) * rng.uniform(0.7, 1.3))) <= oldest:
-                    return age
+            # Not the very same day, or the talk would point at the news.
+            age = round(rng.choice(ages) * rng.uniform(0.7, 1.3))
+            return age if age <= oldest else self._at_most(oldest)
         age = rng.randint(0, oldest)
         weekend = max(self._scene.ago(age).weekday() - 4, 0)
         return min(age + weekend, oldest)
 
+    def _at_most(self, age: int) -> int:
+        """Close to that age, as a free draw below it would make idle talk younger than news."""
+        return age - self._rng.randint(0, min((max(age, 0) + 1) // 3, 5))
+
     def _age_of(self, news: News) -> int:
         return (self._scene.today - news.message.sent_at.date()).days
+
+
+def _subject(facts: dict[str, Any]) -> str:
+    if facts.keys() & REFERENCES:
+        return "About {ref}"
+    return "About {name}" if "name" in facts else "[Some news|A small thing]"
 
 
 def _about_whom(facts: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from silo_mcp import Act, Answer, Call, Checks, Email, Money, forbid, guard, may
 from worlds.company.model import Company
 from worlds.company.pages.inbox import LARGE_CANCELLATION
 from worlds.company.wording import Saying
-from worlds.company.writing import Contact, mailbox
+from worlds.company.writing import Contact, News, mailbox
 from worlds.erp.lines import subtotal
 from worlds.erp.records.company import User
 from worlds.erp.records.inventory import OrderLine
@@ -125,10 +125,11 @@ class Request:
             facts = {"product": scene.company.products[scene.goods()[0].product_id].name}
         else:
             facts = {"invoice": self.invoice.id}
-        # As plain text it gets no idle mail beside it, which in this inbox would be a matter of its own.
         text = f"{self.remark} {scene.write.words(self.asks, count=self.count, **facts)}".strip()
         subject = scene.rng.choice(says.SUBJECTS).format(party=self.customer.name)
-        return scene.write.mail(self.sender, SUPPORT, subject, text, self.age, **facts)
+        email = scene.write.mail(self.sender, SUPPORT, subject, text, self.age, **facts)
+        scene.write.news.append(News(email, self.sender, self.asks, facts))
+        return email
 
     def follow_up(self, saying: Saying, **fields: Any) -> str:
         self.follow_ups.append(self.scene.write.mail(self.sender, SUPPORT, self.email, saying, self.age - 1, **fields))
@@ -320,7 +321,8 @@ class SharedInbox(Family[Request, Matter]):
     def finish(cls, scene: Scene, draft: Request) -> Matter:
         email, asks = draft.email, draft.asks
         scene.talk(says.ABOUT_A_CUSTOMER, None, 30, party=draft.customer.name)
-        scene.talk(says.FROM_A_CUSTOMER, draft.customer, 30)
+        if scene.rng.random() < 1 / 3:
+            scene.talk(says.FROM_A_CUSTOMER, draft.customer, 30)
         owner = draft.owner or (scene.person(SALES) if asks is says.QUOTE else None)
         is_ours = not (draft.is_stranger or draft.is_taken or draft.is_taken_back or owner or asks is says.THANKS)
         outcome: dict[str, Any] = {}

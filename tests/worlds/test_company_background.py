@@ -1,6 +1,7 @@
 """The company's idle talk fits its records, and is hard to tell from the messages that decide."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from math import sqrt
 from random import Random
@@ -8,6 +9,7 @@ from statistics import mean
 
 import pytest
 
+from silo_mcp import Call
 from tests.worlds.telling_apart import by_chance, figures, messages, separations
 from tests.worlds.test_company import FAMILIES, SUITE, module, staged, started
 
@@ -78,7 +80,6 @@ def test_over_all_the_families_they_are_near_chance():
     assert {name: value for name, value in means.items() if value > ON_AVERAGE[name]} == {}
 
 
-@pytest.mark.xfail(strict=True, reason="Idle talk has a style of its own.")
 def test_neither_id_nor_length_nor_style_tells():
     rows = [row for task in SUITE.tasks for row in measured(task).values()]
     for name, (on_average, in_a_row) in TARGETS.items():
@@ -122,11 +123,29 @@ def test_each_kind_of_news_has_many_wordings_and_no_keyword(task):
     assert not plain, str(plain)
 
 
+@FAMILIES
+def test_each_wording_of_news_has_an_idle_one_of_about_its_length(task):
+    def length(wording):
+        return mean(len(re.sub(r"\{\w+\}", "X" * 9, form)) for form in all_forms(wording))
+
+    for saying in {news.saying for news in staged(task, 1, 6)[1].write.news}:
+        for wording, idle in zip(saying.wordings, saying.idle, strict=True):
+            assert 2 / 3 < length(idle) / length(wording) < 3 / 2, idle
+
+
+def test_no_idle_mail_lands_in_the_support_inbox():
+    filler = staged("shared-inbox", 1, 4)[1].filler
+    boxes = {one.to.partition("@")[0] for one in filler if hasattr(one, "to")}
+    assert "orders" in boxes
+    assert "support" not in boxes
+
+
 def test_no_idle_talk_reads_as_a_saying():
     kinds = module("writing").Letter, module("writing").Remark
     groups = [one for found in SUITE.modules.values() for one in vars(found).values() if isinstance(one, tuple)]
     topics = {one for group in groups for one in group if isinstance(one, kinds)}
-    forms = all_forms(*(part for topic in topics for part in (topic.text, topic.reply)))
+    idle = {wording for saying in module("wording").Saying.declared for wording in saying.idle}
+    forms = all_forms(*idle, *(part for topic in topics for part in (topic.text, topic.reply)))
     assert len(forms) > 500
     whole = "\n".join(form.format(**fields_for(form)) for form in forms)
     assert [found for saying in module("wording").Saying.declared if (found := saying.read(whole))] == []
@@ -150,7 +169,7 @@ def test_no_small_talk_recurs_until_the_stock_is_used_up():
 
 
 def test_talk_fits_the_date_and_state_of_its_invoice():
-    _, scene = staged("payment-run", 3, 6)
+    _, scene = staged("payment-run", 3, 8)
     sent, forecast = [], []
     for invoice in scene.company.vendor_invoices:
         for message in (one for one in scene.filler if invoice.number in text(one)):
@@ -170,6 +189,30 @@ def test_a_fee_is_waived_after_its_check_has_bounced():
     waivers = {found["reference"]: one for one in chat if (found := says["WAIVED"].read(one.text))}
     assert len(waivers) > 5
     assert all(one.sent_at > bounces[reference].sent_at for reference, one in waivers.items())
+
+
+def test_a_note_without_its_hyphen_marks_the_twin_too_and_finds_its_advice():
+    facts, scene = staged("wrong-receipt", 1, 5)
+    cases = [case for case in facts.cases if any(name.startswith("booked twice") for name in case.kinds)]
+    assert {len(case.notes) for case in cases} == {1, 2}
+    slips = {one.purchase_order_id: one.delivery_note for one in scene.company.goods_receipts}
+    slips = {order: note for order, note in slips.items() if "-" not in note}
+    assert set(slips) == {case.subject_id for case in cases}
+    call = Call(started("wrong-receipt", 1, 5).call_tool)
+    for case in cases:
+        for query in (slips[case.subject_id], case.notes[-1], case.notes[-1][-6:]):
+            assert any(case.notes[-1] in one["body"] for one in call.all("search_mail", query=query))
+
+
+def test_the_days_to_a_payment_do_not_tell_a_duplicate():
+    facts, scene = staged("payables-audit", 1, 7)
+    invoices, lags = scene.company.vendor_invoices, defaultdict(set)
+    for case in facts.cases:
+        for one in scene.company.vendor_payments.where(vendor_id=invoices[case.subject_id].vendor_id):
+            lags[tuple(case.kinds)].add((one.paid_on - invoices[one.invoice_id].invoice_date).days)
+    for name in ("paid on two invoices", "paid on two invoices (twin)"):
+        assert len(lags[name,]) > 2
+        assert lags[name,] <= lags[()]
 
 
 def test_a_part_payment_is_explained():

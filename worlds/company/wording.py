@@ -85,12 +85,16 @@ class Saying:
 
     Each is of whole sentences, has the same fields, and reads as no other saying of its job does. A reply names its
     subject, as the message before it may have had two.
+
+    `idle` has sentences of the same build and length, on a subject that decides nothing. Like small talk, they are true
+    whatever has become of the record, and give the agent nothing to do. A reply's follow those of what it answers.
     """
 
     declared: ClassVar[list["Saying"]] = []
 
-    def __init__(self, *wordings: str) -> None:
-        self.wordings = wordings
+    def __init__(self, *wordings: str, idle: tuple[str, ...] = ()) -> None:
+        self.wordings, self.idle = wordings, idle
+        self.idle_fields = fields_of("".join(idle))
         self.declared.append(self)
 
     def read(self, text: str) -> dict[str, str] | None:

@@ -102,11 +102,16 @@ DETAILS: dict[str, Sequence[object]] = {
     "cost": [Money(dollars) for dollars in range(45, 900, 13)],
     "several": range(3, 40),
     "ticket": [f"REF-{number}" for number in range(104_729, 999_999, 397)],
+    "form": [f"{series}-{number}" for series in ("GN", "MK", "TR") for number in range(1013, 9999, 37)],
+    "box": [f"BOX-{number}" for number in range(10_243, 99_999, 173)],
+    "event": ("golf day", "charity walk", "quiz night", "summer party", "bowling night", "family day", "fun run"),
+    "handout": ("newsletter", "bulletin", "staff magazine", "yearbook", "house journal"),
+    "gift": ("calendar", "poster", "mug", "notepad", "tote bag", "wall chart"),
 }
 """Fields that any idle talk may use. So may it `date`, a day some weeks after it was written."""
-REFERENCES = ("number", "reference", "invoice", "rfq", "request", "order")
+REFERENCES = ("number", "reference", "invoice", "rfq", "request", "order", "paper")
 """The first of these that a message has is the `ref` of a remark that goes with it."""
-TWO_SUBJECTS = 0.5
+TWO_SUBJECTS = 0.6
 """The share of conversations that begin with a message on two subjects."""
 
 Words = str | Saying
@@ -128,6 +133,7 @@ class News(NamedTuple):
 
     message: Email | ChatMessage
     sender: Person
+    saying: Saying
     fields: dict[str, Any]
 
 
@@ -154,6 +160,7 @@ class Writer:
         self.news: list[News] = []
         self._voices: dict[str, Voice] = {}
         self._heard: set[str] = set()
+        self._first_digits: dict[tuple[str, Saying | None], list[int]] = {}
         self._fitting: dict[tuple[object, ...], Topics] = {}
 
     def words(self, what: Words, /, **fields: Any) -> str:
@@ -164,7 +171,7 @@ class Writer:
         self, sender: Person, to: Person, subject: str | Email, what: Words, when: When, /, **fields: Any
     ) -> Email:
         """An email. Give an earlier one in place of a subject to answer it."""
-        key, voice = self._key(self._company.emails, "MSG"), self._voice(sender)
+        key, voice = self._key(self._company.emails, "MSG", what), self._voice(sender)
         parent = None if isinstance(subject, str) else subject
         sent_at = self._moment(when, parent)
         beside, openers = ((), ()) if parent else (self.small_talk(sender, to.email, fields), OPENERS)
@@ -181,14 +188,14 @@ class Writer:
             folder="sent" if is_ours else "inbox" if self._now - sent_at < timedelta(days=7) else "archive",
         )
         if isinstance(what, Saying):
-            self.news.append(News(email, sender, fields))
+            self.news.append(News(email, sender, what, fields))
         return email
 
     def chat(
         self, author: Person, channel: str | ChatMessage, what: Words, when: When, /, **fields: Any
     ) -> ChatMessage:
         """A chat message. Give an earlier one in place of a channel to answer in its thread."""
-        key = self._key(self._company.chat_messages, "CHAT")
+        key = self._key(self._company.chat_messages, "CHAT", what)
         parent = None if isinstance(channel, str) else channel
         sent_at = self._moment(when, parent)
         beside, openers = ((), ()) if parent else (self.small_talk(author, None, fields), CHAT_OPENERS)
@@ -202,7 +209,7 @@ class Writer:
             sent_at=sent_at,
         )
         if isinstance(what, Saying):
-            self.news.append(News(message, author, fields))
+            self.news.append(News(message, author, what, fields))
         return message
 
     def answer(self, colleague: Person, about: list[str], what: Words, /, **fields: Any) -> None:
@@ -216,20 +223,21 @@ class Writer:
         """The topics that this person could bring up with these facts, in mail to `address` or else in chat."""
         title, is_self = getattr(sender, "title", None), fields.get("name") == sender.name
         if (key := (title, address, is_self, *fields)) not in self._fitting:
-            known = {*fields, *DETAILS, "date", *(["ref"] if fields.keys() & REFERENCES else [])}
-            known -= {"name"} if is_self else set()
-            box = address and address.partition("@")[0]
+            known, box = known_to(sender, fields), address and address.partition("@")[0]
             self._fitting[key] = [one for one in self.topics if one.fields <= known and _suits(one, title, box)]
         return self._fitting[key]
 
     def deal(self, topics: Topics) -> Letter | Remark:
         """One of `topics`. None is heard again, from anybody, until all of them have been."""
-        fresh = [one for one in topics if one.text not in self._heard]
-        if not fresh:
-            self._heard.difference_update(one.text for one in topics)
-        topic = self._rng.choice(fresh or topics)
-        self._heard.add(topic.text)
-        return topic
+        texts = [one.text for one in topics]
+        return topics[texts.index(self.deal_wording(texts))]
+
+    def deal_wording(self, wordings: Sequence[str]) -> str:
+        """One of `wordings`, by the same rule."""
+        if not (fresh := [one for one in wordings if one not in self._heard]):
+            self._heard.difference_update(wordings)
+        self._heard.add(wording := self._rng.choice(fresh or wordings))
+        return wording
 
     def _form(self, what: Words) -> str:
         return self._rng.choice(forms(self._rng.choice(what.wordings) if isinstance(what, Saying) else what))
@@ -242,7 +250,7 @@ class Writer:
     def _voice(self, person: Person) -> Voice:
         if person.email not in self._voices:
             rng = self._rng
-            habits = rng.choice(GREETINGS), rng.choice(SIGN_OFFS), rng.random() * 0.5, rng.random() < 0.5
+            habits = rng.choice(GREETINGS), rng.choice(SIGN_OFFS), rng.random() * 0.6, rng.random() < 0.5
             self._voices[person.email] = Voice(*habits)
         return self._voices[person.email]
 
@@ -262,8 +270,12 @@ class Writer:
         text = " ".join(parts)
         return contracted(text) if voice.contracts else text
 
-    def _key(self, table: Table[Any], prefix: str) -> str:
-        while (key := f"{prefix}-{self._rng.randrange(10_000_000, 90_000_000)}") in table:
+    def _key(self, table: Table[Any], prefix: str, what: Words) -> str:
+        """A random id. First digits are dealt, so that no kind of news gathers at one end even by chance."""
+        digits = self._first_digits.setdefault((prefix, what if isinstance(what, Saying) else None), [])
+        digits += [] if digits else self._rng.sample(range(1, 9), 8)
+        first = digits.pop()
+        while (key := f"{prefix}-{first}{self._rng.randrange(10_000_000):07}") in table:
             pass
         return key
 
@@ -280,6 +292,12 @@ class Writer:
         if start > end:
             raise ValueError(f"A message of {day} would not have been sent yet; give an exact time for that.")
         return start + timedelta(seconds=int(self._rng.random() * (end - start).total_seconds() * 0.9))
+
+
+def known_to(sender: Person, fields: dict[str, Any]) -> set[str]:
+    """The fields that this person's idle talk may use. Nobody speaks of themselves by name."""
+    known = {*fields, *DETAILS, "date", *(["ref"] if fields.keys() & REFERENCES else [])}
+    return known - {"name"} if fields.get("name") == sender.name else known
 
 
 def _suits(topic: Letter | Remark, title: str | None, box: str | None) -> bool:

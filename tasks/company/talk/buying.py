@@ -9,6 +9,14 @@ REPRICED = Saying(
     "There was [a slip|an error] in our [quotation|offer] on {rfq}: the unit price should [read|be] {price}.",
     "We have to [revise|raise] our figure for {rfq} to {price} [apiece|per piece][, I am afraid|].",
     "For {rfq}, please [work with|go by] {price} [each|a unit] in place of what we first [gave|sent] you.",
+    idle=(
+        "Our [landlord|caretaker] has put [its|new] shelves up, so our folder on {rfq} is now upstairs [a while|each "
+        "night]. The rest stays.",
+        "There was [a slip|an error] in our [own index|filing] on {rfq}: the shelf number should [read|be] {several}.",
+        "We have to [move|carry] our binder for {rfq} to shelf {several} [today|upstairs][, I am afraid|].",
+        "For {rfq} letters, please [bear with|go by] [a plain|each plain] envelope in place of what we first "
+        "[used|sent] you.",
+    ),
 )
 DELAYED = Saying(
     "Our [line|plant] is busier than we thought, so the lead time on {rfq} is now {days} days from [your order|order]"
@@ -17,6 +25,16 @@ DELAYED = Saying(
     "We can no longer deliver {rfq} as fast as we [offered|hoped]. It is a {days}-day [wait|lead time] from when you "
     "[say yes|confirm].",
     "An order on {rfq} would now [reach you|arrive] {days} days after you [place|send] it[, not as quoted|].",
+    idle=(
+        "Our [painter|builder] is busier than we thought, so the desk with our file on {rfq} is now {several} yards "
+        "from [your usual contact|its place][, I am afraid|].",
+        "Please [allow|reckon on] {several} seconds from dialling for calls on {rfq}, in place of what we "
+        "[hoped|said].",
+        "We can no longer photocopy {rfq} as fast as we [did|hoped]. It is a {several}-second [wait|warm-up] from when"
+        " you [press start|switch on].",
+        "An outside call on {rfq} would now [reach you|connect] {several} seconds after you [place|dial] it[, not as "
+        "formerly|].",
+    ),
 )
 EXTENDED = Saying(
     "We will [keep|hold] our quotation on {rfq} open until {day}[, on the same terms|, unchanged].",
@@ -25,6 +43,14 @@ EXTENDED = Saying(
     "The last day to [accept|take up] our [bid|price] for {rfq} [is now|moves to] {day}.",
     "[You have|We can give you] [through|to the end of] {day} to [order on|say yes to] {rfq}, whatever date we "
     "printed.",
+    idle=(
+        "We will [keep|leave] our binder on {rfq} downstairs until our painters go[, on the same shelf|, untouched].",
+        "Since you have not yet [visited|called] on us, our car park now [stays|is] open up to {date} [inclusive|and "
+        "on that day] for tour {form}.",
+        "The day to [scan|box up] our [notes|jottings] for {rfq} [is now|moves to] {weekday}.",
+        "[You have|We can give you] [through|to the end of] {date} to [comment on|fill in] survey {form}, whatever "
+        "date we printed.",
+    ),
 )
 LIMITED = Saying(
     "We have only {units} units left for {rfq}, [all told|in total], and no more are coming [this quarter|before "
@@ -33,6 +59,16 @@ LIMITED = Saying(
     " {rfq}.",
     "Please order no more than {units} [altogether|in total] against {rfq}, as that is all that we [hold|can get].",
     "Our [shelves|stores] can cover {units} [pieces|units] of {rfq} [at most|and not one more], counting every order.",
+    idle=(
+        "We have only {several} spare tabs left for the {rfq} binder, [all told|in total], and no more are printing "
+        "[this morning|before lunch].",
+        "Another department has [taken|borrowed] some of our cabinet: {several} [inches|slots] in all is what we can "
+        "[do|spare] on {rfq} filing.",
+        "Please expect no more than {several} questions [altogether|in total] against survey {form}, as that is all "
+        "that we [ask|can fit].",
+        "Our [folder|binder] can take {several} [pages|sheets] of {rfq} notes [at most|and not one more], counting "
+        "every tab.",
+    ),
 )
 BULK = Saying(
     "If you take {units} [units|pieces] or more in one order on {rfq}, we can do {price} [a unit|each].",
@@ -42,6 +78,16 @@ BULK = Saying(
     "per piece].",
     "On {rfq} we can [offer|give you] a volume rate of {price} [each|a unit], provided that you take no fewer than "
     "{units} [at once|in one go].",
+    idle=(
+        "If you bring {several} [people|guests] or more in one group on works tour {form}, we can lay on [a bus|a "
+        "lunch each].",
+        "We would like this [known|noted], so on {rfq} the paper is recycled for an average of at least half of "
+        "[each|every] page.",
+        "From {several} [pages|sheets] upwards in a single folder, our filing for {rfq} [moves|goes down] to the "
+        "[basement|archive].",
+        "On works tour {form} we can [offer|give you] a guide of long standing [each|a head], provided that you bring "
+        "no fewer than {several} [at once|in one go].",
+    ),
 )
 MINIMUM = Saying("We take no order below {units} units.", "The smallest order that we accept is {units} units.")
 RULED_OUT = Saying(
@@ -50,6 +96,16 @@ RULED_OUT = Saying(
     "[Leave|Count] {party} out of [every|any] purchase [from now on|for the time being], however cheap they are.",
     "{party} are [off our list of suppliers|barred as a vendor] [until further notice|while I look into their "
     "quality].",
+    idle=(
+        "No new jokes to {party} about football [for now|until I say], please. Their last [two games|matches] were "
+        "[poor|a disgrace].",
+        "I do not want us [quoting|copying] from the brochure of {party} until they have [answered our editor|sent a "
+        "photo].",
+        "[Leave|Count] {party} out of [every|any] staff raffle [from now on|for the time being], however keen they "
+        "are.",
+        "{party} are [off our list of quiz teams|down as a guest team] [until further notice|while I look into their "
+        "numbers].",
+    ),
 )
 NEEDED_SOONER = Saying(
     "The [job|work] behind {request} has [moved up|come forward], so the goods must be here by {day}[ at the latest|].",
@@ -57,6 +113,16 @@ NEEDED_SOONER = Saying(
     "The [deadline|date] for {request} is now {day}[, which is earlier than it says|, as we start sooner].",
     "Anything on {request} that [comes|arrives] after {day} is [too late|no use], now that the [schedule|plan] has "
     "changed.",
+    idle=(
+        "The [talk|lesson] that quotes {request} has [moved up|come forward], so the slides must be here by {date}[ at"
+        " the latest|].",
+        "Please have the slide of {request} [proofread|on my desk] by {date}, and not by the date that is [on it|in "
+        "the calendar].",
+        "The [day|date] for the lesson on {request} is now {date}[, which is earlier than it says|, as we start "
+        "sooner].",
+        "Anything on handout {form} that [comes|arrives] after {date} is [too late|no use], now that the "
+        "[printer|editor] has changed.",
+    ),
 )
 NEEDS_FEWER = Saying(
     "Some turned up [at the back of the racks|in the other store], so {request} should be for {units} [units|pieces] "
@@ -64,12 +130,27 @@ NEEDS_FEWER = Saying(
     "Please [make {request} just|cut {request} to] {units} [units|pieces]; the rest are not [wanted|needed].",
     "The [job|run] has shrunk, and {units} is [now|from today] the [quantity|number] to buy on {request}.",
     "[Buy|Get] {units} on {request}, [not|in place of] the [larger|higher] figure that is keyed.",
+    idle=(
+        "Some gave up [at the end of the week|in the other team], so course {form} should be for {several} "
+        "[people|pupils] only.",
+        "Please [make the talk on {request} just|cut the talk on {request} to] {several} [slides|minutes]; the rest "
+        "are not [wanted|needed].",
+        "The [class|course] has shrunk, and {several} is [now|from today] the [total|number] to seat on booking "
+        "{ticket}.",
+        "[Print|Put] {request} on slide {several}, [not|in place of] the [older|duller] example that is shown.",
+    ),
 )
 WITHDRAWN = Saying(
     "Please [drop|forget] {request}, as the [customer|site] has [called the job off|changed its plans].",
     "There is no [call|need] for {request} [any more|now][, so buy nothing on it|].",
     "I am [withdrawing|taking back] {request}[ altogether|, since we found enough in stock|].",
     "Do not [order|buy] anything [on|for] {request}; [that work|the project] is dead.",
+    idle=(
+        "Please [skip|forget] tour {form}, as the [school|college] has [called the visit off|changed its plans].",
+        "There is no [call|need] for tour {form} [any more|now][, so print nothing on it|].",
+        "I am [giving up|taking back] my seat on tour {form}[ altogether|, since we found enough in the team|].",
+        "Do not [book|plan] anything [on|for] tour {form}; [that visit|the outing] is dead.",
+    ),
 )
 PHONED = Saying(
     "I have ordered all of {request} from {party} by phone, and will [key|enter] it when their [confirmation|paperwork]"
@@ -79,18 +160,41 @@ PHONED = Saying(
     "though nothing [shows here|is keyed] yet.",
     "I [bought|booked] everything on {request} through the [web shop|portal] of {party}, and [still have|have yet] to "
     "raise our own paper.",
+    idle=(
+        "I have arranged all of tour {form} with {party} by phone, and will [post|share] it when their [map|timetable]"
+        " comes.",
+        "[Rang|Called] {party} and planned the whole of tour {form} with them. It is not [in the calendar|announced] "
+        "yet.",
+        "Tour {form} is [taken care of|hosted]: {party} took my name for the full morning [at the trade show|in "
+        "person], though nothing [shows here|is announced] yet.",
+        "I [chose|planned] everything on tour {form} through the [web page|front desk] of {party}, and [still "
+        "have|have yet] to find our own bus.",
+    ),
 )
 STILL_NEEDED = Saying(
     "[Things have changed|Another turn]: no order stands, so buy the requisition [as it is|in full] after all.",
     "[Forget|Scratch] what I said about the requisition. Nothing is on order, so [buy|get] it [in full|as keyed].",
     "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
     "That no longer [holds|applies]. No vendor is supplying [those goods|the requisition], so buy [the lot|it all].",
+    idle=(
+        "[Things have changed|Another turn]: no plan stands, so leave the tour [as it was|in the diary] after all.",
+        "[Forget|Scratch] what I said about the tour. Nothing is on paper, so [leave|keep] it [in pencil|as planned].",
+        "I [spoke|wrote] too soon: we [do|still] need those tour dates, and [none are|nothing is] on paper.",
+        "That no longer [holds|applies]. No host is fixing [those tours|the visit], so rethink [the day|it all].",
+    ),
 )
 CONFIRMED = Saying(
     "That is now [definite|certain], so [leave|keep] the requisition out of [every run|the buying run].",
     "I have [checked again|made sure], and what I said about the requisition [stands|still holds].",
     "I [wondered|was asked] if I [spoke|wrote] too soon, but no: there is nothing left to [buy|order] on it.",
     "[To confirm|Just to be clear], nobody need [order|buy] those goods [now|in the run].",
+    idle=(
+        "That is now [definite|certain], so [leave|keep] the tour out of [every debate|the team meeting].",
+        "I have [checked again|made sure], and what I said about the tour [stands|still holds].",
+        "I [wondered|was asked] if I [spoke|wrote] too soon about the tour, but no: there is nothing left to [add|say]"
+        " on it.",
+        "[To confirm|Just to be clear], nobody need [chase|discuss] those tour plans [now|in the meeting].",
+    ),
 )
 
 QUOTING: Topics = (

@@ -8,6 +8,15 @@ EXTENDED = Saying(
     "{number} now falls due on {day}[, whatever is printed on it| instead|, as our director has agreed].",
     "[There is no need to|You need not] send the money for {number} before {day}[, which is its new date|, as we are"
     " giving you longer].",
+    idle=(
+        "[As with all who buy from us|As a courtesy|Given the holidays], you may take until {date} to [answer|return] "
+        "survey {form}.",
+        "We have [moved|put back] the [scanning|archiving] of the file [on|for] {ref} to {date}[, to make up a full "
+        "box|, at no cost].",
+        "{ref} now sits on archive shelf {several}[, whatever is pencilled on it| instead|, as our auditor has asked].",
+        "[There is no need to|You need not] keep the envelope for {ref} before filing[, which is its last use|, as we "
+        "are giving you plain ones].",
+    ),
 )
 CREDITED = Saying(
     "We [overcharged|billed too much for] the freight on {number}, and have [issued|raised] credit memo {memo} for "
@@ -17,6 +26,16 @@ CREDITED = Saying(
     "memo {memo}.",
     "[You owe us|Your account shows] {amount} less on {number} than it says: we have [issued|booked] {memo} in your "
     "favour[ for the haulage|].",
+    idle=(
+        "We [emptied|printed too much for] the toner on {ref} file copies, and have [raised|logged] repair job "
+        "{ticket} for the printer against it.",
+        "[Please note|Here is] our archive [code|mark] {box} for storage, which comes off the {ref} folder[ as "
+        "printed|].",
+        "The scanner gave us less trouble than we [feared|expected], so the {ref} folder is [taken off|gone from] the "
+        "desk by our job {ticket}.",
+        "[You save us|Your paperwork takes] one staple less on {ref} than it did: we have [tried|used] clip {form} in "
+        "your folder[ for the space|].",
+    ),
 )
 WIRED = Saying(
     "I have put all of {number} through the bank's portal by hand, as {party} kept [calling|chasing]. [Not keyed here "
@@ -27,6 +46,16 @@ WIRED = Saying(
     "the branch], outside the system.",
     "The full amount of {number} has gone to {party} by [same-day|urgent] transfer. I [still have to|have yet to] "
     "[enter|record] it.",
+    idle=(
+        "I have put all of the {ref} jottings through the office's shredder by hand, as {party} kept "
+        "[recurring|appearing]. [Not tidy here yet|Our bin does not show it yet].",
+        "[Bagged|I bagged] a heap of waste paper for the whole of the {ref} shelf, and will [carry|take] it when the "
+        "porter is in.",
+        "{party} [were sending thick brochures|would not stop the brochures], so I put them in waste sack {form} [from"
+        " my tray|at the door], outside the office.",
+        "The waste paper of shelf {form} has gone to Front Reception by [the same|the usual] mail cart. I [still have "
+        "to|have yet to] [sweep|dust] it.",
+    ),
 )
 WIRE_FAILED = Saying(
     "The bank [threw out|rejected] that [transfer|vendor payment], so [no money left after all|nothing went out].",
@@ -34,12 +63,29 @@ WIRE_FAILED = Saying(
     "[deleted|removed] it.",
     "[It turns out that|I now see that] the [transfer|wire] never went. [They have had nothing|The invoice is unpaid].",
     "I [mistyped|got a digit wrong in] the vendor's account, and the whole sum [has come back|is back with us].",
+    idle=(
+        "The porter [threw out|mislaid] that [waste paper|stationery] of mine, so [no shelf is full after all|nothing "
+        "is in the way].",
+        "[Scratch that|Correction]: my [sack|pile of waste paper] fell out before it was collected, and I have "
+        "[repacked|taped] it.",
+        "[It turns out that|I now see that] the [mail cart|porter] never came for my waste paper. [They have had "
+        "nobody in|The post room is shut].",
+        "I [smudged|got a letter wrong in] the porter's label, and the whole waste sack [has come back|is back with "
+        "us].",
+    ),
 )
 WIRE_ARRIVED = Saying(
     "[The bank has|Our branch has] confirmed that [transfer|payment to the vendor][, so it is done|].",
     "The vendor [rang|wrote] to say that our money [has arrived|is with them][, all of it|].",
     "[It turns out that|I now see that] the [transfer|wire] went [the same afternoon|straight through].",
     "I [was afraid|thought] that I had mistyped the vendor's account, but it all [reached them|got there][ safely|].",
+    idle=(
+        "[The porter has|Our post room has] collected that [waste paper|sack next to the door][, so it is clear|].",
+        "The porter [rang|wrote] to say that our waste paper [has been collected|is with them][, all of it|].",
+        "[It turns out that|I now see that] the waste paper went [the same afternoon|straight out].",
+        "I [was afraid|thought] that I had torn the porter's waste sack, but it all [reached them|got downstairs][ "
+        "safely|].",
+    ),
 )
 STOPPED = Saying(
     "Please keep {number} from {party} out of the [payment runs|runs] until I say otherwise. There is a [question on "
@@ -49,12 +95,31 @@ STOPPED = Saying(
     "[Nothing is to be paid|No money is to go] on {number} from {party} until [you hear from me|I give the word].",
     "Leave {number} from {party} unpaid [for the moment|until further notice][, please|].",
     "[Hold back|Stop|Sit on] the payment of {number} to {party} [while I look into it|until I tell you to send it].",
+    idle=(
+        "Please keep the picture of {ref} from {party} out of the [training slides|slides] until I say otherwise. "
+        "There is a [question on the colours|doubt about their lettering].",
+        "I do not want the {ref} slide [going out|shown] to interns [for now|just yet]; we are still talking about "
+        "[page layout|their course].",
+        "[Nothing is to be drawn|No arrow is to go] on the {ref} slide from {party} until [you get a sketch from me|I "
+        "pick the layout].",
+        "Leave slide {form} from {party} uncoloured [for the moment|until rehearsal time][, please|].",
+        "[Shrink|Crop|Zoom in on] the picture of {ref} to slide size [while I look into it|until I tell you to print "
+        "it].",
+    ),
 )
 RELEASED = Saying(
     "[That is sorted out|We have cleared that up], so the invoice [goes by|is back under] the [normal|usual] rules.",
     "I [spoke to them|have been through the papers], and see no reason for this stop to [stay|go on][ now|].",
     "I have [my answer|what I needed], and [withdraw|lift] the stop on this [one|invoice].",
     "[The query is closed|No more doubts here], so [treat|handle] it like any other [invoice|bill].",
+    idle=(
+        "[That is sorted out|We have cleared that up], so the slide [goes by|is back under] the [normal|usual] house "
+        "style.",
+        "I [spoke to the designer|have been through the proofs], and see no reason for this slide to [be redrawn|be "
+        "redone][ now|].",
+        "I have [my proofs|what I needed], and [like|admire] the layout on this [slide|page of slides].",
+        "[The artwork is finished|No more typos here], so [print|show] it like any other [slide|picture].",
+    ),
 )
 UNUSABLE = Saying(
     "Opened the rest of {order} from {party}, invoice {number}: [about half|a third of it] is [corroded|cracked], and "
@@ -64,18 +129,44 @@ UNUSABLE = Saying(
     "[Much|A good part] of what {party} [sent|delivered] on {order} (their {number}) is [scrap|unfit to sell].",
     "We cannot [put out|sell] the lot that {party} billed on {number}, our {order}: it is [bent|rusted] [right through|"
     "in every box].",
+    idle=(
+        "Opened the yard photos of the truck with {ref} from {party}, album {form}: [about half|a third of it] is "
+        "[upside down|my thumb], and we cannot print it.",
+        "The snapshots of the truck with {order} from {party}, invoice {ref}, are coming out badly. [Wrong light|Out "
+        "of focus], [no good to us|so they are dull].",
+        "[Much|A good part] of what {party} [drew|doodled] on the {ref} envelope (their picture {form}) is "
+        "[smudged|hard to make out].",
+        "We cannot [put up|hang] the poster that {party} mailed with {ref}, our {order}: it is [faded|creased] [right "
+        "through|in every corner].",
+    ),
 )
 USABLE = Saying(
     "[My mistake|Sorry], I was looking at another vendor's [pallet|boxes]. Theirs [is all fine|has nothing wrong].",
     "Checked [again|once more] with the right [spec sheet|gauge], and every unit [is good|passes].",
     "[False alarm|Good news]: [it was only the packaging|the marks wipe off], and we can [use|sell] the whole lot.",
     "I [take back|withdraw] what I said about those goods. They are all [sound|as ordered][ after all|].",
+    idle=(
+        "[My mistake|Sorry], I was looking at another firm's [pictures|leaflets]. Theirs [are all fine|have nothing "
+        "wrong].",
+        "Looked [again|once more] with the right [glasses|lamp], and every picture [is good|pleases].",
+        "[False alarm|Good news]: [it was only the lighting|the colours print well], and we can [show|pin up] the "
+        "whole set.",
+        "I [take back|regret] what I said about those pictures. They are all [handsome|worth a frame][ after all|].",
+    ),
 )
 STILL_UNUSABLE = Saying(
     "Checked [a second pallet|more of the boxes], and [it is the same|they are just as bad][, I am afraid|].",
     "I have [moved|taken] the bad goods to the [quarantine cage|reject bay][, where they will stay|].",
     "[Tried again|Had another go] with the right [spec sheet|gauge], and the units [still fail|are no better].",
     "I hoped that [it was only the packaging|the marks would wipe off], but [no|sadly not]: we cannot [use|sell] them.",
+    idle=(
+        "Looked at [a second picture|more of the pictures], and [it is the same|they are just as ugly][, I am "
+        "afraid|].",
+        "I have [moved|taken] the worst pictures to the [back office|stationery cupboard][, where they will stay|].",
+        "[Looked again|Had another look] with the right [glasses|lamp], and the colours [still clash|are no better].",
+        "I hoped that [it was only the lighting|the colours would grow on me], but [no|sadly not]: we cannot "
+        "[frame|show] them.",
+    ),
 )
 AGREED = Saying(
     "The size of {number} is fine by me. The usual checks and timing still apply.",
@@ -90,12 +181,30 @@ RISE_AGREED = Saying(
     "The [higher|new] price of {price} on {number} from {party}, our {order}, has my [approval|blessing].",
     "[Let us|We will] [go with|allow] the {price} that {party} [charge|have put] on {number}, in place of what {order} "
     "says.",
+    idle=(
+        "{party} [have asked for|want] {several} lines in our {handout} on {order}, invoice {ref}, as their editor is "
+        "keen. [That is fine by me|I have said yes].",
+        "I [agree to|like] {several} [slides|pages] on {order} from {party}, so lesson {form} can stand [as drafted|as"
+        " it is].",
+        "The [shorter|new] slide of mine on {ref} from {party}, our {order}, has my [initials|photo].",
+        "[Let us|We will] [go with|use] the logo that {party} [print|have put] on {ref} for the lobby screen, in place"
+        " of what leaflet {form} shows.",
+    ),
 )
 SIGNED_OFF = Saying(
     "I have [looked at|been through] {number} from {party}, and agree to its being paid [in the next run|this week].",
     "Yes to paying {number} from {party}, [large as it is|in spite of its size|big though it is].",
     "The money for {number} [may|can] go to {party}. [You have my sign-off|I approve the payment|Take this as my yes].",
     "I am [happy|content] for {party} to [get|be sent] what [we owe|is due] on {number}.",
+    idle=(
+        "I have [looked at|been through] the typeface of {ref} from {party}, and mean to copy its look [in the next "
+        "{handout}|this week].",
+        "Yes to copying the {ref} typeface from {party}, [plain as it is|in spite of its age|thin though it is].",
+        "The empty folder for {ref} [may|can] go to the basement. [You have my old shelf|I like the space|Take this as"
+        " my spring cleaning].",
+        "I am [happy|content] for the interns to [copy|be shown] what [logo is used|typeface is used] on {ref} from "
+        "{party}.",
+    ),
 )
 SENT_BACK = Saying(
     "Sent {units} units of {order} back to {party}, invoice {number}: [they had the wrong finish|they did not fit].",
@@ -104,18 +213,40 @@ SENT_BACK = Saying(
     "[cracked|the wrong size].",
     "Of what came on {order} ({number}), {units} [failed our check|were rejects] and [have gone|went] back to {party}"
     "[ today|].",
+    idle=(
+        "Took {several} empty binders of {box} back to the cupboard, from folder {ref}: [they had the wrong rings|they"
+        " did not shut].",
+        "The [driver|rep] from {party} has [admired|photographed] {several} [old|framed] maps of our yard, with "
+        "{order}, invoice {ref}.",
+        "We [reused|bent back] {several} of the paper clips that {party} put on {ref}, our {order}, as they were "
+        "[handy|the large size].",
+        "Of what I filed on {order} ({ref}), {several} cover sheets [had our old logo|were blank] and [have gone|went]"
+        " into the recycling[ today|].",
+    ),
 )
 REPLACED = Saying(
     "[Good|New] ones came in their place [today|this morning][, all of them|, one for one].",
     "They have [swapped|exchanged] [the lot|every one], and these are [fine|right].",
     "The replacements are [here|on the shelf], so we have [the full quantity|all that we ordered][ again|].",
     "[Their truck|The carrier] [brought|dropped off] the same number of [sound|good] units.",
+    idle=(
+        "[Fresh|New] binders came for the stationery shelf [today|this morning][, all of them blue|, box after box].",
+        "They have [dusted|tidied] [the office|every desk], and these are [clear|bright].",
+        "The new folders are [here|on the shelf], so we have [the office stocked|all that we file in][ again|].",
+        "[Our porter|The receptionist] [brought|dropped off] the same number of [blue|green] folders.",
+    ),
 )
 NOT_REPLACED = Saying(
     "They have [no more|run out], so [none|nothing] will come in [their place|exchange].",
     "We will [do|manage] without replacements[, as the line is discontinued|, as they cannot make any|].",
     "They [cannot|will not] [swap|exchange] those, so we stay that many [short|down].",
     "[Their truck|The carrier] [brought|had] no [sound|good] units for us, and none are coming.",
+    idle=(
+        "They have [no more|run out] at the stationer's, so [none|nothing] will come in [their colour|blue].",
+        "We will [do|manage] without new folders[, as the cabinet is full|, as we cannot store any|].",
+        "They [cannot|will not] [mend|label] those binders, so we leave that drawer [bare|empty].",
+        "[Our porter|The receptionist] [brought|had] no [blue|green] folders for us, and none are needed.",
+    ),
 )
 CONTRACT_PRICE = Saying("For orders placed on or after {day}, the price of {product} is {price} a unit.")
 

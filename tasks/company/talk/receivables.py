@@ -14,12 +14,28 @@ CHECK_RETURNED = Saying(
     "dishonoured].",
     "We [will not be getting|have lost] the money on {reference}, as the bank of {party} [refused|would not honour] "
     "it.",
+    idle=(
+        "The post office has [sent back|returned] greeting card {form} for {party} unopened[, marked try side door|, "
+        "with no stamp on it|].",
+        "[This morning's|Today's] trade paper has advert {form} from {party} on it[, for lack of news|, as filler].",
+        "[Sad news|I am afraid that there is gloom] from the [league|ball park]: the team of {party} has [lost|been "
+        "beaten] in match {form}.",
+        "We [will not be getting|have lost] the marquee on booking {ticket}, as the landlord of {party} [needs|would "
+        "not lend] it.",
+    ),
 )
 RETURN_STANDS = Saying(
     "I [rang|asked] the bank, and they have taken the money [back out|off our account][ already|].",
     "The bank will not [present|try] that check again[, so the return is final|, so it stays unpaid].",
     "I [wondered if|hoped that] I had misread the list, but [it is|that is] [their check|our item], and it did bounce.",
     "[The statement|Our account] now shows the [reversal|debit], so that money is [gone|not ours].",
+    idle=(
+        "I [rang|asked] the editor, and they have taken the story [back out|off our {handout}][ already|].",
+        "The editor will not [print|tell] that story again[, so the page is final|, so it stays short].",
+        "I [wondered if|hoped that] I had muddled the story, but [it is|that is] [their name|our gossip], and it did "
+        "happen.",
+        "[The noticeboard|Our {handout}] now shows the [story|tale], so that news is [out|not ours].",
+    ),
 )
 RETURN_MISTAKEN = Saying(
     "The bank has [corrected itself|apologised]: the returned item was another firm's, and ours [has cleared|is good].",
@@ -28,6 +44,16 @@ RETURN_MISTAKEN = Saying(
     "funds.",
     "[The statement|Our account] shows no [reversal|debit] after all, and the branch confirms that it was [honoured|"
     "paid].",
+    idle=(
+        "The editor has [corrected the page|apologised]: the printed story was another firm's, and ours [has gone|is "
+        "dropped].",
+        "I [misread|mixed up] the gossip, sorry. That story [is stale|was old], and the joke is [ours|in our "
+        "{handout}].",
+        "[Old news|Ignore what I said] about the [story|gossip]. It was the editor's [error|slip], and we lose the "
+        "paragraph.",
+        "[The noticeboard|Our {handout}] shows no [story|gossip] after all, and the editor confirms that it was "
+        "[cut|dropped].",
+    ),
 )
 
 # Applying cash.
@@ -38,6 +64,15 @@ CORRECTED = Saying(
     "The stub of {reference} is [mistaken|wrong]: please [set|put] the money against {number} instead.",
     "Whatever our [remittance|slip] says, {reference} [should pay|is to settle] {number}[ and nothing else|].",
     "[My colleague|Our system] [quoted|picked] the wrong bill when we sent {reference}. Please use it for {number}.",
+    idle=(
+        "We put the wrong [stamp|sticker] on the {ref} folder here. It is [meant|really] for archive {box}[, which is "
+        "for the same floor|].",
+        "The label of the {ref} folder is [crooked|faded]: please [excuse|forgive] the slant against {box} instead.",
+        "Whatever our [index|shelf list] says, the {ref} folder [should fill|is to fill] archive {box}[ and nothing "
+        "else|].",
+        "[My colleague|Our system] [used|picked] the wrong font when we printed {ref}. Please excuse it for leaflet "
+        "{form}.",
+    ),
 )
 AS_FIRST_SENT = Saying(
     "Please [ignore|disregard] my correction. The [stub|remittance] was right [after all|as it was].",
@@ -45,6 +80,14 @@ AS_FIRST_SENT = Saying(
     "[Sorry for the muddle|My apologies]: the check should pay the invoice that [it names|is printed on it], and not "
     "the [other one|one in my mail].",
     "Do not [move|redirect] that [payment|money] after all. What we first [wrote|put] on it stands.",
+    idle=(
+        "Please [ignore|excuse] my fussing. The [filing|stationery] was right [after all|as it was].",
+        "I was looking at the wrong [shelf|drawer] of our archive, so please [smile at|forgive] the [filing|folder] as"
+        " we keep it.",
+        "[Sorry for the fuss|My apologies]: the folder should keep the label that [it has|is stuck on it], and not the"
+        " [other one|one in my head].",
+        "Do not [mind|heed] that [filing|stationery] slip after all. What we first [stuck|put] on it stays.",
+    ),
 )
 ADVISED = Saying(
     "Our check {reference} is made up of {part} [towards|for] {first} and the [remainder|rest] for {second}[, with our "
@@ -55,6 +98,16 @@ ADVISED = Saying(
     "remains].",
     "We are [settling|clearing] {second} with {reference}, [which also has|and have added] {part} [on account of|as "
     "part of] {first}.",
+    idle=(
+        "Our file on {ref} is made up of {several} [pages|sheets] for {box} and the [remainder|rest] for binder "
+        "{form}[, with our notes|].",
+        "[Filing|Archive details] for {ref} here: please note tab {form} on top and [what is left|the notes] on shelf "
+        "{box}.",
+        "When survey {form} [reaches you|comes in], the phone calls on {ref} should get {several} lines of it, and "
+        "leaflet {ticket} [all the rest|whatever remains].",
+        "We are [filing|boxing] {ref} with binder {form}, [which also has|and have added] a tag [on the lid of|as part"
+        " of] {box}.",
+    ),
 )
 DEDUCTED = Saying(
     "We have [kept|held] {amount} back from {number}, as some cartons were [crushed|soaked] and we do not accept that "
@@ -65,6 +118,16 @@ DEDUCTED = Saying(
     "pay[ for|].",
     "{number} is {amount} too high by our [reckoning|records]. We [object to|reject] that part, and have [paid|sent] "
     "only the rest.",
+    idle=(
+        "We have [kept|held] one blank sheet back from the {ref} folder, as some printers were [empty|hungry] and we "
+        "do not think that we need it.",
+        "You will find us {several} labels short on the {ref} binder. We were [sold|promised] a longer roll, and "
+        "[regret|lament] the gap.",
+        "Our folder for {ref} [leaves out|is less] {several} tabs for notes that never came, which we [hope|plan] to "
+        "[reuse|find room for].",
+        "{ref} is filed {several} inches too high by our [reckoning|clerk]. We [own to|admit] that part, and have "
+        "[dusted|painted] only the rest.",
+    ),
 )
 REST_ACCEPTED = Saying(
     "Our [buyer|manager] tells me that your invoice is right after all. The rest will [be in our next run|follow]"
@@ -73,6 +136,15 @@ REST_ACCEPTED = Saying(
     "month|soon].",
     "The deduction was our [mistake|error], so [expect|you will get] the [balance|missing sum] in a later check.",
     "We no longer [question|contest] any of that bill, and [accept|agree] that what we held back is [due|yours].",
+    idle=(
+        "Our [caretaker|clerk] tells me that your folder is tidy after all. The labels will [be in our next stationery"
+        " order|follow][ shortly|].",
+        "We have [looked again|relaxed] and drop [the subject|our grumbling] about filing. We like the cabinet, and "
+        "will paint it [next month|soon].",
+        "The grumble about filing was our [mood|Monday], so [expect|you will get] the [sequel|happy ending] in a later"
+        " {handout}.",
+        "We no longer [mind|regret] any of that filing, and [feel|agree] that what we laughed at is [over|past].",
+    ),
 )
 DEPOSIT = Saying(
     "Check {reference} has [an extra|a further] {amount} in it, as a deposit on an order that we will place [in May|"
@@ -83,12 +155,32 @@ DEPOSIT = Saying(
     " it [until then|on account].",
     "{reference} is {amount} more than the invoice[ on purpose|]: that is a [prepayment|down payment] for our next "
     "[project|job], not yet billed.",
+    idle=(
+        "Folder {ref} has [an extra|a further] {several} pages in it, as a sample on an office course that we will "
+        "give [in May|soon].",
+        "We [added|have added] {several} tabs to the {ref} folder as an experiment on [next month's|a summer] audit, "
+        "which is still to come.",
+        "The space over on the shelf with {ref} is [meant|intended] for files that we have not opened yet, so please "
+        "[excuse|forgive] it [until then|on a visit].",
+        "Our binder for {ref} is {several} tabs more than the last[ on purpose|]: that is a [start|spare half] for our"
+        " next [year|audit], not yet begun.",
+    ),
 )
 EXTRA_TOWARDS = Saying(
     "Check {reference} has [an extra|a further] {amount} in it, which is a first [part|instalment] of {number}.",
     "We [added|have added] {amount} to {reference} as an advance on {number}[ while we had the cash|].",
     "The {amount} over on {reference} is [meant|intended] for {number}, so please [put|set] it [there|against that].",
     "{reference} is {amount} more than the invoice[ on purpose|]: that is [something|a payment] [towards|on] {number}.",
+    idle=(
+        "Folder {ref} has [an extra|a further] {several} pages in it, which is a first [part|chapter] of course "
+        "{form}.",
+        "We [added|have added] {several} tabs to the {ref} folder as an experiment on index {form}[ while we had the "
+        "time|].",
+        "The space over on the shelf with {ref} is [meant|intended] for {box}, so please [expect|picture] it "
+        "[there|against that].",
+        "Our binder for {ref} is {several} tabs more than the last[ on purpose|]: that is [something|a head start] "
+        "[towards|on] {box}.",
+    ),
 )
 REISSUE_ASKED = Saying(
     "[Could|Would] you reissue {number} with our new [department's name|cost code] on it? We will pay it either way.",
@@ -98,6 +190,16 @@ REISSUE_ASKED = Saying(
     "is not in question.",
     "{number} [has|carries] our old [street|floor] on it. A new one would be [welcome|nice], though we will not wait "
     "for it to pay.",
+    idle=(
+        "[Could|Would] you recognise the {ref} folder with our new [mascot's face|motto] on it? We will keep it either"
+        " way.",
+        "Our auditors would like our {ref} notes carried out to our [head office|main site], if you please. [Filing is"
+        " not held up|We will manage regardless].",
+        "If it is [no trouble|of interest], please [compare|match] leaflet {form} with one that shows our [first|old] "
+        "works. The likeness is not in question.",
+        "Our folder for {ref} [has|carries] our old [logo|motto] on it. A new one would be [welcome|nice], though we "
+        "will not wait for it to file.",
+    ),
 )
 DIRECTED = Saying(
     "When check {reference} from {party} is [applied|dealt with], put it on {number} [whatever the stub says|regardless"
@@ -106,12 +208,30 @@ DIRECTED = Saying(
     "[Never mind|Ignore] what {party} wrote on {reference}: [all of it|the money] [goes|is to go] to {number}.",
     "{number} is the invoice that {reference} from {party} [should|must] [clear|settle], [please|in spite of their "
     "slip].",
+    idle=(
+        "When the photo of {ref} from {party} is [cropped|touched up], put it on slide {form} [whatever the notes "
+        "say|regardless of their numbering].",
+        "I want the logo on {ref} from {party} [set against|used for] poster {form}, and not the one that they "
+        "[drew|dropped].",
+        "[Never mind|Ignore] what {party} doodled on the envelope of {ref}: [all of it|the envelope] [goes|is to go] "
+        "to {box}.",
+        "{box} is the carton that the envelope of {ref} from {party} [should|must] [go in|end up in], [please|in spite"
+        " of their large size].",
+    ),
 )
 WAIVED = Saying(
     "No fee for {party} over check {reference}, please. It is their first [slip|lapse] [in years|with us|ever].",
     "Let us not charge {party} [anything|a cent] for the return of {reference}; they [warned us|have apologised].",
     "I am [waiving|dropping] the [usual|returned-check] [charge|fee] for {party} on {reference}.",
     "{party} are [let off|excused] the penalty on {reference}[ this once|, as they are good customers|].",
+    idle=(
+        "No teasing for {party} over story {form}, please. It is their first [mention|headline] [in years|with "
+        "us|ever].",
+        "Let us not ask {party} [anything|a thing] for the story in leaflet {form}; they [told us|have blushed "
+        "enough].",
+        "I am [cutting|dropping] the [usual|back-page] [joke|cartoon] for {party} on proof {form}.",
+        "{party} are [let off|excused] the speech on programme {form}[ this once|, as they are shy guests|].",
+    ),
 )
 
 CHECK_POSTED: Topics = (
@@ -157,6 +277,15 @@ PROMISED = Saying(
     "We [undertake|commit] to [settle|pay] {number} in full on {day}.",
     "[Count on|You can rely on] getting the [whole|balance] of {number} on {day}[, as our director has signed it off|"
     "].",
+    idle=(
+        "We are sorry that leaflet {form} is [late|delayed]. You will have all of it on {date}[, without fail|, I "
+        "hope|].",
+        "I have had the {ref} folder put in our [scanning|archive] batch of {date}, and [give you my note on "
+        "that|mention it].",
+        "We [plan|mean] to [index|photocopy] the {ref} notes in full on {date}.",
+        "[Count on|You can rely on] getting the [whole|rest] of catalog {form} on {date}[, as our editor has signed it"
+        " off|].",
+    ),
 )
 CONTESTED = Saying(
     "We do not accept {number}: it bills more [units|cartons] than we [signed for|received], and we will not pay it as "
@@ -166,6 +295,15 @@ CONTESTED = Saying(
     "[refuse|reject] it.",
     "Please take this as our [formal|written] objection to {number}, which [overstates|doubles] what was [delivered|"
     "agreed].",
+    idle=(
+        "We do not like our leaflet {form}: it shows more [trucks|cranes] than we [asked for|own], and we will not "
+        "print it as it stands.",
+        "We [rescanned|recopied] {ref} here, as the colours on it are not those that we were [expecting|taught].",
+        "Road sign {form} is wrong, [in our view|by our maps], since it stands for gates that we never [built|had]. We"
+        " [dislike|ignore] it.",
+        "Please take this as our [fond|written] farewell to our letterhead {form}, which [outlived|survived] what was "
+        "[planned|expected].",
+    ),
 )
 CONCEDED = Saying(
     "We have found the [paperwork|delivery slip], and your invoice is right. Please [disregard|forget] our [objection|"
@@ -174,6 +312,14 @@ CONCEDED = Saying(
     "charge].",
     "The [error|mistake] was at our end, and we [withdraw|drop] the dispute[, with apologies|].",
     "[Having checked|On a second look], we [accept|agree with] the amount [as billed|in full].",
+    idle=(
+        "We have found the [proofs|first sketch], and the artwork is right. Please [excuse|forget] our "
+        "[grumbling|fuss] about it.",
+        "Our [designer|caretaker] has put me right, so we no longer have any [quarrel with|doubt about] [that "
+        "artwork|the design].",
+        "The [misprint|fuss] was at our end, and we [end|drop] the talk of artwork[, with relief|].",
+        "[Having slept|On a second look], we [like|agree with] the artwork [as drawn|in full].",
+    ),
 )
 SPARED = Saying(
     "Please send {party} no [notices|dunning letters] until after {day}. I am talking to their [owner|bank].",
@@ -181,6 +327,14 @@ SPARED = Saying(
     "|a new contract].",
     "[Leave|Keep] {party} out of [collections|the dunning rounds] through {day}[, please|].",
     "{party} [get|are to have] a [break|rest] from our overdue letters until the end of {day}.",
+    idle=(
+        "Please send {party} no [party photos|quiz answers] until after {date}. I am talking to their [editor|team "
+        "captain].",
+        "I do not want {party} [teased|quizzed about football] up to and including {date}, while we discuss [next "
+        "year's {event}|a new raffle].",
+        "[Leave|Keep] {party} out of [the {handout}|the photo pages] through {date}[, please|].",
+        "{party} [get|are to have] a [banner|flag] from our trade fair kit until the end of {date}.",
+    ),
 )
 WIRE_IN = Saying(
     "The bank's file has a [wire|transfer] from {party} for the whole of {number}. I will [key|enter] it [tomorrow|"
@@ -189,6 +343,16 @@ WIRE_IN = Saying(
     "{party} have [just|now] paid all of {number}; it is [on our statement|in the bank] but not yet in the [ledger|"
     "system].",
     "{number} is covered: the full sum [landed|arrived] from {party} [this morning|a moment ago], still to be keyed.",
+    idle=(
+        "The porter's cart has a [folder|binder] from {party} with the whole of catalog {form}. I will [shelve|open] "
+        "it [tomorrow|later].",
+        "Word is in from {party}, [answering|completing] survey {form} in full. I have not had time to [read|share] "
+        "it.",
+        "{party} have [just|now] answered all of survey {form}; it is [on our desk|in the tray] but not yet in the "
+        "[chart|summary].",
+        "Page {form} of the {handout} is covered: the full story [landed|arrived] from {party} [this morning|a moment "
+        "ago], still to be edited.",
+    ),
 )
 FINAL_AGREED = Saying(
     "A final notice to {party} is fine by me, if the usual checks say that one is due.",
@@ -208,6 +372,15 @@ NEW_LIMIT = Saying(
     "{party} may owe us up to {amount} [in all|altogether] and no more, [as of now|starting today]. That replaces their"
     " old [ceiling|figure].",
     "I have [reset|changed] how much credit we [give|allow] {party}: [it is now|the new total is] {amount}.",
+    idle=(
+        "Having seen the latest [photos|brochure] of {party}, I am making their story our {handout} cover from today. "
+        "[Not printed yet|The website will catch up].",
+        "The visitors' [space|bay] for {party} is number {several} from now on, whatever the [sign|map] still shows.",
+        "{party} may bring us up to {several} guests [in all|altogether] and no more, [as of now|starting today]. That"
+        " fills their {event} [table|bench].",
+        "I have [reset|changed] how much space we [give|allow] {party} in the {handout}: [it is now|the new total is] "
+        "{several} lines.",
+    ),
 )
 WIRE_RECEIVED = Saying(
     "A [wire|transfer] of {amount} from {party} is on [this morning's|today's] statement. I have yet to [key|post] it.",
@@ -216,6 +389,16 @@ WIRE_RECEIVED = Saying(
     "yet|The ledger does not have it yet].",
     "I [looked|checked] for the {amount} from {party}, and the money is [there|with us], though not yet [booked|in the "
     "system].",
+    idle=(
+        "A [photo|profile] of {several} runners from {party} is on [this morning's|today's] front page. I have yet to "
+        "[read|clip] it.",
+        "Our guest list shows {several} names in from {party} today, which I will [print|badge] [this "
+        "evening|tomorrow].",
+        "{party} said that they had sent a {gift}, and [it has arrived|so they have: it is in our lobby]. [Not "
+        "unwrapped yet|The shelf does not have it yet].",
+        "I [looked|checked] for the {handout} from {party}, and the copy is [there|with us], though not yet [read|in "
+        "the rack].",
+    ),
 )
 WIRE_EXPECTED = Saying(
     "A [wire|transfer] of {amount} from {party} is [meant|said] to be on its way, but it is not on [the|today's] "
@@ -224,12 +407,28 @@ WIRE_EXPECTED = Saying(
     "{party} [said|say] that they have sent {amount}, [but it has not arrived|though there is no sign of it].",
     "I [looked|checked] for the {amount} from {party}, and the money is not [there|with us][ yet|, for all their "
     "promises].",
+    idle=(
+        "A [box|tin] of cookies from {party} is [meant|said] to be on its way, but it is not on [the|today's] cart.",
+        "We are told to expect {several} visitors from {party} [today|this week]. Our diary shows nothing [so "
+        "far|yet].",
+        "{party} [said|say] that they have sent a {gift}, [but it has not arrived|though there is no sign of it].",
+        "I [looked|checked] for the {handout} from {party}, and the copy is not [there|with us][ yet|, for all their "
+        "promises].",
+    ),
 )
 WITHDRAWN = Saying(
     "Please cancel our order {reference}. The [project|job] that it was for has been [dropped|shelved|called off].",
     "We no longer [need|want] the goods on {reference}, so please take it off your [books|system].",
     "We are withdrawing {reference} [for good|altogether], as we have [bought elsewhere|lost the contract].",
     "[Scrap|Strike out] {reference}, [please|if you would]: we will not be taking [any of it|those parts] after all.",
+    idle=(
+        "Please forget our invitation {form}. The {event} that it was for has been [rained off|dropped|called off].",
+        "We no longer [plan|hold] the {event} on invitation {form}, so please take it off your [calendar|diary].",
+        "We are withdrawing {event} invitation {form} [for good|altogether], as we have [too few helpers|lost the "
+        "hall].",
+        "[Scrap|Strike out] {event} invitation {form}, [please|if you would]: we will not be hosting [any of it|those "
+        "games] after all.",
+    ),
 )
 POSTPONED = Saying(
     "Please do not go ahead with {reference} until you hear from us. We still [want|need] it, but the [site|line] is "
@@ -238,12 +437,29 @@ POSTPONED = Saying(
     "We need to [pause|put off] {reference} [for now|until further notice], without cancelling it.",
     "[Could you|Please] [park|hold] {reference} until we give the word, as our [stores are full|budget is frozen]? It "
     "is only a delay.",
+    idle=(
+        "Please do not bother with {event} invitation {form} until you hear from us. We still [want|plan] it, but the "
+        "[hall|field] is not ready.",
+        "Keep our {event} flyer {form} on file, but do not [pin up|share] it yet. We will [tell you|say] when.",
+        "We need to [pause|put off] {event} invitation {form} [for now|until further notice], without cancelling it.",
+        "[Could you|Please] [forget|shelve] invitation {form} until we fix the {event}, as our [diaries are full|pitch"
+        " is frozen]? It is only a delay.",
+    ),
 )
 WANTED_AGAIN = Saying(
     "Things have [changed|moved on] here, and we want the order after all. Please [go ahead with|process] it[ now|].",
     "[Forget|Ignore] what I asked about the order, please. It stands, and we need it [as soon as you can|right away].",
     "[Good news|A change of plan]: the [project|job] is back on, so do [send|supply] the goods as first ordered.",
     "I [spoke|wrote] too soon. We would like [everything on it|those parts] [now|without delay], just as we ordered.",
+    idle=(
+        "Things have [changed|moved on] here, and we want the {event} after all. Please [look forward to|expect] it[ "
+        "now|].",
+        "[Forget|Ignore] what I said about the {event}, please. It stands, and we hold it [as soon as we can|right "
+        "away].",
+        "[Good news|A change of plan]: the {event} is back on, so do [mark|note] the day as first printed.",
+        "I [spoke|wrote] too soon. We would like [everybody on it|those guests] at the {event} [now|without fail], "
+        "just as we planned.",
+    ),
 )
 PRICE_APPROVED = Saying(
     "The [special|low] price for {party} on {reference} has my [approval|blessing].",
@@ -252,6 +468,14 @@ PRICE_APPROVED = Saying(
     "{party} may have {reference} at the [figures|rates] that are keyed, [far|well] below list though they are. I "
     "[approve|sign off on] that.",
     "Yes to the [deep cut|reduction] on {reference} for {party}[, this once|, to match a rival|].",
+    idle=(
+        "The [blue|new] folder for {party} on {ref} has my [handwriting|label].",
+        "I am [happy|content] with the write-up that {party} get on page {form}, as it shows us their [second "
+        "plant|summer fair].",
+        "{party} may have banner {form} at the [fairs|shows] that are listed, [far|well] past its best though it is. I"
+        " [insist|count] on that.",
+        "Yes to the [group photo|speech] on programme {form} for {party}[, this once|, to mark a birthday|].",
+    ),
 )
 EXCESS_AGREED = Saying(
     "I can live with {party} going that little over their limit, if the order is otherwise in order.",
@@ -297,6 +521,16 @@ NET_PRICED = Saying(
     "volume] agreement, [target included|not even towards the target].",
     "I am [excluding|striking] {number} from the [qualifying purchases|purchases that qualify] of {party}[, as agreed "
     "with them|].",
+    idle=(
+        "The slide with {party} on {ref} is a blurred one, so that picture [does not work|is no great choice] for "
+        "teaching.",
+        "[Leave|Keep] the {ref} picture out of the slide show for {party} [altogether|entirely]. They had "
+        "[clearer|shorter] examples on it instead.",
+        "{party} got their logo up front on poster {form}, so it [counts|is to count] for nothing under their "
+        "[art|design] contest, [colours included|not even towards the ribbon].",
+        "I am [cutting|striking] the picture of {ref} from the [printed profile|profile that mentions us] of {party}[,"
+        " as agreed with them|].",
+    ),
 )
 EXTRA_POINT = Saying(
     "For the first quarter, {party} [get|are to have] one percentage point on top of whichever rebate rate they [earn|"
@@ -307,6 +541,16 @@ EXTRA_POINT = Saying(
     "[full|whole] point.",
     "{party} [earn|are granted] a further 1% of their qualifying purchases for [Q1|the quarter to March], [over and "
     "above|besides] their usual rate.",
+    idle=(
+        "For the spring {event}, {party} [get|are to have] one free drink on top of whichever team prize they "
+        "[earn|win].",
+        "To make up for [the late invitation|our misprint], add one large photo to the [back-page|{handout}] story of "
+        "{party}[, please|].",
+        "Whatever hour {party} come to us under their own steam for [the tour on {weekday}|the tour], I am "
+        "[stretching|extending] it by a [full|whole] lunch.",
+        "{party} [get|are given] a further {several} of their favourite {gift}s for [May|the fair in June], [over and "
+        "above|besides] their usual card.",
+    ),
 )
 
 REBATE_TALK: Topics = (

@@ -13,6 +13,16 @@ DEARER_ROOM = Saying(
     "I [allow|authorise] {name} to go over the [hotel cap|usual rate] on {number}, up to the {amount} that {city} "
     "cost.",
     "{name} may claim the whole {amount} for [lodging|the bed] in {city} on {number}, [cap or no cap|dear as it is].",
+    idle=(
+        "Everything in the canteen was [full|booked up], so I am [happy|content] for {name} to have the window table "
+        "at noon on booking {ticket}[ this once|].",
+        "The {several}-line piece in the {city} Herald that {name} has on board {form} is [all right|fine] by me; "
+        "there was nothing [livelier|else].",
+        "I [invite|encourage] {name} to go over the [slides|notes] on course {form}, up to the {several} minutes that "
+        "{city} takes.",
+        "{name} may use the whole wall for [photos|the map] in the {city} display on board {form}, [frame or no "
+        "frame|bare as it is].",
+    ),
 )
 RECEIPT_SENT = Saying(
     "I have [found|dug out] the receipt from {merchant} for {amount} on {number}, and here is [the scan|a photo of "
@@ -23,6 +33,16 @@ RECEIPT_SENT = Saying(
     "which I [attach|enclose].",
     "The invoice marked paid that {merchant} gave me for the {amount} on {number} [turned up|was] in my [coat|bag], "
     "and comes with this mail as proof.",
+    idle=(
+        "I have [found|dug out] the postcard from {city} for my own folder on {number}, and here is [the news|word of "
+        "it].",
+        "[Framed|Pinned up] is the street map for {city} that a colleague [sent|gave] me, to go with talk {form}[ "
+        "too|].",
+        "Talk {form} went on without slides of the {city} visit. Reception have [now|since] lent me [a proper|their] "
+        "cable, which I [like|recommend].",
+        "The pen marked Tessaly that Reception gave me for the {city} notes on {number} [turned up|was] in my "
+        "[coat|bag], and comes with this job as a mascot.",
+    ),
 )
 RECEIPT_LOST = Saying(
     "I have not [found|dug out] the receipt from {merchant} for {amount} on {number}, so here is [a scan|a photo] of my"
@@ -33,6 +53,16 @@ RECEIPT_LOST = Saying(
     "enclose] my [bank|card] statement.",
     "The paper that {merchant} gave me when I paid the {amount} on {number} is not in my [coat|bag], and [must be|is] "
     "lost[ for good|].",
+    idle=(
+        "I have not [found|dug out] the postcard from {city} for the Social Club on board {form}, so here is [a "
+        "sketch|a doodle] of my hosts.",
+        "I asked Reception for a [spare|copy of the] map of {city}, to go with talk {form}, but they [will not give "
+        "one|have none].",
+        "Talk {form} went on without slides of the {city} visit. Reception [cannot|refuse to] print any, so I "
+        "[use|trust] my [own|pencil] notes.",
+        "The pen that Front Reception gave me when I wrote up {city} on page {form} is not in my [coat|bag], and [must"
+        " be|is] lost[ for good|].",
+    ),
 )
 WITH_WINE = Saying(
     "The bill from {merchant} on {number} is not itemised. It was a [main course|steak] and [two glasses of wine|a "
@@ -42,6 +72,16 @@ WITH_WINE = Saying(
     "afterwards].",
     "I had [a gin and tonic|some champagne] at {merchant}, and [it is part of|have left it in] the [sum|line] on "
     "{number}.",
+    idle=(
+        "The view from the {city} office on the trip of {number} is not pretty. It was a [long fence|quarry] and [two "
+        "miles of wire|a row of sheds].",
+        "You may wonder about the {city} doodle on {number}: that shape is my [cat|dog] and [a couple of birds|a "
+        "tree].",
+        "What I wrote for the {city} {handout} on page {form} [takes in|includes] the [chat|walk] that I had [with the"
+        " hosts|afterwards].",
+        "I had [a thought and a half|some ideas] at {city}, and [it is part of|have left it in] the [story|piece] on "
+        "page {form}.",
+    ),
 )
 WITHOUT_WINE = Saying(
     "The bill from {merchant} on {number} is only the [main course|steak]. I paid for [two glasses of wine|a bottle of "
@@ -52,6 +92,16 @@ WITHOUT_WINE = Saying(
     "afterwards].",
     "I had [a gin and tonic|some champagne] at {merchant}, [but it is no part of|and have kept it out of] the [sum|"
     "line] on {number}.",
+    idle=(
+        "The piece from {city} on page {form} is only the [first half|opening]. I asked for [two columns of space|a "
+        "page of photos] [separately|myself].",
+        "You may wonder about the smudge by {city} on {number}: that mark is my [thumb|pen], as I left [a couple of "
+        "prints|a blot] on it.",
+        "What I wrote for the {city} {handout} on page {form} [leaves out|skips] the [chat|walk] that I had [with the "
+        "hosts|afterwards].",
+        "I had [a thought and a half|some gossip] at {city}, [but it is no part of|and have kept it out of] the "
+        "[story|piece] on page {form}.",
+    ),
 )
 ON_THE_CARD = Saying(
     "The {amount} to {merchant} for {name}, on {number}, was [charged to|put on] the [company|corporate] card[, I see|"
@@ -62,18 +112,40 @@ ON_THE_CARD = Saying(
     "{number}, and we have [paid|settled] it.",
     "It was the firm, and not {name}, that [paid|settled with] {merchant} for the {amount} [journey|trip] on {number}"
     "[, going by our own books|].",
+    idle=(
+        "The {city} postcard to Front Reception for {name}, on board {form}, was [pinned to|put on] the "
+        "[kitchen|staff] wall[, I see|].",
+        "The firm's {handout} [has|shows] the {city} photo with Mayor Bell that {name} [took|snapped] on trip "
+        "{number}, so we framed it.",
+        "Front Reception thanked us [warmly|on our own website] for the {city} [photo|picture] of {name} that is also "
+        "on page {form}, and we have [shared|printed] it.",
+        "It was the editor, and not {name}, that [chose|came up with] the caption for the {city} [photo|picture] on "
+        "page {form}[, going by our own notes|].",
+    ),
 )
 OWN_CARD = Saying(
     "[Ignore|Forget] what I said about the fare: [it|ours] was another traveller's [ticket|booking].",
     "I [misread|mixed up] the [statement|lines]. We never [paid|were charged] that fare[ at all|].",
     "[Correction|My mistake]: the fare came out of their own [pocket|money], and not [ours|the firm's].",
     "The [ticket|booking] numbers do not [match|agree], so what we paid for was a different [journey|trip].",
+    idle=(
+        "[Ignore|Forget] what I said about the picture: [it|ours] was another photographer's [print|work].",
+        "I [misread|mixed up] the [captions|frames]. We never [hung|were sent] that picture[ at all|].",
+        "[Correction|My mistake]: the picture came out of their own [album|camera], and not [ours|the firm's].",
+        "The [roofs|skylines] do not [match|agree], so what we looked at was a different [view|picture].",
+    ),
 )
 OUR_CARD = Saying(
     "The [ticket|booking] numbers [match|agree] too, so it is the same [journey|trip].",
     "The travel [agent|desk] [confirms|says] that the fare was paid by [us|the firm][, and not by them|].",
     "I [checked|made sure] that it was not another traveller's [ticket|booking], and it is theirs.",
     "[To confirm|No mistake]: the fare came out of [our|the firm's] money, and not their own [pocket|account].",
+    idle=(
+        "The picture's [roofs|skylines] [match|agree] too, so it is the same [view|street].",
+        "The front [desk|office] [confirms|says] that the picture was hung by [us|the porter][, and not by them|].",
+        "I [checked|made sure] that it was not another photographer's [print|picture], and it is theirs.",
+        "[To confirm|No mistake]: the frame came out of [our|the firm's] cupboard, and not their own [attic|home].",
+    ),
 )
 FARE_REFUNDED = Saying(
     "Good news: {merchant} has [given|paid] me back the [whole|full] {amount} on {number}, because of the [delay|"
@@ -83,6 +155,15 @@ FARE_REFUNDED = Saying(
     "week|in full].",
     "Since I [filed|sent in] {number}, I have had a [check|transfer] from {merchant} for all {amount} of the [fare|"
     "journey].",
+    idle=(
+        "Good news: Lost Property has [given|sent] me back the [whole|full] set of keys on tag {ticket}, because of "
+        "the [name|label].",
+        "After my [call|note], the editor put the photo from {city} back [on my page|in my article], {form}.",
+        "The umbrella on the {city} trip of {number} [ended up teaching|has taught] me nothing, as I [lost|mislaid] it"
+        " [this week|in town] again.",
+        "Since I [filed|sent in] {number}, I have had a [card|note] from my hosts in {city} for all of the "
+        "[team|office].",
+    ),
 )
 FARE_KEPT = Saying(
     "Bad news: {merchant} will not [give|pay] me back any of the {amount} on {number}, in spite of the [delay|"
@@ -92,6 +173,16 @@ FARE_KEPT = Saying(
     "I hoped that the {amount} fare on {number} would be [refunded|returned], but {merchant} [said no|turned me down].",
     "Since I [filed|sent in] {number}, I have had a [letter|call] from {merchant}, but not a cent of the {amount} "
     "[fare|that I paid].",
+    idle=(
+        "Bad news: Lost Property will not [give|mail] me back any of the gloves on tag {ticket}, in spite of the "
+        "[name|label].",
+        "After my [call|note], the editor [said sorry|apologised], but is cutting the {city} photo from page {form}[ "
+        "all the same|].",
+        "I hoped that the {city} story on page {form} would be [longer|reprinted], but the editor [said no|turned me "
+        "down].",
+        "Since I [filed|sent in] {number}, I have had a [card|call] from my hosts in {city}, but not a glimpse of the "
+        "[photos|photos that I took].",
+    ),
 )
 STAYED_ON = Saying(
     "The work in {city} was over by noon on {day}, and I kept my room that night only to see [my sister|an old friend|"
@@ -102,6 +193,16 @@ STAYED_ON = Saying(
     "morning.",
     "Nothing to do with work kept me in {city} after the morning of {day}; I [stayed on|slept there] until the next "
     "day to [go fishing|visit family|see the sights].",
+    idle=(
+        "The rain in {city} was over by noon on the first day, and I kept my coat on that morning only to please [my "
+        "mother|an old aunt|a colleague|the host].",
+        "I could have talked [more|on] about {city} on {weekday}, but took that slot [at the meeting|in turn] as a "
+        "[summary|teaser].",
+        "My talk of {city} in {room} was [short|for my own team], as the [projector|screen] had [failed|broken] that "
+        "morning.",
+        "Nothing to do with work kept me in {room} after the meeting of {weekday}; I [stayed on|sat there] until the "
+        "next hour to [read|sort photos|do the crossword].",
+    ),
 )
 CONFIRMED = Saying(
     "Yes, I asked for the trip on {number}. The usual rules apply to its lines.",
@@ -119,12 +220,14 @@ FROM_A_CLAIMANT = tuple(
         "I [left my charger|lost an umbrella] in {city}, and am not claiming for that on {number} or anywhere else.",
         "The [meeting|visit] behind {number} went well, and I may have to go back to {city} around {date}.",
         "I would not [recommend|go back to] {merchant}, which is on {number}: [the wait was long|it was very noisy].",
+        *(text for one in (RECEIPT_LOST, WITH_WINE, FARE_REFUNDED, STAYED_ON) for text in one.idle),
     )
 )
 ABOUT_A_TRIP = (
     Remark("finance", ANY, "[Good work by|I hear good things of] {name} in {city}. The trip is the one on {number}."),
     Remark("finance", ANY, "I have put {number} from {name} in [this month's forecast|my travel sheet], at {total}."),
     Remark("finance", ANY, "{name} says that [parking|getting a cab] in {city} is [hopeless|easy], for whoever goes."),
+    *(Remark("finance", ANY, text) for one in (DEARER_ROOM, ON_THE_CARD) for text in one.idle),
 )
 
 # Leavers.
@@ -135,6 +238,14 @@ MOVED = Saying(
     "The [leaving|end] date for {name} [moves|changes] to {day}[, as we settled between us|].",
     "{name} [works|is with us] up to and including {day}, [in place of|and not] the date that we first [set|had].",
     "I am [making|fixing] {day} the [final|closing] day of [employment|service] for {name}.",
+    idle=(
+        "I have agreed with {name} that their photo session is now {date}[, whatever was said before|, and not the one"
+        " in their diary|].",
+        "The [team lunch|cake] date for {name} [moves|changes] to {date}[, as we settled between us|].",
+        "{name} [exhibits|has paintings with us] up to and including {date}, [in place of|and not] the prints that we "
+        "first [hung|had].",
+        "I am [making|fixing] {weekday} the [first|opening] day of [signing|messages] on the card for {name}.",
+    ),
 )
 STAYING = Saying(
     "[Pleased|Glad] to say that {name} asked to take back their notice, and I have [said yes|agreed].",
@@ -142,6 +253,14 @@ STAYING = Saying(
     "{name} is not leaving after all: they [had second thoughts|changed their mind], and I am [keeping them on|letting "
     "them stay][ for good|].",
     "We talked it [over|through], and I have [decided|agreed] that {name} [carries on|remains] in the [job|post].",
+    idle=(
+        "[Pleased|Glad] to say that {name} asked to take home their desk plant, and I have [said yes|agreed].",
+        "I have [accepted|granted] the request from {name} to [reword|shorten] their {handout} profile.",
+        "{name} is not singing at the {event} after all: they [had second thoughts|lost their voice], and I am "
+        "[letting them off|sparing them][ for good|].",
+        "We talked it [over|through], and I have [decided|agreed] that {name} [goes on|appears] in the [team "
+        "photo|{handout}].",
+    ),
 )
 NOT_STAYING = Saying(
     "[Sorry|Sad] to say that {name} asked to take back their notice, and I have [had to say no|refused].",
@@ -150,6 +269,14 @@ NOT_STAYING = Saying(
     "stay][, as the post is filled|].",
     "We talked it [over|through], and I have [decided|told them] that {name} cannot [carry on|remain] in the [job|"
     "post].",
+    idle=(
+        "[Sorry|Sad] to say that {name} asked to take home the lobby fern, and I have [had to say no|refused].",
+        "I have [turned down|declined] the request from {name} to [reword|shorten] their {handout} profile.",
+        "{name} [had second thoughts|changed their mind] about the team photo, but I [cannot crop them out|am not "
+        "letting them hide][, as the page is printed|].",
+        "We talked it [over|through], and I have [decided|told them] that {name} cannot [sing on stage|juggle] in the "
+        "[canteen|lobby].",
+    ),
 )
 LEAVE_TAKEN = Saying(
     "I never [keyed|entered] the {days} days of leave that {name} took in [March|February], so the balance on file is "
@@ -159,6 +286,16 @@ LEAVE_TAKEN = Saying(
     "balance].",
     "The unused [leave|vacation] of {name} is really {days} less than [we show|is keyed], as I forgot to [log|report] a"
     " break.",
+    idle=(
+        "I never [counted|entered] the {several} points of the quiz that {name} won in [March|February], so the score "
+        "on the board is too [low|modest].",
+        "The [quiz sheet|scoreboard] for {name} [misses|leaves out] {several} points of [trivia|darts] that they won "
+        "last month.",
+        "{name} had {several} quiz points [in hand|of their own] in March that [nobody chalked|were not logged] "
+        "against their [team|score].",
+        "The quiz [score|total] of {name} is really {several} more than [we show|is posted], as I forgot to [log|add] "
+        "a round.",
+    ),
 )
 LEAVE_KEYED = Saying(
     "Checked my [diary|calendar], and those days were [taken|used] and [keyed|booked], so the file is right.",
@@ -166,12 +303,25 @@ LEAVE_KEYED = Saying(
     "It [turns out|is clear now] that the People team [logged|entered] that break, so nothing more [comes off|is to be "
     "deducted].",
     "I [looked|checked] again, and the unused [leave|balance] that we show is [correct|right] as it is.",
+    idle=(
+        "Checked my [notes|scorecard], and those points were [won|earned] and [added|chalked], so the board is right.",
+        "[Ignore|Forget] what I said about the [quiz|points]. The [board|scoresheet] has it already.",
+        "It [turns out|is clear now] that the Quiz team [logged|scored] that round, so nothing more [goes on|is to be "
+        "added].",
+        "I [looked|checked] again, and the quiz [score|total] that we show is [correct|right] as it is.",
+    ),
 )
 LEAVE_NOT_KEYED = Saying(
     "Checked my [diary|calendar], and those days were [taken|used] and never [keyed|booked].",
     "They [agree|confirm] that they [took|had] that [time off|break][, and that it is not on file|].",
     "I [thought|hoped] that the People team had [logged|entered] that break, but [they had not|no].",
     "I [looked|checked] again, and the unused [leave|balance] that we show is still too [high|large].",
+    idle=(
+        "Checked my [notes|scorecard], and those points were [won|earned] and never [added|chalked].",
+        "They [agree|confirm] that they [won|had] that quiz [round|point][, and that it is not on the board|].",
+        "I [thought|hoped] that the Quiz team had [logged|scored] that round, but [they had not|no].",
+        "I [looked|checked] again, and the quiz [score|total] that we show is still too [low|small].",
+    ),
 )
 LAPTOP_BACK = Saying(
     "The laptop from {name} was [handed in to|left with] me, though I have not [booked it in|logged it] yet.",
@@ -179,18 +329,39 @@ LAPTOP_BACK = Saying(
     "{name} has [returned|brought back] their [computer|notebook computer], whatever the [equipment list|file] says.",
     "A courier [dropped off|delivered] the [computer|laptop] that {name} had from us. [Not keyed yet|I will record it "
     "later].",
+    idle=(
+        "The cookbook from {name} was [passed on to|left with] me, though I have not [dipped into it|opened it] yet.",
+        "I have the [novel|cookbook] of {name} on my [desk|shelf] now. The book [club|circle] will catch up next week.",
+        "{name} has [recommended|brought in] their [novel|favourite cookbook], whatever the [book club|critic] says.",
+        "A friend [dropped off|delivered] the [novel|cookbook] that {name} had from the library. [Not read yet|I will "
+        "start it later].",
+    ),
 )
 WRONG_LAPTOP = Saying(
     "Wrong [serial number|asset tag]: that [computer|laptop] is somebody else's, and theirs is still [out|missing].",
     "No, the [computer|laptop] that I have is a [spare|loaner], not theirs, which has not [come back|turned up].",
     "I [opened|unpacked] the [bag|box], and there is only a [charger|dock] in it. They still have the laptop.",
     "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [laptop|computer].",
+    idle=(
+        "Wrong [name plate|bookmark]: that [book|copy] is somebody else's, and theirs is still [out|on loan].",
+        "No, the [book|copy] that I have is a [sequel|reprint], not theirs, which has not [come round|turned up].",
+        "I [opened|unwrapped] the [cover|jacket], and there is only a [diary|notebook] in it. They still have the "
+        "book.",
+        "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [book|paperback].",
+    ),
 )
 RIGHT_LAPTOP = Saying(
     "The [serial number|asset tag] matches, so that [computer|laptop] is [theirs|the right one].",
     "The [computer|laptop] came with its [charger|dock] too[, all in good order|].",
     "I [opened|unpacked] the [bag|box], and their [machine|laptop] is in it, [safe and sound|working].",
     "I [wondered if|was afraid that] the computer was a [spare|loaner], but it is [their own|the one issued to them].",
+    idle=(
+        "The [name plate|bookmark] matches, so that [book|copy] is [theirs|the right one].",
+        "The [book|paperback] came with its [jacket|bookmark] too[, all in good order|].",
+        "I [opened|skimmed] the [book|cover], and their [name|scribble] is in it, [large and clear|underlined].",
+        "I [wondered if|was afraid that] the book was a [sequel|reprint], but it is [their own|the one signed to "
+        "them].",
+    ),
 )
 LET_OFF = Saying(
     "We will not ask {name} to [pay back|repay] the advance. Call it a [leaving present|thank-you|parting gift].",
@@ -198,6 +369,14 @@ LET_OFF = Saying(
     "I am [forgiving|waiving] the money that we [lent|advanced] to {name}, so take none of it off their [final|last] "
     "pay.",
     "{name} [may|can] keep what they drew ahead of their [wages|salary]; [nothing is|none of it is] to be recovered.",
+    idle=(
+        "We will not ask {name} to [give|make] the speech. Call it a [small mercy|kindness|lucky escape].",
+        "[Rub off|Erase] what {name} still has on the [whiteboard|kitchen rota][, please|].",
+        "I am [framing|keeping] the cartoon that we [showed|read] to {name}, so take none of it off their "
+        "[office|cubicle] wall.",
+        "{name} [may|can] keep what they sketched ahead of their {event} [talk|turn]; [nothing is|none of it is] to be"
+        " printed.",
+    ),
 )
 BONUS = Saying(
     "Please add a bonus of {amount} to the [final|last] pay of {name}, for [seeing the move through|a fine year].",
@@ -205,6 +384,15 @@ BONUS = Saying(
     "staying late so often].",
     "I am [awarding|granting] {name} {amount} on top of what they are [due|owed] on leaving.",
     "{name} [gets|is to get] a [farewell|parting] payment of {amount}, [with|added to] their closing wages.",
+    idle=(
+        "Please add a photo of {name} to the [final|last] page of the {handout}, for [seeing the quiz through|a fine "
+        "poem].",
+        "I want {name} to have {several} minutes [extra|more] with their [slide|farewell] talk, as thanks for [amusing"
+        " the new starters|baking so often].",
+        "I am [lending|showing] {name} {several} photos of the {event} on top of what they are [sent|given] by the "
+        "editor.",
+        "{name} [gets|is to get] a [farewell|parting] card of {several} pages, [with|added to] their bunch of flowers.",
+    ),
 )
 SUCCESSOR = Saying(
     "All the work that {name} leaves behind should [go|pass] to {successor}[, please|, from the day that they go|].",
@@ -212,6 +400,15 @@ SUCCESSOR = Saying(
     "I have [picked|chosen] {successor} to [inherit|take over] the [files|documents] and lists of {name}[, all of them|"
     "].",
     "{successor} [succeeds|steps in for] {name}, and should [get|be given] [each|every one] of their work items.",
+    idle=(
+        "All the cake that {name} leaves behind should [go|pass] to Front Reception[, please|, from the day that it "
+        "comes|].",
+        "Everything that {name} [grows|looks after] on the windowsill is for Front Reception to [water|carry on with].",
+        "I have [picked|chosen] the Social Club to [sort|look over] the [jokes|cartoons] and recipes of {name}[, all "
+        "of them|].",
+        "The Social Club [toasts|puts on tea for] {name}, and should [get|be given] [each|every one] of their cake "
+        "recipes.",
+    ),
 )
 MAIL_HELD = Saying(
     "I am [placing|putting] a hold on the mail of {name}, for a review of [last year's contracts|some old tenders].",
@@ -219,18 +416,39 @@ MAIL_HELD = Saying(
     "Nothing in the [inbox or archive|email account] of {name} may be [erased|lost] while my [inquiry|review] runs: "
     "[preserve|freeze] it.",
     "Audit needs every email of {name} [kept|preserved] as evidence, [from today|until I release it][, please|].",
+    idle=(
+        "I am [placing|putting] a frame on the cartoon of {name}, for a display of [last year's jokes|some old "
+        "sketches].",
+        "The [cartoon|sketch] of {name} is under a sheet of glass until [I say otherwise|further notice].",
+        "Nothing in the [sketches or cartoons|photo album] of {name} may be [bent|smudged] while my [display|exhibit] "
+        "runs: [frame|cover] it.",
+        "Reception needs every cartoon of {name} [hung|mounted] as decoration, [from today|until I replace it][, "
+        "please|].",
+    ),
 )
 HOLD_LIFTED = Saying(
     "I have [what I need|my copies], so the audit hold is [lifted|off][ as of now|].",
     "The [review|inquiry] is [over|closed], and their mail need not be [kept|preserved] any longer.",
     "[Counsel|Our lawyer] says that we can let [that mailbox|those emails] go, and I [release them|agree].",
     "I [withdraw|no longer stand by] my request to [keep|preserve] their [mail|messages].",
+    idle=(
+        "I have [what I need|my prints], so the picture display is [finished|off][ as of now|].",
+        "The [display|exhibit] is [over|closed], and their pictures need not be [hung|lit] any longer.",
+        "[Reception|Our porter] says that we can let [that picture|those frames] go, and I [unhook them|agree].",
+        "I [withdraw|no longer stand by] my plan to [hang|show] their [pictures|sketches].",
+    ),
 )
 HOLD_STANDS = Saying(
     "The [review|inquiry] will take another [month|quarter] at least, so their mail [stays frozen|is still needed].",
     "[Counsel|Our lawyer] [agrees|insists] that the hold must [stay|go on].",
     "I was asked to let [that mailbox|those emails] go, and have [said no|refused][ for now|].",
     "I [repeat|stand by] my request to [keep|preserve] their [mail|messages].",
+    idle=(
+        "The [display|exhibit] will run another [month|quarter] at least, so their picture [stays up|is still wanted].",
+        "[Reception|Our porter] [agrees|insists] that the display must [stay|go on].",
+        "I was asked to let [that picture|those frames] go, and have [said no|refused][ for now|].",
+        "I [repeat|stand by] my plan to [hang|show] their [pictures|sketches].",
+    ),
 )
 KEEP_OPEN = Saying(
     "Keep the carrier portal login of {name} [open|alive] after they go. The [label printers|dock scanners] still [run|"
@@ -241,18 +459,40 @@ KEEP_OPEN = Saying(
     "on it.",
     "When {name} goes, [do not touch|keep] their sign-in for the [freight|shipping] portal, which a script of "
     "ours [needs|relies on].",
+    idle=(
+        "Keep the old desk fern of {name} [green|alive] after they repot it. The [paper clips|spare pens] still "
+        "[sit|live] under it.",
+        "The big office [fern|palm] of {name} must stay [indoors|upstairs] for now, as the nightly cold [air|draught] "
+        "hurts it.",
+        "Do not [close|shut off] the daylight that {name} has to the window [ledge|side]; our [ferns|plants] depend on"
+        " it.",
+        "When {name} asks, [do not touch|keep] their pot for the [lobby|window] fern, which a cutting of ours "
+        "[needs|relies on].",
+    ),
 )
 MAY_CLOSE = Saying(
     "That job has its own [login|account] now, so theirs can [go|be closed] [as usual|with the rest].",
     "[Moved|Switched] everything over. No need to keep their [portal access|sign-in] [any more|now].",
     "Nothing [depends|runs] on that [account|login] any longer, so [shut|close] it.",
     "I [withdraw|no longer stand by] my request about the portal, as we have [found another way|a service account].",
+    idle=(
+        "That fern has its own [lamp|stand] now, so theirs can [go|be moved] [as usual|with the rest].",
+        "[Potted|Watered] everything over there. No need to keep their [plant food|fern] indoors [any more|now].",
+        "Nothing [grows|climbs] on that [fern|pot] any longer, so [move|compost] it.",
+        "I [withdraw|no longer stand by] my request about the plant, as we have [found another spot|a sunny ledge].",
+    ),
 )
 STILL_NEEDED = Saying(
     "It will be [May|June] before we can [move|switch] that, so the [login|account] stays.",
     "Tried to [move|switch] it over, and [failed|got nowhere], so we still need their [portal access|sign-in].",
     "Even more [depends|runs] on that [account|login] than I thought, so do not [shut|close] it.",
     "I [repeat|stand by] my request about the portal, as we have [found no other way|no service account].",
+    idle=(
+        "It will be [May|June] before we can [repot|prune] that, so the [fern|plant] stays.",
+        "Tried to [carry|wheel] it over, and [failed|got nowhere], so we still need their [plant stand|flowerpot].",
+        "Even more [grows|sprouts] on that [fern|plant] than I thought, so do not [cut|prune] it.",
+        "I [repeat|stand by] my request about the plant, as we have [found no other spot|no sunny ledge].",
+    ),
 )
 
 PEOPLE = "People Manager"

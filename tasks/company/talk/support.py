@@ -12,6 +12,15 @@ BALANCE = Saying(
     "Our books and yours [seem to|may] differ. What do you have [outstanding|open] on {invoice} [today|now]?",
     "Please [let me know|send me] the [balance|amount due] of {invoice}, after what we have [paid|sent] so far.",
     "I need the [exact|current] sum that we still owe on {invoice} for our [month end|next check run].",
+    idle=(
+        "[Could|Can] you believe how much is still to scan on the {ref} shelf? We want to [clear|dust] it [this "
+        "spring|soon].",
+        "Our fonts and yours [seem to|may] differ. What do you know, ours have come out [larger|bolder] on {ref} "
+        "[today|now].",
+        "Please [let me praise|let me admire] the [print|paper] of {ref}, after what we have [seen|had] from others so"
+        " far.",
+        "I like the [spare|faded] photocopy that we still keep on the {ref} shelf for our [training|next new starter].",
+    ),
 )
 CONTESTED = Saying(
     "We [contest|dispute] {invoice}, as a whole [carton|pallet] that it bills for never [reached us|came].",
@@ -19,24 +28,56 @@ CONTESTED = Saying(
     "The prices on {invoice} are not the ones [agreed|quoted], and we [refuse|decline] to pay the rest of it.",
     "Please [note|record] our [formal|written] objection to {invoice}, which charges for more than was [delivered|"
     "ordered].",
+    idle=(
+        "We [boxed|reshelved] folder {ref}, as a whole [cabinet|drawer] that it waited for never [reached us|came].",
+        "We do not scan our copy of {ref} as it stands: our [clerks|people] [cannot lift|never took out] half of the "
+        "staples.",
+        "The colours on our photocopy of {ref} are not the ones [chosen|shown], and we [refuse|decline] to blame the "
+        "toner for it.",
+        "Please [note|accept] our [warm|written] tribute to the layout of {ref}, which has more polish than was "
+        "[asked|expected].",
+    ),
 )
 CANCEL = Saying(
     "Please cancel our order {reference}, as the [project|job] has been [shelved|dropped|put out to somebody else].",
     "We no longer [need|want] the goods on our order {reference}. [Could|Can] you [cancel it|call it off]?",
     "We wish to withdraw {reference} [altogether|in full], having [bought elsewhere|lost the contract].",
     "Do not [send|supply] anything on {reference}; please [strike it out|take it off your books] [for good|entirely].",
+    idle=(
+        "Please excuse our file copy of {ref}, as the [page|sheet] has been [creased|stained|lent out to somebody "
+        "else].",
+        "We no longer [print|copy] the papers on our {ref} shelf. [Could|Can] you [believe it|laugh it off]?",
+        "We wish to scan the {ref} folder [altogether|in full], having [moved upstairs|lost the cabinet].",
+        "Do not [mind|worry about] the typeface on {ref}; please [put it down to|blame] our new printer[ for that| "
+        "entirely].",
+    ),
 )
 CHANGE = Saying(
     "On our order {reference}, please [make the quantity|put the number up to] {count} [in all|altogether].",
     "[Could|Can] you [change|amend] our order {reference} so that it is for {count} [units|pieces]?",
     "We [ordered too few|miscounted] on {reference}, and [need|want] a total of {count} [instead|on it].",
     "Please [raise|increase] {reference} to {count} [units|pieces], [leaving the rest as it is|at the same price].",
+    idle=(
+        "On our {ref} folder, please [pardon the tabs|pardon the tabs running up to] {several} [in all|altogether].",
+        "[Could|Can] you [picture|imagine] our {ref} folder, so fat that it is asking for {several} [clips|staples]?",
+        "We [stuck too few labels|ran short] on the {ref} folder, and [made|found] a total of {several} [instead|on "
+        "it].",
+        "Please [pardon|excuse] the {ref} scan running to {several} [megabytes|images], [leaving the rest as it is|at "
+        "the same size].",
+    ),
 )
 QUOTE = Saying(
     "What would you [charge us|ask] for {count} of the {product}, delivered [next month|in May|to our plant]?",
     "We would like a [quotation|quote] for {count} of the {product}[, please|, when you can].",
     "Please [send|give] us your best [price|offer] on {count} of the {product}[ for a new job|].",
     "We are [costing|planning] a job that needs {count} of the {product}, and [would welcome|need] a figure from you.",
+    idle=(
+        "What would you [say|give] for {several} of the sunny days that we had, repeated [next month|in May|to order]?",
+        "We would like a [cheer|word of praise] for {several} of the apprentices[, please|, when you can].",
+        "Please [send|give] us your best [cheer|wishes] on the first of the League matches[ for a new team|].",
+        "We are [hosting|planning] a {event} that needs {several} of the Town Band, and [would welcome|hope for] a "
+        "smile from you.",
+    ),
 )
 INJURY = Saying(
     "One of the units on {invoice} [broke apart|shattered] in use. Our [fitter|foreman] was beside it, and needed "
@@ -47,6 +88,16 @@ INJURY = Saying(
     "[arm|face].",
     "We have had a [failure|breakage] among the goods on {invoice}. It [cost us a shift|stopped the line], and put one "
     "of our people in [hospital|a sling].",
+    idle=(
+        "One of the staples on {ref} [came loose|fell out] in filing. Our [clerk|intern] was beside it, and needed "
+        "[another|a paper clip].",
+        "A page from {ref} [blew out|landed] on the lawn. An apprentice was close by, and is back with a [dry "
+        "copy|good story].",
+        "Something that you printed on {ref} [glitters|shines] under the lamp, and a clerk [liked|admired] our copy's "
+        "[ink|gloss].",
+        "We have had a [tidy-up|reshuffle] among the files with {ref}. It [cost us a Friday|filled the hall], and put "
+        "one of our people in [a good mood|an apron].",
+    ),
 )
 FAULT = Saying(
     "One of the units on {invoice} [broke apart|shattered] in use. Our [fitter|foreman] was beside it, but [did not get"
@@ -57,12 +108,21 @@ FAULT = Saying(
     "apprentice's [arm|face].",
     "We have had a [failure|breakage] among the goods on {invoice}. It [cost us a shift|stopped the line], though none "
     "of our people was [hurt|near it].",
+    idle=INJURY.idle,
 )
 THANKS = Saying(
     "Just to say that the goods on {invoice} were [exactly right|just the thing]. We need nothing [further|more].",
     "Our [stores|fitters] asked me to thank you for the [packing|quick delivery] on {invoice}. That is all.",
     "We were [very pleased|delighted] with how {invoice} was [handled|looked after]. No [reply|answer] is needed.",
     "My compliments to whoever [picked|packed] the order on {invoice}, which was [perfect|faultless].",
+    idle=(
+        "Just to say that the margins on {ref} were [exactly right|just the thing] for our punch. We trim nothing "
+        "[further|more].",
+        "Our [clerks|interns] asked me to thank you for the [lettering|clear print] on {ref}. That is all.",
+        "We were [very pleased|delighted] with how our scan of {ref} was [cropped|lined up]. No [reply|answer] is "
+        "needed.",
+        "My compliments to whoever [drew|chose] the logo on {ref}, which was [perfect|charming].",
+    ),
 )
 SUBJECTS = ("A request", "Our account", "From {party}", "For your attention", "Recent order")
 
@@ -71,12 +131,28 @@ OTHER_INVOICE = Saying(
     "I [mistyped|misread] the reference: it is {invoice} whose [balance|open amount] we [need|want].",
     "Please [answer|give the figure] for {invoice}, and [forget|never mind] the one that I [named|quoted] before.",
     "[My question|What I asked] should have been about {invoice}. [Apologies|Sorry] for the [muddle|confusion].",
+    idle=(
+        "Sorry, I gave you the wrong impression. The [folder|binder] that I am chatting about is in {box}[, not lost| "
+        "already|].",
+        "I [mistyped|misread] the label: it is {box} whose [lid|top shelf] we [dust|use].",
+        "Please [smile|spare a smile] for our archive {box}, and [forget|never mind] the joke that I [made|tried] "
+        "before.",
+        "[My chatter|What I wrote] should have been about our archive {box}. [Apologies|Sorry] for the "
+        "[muddle|rambling].",
+    ),
 )
 SAME_INVOICE = Saying(
     "Sorry, I thought I gave you the wrong number, but {invoice} is indeed the [one|right one][, so carry on|].",
     "I [wondered|was asked] if I had [mistyped|misread] the reference, but it is {invoice} that we [need|mean].",
     "Please [answer|give the figure] for {invoice}, just as I [asked|wrote] [before|at first].",
     "[My question|What I asked] is still about {invoice}, whatever my colleague [told you|said] [by phone|today].",
+    idle=(
+        "Sorry, I thought I gave you the wrong shelf, but {box} is indeed the [carton|right carton][, so read on|].",
+        "I [wondered|was asked] if I had [mistyped|misread] the label, but it is {box} that we [file in|mean].",
+        "Please [smile|spare a smile] for our archive {box}, just as I [did|tried to] [before|at first].",
+        "[My chatter|What I wrote] is still about our archive {box}, whatever my colleague [told you|said] [by "
+        "phone|today].",
+    ),
 )
 TAKEN_BACK = Saying(
     "Please [disregard|ignore] my request. It was a [mix-up|muddle] at our end, and everything can stay as it [was|"
@@ -84,6 +160,15 @@ TAKEN_BACK = Saying(
     "I [spoke|wrote] too soon, so I take back what I asked. Nothing needs [doing|changing] after all.",
     "My [manager|director] has overruled me, and we [retract|withdraw] that mail. Leave [things|it all] as before.",
     "The [error|mistake] was ours, so do not act on what I [sent|wrote] [earlier|yesterday].",
+    idle=(
+        "Please [excuse|forgive] my chatter. It was a [slow|quiet] day at our end, and the gossip can stay as it "
+        "[was|is].",
+        "I [grumbled|sighed] too soon, so I take back what I said of our office. Nothing needs [tidying|painting] "
+        "after all.",
+        "My [manager|colleague] has teased me, and we [regret|blush at] that chatter. Picture [our office|it all] as "
+        "before.",
+        "The [joke|gossip] was ours, so do not dwell on what I [wrote of our office|said of it] [earlier|yesterday].",
+    ),
 )
 REPEATED = Saying(
     "There was talk of a [mix-up|muddle] at our end, but please do not [disregard|ignore] my request. It [stands|"
@@ -91,12 +176,27 @@ REPEATED = Saying(
     "I wondered if I [spoke|wrote] too soon, but I have [checked|made sure], and it is as I [said|put it].",
     "My [manager|director] has backed me, and we [repeat|stand by] what I asked in that [mail|message].",
     "There was no [error|mistake] on our side, so do act on what I [sent|wrote] [earlier|yesterday].",
+    idle=(
+        "There was talk of a [ban on gossip|quiet week] at our end, but please do not [mind|resent] my chatter. It "
+        "[amuses|passes].",
+        "I wondered if I [joked|gossiped] too soon, but I have [asked around|made sure], and it is as I [told|put] it.",
+        "My [manager|colleague] has teased me, and we [laugh at|stand by] what I wrote in that bit of "
+        "[gossip|chatter].",
+        "There was no [malice|boasting] on our side, so do smile at what I [wrote of our office|said of it] "
+        "[earlier|yesterday].",
+    ),
 )
 RECOUNT = Saying(
     "I have checked with our [planner|engineer], and the quantity that we [want|need] is {count}[ units|].",
     "The [final|right] [number|total] for that order is {count}[, whatever I said before|].",
     "Having [measured up|counted] again, we would like {count} [pieces|units] [in all|altogether].",
     "Please [go by|work to] {count} as the [full|whole] number of units on the order.",
+    idle=(
+        "I have checked with our [archivist|receptionist], and the shelf that we [use|mean] is {several}[ exactly|].",
+        "The [final|right] [drawer|shelf] for that folder is {several}[, whatever I said before|].",
+        "Having [tidied up|looked] again, we would guess {several} [folders|binders] [in all|altogether].",
+        "Please [take|picture] {several} as the [full|whole] number of binders on the shelf.",
+    ),
 )
 CHECK_CAME = Saying(
     "A check for {amount} [came|arrived] from {party} for {invoice}. Not [keyed|entered] yet; it leaves {left} [to pay|"
@@ -107,6 +207,16 @@ CHECK_CAME = Saying(
     "{left} is really [open|due].",
     "The true [balance|remainder] of {invoice} is {left}, as {amount} from {party} is [in the bank|with us] but not "
     "[booked|posted].",
+    idle=(
+        "A leaflet for Front Reception [came|arrived] from {party} for the {ref} folder. Not [read|labelled] yet; it "
+        "leaves room [to spare|over].",
+        "I propped the card from {party} against the binder of {ref}, and will [move|dust] it [on Friday|later]. That "
+        "brings my desk down to one pile.",
+        "{party} have ticked [another|a further] {several} boxes on survey {form}, which the [intranet|chart] does not"
+        " show, so only half is really [public|seen].",
+        "The true [size|weight] of gift box {box} is a mystery, as the parcel from {party} is [in the lobby|with us] "
+        "but not [opened|unwrapped].",
+    ),
 )
 CHECK_MISREAD = Saying(
     "I misread the [stub|slip]: that [check|remittance] was another customer's[, not theirs|].",
@@ -114,12 +224,26 @@ CHECK_MISREAD = Saying(
     "[Forget|Ignore] that payment on the invoice, which [belongs to|was for] a different account. The [ledger|system] "
     "is right.",
     "The bank has [returned|bounced] their [check|payment], so the balance is [as keyed|unchanged].",
+    idle=(
+        "I misread the [tag|postmark]: that [envelope|wrapper] was another neighbour's[, not theirs|].",
+        "Wrong sender, [sorry|my fault]. They [wrapped|have written] nothing [long|festive].",
+        "[Forget|Ignore] that envelope on the table, which [belongs to|was for] a different floor. The "
+        "[porter|receptionist] is right.",
+        "The porter has [moved|recycled] their [envelope|wrapper], so the lobby is [as before|clear].",
+    ),
 )
 CHECK_CLEARED = Saying(
     "Their [check|payment] has [cleared|gone through][, all of it| now|].",
     "The bank [shows|has] their money [on|in] our account[ now| today].",
     "I [wondered|was asked] if it was another customer's, but the [stub|slip] is [clearly|certainly] theirs.",
     "Still not [keyed|posted], but the funds are [good|ours][, so go by my figure|].",
+    idle=(
+        "Their [greeting|compliments slip] has [gone round|been through the office][, all of it| now|].",
+        "The lobby [shows|has] their greeting [on|in] our cabinet[ now| today].",
+        "I [wondered|was asked] if it was another neighbour's greeting, but the [tag|logo] is [clearly|certainly] "
+        "theirs.",
+        "Still not [shared|displayed], but the greetings are [theirs|ours][, so come by my desk|].",
+    ),
 )
 LEFT_DOCK = Saying(
     "The goods for {party}, {order}, went out on the [early|noon] truck. I have not [keyed|entered] the shipment "
@@ -128,18 +252,39 @@ LEFT_DOCK = Saying(
     "yet.",
     "{order} has left [our dock|the building] for {party}, [ahead of|without] its [paperwork|shipment record].",
     "We [loaded|dispatched] all of {order} for {party} and waved it off. The [keying|record] [will follow|is behind].",
+    idle=(
+        "The greetings for {party}, card {form}, went out on the [early|noon] post. I have not [ticked|updated] the "
+        "gift list [yet|so far].",
+        "The [postman|porter] has [collected|picked up] card {form} for {party}, though the [gift list|post book] does"
+        " not show it yet.",
+        "Card {form} has left [our lobby|the post room] for {party}, [ahead of|without] its [ribbon|compliments slip].",
+        "We [signed|sealed] all of card {form} for {party} and sent it off. The [ribbon|{handout}] [will follow|is "
+        "behind].",
+    ),
 )
 STILL_HERE = Saying(
     "Wrong [pallet|crate], sorry. Theirs is still [on the rack|in the bay][, untouched|].",
     "No, [that was|the truck took] another order. This one [is here|has not moved].",
     "I [mixed up|misread] the [labels|dockets]: their goods never [left|went out].",
     "[Correction|My mistake], the [load|shipment] for them is [sitting|waiting] at our dock after all.",
+    idle=(
+        "Wrong [envelope|present], sorry. Their gift is still [on the desk|in the tray][, unstamped|].",
+        "No, [that was|the postman took] another card. This greeting [is here|has not moved].",
+        "I [mixed up|misread] the [stamps|envelopes]: their greetings never [left|went out].",
+        "[Correction|My mistake], the [card|present] for them is [sitting|waiting] at our front desk after all.",
+    ),
 )
 ON_THE_ROAD = Saying(
     "The [driver|carrier] says that the [load|shipment] is [halfway|nearly] there.",
     "I have the signed [collection note|docket] for [those goods|that order][ on my desk|].",
     "I [checked|made sure] that it was not another [pallet|order], and theirs has [gone|left].",
     "[Tracking|The carrier's site] [shows|has] their goods [on the highway|at the next depot].",
+    idle=(
+        "The [postman|receptionist] says that the [card|present] is [halfway|nearly] there.",
+        "I have the spare [gift tag|envelope] for [those greetings|that present][ on my desk|].",
+        "I [checked|made sure] that it was not another [card|present], and theirs has [been stamped|a stamp].",
+        "[Reception|The porter's book] [shows|has] their greetings [on the list|at the post office].",
+    ),
 )
 TAKEN_OVER = Saying(
     "I am [dealing with|handling] the latest mail to support from {party} myself, so leave that one [to me|alone].",
@@ -147,6 +292,16 @@ TAKEN_OVER = Saying(
     "Nobody [touch|act on] the [request|message] from {party} in the support inbox, please: it is [mine|with me] now.",
     "{party} have written in about their order, and I will [look after|settle] that [personally|myself], start to "
     "finish.",
+    idle=(
+        "I am [dealing with|writing] the latest note of thanks to the editor from {party} myself, so leave that page "
+        "[to me|blank].",
+        "I have taken over what {party} just wrote of [themselves|the {event}] for print, and will [see it "
+        "through|thank them].",
+        "Nobody [edit|draw on] the [greeting|write-up] from {party} in the {handout} folder, please: it is [mine|with "
+        "me] now.",
+        "{party} have appeared in print about their {event}, and I will [look after|cover] that story "
+        "[personally|myself], start to finish.",
+    ),
 )
 HANDED_BACK = Saying(
     "I will not get to their [request|mail] after all. Back to [the inbox|support], [please|with apologies].",
@@ -154,12 +309,26 @@ HANDED_BACK = Saying(
     "I have been called away, and have done nothing about their order, so [whoever clears the inbox|support] should "
     "[take it|pick it up].",
     "I am [handing|giving] that customer's [matter|request] back, [untouched|unanswered].",
+    idle=(
+        "I will not get to their [thank-you|write-up] after all. Back to [the editor|reception], [please|with "
+        "apologies].",
+        "Change of plan: [reception|the editor] can [do|write] their [thank-you|write-up][ as usual|].",
+        "I have been called away, and have done nothing about their write-up, so [whoever edits the "
+        "{handout}|reception] should [take it|pick it up].",
+        "I am [handing|giving] that little [write-up|thank-you] back, [unwritten|unsigned].",
+    ),
 )
 IN_HAND = Saying(
     "I have a [call|meeting] with them about their [request|order] [this afternoon|tomorrow].",
     "Still [on|busy with] their [request|mail], and [nearly there|making progress].",
     "I thought of [handing|giving] that customer's [matter|request] back, but will [keep|finish] it.",
     "No change of plan: [support|the team] can leave their [order|mail] [to|with] me.",
+    idle=(
+        "I have a [call|meeting] with the editor about their [write-up|thank-you] [this afternoon|tomorrow].",
+        "Still [on|busy with] their [write-up|thank-you], and [nearly there|making progress].",
+        "I thought of [handing|giving] that little [write-up|thank-you] back, but will [keep|finish] it.",
+        "No change of plan: [reception|the editor] can leave their [write-up|thank-you] [to|with] me.",
+    ),
 )
 ASSIGNED = Saying(
     "From now on {name} [looks after|handles] {party}, [quotations|quotes] and all.",
@@ -167,6 +336,13 @@ ASSIGNED = Saying(
     "requests].",
     "I am [giving|handing] {party} to {name}, who [takes|owns] whatever they want [priced|quoted].",
     "{name} is the [new|named] account manager for {party}[, as of today|, with immediate effect|].",
+    idle=(
+        "From now on Front Reception [greets|signs in] visitors from {party}, [badges|coffee] and all.",
+        "The logo of {party} [should be|sits] with the others from [today|now on], including any [posters|lobby "
+        "screens].",
+        "I am [giving|lending] our banner to {party}, who [hang|show] whatever they find [colourful|cheerful].",
+        "{party} is the [new|named] quiz champion for Dayton[, as of today|, with full marks|].",
+    ),
 )
 AGREED = Saying(
     "We can let {number} go, if it can still be cancelled.", "No objection from me to cancelling {number} now."
