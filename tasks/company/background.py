@@ -9,6 +9,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from silo_mcp import ChatMessage, Email
+from worlds.company.wording import fields_of
 from worlds.company.writing import DETAILS, REFERENCES, Letter, News, Person, Remark, Topics, When, known_to, mailbox
 
 from .talk.everyday import OFFICE_LIFE
@@ -83,7 +84,8 @@ class Background:
         sender = (is_mail and matter.outsider) or model[0].sender
         # Talk that names no record may be older than this one.
         needs_record = any((one.saying.idle_fields - {"party"}) & {"ref", *matter.facts} for one in model)
-        return self._after(model, sender, self._day(is_mail, matter.age if needs_record else 120, 1), matter.facts)
+        when = self._day(is_mail, matter.age if needs_record else 120, 1)
+        return self._after(model, sender, when, matter.facts if when <= matter.age else _about_whom(matter.facts))
 
     def _beside(self, news: News) -> Iterator[Email | ChatMessage]:
         """A record with news also has talk of no consequence, and whoever sends mail sends some of that."""
@@ -118,7 +120,7 @@ class Background:
             day = max(when - gap.days, 0) if isinstance(when, int) else when + gap
             if isinstance(first, Email):
                 box = first.to.partition("@")[0]
-                subject = subject or write.words(_subject(facts), **facts)
+                subject = subject or write.words(_subject(words), **facts)
                 last = write.mail(sender, mailbox(IDLE_MAIL_TO.get(box, box)), last or subject, words, day, **facts)
             else:
                 last = write.chat(sender, last or first.channel, words, day, **facts)
@@ -177,10 +179,11 @@ class Background:
         return (self._scene.today - news.message.sent_at.date()).days
 
 
-def _subject(facts: dict[str, Any]) -> str:
-    if facts.keys() & REFERENCES:
+def _subject(words: str) -> str:
+    """It names only what the words do, or news of an outing that is off would seem to be about an order."""
+    if fields_of(words) & {"ref", *REFERENCES}:
         return "About {ref}"
-    return "About {name}" if "name" in facts else "[Some news|A small thing]"
+    return "About {name}" if "name" in fields_of(words) else "[Some news|A small thing|For your information]"
 
 
 def _about_whom(facts: dict[str, Any]) -> dict[str, Any]:

@@ -183,6 +183,21 @@ def test_talk_fits_the_date_and_state_of_its_invoice():
         assert {number for number, _ in found} == {number for number, fits in found if fits} != set()
 
 
+@pytest.mark.parametrize("task", ["claims-queue", "collections", "order-release", "rebates", "shared-inbox"])
+def test_no_idle_talk_names_a_record_before_its_day(task):
+    scene = staged(task, 1, 5)[1]
+    days = {one.id: one.invoice_date for one in scene.company.customer_invoices}
+    days |= {one.customer_reference: one.ordered_on for one in scene.company.sales_orders}
+    named = [
+        (one.sent_at.date(), key)
+        for one in scene.filler
+        for key in re.findall(r"[A-Z]+-\d+", f"{getattr(one, 'subject', '')} {text(one)}")
+        if key in days
+    ]
+    assert named
+    assert [key for day, key in named if day < days[key]] == []
+
+
 def test_a_fee_is_waived_after_its_check_has_bounced():
     chat, says = staged("cash-application", 1, 6)[1].company.chat_messages, SAYINGS["receivables"]
     bounces = {found["reference"]: one for one in chat if (found := says["CHECK_RETURNED"].read(one.text))}
