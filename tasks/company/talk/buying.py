@@ -10,12 +10,12 @@ REPRICED = Saying(
     "We have to [revise|raise] our figure for {rfq} to {price} [apiece|per piece][, I am afraid|].",
     "For {rfq}, please [work with|go by] {price} [each|a unit] in place of what we first [gave|sent] you.",
     idle=(
-        "Our [landlord|caretaker] has put [its|new] shelves up, so our folder on {rfq} is now upstairs [a while|each "
-        "night]. The rest stays.",
-        "There was [a slip|an error] in our [own index|filing] on {rfq}: the shelf number should [read|be] {several}.",
-        "We have to [move|carry] our binder for {rfq} to shelf {several} [today|upstairs][, I am afraid|].",
-        "For {rfq} letters, please [bear with|go by] [a plain|each plain] envelope in place of what we first "
-        "[used|sent] you.",
+        "Our [office|switchboard] has split its lines up, so our phone extension on {rfq} is now {several} [all "
+        "day|each day]. The rest stands.",
+        "There was [a slip|an error] in our [signature|mail footer] on {rfq}: the extension should [read|be] "
+        "{several}.",
+        "We have to [move|switch] our calls for {rfq} to extension {several} [today|this week][, I am afraid|].",
+        "For calls on {rfq}, please [ask for|dial] extension {several} in place of what we first [gave|sent] you.",
     ),
 )
 DELAYED = Saying(
@@ -26,14 +26,14 @@ DELAYED = Saying(
     "[say yes|confirm].",
     "An order on {rfq} would now [reach you|arrive] {days} days after you [place|send] it[, not as quoted|].",
     idle=(
-        "Our [painter|builder] is busier than we thought, so the desk with our file on {rfq} is now {several} yards "
-        "from [your usual contact|its place][, I am afraid|].",
-        "Please [allow|reckon on] {several} seconds from dialling for calls on {rfq}, in place of what we "
-        "[hoped|said].",
-        "We can no longer photocopy {rfq} as fast as we [did|hoped]. It is a {several}-second [wait|warm-up] from when"
-        " you [press start|switch on].",
-        "An outside call on {rfq} would now [reach you|connect] {several} seconds after you [place|dial] it[, not as "
-        "formerly|].",
+        "Our [painter|builder] is busier than we thought, so the team on {rfq} is now a floor up from [our lobby|its "
+        "usual room][, I am afraid|].",
+        "Please [allow|reckon on] {several} seconds from dialling for calls on {rfq}, in place of what we [had|used to "
+        "have].",
+        "We can no longer answer calls on {rfq} as fast as we [did|hoped]. It is a {several}-second [wait|recording] "
+        "from when you [dial|ring].",
+        "An outside call on {rfq} would now [reach me|connect] a moment after you [place|dial] it[, not through "
+        "reception|].",
     ),
 )
 EXTENDED = Saying(
@@ -44,10 +44,10 @@ EXTENDED = Saying(
     "[You have|We can give you] [through|to the end of] {day} to [order on|say yes to] {rfq}, whatever date we "
     "printed.",
     idle=(
-        "We will [keep|leave] our binder on {rfq} downstairs until our painters go[, on the same shelf|, untouched].",
-        "Since you have not yet [visited|called] on us, our car park now [stays|is] open up to {date} [inclusive|and "
-        "on that day] for tour {form}.",
-        "The day to [scan|box up] our [notes|jottings] for {rfq} [is now|moves to] {weekday}.",
+        "We will [keep|leave] our customer survey {form} open until {date}[, on the same page|, unchanged].",
+        "Since you have not yet [been to|seen] our showroom, invitation {form} now [stands|is good] up to {date} "
+        "[inclusive|and on that day].",
+        "The last day to [enter|sign up] for our {event}, flyer {form}, [is now|moves to] {date}.",
         "[You have|We can give you] [through|to the end of] {date} to [comment on|fill in] survey {form}, whatever "
         "date we printed.",
     ),
@@ -60,14 +60,14 @@ LIMITED = Saying(
     "Please order no more than {units} [altogether|in total] against {rfq}, as that is all that we [hold|can get].",
     "Our [shelves|stores] can cover {units} [pieces|units] of {rfq} [at most|and not one more], counting every order.",
     idle=(
-        "We have only {several} spare tabs left for the {rfq} binder, [all told|in total], and no more are printing "
-        "[this morning|before lunch].",
-        "Another department has [taken|borrowed] some of our cabinet: {several} [inches|slots] in all is what we can "
-        "[do|spare] on {rfq} filing.",
+        "We have only {several} seats left for seminar {form}, [all told|in total], and no more are planned [this "
+        "quarter|before summer].",
+        "Another firm has [taken|booked] some of our hall: {several} [guests|visitors] in all is what we can "
+        "[seat|host] on works tour {form}.",
         "Please expect no more than {several} questions [altogether|in total] against survey {form}, as that is all "
         "that we [ask|can fit].",
-        "Our [folder|binder] can take {several} [pages|sheets] of {rfq} notes [at most|and not one more], counting "
-        "every tab.",
+        "Our [mail server|inbox] can take {several} [megabytes|attachments] of {rfq} mail [at most|and not one more], "
+        "counting every picture.",
     ),
 )
 BULK = Saying(
@@ -80,13 +80,13 @@ BULK = Saying(
     "{units} [at once|in one go].",
     idle=(
         "If you bring {several} [people|guests] or more in one group on works tour {form}, we can lay on [a bus|a "
-        "lunch each].",
-        "We would like this [known|noted], so on {rfq} the paper is recycled for an average of at least half of "
-        "[each|every] page.",
-        "From {several} [pages|sheets] upwards in a single folder, our filing for {rfq} [moves|goes down] to the "
-        "[basement|archive].",
-        "On works tour {form} we can [offer|give you] a guide of long standing [each|a head], provided that you bring "
-        "no fewer than {several} [at once|in one go].",
+        "lunch].",
+        "We would like to save [paper|postage], so on {rfq} the post is replaced by email for an initial trial of at "
+        "least [a month|the spring].",
+        "From {several} [megabytes|pictures] upwards in a single message, our mail for {rfq} [turns|changes] to a "
+        "[link|download].",
+        "On works tour {form} we can [offer|give you] a guide of your own [each time|for a day], provided that you "
+        "bring no fewer than {several} [at once|in one go].",
     ),
 )
 MINIMUM = Saying("We take no order below {units} units.", "The smallest order that we accept is {units} units.")
@@ -103,8 +103,8 @@ RULED_OUT = Saying(
         "photo].",
         "[Leave|Count] {party} out of [every|any] staff raffle [from now on|for the time being], however keen they "
         "are.",
-        "{party} are [off our list of quiz teams|down as a guest team] [until further notice|while I look into their "
-        "numbers].",
+        "{party} are [off our list of quiz teams|down as a guest team for the quiz] [until further notice|while I look "
+        "into the seating].",
     ),
 )
 NEEDED_SOONER = Saying(
@@ -114,12 +114,12 @@ NEEDED_SOONER = Saying(
     "Anything on {request} that [comes|arrives] after {day} is [too late|no use], now that the [schedule|plan] has "
     "changed.",
     idle=(
-        "The [talk|lesson] that quotes {request} has [moved up|come forward], so the slides must be here by {date}[ at"
-        " the latest|].",
-        "Please have the slide of {request} [proofread|on my desk] by {date}, and not by the date that is [on it|in "
-        "the calendar].",
-        "The [day|date] for the lesson on {request} is now {date}[, which is earlier than it says|, as we start "
-        "sooner].",
+        "The [talk|class] behind course {form} has [moved up|come forward], so the slides must be here by {date}[ at "
+        "the latest|].",
+        "Please have feedback form {form} [filled in|on my desk] by {date}, and not by the date that is [on it|in the "
+        "calendar].",
+        "The [day|date] for course {form} is now {date}[, which is earlier than the flyer says|, as the trainer is "
+        "free sooner].",
         "Anything on handout {form} that [comes|arrives] after {date} is [too late|no use], now that the "
         "[printer|editor] has changed.",
     ),
@@ -131,13 +131,13 @@ NEEDS_FEWER = Saying(
     "The [job|run] has shrunk, and {units} is [now|from today] the [quantity|number] to buy on {request}.",
     "[Buy|Get] {units} on {request}, [not|in place of] the [larger|higher] figure that is keyed.",
     idle=(
-        "Some gave up [at the end of the week|in the other team], so course {form} should be for {several} "
-        "[people|pupils] only.",
-        "Please [make the talk on {request} just|cut the talk on {request} to] {several} [slides|minutes]; the rest "
-        "are not [wanted|needed].",
+        "Some dropped out [at the end of the week|in the other team], so course {form} should be for {several} "
+        "[people|trainees] only.",
+        "Please [make talk {form} just|cut talk {form} to] {several} [slides|minutes]; the rest are not "
+        "[wanted|needed].",
         "The [class|course] has shrunk, and {several} is [now|from today] the [total|number] to seat on booking "
         "{ticket}.",
-        "[Print|Put] {request} on slide {several}, [not|in place of] the [older|duller] example that is shown.",
+        "[Show|Put] {request} on slide {several}, [not|in place of] the [older|made-up] example that is there.",
     ),
 )
 WITHDRAWN = Saying(
@@ -148,8 +148,9 @@ WITHDRAWN = Saying(
     idle=(
         "Please [skip|forget] tour {form}, as the [school|college] has [called the visit off|changed its plans].",
         "There is no [call|need] for tour {form} [any more|now][, so print nothing on it|].",
-        "I am [giving up|taking back] my seat on tour {form}[ altogether|, since we found enough in the team|].",
-        "Do not [book|plan] anything [on|for] tour {form}; [that visit|the outing] is dead.",
+        "I am [giving up|handing back] my seat on tour {form}[ altogether|, since we have enough going from the "
+        "team|].",
+        "Do not [plan|rearrange] anything [around|for] tour {form}; [that visit|the outing] is off.",
     ),
 )
 PHONED = Saying(
@@ -165,9 +166,9 @@ PHONED = Saying(
         " comes.",
         "[Rang|Called] {party} and planned the whole of tour {form} with them. It is not [in the calendar|announced] "
         "yet.",
-        "Tour {form} is [taken care of|hosted]: {party} took my name for the full morning [at the trade show|in "
-        "person], though nothing [shows here|is announced] yet.",
-        "I [chose|planned] everything on tour {form} through the [web page|front desk] of {party}, and [still "
+        "Tour {form} is [taken care of|arranged]: {party} offered me their guide for the full morning [at the trade "
+        "show|in person], though nothing [shows here|is announced] yet.",
+        "I [arranged|planned] everything on tour {form} through the [web page|front desk] of {party}, and [still "
         "have|have yet] to find our own bus.",
     ),
 )
@@ -177,10 +178,11 @@ STILL_NEEDED = Saying(
     "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
     "That no longer [holds|applies]. No vendor is supplying [those goods|the requisition], so buy [the lot|it all].",
     idle=(
-        "[Things have changed|Another turn]: no plan stands, so leave the tour [as it was|in the diary] after all.",
-        "[Forget|Scratch] what I said about the tour. Nothing is on paper, so [leave|keep] it [in pencil|as planned].",
-        "I [spoke|wrote] too soon: we [do|still] need those tour dates, and [none are|nothing is] on paper.",
-        "That no longer [holds|applies]. No host is fixing [those tours|the visit], so rethink [the day|it all].",
+        "[Things have changed|Another turn]: no date is firm, so leave the tour [as a maybe|in pencil] after all.",
+        "[Forget|Scratch] what I said about the tour. Nothing is settled, so [leave|keep] it [in pencil|as a maybe].",
+        "I [spoke|wrote] too soon: we [do|still] need to talk over that tour, and [no dates are|nothing is] on paper.",
+        "That no longer [holds|applies]. No one is sure about [those tour dates|the visit], so pencil [the day|it all] "
+        "in.",
     ),
 )
 CONFIRMED = Saying(
@@ -189,7 +191,7 @@ CONFIRMED = Saying(
     "I [wondered|was asked] if I [spoke|wrote] too soon, but no: there is nothing left to [buy|order] on it.",
     "[To confirm|Just to be clear], nobody need [order|buy] those goods [now|in the run].",
     idle=(
-        "That is now [definite|certain], so [leave|keep] the tour out of [every debate|the team meeting].",
+        "That is now [definite|certain], so [leave|keep] the tour off [every agenda|the team meeting's agenda].",
         "I have [checked again|made sure], and what I said about the tour [stands|still holds].",
         "I [wondered|was asked] if I [spoke|wrote] too soon about the tour, but no: there is nothing left to [add|say]"
         " on it.",

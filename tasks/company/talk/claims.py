@@ -13,12 +13,12 @@ LATE_ACCEPTED = Saying(
     "merits.",
     idle=(
         "I know that survey {form} from {party} came in after the [prize draw|raffle]. [Treat|Count] it as entered in "
-        "next year's.",
-        "Let us overlook the [spelling|grammar] on greeting card {form} from {party} [this once|as a kindness]; the "
-        "rest of the lines [read as usual|still rhyme].",
-        "I am [saving|setting aside] the green folder for {party} on {ref}[, and only that|, but nothing fancier].",
-        "{party} were [playful|free] with fonts on {ref}, but I [read|follow] it as if they had not been. "
-        "[Enjoy|Admire] it on its cover.",
+        "the next draw.",
+        "Let us overlook the [spelling|grammar] on survey {form} from {party} [this once|as a kindness]; the rest of "
+        "the answers [read as usual|still make sense].",
+        "I am [copying|borrowing] the page layout of {party} on {ref} for a class[, and only that|, but nothing else].",
+        "{party} were [brief|sparing] with survey {form}, but I [read|chart] it as if they had not been. [Find|See] it "
+        "on its intranet page.",
     ),
 )
 RECOUNTED = Saying(
@@ -29,13 +29,13 @@ RECOUNTED = Saying(
     "Please [take|read] {number} as being for {count} [pieces|items], which is what [a full check|our inspector] "
     "found.",
     idle=(
-        "We have been through the whole [folder|binder] on {ref}, and the number of blank [pages|sheets] is {several}["
-        " in all|].",
-        "Our [clerks|people] have scanned again the file for {ref}: {several} pages are stored [altogether|in total].",
-        "The [final|right] shelf for our copy of {ref} is {several}, [whatever our index says|now that everything is "
-        "refiled].",
-        "Please [take|read] our {ref} letterhead as being for show [only|alone], which is what [a designer|our "
-        "printer] meant.",
+        "We have been through the whole [folder|binder] on {ref}, and the number of typed [pages|sheets] is {several}[ "
+        "in all|].",
+        "Our [clerks|people] have scanned again the file for {ref}: the pages are legible [this time|at last].",
+        "The [new|right] phone extension for {ref} is {several}, [whatever our letterhead says|now that everybody is "
+        "upstairs].",
+        "Please [take|read] the second name in mail about {ref} as being for [filing|information], which is what [a "
+        "new rule|our auditor] asks.",
     ),
 )
 WANTS_UNITS = Saying(
@@ -44,12 +44,10 @@ WANTS_UNITS = Saying(
     "A credit is no [use|help] to us on {number}; what we [want|ask for] is the same [goods|parts] again.",
     "[Could|Would] you [swap|exchange] the bad [pieces|items] on {number} for good ones, in place of paying us back?",
     idle=(
-        "On {ref} photocopies, we would [rather have|prefer] paper [clips|bands] [and not the staples|over a staple].",
-        "Please excuse the {ref} printout by blaming gremlins, as we still [await|have a wait for] the "
-        "[toner|engineer].",
+        "On {ref}, we would [rather have|prefer] plain [mails|messages] [and not the post|over a letter].",
+        "Please excuse slow mail about {ref} by our typists, as we still [await|need] the new [keyboards|computers].",
         "A fax is no [use|help] to us on {ref}; what we [read|look for] is the same [mailbox|inbox] again.",
-        "[Could|Would] you [mistake|take] the faint [stamps|initials] on {ref} for printed ones, in place of giving us"
-        " praise?",
+        "[Could|Would] you [forgive|excuse] us the old [logo|letterhead] on {ref} for now, in place of the new one?",
     ),
 )
 WANTS_MONEY = Saying(
@@ -59,13 +57,14 @@ WANTS_MONEY = Saying(
     "New [goods|parts] are no [use|help] to us on {number} any more. What we [want|ask for] now is to be paid back.",
     "We have changed our [minds|plans] about {number}, and would [rather have|prefer] a [refund|credit].",
     idle=(
-        "On second thoughts, we have filed our notes [upstairs|elsewhere], so we [just keep|shelve] {ref} there "
-        "instead.",
-        "[Forget|Never mind] the coffee ring on {ref}; the mug is [washed|banned], and we would like the "
-        "[peace|quiet].",
-        "New [folders|binders] are no [use|help] to us on {ref} any more. What we [want|hope for] now is to be all "
+        "On second thoughts, we have filed the papers [upstairs|elsewhere], so please [just expect|expect] scans about "
+        "{ref} instead.",
+        "[Forget|Never mind] the automatic reply for {ref}; the holiday is [over|finished], and we would like the mail "
+        "[as usual|here].",
+        "Paper [copies|printouts] are no [use|help] to us on {ref} any more. What we [want|hope for] now is to be all "
         "digital.",
-        "We have changed our [minds|plans] about where to file {ref}, and would [rather have|prefer] a [drawer|shelf].",
+        "We have changed our [minds|plans] about where to file {ref}, and would [rather have|prefer] a [scan|single "
+        "folder].",
     ),
 )
 WITHDRAWN = Saying(
@@ -76,7 +75,7 @@ WITHDRAWN = Saying(
     idle=(
         "Please ignore survey {form} [altogether|entirely]. The odd [questions|boxes] turned out to be from another "
         "[template|year].",
-        "We reshelved folder {ref}[, with relief|]. We had [mixed|muddled] your tab up with [somebody else's|a "
+        "We mailed survey {form} twice[, with apologies|]. We had [mixed|muddled] your link up with [somebody else's|a "
         "neighbour's].",
         "Survey {form} should never have been [mailed|sent], and we are not [repeating|going on with] it[ any "
         "further|].",
@@ -91,11 +90,11 @@ UPHELD = Saying(
     "{number} was rightly [filed|sent], whatever you may have heard, and we are [pursuing|going on with] it.",
     "Do not [close|tear up] {number}: we still [ask for|want] what is due on it[, in full|].",
     idle=(
-        "We nearly skipped trade fair {form}, thinking that the best [stands|halls] were for another [trade|firm], but"
-        " they are ours[ all right|].",
-        "Somebody here wanted to reshelve folder {ref} over a [mix-up|muddle] of labels. We have [checked|looked], and"
-        " it [fits|is tidy].",
-        "{ref} was neatly [typed|stapled], whatever you may have heard, and we are [pleased|quite content] with it.",
+        "We nearly skipped trade fair {form}, thinking that the best [stands|halls] were for another [trade|industry], "
+        "but they are ours[ all right|].",
+        "Somebody here wanted to reprint catalog {form} over a [mix-up|muddle] of photos. We have [checked|looked], "
+        "and it [will do|is fine].",
+        "{ref} was typed by our trainee, as you may have heard, and we are [pleased|quite content] with them.",
         "Do not [recycle|tear up] leaflet {form}: we still [stand by|like] what is printed on it[, in full|].",
     ),
 )
@@ -109,13 +108,13 @@ MISUSED = Saying(
     "My inspection of {number} finds no [fault|defect] of ours or the carrier's. {party} [abused|mishandled] [the lot|"
     "every unit].",
     idle=(
-        "Looked over the doodles on the {ref} envelope from {party}. They all look [neat|cheerful], and were "
-        "[drawn|inked] on their [site|own card].",
-        "Admired the greeting cards on the {ref} folder from {party}: every one was lettered in gold ink, and "
-        "[drawn|painted] by their [people|apprentices].",
-        "I have had the card from the envelope of {ref} on the wall, and {party} did [all the drawing|all of that] "
-        "themselves, [with a crayon|by tracing photos] after hours.",
-        "My reading of card {form} finds no [photo|logo] of ours or the printer's. {party} [drew|coloured] [the "
+        "Looked over the calendar that came with the mail on {ref} from {party}. The pictures all look "
+        "[sharp|handsome], and were [taken|shot] on their [site|own floor].",
+        "Saw the pictures in brochure {form} from {party}: every one was printed in full colour, and [taken|shot] by "
+        "their [people|apprentices].",
+        "I have had the poster from fair {form} on the wall, and {party} did [all the artwork|all of that] themselves, "
+        "[with a phone|by staying late] after hours.",
+        "My copy of brochure {form} credits no [studio|agency] of ours or the printer's. {party} [drew|designed] [the "
         "lot|every page].",
     ),
 )
@@ -126,12 +125,13 @@ NOT_MISUSED = Saying(
     "[A second look|The maker's engineer] [shows|says] that I was wrong, and the customer is not [to blame|at fault].",
     "[Sorry|Correction]: the harm was [done|there] before the goods reached them, [just as they say|as claimed].",
     idle=(
-        "I had the wrong [card|envelope] on the desk. Their cards were [printed|bought] before they ever "
-        "[signed|posted] them.",
-        "I take [that compliment|my praise] back: the [envelopes|cards] were swapped, and this sender drew nothing [to"
-        " keep|special].",
-        "[A second look|The front desk] [shows|says] that I was wrong, and the artwork is not [to keep|theirs at all].",
-        "[Sorry|Correction]: the artwork was [done|bought] before the idea reached them, [just as they say|as "
+        "I had the wrong [idea|story] on the pictures. Theirs were [bought|stock] before they ever [printed|used] "
+        "them.",
+        "I take [that compliment|my praise] back: the [captions|credits] were tiny, and this firm drew nothing [of the "
+        "artwork|themselves].",
+        "[A second look|The small print] [shows|says] that I was wrong, and the artwork is not [in-house|theirs at "
+        "all].",
+        "[Sorry|Correction]: the artwork was [done|made] by an agency before it reached them, [just as they say|as "
         "printed].",
     ),
 )
@@ -141,12 +141,12 @@ STILL_MISUSED = Saying(
     "I [wondered|was asked] if the [tags|labels] were swapped, but no: the customer is [to blame|at fault].",
     "[To confirm|No doubt about it], the harm was [done|caused] after the goods [reached them|were delivered].",
     idle=(
-        "Had a second look [under the lamp|with a coffee], and I am [sure|certain] that they drew that card "
-        "[themselves|by hand].",
-        "The firm's [receptionist|editor] [agrees with|shares] my [liking|fondness] for the card[ on every count|].",
-        "I [wondered|was asked] if the [envelopes|cards] were swapped, but no: the artist is [to thank|at their "
-        "office].",
-        "[To confirm|No doubt about it], the artwork was [signed|dated] after the card [reached them|was folded].",
+        "Had a second look [at the credits|with a coffee], and I am [sure|certain] that they did that artwork "
+        "[themselves|in-house].",
+        "The firm's [designer|editor] [agrees with|shares] my [liking|admiration] for the artwork[ on every count|].",
+        "I [wondered|was asked] if the [pictures|designs] were bought in, but no: the artist is [on their staff|at "
+        "their office].",
+        "[To confirm|No doubt about it], the artwork was [done|made] after the agency [left them|was dropped].",
     ),
 )
 CARRIER_PAID = Saying(
@@ -158,12 +158,12 @@ CARRIER_PAID = Saying(
     "Our loss on {number} has been [made good|covered] to the last cent by [the people who delivered it|the transport "
     "insurers].",
     idle=(
-        "The [archivist|scanning firm] has now thanked us in writing for the tidy file on {ref}[, so you have that for"
-        " your amusement|, as you may have heard|].",
-        "For your [amusement|interest], the scanner's operator has sent us the [whole|entire] image of the papers on "
+        "The [archivist|scanning firm] has now sent us in full the images for the file on {ref}[, so we have that for "
+        "reference|, as you may have heard|].",
+        "For your [information|interest], the archive's scanner has sent us the [whole|entire] text of the mail on "
         "{ref}.",
-        "We also ordered from the [stationer|print shop] for the {ref} file, and their binder for [all of it|the whole"
-        " lot] has [arrived|come].",
+        "We also heard from the [phone company|help line] about the line for {ref}, and their fix for [all of it|the "
+        "crackle] has [worked|come].",
         "Our file on {ref} has been [scanned|indexed] to the last page by [the people who archive it|the records "
         "office].",
     ),
@@ -176,12 +176,12 @@ CARRIER_REFUSED = Saying(
     "Not a cent of our loss on {number} has been [made good|covered] by [the people who delivered it|the transport "
     "insurers].",
     idle=(
-        "The [archivist|scanning firm] has now refused to unstaple for us the papers on {ref}[, so you have that for "
-        "your amusement|, as you may have heard|].",
-        "For your [amusement|interest], the scanner's operator will print us nothing for the folder on {ref}[ after "
+        "The [phone company|engineer] has now refused to give us a direct line for calls on {ref}[, so you have that "
+        "old number still|, as you may have heard|].",
+        "For your [information|interest], the office's new system will ask us nothing new for the mail on {ref}[ after "
         "all|].",
-        "We also asked for a binder from the [stationer|print shop] for {ref}, and they have [turned us down|said no]["
-        " flat|].",
+        "We also asked for a stand from the [organisers|hosts] of trade fair {form}, and they have [turned us "
+        "down|said no][ flat|].",
         "Not a page of our file on {ref} has been [scanned|indexed] by [the people who archive it|the records office].",
     ),
 )

@@ -10,14 +10,14 @@ ADVICE = Saying(
     "[Expect|Look out for] {goods} in [a couple of days|two days or so]. That is {note}, which [fills|goes against] "
     "{order}.",
     idle=(
-        "Our gate pass {ticket} [covers|is for] your yard and the {order} run, and names us [today|again] with a photo"
-        " of badge {form} on it.",
-        "On its way to archive {box} against {order}, under [shelf mark|cover] {form}: a bundle of notes, by [our "
-        "usual porter|cart].",
-        "We have [filed|printed] map {form} of the yard for your {order}. The [driver|cab] will [carry|show] pass "
+        "Our gate pass {ticket} [covers|is for] your yard and our {order} run, and leaves us [today|tonight] with part "
+        "of map {form} on it.",
+        "On its way to you against request {ticket}, under [cover note|reference] {box}: volume two of catalog {form}, "
+        "by [our usual mail|post].",
+        "We have [filed|printed] map {form} of Dayton for your {order}. The [driver|cab] will [carry|show] pass "
         "{ticket}.",
-        "[Expect|Look out for] page one of survey {form} in [a couple of days|two days or so]. That is {ticket}, which"
-        " [rates|checks against] {order} calls.",
+        "[Expect|Look out for] part two of survey {form} in [a couple of days|two days or so]. That is {ticket}, which "
+        "[rates|scores] our {order} calls.",
     ),
 )
 TALLY = Saying(
@@ -26,12 +26,11 @@ TALLY = Saying(
     "{party} [delivered|brought] {units} of {sku} [today|just now], by my count, under {note}.",
     "{note} is in from {party}. I [make it|get] {units} of {sku}[, counted singly| on the floor|].",
     idle=(
-        "[Gate log|My gate log] for {ref} from {party}: {several} minutes of waiting came off the [clock|meter] at "
-        "{ticket}.",
+        "[Gate log|My gate log] for {ref} from {party}: a copy of pass {ticket} came off the [printer|copier].",
         "[Logged|Wrote in] gate pass {ticket} from {party}, and filled two lines of log {form}[ in all|].",
-        "{party} [blocked|used] gate two of the {ref} bay [today|just now], by my log, under {ticket}.",
-        "Gate pass {ticket} is in from {party}. I [make it|get] page {several} of log {form}[, written neatly| on the "
-        "hook|].",
+        "{party} [signed|initialled] page {several} of gate log {form} [today|just now], by the door, under {ticket}.",
+        "Gate pass {ticket} is in from {party}. I [make it|get] entry {several} of log {form}[, signed twice| on the "
+        "clipboard|].",
     ),
 )
 CARTONS = Saying(
@@ -41,12 +40,11 @@ CARTONS = Saying(
     "{party} [delivered|brought] {cartons} [packs|boxes] of {each} of {sku} [today|just now], under {note}.",
     "{note} is in from {party}. The {sku} comes {each} to a [case|pack], and I [make it|get] {cartons} of those.",
     idle=(
-        "[Gate log|My gate log] for {ref} from {party}: {several} minutes of queueing, {ticket} in [each|every] "
-        "margin.",
+        "[Gate log|My gate log] for {ref} from {party}: two lines of sheet {form}, pass {ticket} in [each|every one].",
         "[Logged|Wrote in] gate pass {ticket} from {party}. It is two lines of log {form}, each [needing|with] "
         "initials.",
         "{party} [signed|initialled] two lines of page {several} of gate log {form} [today|just now], under {ticket}.",
-        "Gate pass {ticket} is in from {party}. Log {form} runs ten lines to a [column|page], and I [make it|get] two "
+        "Gate pass {ticket} is in from {party}. Log {form} gives a line to a [visit|driver], and I [filled|used] two "
         "of those.",
     ),
 )
@@ -59,9 +57,10 @@ RECOUNTED = Saying(
     idle=(
         "Went over that gate [log|book] again before [putting it away|filing it], and make it {several} "
         "[names|visitors] in all.",
-        "Read the gate [book|log] a second time with the lamp on: {several} [names|signatures] is the [figure|total].",
-        "[On a reread|After a proper look], what the gate log has is {several} names [altogether|in total].",
-        "My [last|final] word on that gate [log|book] is {several} typos, now that [every page is read|I have had "
+        "Read the gate [book|log] a second time with the cover off: {several} [names|signatures] is the "
+        "[figure|total].",
+        "[On a reread|After a proper look], what the gate log shows is {several} names [altogether|in total].",
+        "My [last|final] word on that gate [log|book] is {several} visitors, now that [every page is read|I have had "
         "help].",
     ),
 )
@@ -72,8 +71,8 @@ CRUSHED = Saying(
     "Of what I counted, {units} [arrived|came] [smashed|bent], so they [cannot go into stock|are scrap].",
     "The load had [shifted|tipped] in the truck. I have [put|set] {units} aside as damaged [beyond use|for good].",
     idle=(
-        "A corner of the gate [log|book] was chewed, and {several} of the pages are [torn|smudged] and [no use|hard to"
-        " read].",
+        "A corner of the gate [log|book] was caught, and {several} of the pages are [torn|smudged] and [no use|hard to "
+        "read].",
         "Water got into the gate [log|book] on the weekend, and {several} of those blank pages are [ruined|stuck "
         "together].",
         "Of what I put in the gate log, {several} lines [look|came out] [smeared|faint], so they [cannot go into the "
@@ -89,7 +88,7 @@ SCUFFED = Saying(
     "Of what I counted, {units} [arrived|came] in [smashed|torn] wrapping, with [no harm to|not a mark on] the goods.",
     "The load had [shifted|tipped] in the truck. I [checked|tested] the {units} that fell, and none is [damaged|hurt].",
     idle=(
-        "A corner of the gate [log|book] was chewed, but the {several} pages there are [as good as new|perfectly "
+        "A corner of the gate [log|book] was caught, but the {several} pages there are [as good as new|perfectly "
         "legible].",
         "Water got into the gate [office|hut] on the weekend, but the log books down there were [boxed|bagged] and are"
         " [fine|dry].",
@@ -108,14 +107,14 @@ NOT_FOUND = Saying(
     "{sku} was {units} [short of|under] the [record|screen] with nothing to explain it, and I have [removed|deducted] "
     "the difference.",
     idle=(
-        "The [label roll|printer] had {several} more of the stickers for the {sku} bay than I could use [anywhere|on "
-        "any shelf], so I [tore them off|threw them out].",
-        "Took down {several} of the old signs for {sku}: they [are on the floor plan|show in photos], but nobody has "
-        "ever [read|followed] them.",
-        "I have [moved|brought] the label for {sku} down by a row to match the [others|aisle], as those hooks [are not"
-        " there|do not hold].",
-        "The sign for {sku} was [clear of|under] the [rail|beam] with nothing to hold it, and I have [mended|replaced]"
-        " the clip.",
+        "The [label roll|printer] had {several} more of the {sku} shelf stickers than I could use [anywhere|on any "
+        "rack], so I [tore them off|threw them out].",
+        "Took off {several} of the old {sku} signs: they [are on the floor plan|show in photos], but nobody has ever "
+        "[read|followed] them.",
+        "I have [moved|brought] the {sku} sign down by a row to match the [others|aisle], as those hooks [are not "
+        "safe|do not hold].",
+        "The {sku} sign was [clear of|under] the [rail|beam] with nothing to hold it, and I have [mended|replaced] the "
+        "clip.",
     ),
 )
 DROPPED = Saying(
@@ -124,14 +123,12 @@ DROPPED = Saying(
     "I have [adjusted|brought] {sku} down by {units}, which [a roof leak|an oil spill] [ruined|spoilt] on our shelf.",
     "We [broke|wrecked] {units} of {sku} while moving the [racks|bins], and I have [removed|deducted] them from stock.",
     idle=(
-        "A [forklift|pallet truck] went over the paper labels of {sku} in the [aisle|yard], so I [wiped them "
-        "off|smoothed them out].",
-        "Took down {several} of the old signs for {sku}: they hung from the [top rack|mezzanine] [this winter|and "
-        "rattled].",
-        "I have [moved|brought] the label for {sku} down by a row, which [a new lamp|a low beam] [hid|shaded] on our "
-        "aisle.",
-        "We [found|swept up] {several} of the old tags for {sku} while moving the [desks|lockers], and I have "
-        "[peeled|saved] them from the floor.",
+        "A [forklift|pallet truck] went over the paint of the {sku} floor markings in the [aisle|bay], so I [redid "
+        "them|touched them up].",
+        "Took off {several} of the old {sku} signs: they hung from the [top rack|mezzanine] [this winter|and rattled].",
+        "I have [moved|brought] the {sku} sign down by a row, which [a new lamp|a low beam] [hid|shaded] on our aisle.",
+        "We [found|spotted] {several} of the old {sku} shelf labels while moving the [desks|lockers], and I have "
+        "[cleared|removed] them from the floor.",
     ),
 )
 REORDERED = Saying(
@@ -144,14 +141,14 @@ REORDERED = Saying(
     "As {order} is booked {units} [under|below] what we asked for, I have bought that many again from {party} on "
     "{second}. We [need|want] them for nothing else.",
     idle=(
-        "The index shows the folder of {ref} from {party} as one tab short, so I have [added|cut] tab {form} to "
-        "[mark|make up] [just|only] that.",
-        "[Made|Labelled] {box} with the porter for the papers that are shown as [loose|unfiled] on {ref}, and for no "
-        "other reason.",
+        "The index shows the folder on {ref} from {party} as unscanned, so I have [logged|raised] job {ticket} to "
+        "[cover|scan] [just|only] that.",
+        "[Started|Labelled] {box} with the archive for the papers that are shown as [loose|unfiled] on {ref}, and for "
+        "no other reason.",
         "Survey {form} to {party} is [purely|only] a courtesy: going by the wording, it [asks|is asking] how they "
         "found our gate on {ref}.",
-        "As the folder of {ref} is kept [above|over] what we can reach, I have copied that cover page again from "
-        "{party} into {box}. We [need|want] the ladder for nothing else.",
+        "As the {ref} folder is kept [above|over] what we can reach, I have copied that phone list again from {party} "
+        "on sheet {form}. We [need|want] the ladder for nothing else.",
     ),
 )
 

@@ -11,11 +11,11 @@ EXTENDED = Saying(
     idle=(
         "[As with all who buy from us|As a courtesy|Given the holidays], you may take until {date} to [answer|return] "
         "survey {form}.",
-        "We have [moved|put back] the [scanning|archiving] of the file [on|for] {ref} to {date}[, to make up a full "
-        "box|, at no cost].",
-        "{ref} now sits on archive shelf {several}[, whatever is pencilled on it| instead|, as our auditor has asked].",
-        "[There is no need to|You need not] keep the envelope for {ref} before filing[, which is its last use|, as we "
-        "are giving you plain ones].",
+        "We have [moved|put back] the [scanning|archiving] of the file [on|for] {ref} to next month[, to make up a "
+        "full box|, at no cost].",
+        "{ref} now shows on the web portal[, whatever browser is used for it| as a scan|, as our auditor has asked].",
+        "[There is no need to|You need not] sign in to the portal for a copy of {ref} before reading it[, which is its "
+        "new way|, as we are giving you a link].",
     ),
 )
 CREDITED = Saying(
@@ -27,14 +27,14 @@ CREDITED = Saying(
     "[You owe us|Your account shows] {amount} less on {number} than it says: we have [issued|booked] {memo} in your "
     "favour[ for the haulage|].",
     idle=(
-        "We [emptied|printed too much for] the toner on {ref} file copies, and have [raised|logged] repair job "
-        "{ticket} for the printer against it.",
-        "[Please note|Here is] our archive [code|mark] {box} for storage, which comes off the {ref} folder[ as "
+        "We [had|kept getting] a streak on the {ref} file copy, and have [raised|logged] repair job {ticket} for the "
+        "printer to guard against it.",
+        "[Please note|Here is] our archive [code|mark] {box} for {ref}, which comes off the folder's label[ as "
         "printed|].",
         "The scanner gave us less trouble than we [feared|expected], so the {ref} folder is [taken off|gone from] the "
         "desk by our job {ticket}.",
-        "[You save us|Your paperwork takes] one staple less on {ref} than it did: we have [tried|used] clip {form} in "
-        "your folder[ for the space|].",
+        "[You will see|Your copy shows] a smaller logo on {ref} than it once had: we have [tried|used] template {form} "
+        "in the office[ for the space|].",
     ),
 )
 WIRED = Saying(
@@ -47,14 +47,14 @@ WIRED = Saying(
     "The full amount of {number} has gone to {party} by [same-day|urgent] transfer. I [still have to|have yet to] "
     "[enter|record] it.",
     idle=(
-        "I have put all of the {ref} jottings through the office's shredder by hand, as {party} kept "
-        "[recurring|appearing]. [Not tidy here yet|Our bin does not show it yet].",
-        "[Bagged|I bagged] a heap of waste paper for the whole of the {ref} shelf, and will [carry|take] it when the "
+        "I have put all of the waste paper by the {ref} file through the shredder, as the notes on {party} kept "
+        "[piling up|growing]. [Not collected here yet|Our porter does not have it yet].",
+        "[Bagged|I bagged] a heap of waste paper for the whole of the {ref} shelf, and will [label|carry] it when the "
         "porter is in.",
-        "{party} [were sending thick brochures|would not stop the brochures], so I put them in waste sack {form} [from"
-        " my tray|at the door], outside the office.",
-        "The waste paper of shelf {form} has gone to Front Reception by [the same|the usual] mail cart. I [still have "
-        "to|have yet to] [sweep|dust] it.",
+        "{party} [were sending weekly catalogs|would not stop the brochures], so I put the old ones in waste sack "
+        "{form} [from my tray|at the door], outside the office.",
+        "The waste paper of cabinet {form} has gone to Front Reception by [the early|the usual] trolley. I [still have "
+        "to|have yet to] [tag|label] it.",
     ),
 )
 WIRE_FAILED = Saying(
@@ -64,9 +64,9 @@ WIRE_FAILED = Saying(
     "[It turns out that|I now see that] the [transfer|wire] never went. [They have had nothing|The invoice is unpaid].",
     "I [mistyped|got a digit wrong in] the vendor's account, and the whole sum [has come back|is back with us].",
     idle=(
-        "The porter [threw out|mislaid] that [waste paper|stationery] of mine, so [no shelf is full after all|nothing "
-        "is in the way].",
-        "[Scratch that|Correction]: my [sack|pile of waste paper] fell out before it was collected, and I have "
+        "The porter [turned down|left] that [waste paper|waste sack], so [no shelf is clear after all|nothing went "
+        "out].",
+        "[Scratch that|Correction]: my [waste sack|bag of waste paper] split open before it was collected, and I have "
         "[repacked|taped] it.",
         "[It turns out that|I now see that] the [mail cart|porter] never came for my waste paper. [They have had "
         "nobody in|The post room is shut].",
@@ -96,15 +96,15 @@ STOPPED = Saying(
     "Leave {number} from {party} unpaid [for the moment|until further notice][, please|].",
     "[Hold back|Stop|Sit on] the payment of {number} to {party} [while I look into it|until I tell you to send it].",
     idle=(
-        "Please keep the picture of {ref} from {party} out of the [training slides|slides] until I say otherwise. "
-        "There is a [question on the colours|doubt about their lettering].",
-        "I do not want the {ref} slide [going out|shown] to interns [for now|just yet]; we are still talking about "
-        "[page layout|their course].",
-        "[Nothing is to be drawn|No arrow is to go] on the {ref} slide from {party} until [you get a sketch from me|I "
+        "Please keep logo {form} from {party} out of the [training slides|slides] until I say otherwise. There is a "
+        "[question on the colours|doubt about their lettering].",
+        "I do not want slide {form} [going out|shown] to the interns [for now|just yet]; we are still talking about "
+        "[its layout|their course].",
+        "[Nothing is to be drawn|No arrow is to go] on slide {form} from {party} until [you get a sketch from me|I "
         "pick the layout].",
-        "Leave slide {form} from {party} uncoloured [for the moment|until rehearsal time][, please|].",
-        "[Shrink|Crop|Zoom in on] the picture of {ref} to slide size [while I look into it|until I tell you to print "
-        "it].",
+        "Leave slide {form} from {party} uncropped [for the moment|until the rehearsal][, please|].",
+        "[Shrink|Crop|Lighten] the picture of {party} to fit slide {form} [while I write the notes|before I ask you to "
+        "print it].",
     ),
 )
 RELEASED = Saying(
@@ -117,7 +117,7 @@ RELEASED = Saying(
         "style.",
         "I [spoke to the designer|have been through the proofs], and see no reason for this slide to [be redrawn|be "
         "redone][ now|].",
-        "I have [my proofs|what I needed], and [like|admire] the layout on this [slide|page of slides].",
+        "I have [my proofs|the designer's answer], and [like|accept] the layout on this [slide|page of slides].",
         "[The artwork is finished|No more typos here], so [print|show] it like any other [slide|picture].",
     ),
 )
@@ -130,14 +130,14 @@ UNUSABLE = Saying(
     "We cannot [put out|sell] the lot that {party} billed on {number}, our {order}: it is [bent|rusted] [right through|"
     "in every box].",
     idle=(
-        "Opened the yard photos of the truck with {ref} from {party}, album {form}: [about half|a third of it] is "
-        "[upside down|my thumb], and we cannot print it.",
-        "The snapshots of the truck with {order} from {party}, invoice {ref}, are coming out badly. [Wrong light|Out "
-        "of focus], [no good to us|so they are dull].",
-        "[Much|A good part] of what {party} [drew|doodled] on the {ref} envelope (their picture {form}) is "
-        "[smudged|hard to make out].",
-        "We cannot [put up|hang] the poster that {party} mailed with {ref}, our {order}: it is [faded|creased] [right "
-        "through|in every corner].",
+        "Opened the yard pictures of the truck that brought {ref} from {party}, album {form}: [about half|a third of "
+        "it] is [dark|blurred], and we cannot print it.",
+        "The pictures of the truck on {order} from {party}, album {form}, are coming out badly. [Wrong light|Out of "
+        "focus], [no good to the editor|so they are dull].",
+        "[Much|A good part] of what {party} [sent|offered] on page {form} of the {handout} (their picture {ticket}) is "
+        "[blurred|hard to make out].",
+        "We cannot [put up|hang] the picture that {party} mailed on request {ticket}, our {form}: it is [faded|grainy] "
+        "[right through|in every corner].",
     ),
 )
 USABLE = Saying(
@@ -160,7 +160,7 @@ STILL_UNUSABLE = Saying(
     "[Tried again|Had another go] with the right [spec sheet|gauge], and the units [still fail|are no better].",
     "I hoped that [it was only the packaging|the marks would wipe off], but [no|sadly not]: we cannot [use|sell] them.",
     idle=(
-        "Looked at [a second picture|more of the pictures], and [it is the same|they are just as ugly][, I am "
+        "Looked at [a second picture|more of the pictures], and [it is the same|the print is just as poor][, I am "
         "afraid|].",
         "I have [moved|taken] the worst pictures to the [back office|stationery cupboard][, where they will stay|].",
         "[Looked again|Had another look] with the right [glasses|lamp], and the colours [still clash|are no better].",
@@ -182,13 +182,13 @@ RISE_AGREED = Saying(
     "[Let us|We will] [go with|allow] the {price} that {party} [charge|have put] on {number}, in place of what {order} "
     "says.",
     idle=(
-        "{party} [have asked for|want] {several} lines in our {handout} on {order}, invoice {ref}, as their editor is "
-        "keen. [That is fine by me|I have said yes].",
-        "I [agree to|like] {several} [slides|pages] on {order} from {party}, so lesson {form} can stand [as drafted|as"
-        " it is].",
-        "The [shorter|new] slide of mine on {ref} from {party}, our {order}, has my [initials|photo].",
-        "[Let us|We will] [go with|use] the logo that {party} [print|have put] on {ref} for the lobby screen, in place"
-        " of what leaflet {form} shows.",
+        "{party} [have asked for|want] {several} lines on page {form} of the {handout}, as their anniversary is coming "
+        "up. [That is fine by me|I have said yes].",
+        "I [agree to|like] {several} [slides|pages] on the works photos from {party}, so course {form} can stand [as "
+        "drafted|as it is].",
+        "The [shorter|new] slide of the letterhead on {ref} from {party}, our {form}, has my [notes|captions].",
+        "[Let us|We will] [go with|use] the logo that {party} [print|have put] on {ref}, in place of what leaflet "
+        "{form} shows.",
     ),
 )
 SIGNED_OFF = Saying(
@@ -197,13 +197,12 @@ SIGNED_OFF = Saying(
     "The money for {number} [may|can] go to {party}. [You have my sign-off|I approve the payment|Take this as my yes].",
     "I am [happy|content] for {party} to [get|be sent] what [we owe|is due] on {number}.",
     idle=(
-        "I have [looked at|been through] the typeface of {ref} from {party}, and mean to copy its look [in the next "
+        "I have [looked at|been through] the typeface on {ref} from {party}, and mean to copy its look [in the next "
         "{handout}|this week].",
         "Yes to copying the {ref} typeface from {party}, [plain as it is|in spite of its age|thin though it is].",
-        "The empty folder for {ref} [may|can] go to the basement. [You have my old shelf|I like the space|Take this as"
-        " my spring cleaning].",
-        "I am [happy|content] for the interns to [copy|be shown] what [logo is used|typeface is used] on {ref} from "
-        "{party}.",
+        "The spare covers for catalog {form} [may|can] go to {party}. [You have my envelopes|I need the space|Take "
+        "this as my spring cleaning].",
+        "I am [happy|content] for the interns to [study|be shown] what [layout is used|we print] on form {form}.",
     ),
 )
 SENT_BACK = Saying(
@@ -214,14 +213,14 @@ SENT_BACK = Saying(
     "Of what came on {order} ({number}), {units} [failed our check|were rejects] and [have gone|went] back to {party}"
     "[ today|].",
     idle=(
-        "Took {several} empty binders of {box} back to the cupboard, from folder {ref}: [they had the wrong rings|they"
-        " did not shut].",
-        "The [driver|rep] from {party} has [admired|photographed] {several} [old|framed] maps of our yard, with "
-        "{order}, invoice {ref}.",
-        "We [reused|bent back] {several} of the paper clips that {party} put on {ref}, our {order}, as they were "
-        "[handy|the large size].",
-        "Of what I filed on {order} ({ref}), {several} cover sheets [had our old logo|were blank] and [have gone|went]"
-        " into the recycling[ today|].",
+        "Sent {several} empty binders of batch {form} back to Front Reception, slip {ticket}: [they had the wrong "
+        "rings|they did not shut].",
+        "The [driver|rep] from {party} has [borrowed|been given] {several} [spare|empty] binders of batch {form}, slip "
+        "{ticket}.",
+        "We [threw out|recycled] {several} of the old binders that Front Reception left on shelf {form}, our {box}, as "
+        "they were [split|the wrong size].",
+        "Of what stood on shelf {form} ({box}), {several} empty binders [had our old logo|were worn out] and [have "
+        "gone|went] to Front Reception[ today|].",
     ),
 )
 REPLACED = Saying(
@@ -230,10 +229,10 @@ REPLACED = Saying(
     "The replacements are [here|on the shelf], so we have [the full quantity|all that we ordered][ again|].",
     "[Their truck|The carrier] [brought|dropped off] the same number of [sound|good] units.",
     idle=(
-        "[Fresh|New] binders came for the stationery shelf [today|this morning][, all of them blue|, box after box].",
-        "They have [dusted|tidied] [the office|every desk], and these are [clear|bright].",
+        "[Fresh|New] binders came in the stationer's van [today|this morning][, all of them blue|, one for each desk].",
+        "They have [found|sent up] [spare binders|a box of binders], and these are [fine|sturdy].",
         "The new folders are [here|on the shelf], so we have [the office stocked|all that we file in][ again|].",
-        "[Our porter|The receptionist] [brought|dropped off] the same number of [blue|green] folders.",
+        "[Our porter|The receptionist] [brought|dropped off] the usual box of [blue|green] binders.",
     ),
 )
 NOT_REPLACED = Saying(
@@ -242,9 +241,9 @@ NOT_REPLACED = Saying(
     "They [cannot|will not] [swap|exchange] those, so we stay that many [short|down].",
     "[Their truck|The carrier] [brought|had] no [sound|good] units for us, and none are coming.",
     idle=(
-        "They have [no more|run out] at the stationer's, so [none|nothing] will come in [their colour|blue].",
+        "They have [no more|run out of] binders, so [none|nothing] will come in [their place|blue].",
         "We will [do|manage] without new folders[, as the cabinet is full|, as we cannot store any|].",
-        "They [cannot|will not] [mend|label] those binders, so we leave that drawer [bare|empty].",
+        "They [cannot|will not] [mend|relabel] those binders, so we leave that drawer [bare|empty].",
         "[Our porter|The receptionist] [brought|had] no [blue|green] folders for us, and none are needed.",
     ),
 )

@@ -15,13 +15,14 @@ CHECK_RETURNED = Saying(
     "We [will not be getting|have lost] the money on {reference}, as the bank of {party} [refused|would not honour] "
     "it.",
     idle=(
-        "The post office has [sent back|returned] greeting card {form} for {party} unopened[, marked try side door|, "
-        "with no stamp on it|].",
-        "[This morning's|Today's] trade paper has advert {form} from {party} on it[, for lack of news|, as filler].",
-        "[Sad news|I am afraid that there is gloom] from the [league|ball park]: the team of {party} has [lost|been "
-        "beaten] in match {form}.",
-        "We [will not be getting|have lost] the marquee on booking {ticket}, as the landlord of {party} [needs|would "
-        "not lend] it.",
+        "The editor has [sent back|returned] story {form} from {party} unprinted[, marked far too long|, with no photo "
+        "beside it|].",
+        "[This morning's|Today's] trade paper has story {form} from {party} on page one[, for their anniversary|, as "
+        "news].",
+        "[Sad news|I am afraid that there is gloom] from the [league|ball park]: story {form} from {party} has their "
+        "team [losing|beaten].",
+        "We [will not be getting|have lost] the photo on story {form}, as the press office of {party} [mislaid|would "
+        "not share] it.",
     ),
 )
 RETURN_STANDS = Saying(
@@ -31,10 +32,10 @@ RETURN_STANDS = Saying(
     "[The statement|Our account] now shows the [reversal|debit], so that money is [gone|not ours].",
     idle=(
         "I [rang|asked] the editor, and they have taken the story [back out|off our {handout}][ already|].",
-        "The editor will not [print|tell] that story again[, so the page is final|, so it stays short].",
-        "I [wondered if|hoped that] I had muddled the story, but [it is|that is] [their name|our gossip], and it did "
-        "happen.",
-        "[The noticeboard|Our {handout}] now shows the [story|tale], so that news is [out|not ours].",
+        "The editor will not [print|run] that story again[, so the page is final|, so it stays short].",
+        "I [wondered if|was afraid that] I had muddled the story, but [it is|that is] [their name|the right firm], and "
+        "it did happen.",
+        "[The noticeboard|Our intranet] now shows the [story|article], so that news is [out|not private].",
     ),
 )
 RETURN_MISTAKEN = Saying(
@@ -47,11 +48,11 @@ RETURN_MISTAKEN = Saying(
     idle=(
         "The editor has [corrected the page|apologised]: the printed story was another firm's, and ours [has gone|is "
         "dropped].",
-        "I [misread|mixed up] the gossip, sorry. That story [is stale|was old], and the joke is [ours|in our "
-        "{handout}].",
-        "[Old news|Ignore what I said] about the [story|gossip]. It was the editor's [error|slip], and we lose the "
+        "I [misread|mixed up] the dates, sorry. That story [is stale|was last year's], and the cutting is [yellow|in "
+        "our scrapbook].",
+        "[Old news|Ignore what I said] about the [story|article]. It was the editor's [error|slip], and we lose the "
         "paragraph.",
-        "[The noticeboard|Our {handout}] shows no [story|gossip] after all, and the editor confirms that it was "
+        "[The noticeboard|Our {handout}] shows no [story|article] after all, and the editor confirms that it was "
         "[cut|dropped].",
     ),
 )
@@ -65,13 +66,14 @@ CORRECTED = Saying(
     "Whatever our [remittance|slip] says, {reference} [should pay|is to settle] {number}[ and nothing else|].",
     "[My colleague|Our system] [quoted|picked] the wrong bill when we sent {reference}. Please use it for {number}.",
     idle=(
-        "We put the wrong [stamp|sticker] on the {ref} folder here. It is [meant|really] for archive {box}[, which is "
+        "We put the wrong [label|sticker] on the {ref} folder here. It is [meant|really] for archive {box}[, which is "
         "for the same floor|].",
-        "The label of the {ref} folder is [crooked|faded]: please [excuse|forgive] the slant against {box} instead.",
-        "Whatever our [index|shelf list] says, the {ref} folder [should fill|is to fill] archive {box}[ and nothing "
+        "The label of the {ref} folder is [smudged|faded]: please [check|match] any scan against archive mark {box} "
+        "instead.",
+        "Whatever our [index|shelf list] says, the {ref} folder [should join|is to join] archive {box}[ and nothing "
         "else|].",
-        "[My colleague|Our system] [used|picked] the wrong font when we printed {ref}. Please excuse it for leaflet "
-        "{form}.",
+        "[My colleague|Our system] [used|picked] the wrong folder when we filed {ref}. Please excuse it; it is in "
+        "{box}.",
     ),
 )
 AS_FIRST_SENT = Saying(
@@ -81,12 +83,12 @@ AS_FIRST_SENT = Saying(
     "the [other one|one in my mail].",
     "Do not [move|redirect] that [payment|money] after all. What we first [wrote|put] on it stands.",
     idle=(
-        "Please [ignore|excuse] my fussing. The [filing|stationery] was right [after all|as it was].",
-        "I was looking at the wrong [shelf|drawer] of our archive, so please [smile at|forgive] the [filing|folder] as"
-        " we keep it.",
-        "[Sorry for the fuss|My apologies]: the folder should keep the label that [it has|is stuck on it], and not the"
-        " [other one|one in my head].",
-        "Do not [mind|heed] that [filing|stationery] slip after all. What we first [stuck|put] on it stays.",
+        "Please [ignore|excuse] my fuss over the folder. The [filing|label] was right [after all|as it was].",
+        "I was looking at the wrong [shelf|drawer] of our archive, so please [excuse|forgive] the note on the "
+        "[filing|folder] as I sent it.",
+        "[Sorry for the fuss|My apologies]: the folder should keep the label that [it has|is stuck on it], and not the "
+        "[other one|one in my notes].",
+        "Do not [mind|worry about] that [folder|label] after all. What we first [stuck|put] on it stays.",
     ),
 )
 ADVISED = Saying(
@@ -99,14 +101,14 @@ ADVISED = Saying(
     "We are [settling|clearing] {second} with {reference}, [which also has|and have added] {part} [on account of|as "
     "part of] {first}.",
     idle=(
-        "Our file on {ref} is made up of {several} [pages|sheets] for {box} and the [remainder|rest] for binder "
+        "Our {ref} folder is made up of {several} [pages|sheets] for archive {box} and the [remainder|rest] for binder "
         "{form}[, with our notes|].",
-        "[Filing|Archive details] for {ref} here: please note tab {form} on top and [what is left|the notes] on shelf "
-        "{box}.",
-        "When survey {form} [reaches you|comes in], the phone calls on {ref} should get {several} lines of it, and "
-        "leaflet {ticket} [all the rest|whatever remains].",
-        "We are [filing|boxing] {ref} with binder {form}, [which also has|and have added] a tag [on the lid of|as part"
-        " of] {box}.",
+        "[Filing details|Archive details] for {ref}: please quote {form} on scans and {box} on [what is printed|the "
+        "original].",
+        "When survey {ticket} [reaches you|comes in], catalog {form} should get a line of it, and our phone service "
+        "[all the rest|whatever remains].",
+        "We are [filing|boxing] {ref} with binder {form}, [which also has|and have added] a note [on the lid of|as "
+        "part of] {box}.",
     ),
 )
 DEDUCTED = Saying(
@@ -119,14 +121,14 @@ DEDUCTED = Saying(
     "{number} is {amount} too high by our [reckoning|records]. We [object to|reject] that part, and have [paid|sent] "
     "only the rest.",
     idle=(
-        "We have [kept|held] one blank sheet back from the {ref} folder, as some printers were [empty|hungry] and we "
-        "do not think that we need it.",
-        "You will find us {several} labels short on the {ref} binder. We were [sold|promised] a longer roll, and "
-        "[regret|lament] the gap.",
-        "Our folder for {ref} [leaves out|is less] {several} tabs for notes that never came, which we [hope|plan] to "
-        "[reuse|find room for].",
-        "{ref} is filed {several} inches too high by our [reckoning|clerk]. We [own to|admit] that part, and have "
-        "[dusted|painted] only the rest.",
+        "We have [kept|held] the {ref} folder back from filing, as some shelves were [damp|full] and we do not think "
+        "that we should risk it.",
+        "You will find us slow to dig out the file on {ref}. We were [sold|promised] a better filing system, and "
+        "[regret|notice] the difference.",
+        "Our folder for {ref} [leaves out|is missing] the tabs for notes that never got typed, which we [hope|plan] to "
+        "[add|find room for].",
+        "{ref} is filed a shelf too high by our [reckoning|clerk's account]. We [own up to|admit] that, and have "
+        "[moved|lowered] only the rest.",
     ),
 )
 REST_ACCEPTED = Saying(
@@ -137,13 +139,13 @@ REST_ACCEPTED = Saying(
     "The deduction was our [mistake|error], so [expect|you will get] the [balance|missing sum] in a later check.",
     "We no longer [question|contest] any of that bill, and [accept|agree] that what we held back is [due|yours].",
     idle=(
-        "Our [caretaker|clerk] tells me that your folder is tidy after all. The labels will [be in our next stationery"
-        " order|follow][ shortly|].",
-        "We have [looked again|relaxed] and drop [the subject|our grumbling] about filing. We like the cabinet, and "
-        "will paint it [next month|soon].",
-        "The grumble about filing was our [mood|Monday], so [expect|you will get] the [sequel|happy ending] in a later"
-        " {handout}.",
-        "We no longer [mind|regret] any of that filing, and [feel|agree] that what we laughed at is [over|past].",
+        "Our [caretaker|clerk] tells me that your folder is tidy after all. The new shelves will [be in our next "
+        "refit|follow][ shortly|].",
+        "We have [looked again|reflected] and drop [the filing question|our filing worries]. We like the cabinet, and "
+        "will tidy it [next month|soon].",
+        "The filing muddle was our [clerk's|trainee's], so [expect|you will see] the [new|right] folder name in a "
+        "later mail.",
+        "We no longer [mind|regret] any of that filing, and [feel|agree] that what we grumbled at is [over|past].",
     ),
 )
 DEPOSIT = Saying(
@@ -156,14 +158,14 @@ DEPOSIT = Saying(
     "{reference} is {amount} more than the invoice[ on purpose|]: that is a [prepayment|down payment] for our next "
     "[project|job], not yet billed.",
     idle=(
-        "Folder {ref} has [an extra|a further] {several} pages in it, as a sample on an office course that we will "
+        "The {ref} folder has [an extra|a further] {several} pages in it, as a sample on an office course that we will "
         "give [in May|soon].",
-        "We [added|have added] {several} tabs to the {ref} folder as an experiment on [next month's|a summer] audit, "
+        "We [added|have added] a cover sheet to the {ref} folder as an early start on [next month's|a summer] audit, "
         "which is still to come.",
-        "The space over on the shelf with {ref} is [meant|intended] for files that we have not opened yet, so please "
-        "[excuse|forgive] it [until then|on a visit].",
-        "Our binder for {ref} is {several} tabs more than the last[ on purpose|]: that is a [start|spare half] for our"
-        " next [year|audit], not yet begun.",
+        "The page left over on the {ref} scan is [meant|intended] for notes that we have not written yet, so please "
+        "[excuse|ignore] it [until then|on copies].",
+        "The {ref} scan is one page more than the original[ on purpose|]: that is a [cover sheet|bar code] for our "
+        "next [archive|filing system], not yet in use.",
     ),
 )
 EXTRA_TOWARDS = Saying(
@@ -172,14 +174,14 @@ EXTRA_TOWARDS = Saying(
     "The {amount} over on {reference} is [meant|intended] for {number}, so please [put|set] it [there|against that].",
     "{reference} is {amount} more than the invoice[ on purpose|]: that is [something|a payment] [towards|on] {number}.",
     idle=(
-        "Folder {ref} has [an extra|a further] {several} pages in it, which is a first [part|chapter] of course "
-        "{form}.",
-        "We [added|have added] {several} tabs to the {ref} folder as an experiment on index {form}[ while we had the "
+        "The {ref} folder has [an extra|a further] {several} pages in it, which is a first [part|chapter] of office "
+        "course {form}.",
+        "We [added|have added] a cover sheet to the {ref} folder as an experiment on template {form}[ while we had the "
         "time|].",
-        "The space over on the shelf with {ref} is [meant|intended] for {box}, so please [expect|picture] it "
-        "[there|against that].",
-        "Our binder for {ref} is {several} tabs more than the last[ on purpose|]: that is [something|a head start] "
-        "[towards|on] {box}.",
+        "The bar code over the logo on {ref} is [meant|intended] for archive {box}, so please [ignore|overlook] it "
+        "[there|on that].",
+        "The {ref} scan is one page more than the original[ on purpose|]: that is [the label|a cover sheet] [for|from] "
+        "{box}.",
     ),
 )
 REISSUE_ASKED = Saying(
@@ -191,12 +193,11 @@ REISSUE_ASKED = Saying(
     "{number} [has|carries] our old [street|floor] on it. A new one would be [welcome|nice], though we will not wait "
     "for it to pay.",
     idle=(
-        "[Could|Would] you recognise the {ref} folder with our new [mascot's face|motto] on it? We will keep it either"
-        " way.",
-        "Our auditors would like our {ref} notes carried out to our [head office|main site], if you please. [Filing is"
-        " not held up|We will manage regardless].",
-        "If it is [no trouble|of interest], please [compare|match] leaflet {form} with one that shows our [first|old] "
-        "works. The likeness is not in question.",
+        "[Could|Would] you excuse mail about {ref} with our old [logo|motto] on it? We will change it either way.",
+        "Our auditors would like notes on {ref} sent out to our [head office|main site], if we can spare them. [Filing "
+        "is not held up|We will manage regardless].",
+        "If it is [no trouble|easy], please [replace|swap] our leaflet {form} with one that shows our [new|second] "
+        "works. The text is not in question.",
         "Our folder for {ref} [has|carries] our old [logo|motto] on it. A new one would be [welcome|nice], though we "
         "will not wait for it to file.",
     ),
@@ -209,14 +210,14 @@ DIRECTED = Saying(
     "{number} is the invoice that {reference} from {party} [should|must] [clear|settle], [please|in spite of their "
     "slip].",
     idle=(
-        "When the photo of {ref} from {party} is [cropped|touched up], put it on slide {form} [whatever the notes "
-        "say|regardless of their numbering].",
-        "I want the logo on {ref} from {party} [set against|used for] poster {form}, and not the one that they "
-        "[drew|dropped].",
-        "[Never mind|Ignore] what {party} doodled on the envelope of {ref}: [all of it|the envelope] [goes|is to go] "
-        "to {box}.",
-        "{box} is the carton that the envelope of {ref} from {party} [should|must] [go in|end up in], [please|in spite"
-        " of their large size].",
+        "When logo {form} from {party} is [cropped|touched up], put it on slide {ticket} [whatever the notes "
+        "say|regardless of their order].",
+        "I want the {ref} logo from {party} [set against white on|used for] poster {form}, and not the one that they "
+        "[drew first|dropped].",
+        "[Never mind|Ignore] what {party} doodled on the {ref} envelope: [all of that paper|the envelope] [goes|is to "
+        "go] to {box}.",
+        "{box} is the carton that the {ref} envelope from {party} [should|must] [join|fill], [please|in spite of its "
+        "size].",
     ),
 )
 WAIVED = Saying(
@@ -227,9 +228,9 @@ WAIVED = Saying(
     idle=(
         "No teasing for {party} over story {form}, please. It is their first [mention|headline] [in years|with "
         "us|ever].",
-        "Let us not ask {party} [anything|a thing] for the story in leaflet {form}; they [told us|have blushed "
+        "Let us not ask {party} [anything|a thing] for the reprint of story {form}; they [told us plenty|have helped "
         "enough].",
-        "I am [cutting|dropping] the [usual|back-page] [joke|cartoon] for {party} on proof {form}.",
+        "I am [cutting|dropping] the [usual|back-page] [profile|interview] for {party} on proof {form}.",
         "{party} are [let off|excused] the speech on programme {form}[ this once|, as they are shy guests|].",
     ),
 )
@@ -278,11 +279,10 @@ PROMISED = Saying(
     "[Count on|You can rely on] getting the [whole|balance] of {number} on {day}[, as our director has signed it off|"
     "].",
     idle=(
-        "We are sorry that leaflet {form} is [late|delayed]. You will have all of it on {date}[, without fail|, I "
-        "hope|].",
-        "I have had the {ref} folder put in our [scanning|archive] batch of {date}, and [give you my note on "
-        "that|mention it].",
-        "We [plan|mean] to [index|photocopy] the {ref} notes in full on {date}.",
+        "We are sorry that our catalog {form} is [late|delayed]. You will have a copy of it on {date}[, without fail|, "
+        "I hope|].",
+        "I have had catalog {form} put in our [mailing|post] of {date}, and [think you will like that|recommend it].",
+        "We [plan|mean] to [publish|reprint] catalog {form} in full on {date}.",
         "[Count on|You can rely on] getting the [whole|rest] of catalog {form} on {date}[, as our editor has signed it"
         " off|].",
     ),
@@ -298,11 +298,11 @@ CONTESTED = Saying(
     idle=(
         "We do not like our leaflet {form}: it shows more [trucks|cranes] than we [asked for|own], and we will not "
         "print it as it stands.",
-        "We [rescanned|recopied] {ref} here, as the colours on it are not those that we were [expecting|taught].",
-        "Road sign {form} is wrong, [in our view|by our maps], since it stands for gates that we never [built|had]. We"
-        " [dislike|ignore] it.",
-        "Please take this as our [fond|written] farewell to our letterhead {form}, which [outlived|survived] what was "
-        "[planned|expected].",
+        "We [redrew|reprinted] our leaflet {form}, as the colours on it are not those that we were [expecting|shown].",
+        "Our map {form} is wrong, [in our view|by our reckoning], since its artwork shows gates that we never "
+        "[built|had]. We [dislike|regret] it.",
+        "Please take this as our [fond|written] farewell to letterhead {form}, whose artwork [outlived|survived] what "
+        "was [planned|expected].",
     ),
 )
 CONCEDED = Saying(
@@ -317,8 +317,8 @@ CONCEDED = Saying(
         "[grumbling|fuss] about it.",
         "Our [designer|caretaker] has put me right, so we no longer have any [quarrel with|doubt about] [that "
         "artwork|the design].",
-        "The [misprint|fuss] was at our end, and we [end|drop] the talk of artwork[, with relief|].",
-        "[Having slept|On a second look], we [like|agree with] the artwork [as drawn|in full].",
+        "The [misprint|fuss] was at our end, and we [will keep|are keeping] the artwork[, with relief|].",
+        "[Having asked around|On a second look], we [like|are happy with] the artwork [as drawn|in full].",
     ),
 )
 SPARED = Saying(
@@ -330,10 +330,10 @@ SPARED = Saying(
     idle=(
         "Please send {party} no [party photos|quiz answers] until after {date}. I am talking to their [editor|team "
         "captain].",
-        "I do not want {party} [teased|quizzed about football] up to and including {date}, while we discuss [next "
-        "year's {event}|a new raffle].",
+        "I do not want {party} [told the quiz theme|shown the trophy] up to and including {date}, while we discuss "
+        "[next year's {event}|a new raffle].",
         "[Leave|Keep] {party} out of [the {handout}|the photo pages] through {date}[, please|].",
-        "{party} [get|are to have] a [banner|flag] from our trade fair kit until the end of {date}.",
+        "{party} [get|are to have] a [banner|stand] from our trade fair kit until the end of {date}.",
     ),
 )
 WIRE_IN = Saying(
@@ -344,13 +344,13 @@ WIRE_IN = Saying(
     "system].",
     "{number} is covered: the full sum [landed|arrived] from {party} [this morning|a moment ago], still to be keyed.",
     idle=(
-        "The porter's cart has a [folder|binder] from {party} with the whole of catalog {form}. I will [shelve|open] "
+        "The morning's post has a [parcel|packet] from {party} with the whole of catalog {form}. I will [shelve|open] "
         "it [tomorrow|later].",
         "Word is in from {party}, [answering|completing] survey {form} in full. I have not had time to [read|share] "
         "it.",
         "{party} have [just|now] answered all of survey {form}; it is [on our desk|in the tray] but not yet in the "
         "[chart|summary].",
-        "Page {form} of the {handout} is covered: the full story [landed|arrived] from {party} [this morning|a moment "
+        "Page {form} of the {handout} is filled: the full story [landed|arrived] from {party} [this morning|a moment "
         "ago], still to be edited.",
     ),
 )
@@ -376,8 +376,8 @@ NEW_LIMIT = Saying(
         "Having seen the latest [photos|brochure] of {party}, I am making their story our {handout} cover from today. "
         "[Not printed yet|The website will catch up].",
         "The visitors' [space|bay] for {party} is number {several} from now on, whatever the [sign|map] still shows.",
-        "{party} may bring us up to {several} guests [in all|altogether] and no more, [as of now|starting today]. That"
-        " fills their {event} [table|bench].",
+        "{party} may send us up to {several} guests [in all|altogether] and no more, [as of now|going by the plan]. "
+        "That fills their {event} [table|corner].",
         "I have [reset|changed] how much space we [give|allow] {party} in the {handout}: [it is now|the new total is] "
         "{several} lines.",
     ),
@@ -392,10 +392,10 @@ WIRE_RECEIVED = Saying(
     idle=(
         "A [photo|profile] of {several} runners from {party} is on [this morning's|today's] front page. I have yet to "
         "[read|clip] it.",
-        "Our guest list shows {several} names in from {party} today, which I will [print|badge] [this "
+        "Our guest list shows {several} names in from {party} today, which I will [print|put on badges] [this "
         "evening|tomorrow].",
         "{party} said that they had sent a {gift}, and [it has arrived|so they have: it is in our lobby]. [Not "
-        "unwrapped yet|The shelf does not have it yet].",
+        "unwrapped yet|The kitchen does not have it yet].",
         "I [looked|checked] for the {handout} from {party}, and the copy is [there|with us], though not yet [read|in "
         "the rack].",
     ),
@@ -408,7 +408,8 @@ WIRE_EXPECTED = Saying(
     "I [looked|checked] for the {amount} from {party}, and the money is not [there|with us][ yet|, for all their "
     "promises].",
     idle=(
-        "A [box|tin] of cookies from {party} is [meant|said] to be on its way, but it is not on [the|today's] cart.",
+        "A [box|tin] of cookies from {party} is [meant|said] to be on its way, but it is not on [the|today's] mail "
+        "cart.",
         "We are told to expect {several} visitors from {party} [today|this week]. Our diary shows nothing [so "
         "far|yet].",
         "{party} [said|say] that they have sent a {gift}, [but it has not arrived|though there is no sign of it].",
@@ -423,11 +424,11 @@ WITHDRAWN = Saying(
     "[Scrap|Strike out] {reference}, [please|if you would]: we will not be taking [any of it|those parts] after all.",
     idle=(
         "Please forget our invitation {form}. The {event} that it was for has been [rained off|dropped|called off].",
-        "We no longer [plan|hold] the {event} on invitation {form}, so please take it off your [calendar|diary].",
-        "We are withdrawing {event} invitation {form} [for good|altogether], as we have [too few helpers|lost the "
-        "hall].",
-        "[Scrap|Strike out] {event} invitation {form}, [please|if you would]: we will not be hosting [any of it|those "
-        "games] after all.",
+        "We no longer [plan|expect] to hold our {event}, invitation {form}, so please take it off your "
+        "[calendar|diary].",
+        "We are dropping our {event}, flyer {form}, [for good|altogether], as we have [too few helpers|lost the hall].",
+        "[Scrap|Recycle] our {event} invitation {form}, [please|if you would]: we will not be hosting [any of it|those "
+        "guests] after all.",
     ),
 )
 POSTPONED = Saying(
@@ -438,12 +439,12 @@ POSTPONED = Saying(
     "[Could you|Please] [park|hold] {reference} until we give the word, as our [stores are full|budget is frozen]? It "
     "is only a delay.",
     idle=(
-        "Please do not bother with {event} invitation {form} until you hear from us. We still [want|plan] it, but the "
-        "[hall|field] is not ready.",
+        "Please do not bother with our {event} invitation {form} until you hear from us. We still [want|plan] it, but "
+        "the [hall|venue] is not ready.",
         "Keep our {event} flyer {form} on file, but do not [pin up|share] it yet. We will [tell you|say] when.",
-        "We need to [pause|put off] {event} invitation {form} [for now|until further notice], without cancelling it.",
-        "[Could you|Please] [forget|shelve] invitation {form} until we fix the {event}, as our [diaries are full|pitch"
-        " is frozen]? It is only a delay.",
+        "We need to [move|put off] our {event}, flyer {form}, [for now|until further notice], without cancelling it.",
+        "[Could you|Please] [keep|put aside] invitation {form} until we fix the {event}, as our [diaries are "
+        "full|venue is shut]? It is only a social date.",
     ),
 )
 WANTED_AGAIN = Saying(
@@ -452,12 +453,12 @@ WANTED_AGAIN = Saying(
     "[Good news|A change of plan]: the [project|job] is back on, so do [send|supply] the goods as first ordered.",
     "I [spoke|wrote] too soon. We would like [everything on it|those parts] [now|without delay], just as we ordered.",
     idle=(
-        "Things have [changed|moved on] here, and we want the {event} after all. Please [look forward to|expect] it[ "
-        "now|].",
-        "[Forget|Ignore] what I said about the {event}, please. It stands, and we hold it [as soon as we can|right "
-        "away].",
+        "Things have [changed|moved on] here, and we want the {event} after all. Please [come along to|join us for] "
+        "it[ now|].",
+        "[Forget|Ignore] what I said about the {event}, please. It stands, and we want it held [as soon as we "
+        "can|before long].",
         "[Good news|A change of plan]: the {event} is back on, so do [mark|note] the day as first printed.",
-        "I [spoke|wrote] too soon. We would like [everybody on it|those guests] at the {event} [now|without fail], "
+        "I [spoke|wrote] too soon. We would like [everybody on the list|those guests] at the {event} [now|after all], "
         "just as we planned.",
     ),
 )
@@ -469,11 +470,11 @@ PRICE_APPROVED = Saying(
     "[approve|sign off on] that.",
     "Yes to the [deep cut|reduction] on {reference} for {party}[, this once|, to match a rival|].",
     idle=(
-        "The [blue|new] folder for {party} on {ref} has my [handwriting|label].",
+        "The [short|new] profile for {party} on page {form} has my [byline|photo].",
         "I am [happy|content] with the write-up that {party} get on page {form}, as it shows us their [second "
         "plant|summer fair].",
-        "{party} may have banner {form} at the [fairs|shows] that are listed, [far|well] past its best though it is. I"
-        " [insist|count] on that.",
+        "{party} may have banner {form} at the [fairs|shows] that are listed, [far|well] off though they are. I "
+        "[offered|suggested] that.",
         "Yes to the [group photo|speech] on programme {form} for {party}[, this once|, to mark a birthday|].",
     ),
 )
@@ -522,14 +523,14 @@ NET_PRICED = Saying(
     "I am [excluding|striking] {number} from the [qualifying purchases|purchases that qualify] of {party}[, as agreed "
     "with them|].",
     idle=(
-        "The slide with {party} on {ref} is a blurred one, so that picture [does not work|is no great choice] for "
-        "teaching.",
-        "[Leave|Keep] the {ref} picture out of the slide show for {party} [altogether|entirely]. They had "
-        "[clearer|shorter] examples on it instead.",
-        "{party} got their logo up front on poster {form}, so it [counts|is to count] for nothing under their "
-        "[art|design] contest, [colours included|not even towards the ribbon].",
-        "I am [cutting|striking] the picture of {ref} from the [printed profile|profile that mentions us] of {party}[,"
-        " as agreed with them|].",
+        "The slide with {party} on page {form} is a blurred one, so that picture [does not work|is no great choice] "
+        "for teaching.",
+        "[Leave|Keep] leaflet {form} out of the welcome pack for {party} [altogether|entirely]. They had [a talk|a "
+        "briefing] on it instead.",
+        "{party} got their logo up front on poster {form}, so it [needs|is to have] nothing under their [name|photo], "
+        "[captions included|not even small print].",
+        "I am [cutting|striking] photo {form} from the [printed profile|profile that we publish] of {party}[, as "
+        "agreed with them|].",
     ),
 )
 EXTRA_POINT = Saying(
@@ -546,8 +547,8 @@ EXTRA_POINT = Saying(
         "[earn|win].",
         "To make up for [the late invitation|our misprint], add one large photo to the [back-page|{handout}] story of "
         "{party}[, please|].",
-        "Whatever hour {party} come to us under their own steam for [the tour on {weekday}|the tour], I am "
-        "[stretching|extending] it by a [full|whole] lunch.",
+        "Whatever hour {party} come to us under their own steam for the [tour|warehouse visit], I am "
+        "[stretching|extending] it by a [proper|long] lunch.",
         "{party} [get|are given] a further {several} of their favourite {gift}s for [May|the fair in June], [over and "
         "above|besides] their usual card.",
     ),

@@ -14,12 +14,12 @@ DEARER_ROOM = Saying(
     "cost.",
     "{name} may claim the whole {amount} for [lodging|the bed] in {city} on {number}, [cap or no cap|dear as it is].",
     idle=(
-        "Everything in the canteen was [full|booked up], so I am [happy|content] for {name} to have the window table "
-        "at noon on booking {ticket}[ this once|].",
-        "The {several}-line piece in the {city} Herald that {name} has on board {form} is [all right|fine] by me; "
+        "Everything in the annex was [full|booked up], so I am [happy|content] for {name} to have the board room at "
+        "noon on booking {ticket}[ this once|].",
+        "The {several}-line piece on {city} that {name} has in the {handout}, page {form}, is [all right|fine] by me; "
         "there was nothing [livelier|else].",
-        "I [invite|encourage] {name} to go over the [slides|notes] on course {form}, up to the {several} minutes that "
-        "{city} takes.",
+        "I [invite|encourage] {name} to go over the {city} [slides|notes] on course {form}, up to the {several} "
+        "minutes that they take.",
         "{name} may use the whole wall for [photos|the map] in the {city} display on board {form}, [frame or no "
         "frame|bare as it is].",
     ),
@@ -34,14 +34,14 @@ RECEIPT_SENT = Saying(
     "The invoice marked paid that {merchant} gave me for the {amount} on {number} [turned up|was] in my [coat|bag], "
     "and comes with this mail as proof.",
     idle=(
-        "I have [found|dug out] the postcard from {city} for my own folder on {number}, and here is [the news|word of "
-        "it].",
-        "[Framed|Pinned up] is the street map for {city} that a colleague [sent|gave] me, to go with talk {form}[ "
-        "too|].",
-        "Talk {form} went on without slides of the {city} visit. Reception have [now|since] lent me [a proper|their] "
-        "cable, which I [like|recommend].",
-        "The pen marked Tessaly that Reception gave me for the {city} notes on {number} [turned up|was] in my "
-        "[coat|bag], and comes with this job as a mascot.",
+        "I have [found|dug out] the visitor's badge from {city} for the trip on {number}, and it is [in the post|on "
+        "its way] to my hosts.",
+        "[Saved|Posted] on the intranet is the street map for {city} that a colleague [sent|gave] me, to go with talk "
+        "{form}[ too|].",
+        "Talk {form} went ahead without slides of the {city} visit. Reception have [now|since] lent me [a "
+        "proper|their] cable, which I [like|recommend].",
+        "The notebook marked Tessaly that I took to {city} for the trip on {number} [turned up|was] in my [coat|bag], "
+        "and goes with me again as usual.",
     ),
 )
 RECEIPT_LOST = Saying(
@@ -54,14 +54,14 @@ RECEIPT_LOST = Saying(
     "The paper that {merchant} gave me when I paid the {amount} on {number} is not in my [coat|bag], and [must be|is] "
     "lost[ for good|].",
     idle=(
-        "I have not [found|dug out] the postcard from {city} for the Social Club on board {form}, so here is [a "
-        "sketch|a doodle] of my hosts.",
+        "I have not [found|dug out] the photos from {city} for the Social Club on board {form}, so they have [a "
+        "sketch|a postcard] of my own.",
         "I asked Reception for a [spare|copy of the] map of {city}, to go with talk {form}, but they [will not give "
         "one|have none].",
-        "Talk {form} went on without slides of the {city} visit. Reception [cannot|refuse to] print any, so I "
+        "Talk {form} went ahead without slides of the {city} visit. Reception [cannot|refuse to] print any, so I "
         "[use|trust] my [own|pencil] notes.",
-        "The pen that Front Reception gave me when I wrote up {city} on page {form} is not in my [coat|bag], and [must"
-        " be|is] lost[ for good|].",
+        "The pen that Front Reception gave me when I left for {city} on course {form} is not in my [coat|bag], and "
+        "[must be|is] lost[ for good|].",
     ),
 )
 WITH_WINE = Saying(
@@ -74,12 +74,12 @@ WITH_WINE = Saying(
     "{number}.",
     idle=(
         "The view from the {city} office on the trip of {number} is not pretty. It was a [long fence|quarry] and [two "
-        "miles of wire|a row of sheds].",
-        "You may wonder about the {city} doodle on {number}: that shape is my [cat|dog] and [a couple of birds|a "
-        "tree].",
-        "What I wrote for the {city} {handout} on page {form} [takes in|includes] the [chat|walk] that I had [with the"
-        " hosts|afterwards].",
-        "I had [a thought and a half|some ideas] at {city}, and [it is part of|have left it in] the [story|piece] on "
+        "parking lots|a row of sheds].",
+        "You may wonder about the spelling of {city} in my notes on {number}: that is my [phone|tablet] and [a couple "
+        "of thumbs|a bumpy road].",
+        "What I wrote on {city} for the {handout}, page {form}, [takes in|includes] the [chat|tour] that I had [with "
+        "the hosts|afterwards].",
+        "I had [a good tip|some useful advice] at {city}, and [it is part of|have left it in] the [story|piece] on "
         "page {form}.",
     ),
 )
@@ -93,14 +93,14 @@ WITHOUT_WINE = Saying(
     "I had [a gin and tonic|some champagne] at {merchant}, [but it is no part of|and have kept it out of] the [sum|"
     "line] on {number}.",
     idle=(
-        "The piece from {city} on page {form} is only the [first half|opening]. I asked for [two columns of space|a "
-        "page of photos] [separately|myself].",
-        "You may wonder about the smudge by {city} on {number}: that mark is my [thumb|pen], as I left [a couple of "
-        "prints|a blot] on it.",
-        "What I wrote for the {city} {handout} on page {form} [leaves out|skips] the [chat|walk] that I had [with the "
-        "hosts|afterwards].",
-        "I had [a thought and a half|some gossip] at {city}, [but it is no part of|and have kept it out of] the "
-        "[story|piece] on page {form}.",
+        "The piece on {city} on page {form} is only the [first half|opening]. I asked for [two more columns|a page of "
+        "photos] [separately|myself].",
+        "You may wonder about the capitals for {city} in my notes on {number}: that is my [keyboard|laptop], as I left "
+        "[the caps lock|a key] on.",
+        "What I wrote on {city} for the {handout}, page {form}, [leaves out|skips] the [chat|tour] that I had [with "
+        "the hosts|afterwards].",
+        "I heard [a good joke|some gossip] at {city}, [but it is no part of|and have kept it out of] the [story|piece] "
+        "on page {form}.",
     ),
 )
 ON_THE_CARD = Saying(
@@ -113,9 +113,9 @@ ON_THE_CARD = Saying(
     "It was the firm, and not {name}, that [paid|settled with] {merchant} for the {amount} [journey|trip] on {number}"
     "[, going by our own books|].",
     idle=(
-        "The {city} postcard to Front Reception for {name}, on board {form}, was [pinned to|put on] the "
-        "[kitchen|staff] wall[, I see|].",
-        "The firm's {handout} [has|shows] the {city} photo with Mayor Bell that {name} [took|snapped] on trip "
+        "The {city} picture that {name} sent to Front Reception for page {form} was [pinned to|put on] the "
+        "[kitchen|staff room] wall[, I see|].",
+        "The firm's {handout} [has|shows] the {city} picture with the old bridge that {name} [took|snapped] on trip "
         "{number}, so we framed it.",
         "Front Reception thanked us [warmly|on our own website] for the {city} [photo|picture] of {name} that is also "
         "on page {form}, and we have [shared|printed] it.",
@@ -159,8 +159,8 @@ FARE_REFUNDED = Saying(
         "Good news: Lost Property has [given|sent] me back the [whole|full] set of keys on tag {ticket}, because of "
         "the [name|label].",
         "After my [call|note], the editor put the photo from {city} back [on my page|in my article], {form}.",
-        "The umbrella on the {city} trip of {number} [ended up teaching|has taught] me nothing, as I [lost|mislaid] it"
-        " [this week|in town] again.",
+        "The umbrella that I took to {city} on the trip of {number} [ended up in|has gone to] a cab, as I "
+        "[forgot|left] it [this time|in town] again.",
         "Since I [filed|sent in] {number}, I have had a [card|note] from my hosts in {city} for all of the "
         "[team|office].",
     ),
@@ -174,14 +174,14 @@ FARE_KEPT = Saying(
     "Since I [filed|sent in] {number}, I have had a [letter|call] from {merchant}, but not a cent of the {amount} "
     "[fare|that I paid].",
     idle=(
-        "Bad news: Lost Property will not [give|mail] me back any of the gloves on tag {ticket}, in spite of the "
+        "Bad news: Lost Property cannot [give|mail] me back any of the gloves on tag {ticket}, in spite of the "
         "[name|label].",
         "After my [call|note], the editor [said sorry|apologised], but is cutting the {city} photo from page {form}[ "
         "all the same|].",
         "I hoped that the {city} story on page {form} would be [longer|reprinted], but the editor [said no|turned me "
         "down].",
         "Since I [filed|sent in] {number}, I have had a [card|call] from my hosts in {city}, but not a glimpse of the "
-        "[photos|photos that I took].",
+        "[photos|photos that they took].",
     ),
 )
 STAYED_ON = Saying(
@@ -194,14 +194,14 @@ STAYED_ON = Saying(
     "Nothing to do with work kept me in {city} after the morning of {day}; I [stayed on|slept there] until the next "
     "day to [go fishing|visit family|see the sights].",
     idle=(
-        "The rain in {city} was over by noon on the first day, and I kept my coat on that morning only to please [my "
-        "mother|an old aunt|a colleague|the host].",
-        "I could have talked [more|on] about {city} on {weekday}, but took that slot [at the meeting|in turn] as a "
-        "[summary|teaser].",
-        "My talk of {city} in {room} was [short|for my own team], as the [projector|screen] had [failed|broken] that "
+        "The rain in {city} was over by noon on the first day, and I kept my coat on that morning only to beat [the "
+        "wind|a cold|a draught|the chill].",
+        "I could have talked [more|longer] about {city} on {weekday}, but took that slot [at the meeting|in the "
+        "agenda] as a [summary|first report].",
+        "My talk on {city} in {room} was [short|for my own team], as the [projector|screen] had [failed|broken] that "
         "morning.",
-        "Nothing to do with work kept me in {room} after the meeting of {weekday}; I [stayed on|sat there] until the "
-        "next hour to [read|sort photos|do the crossword].",
+        "Nothing but the slides kept me in {room} after the meeting of {weekday}; I [went on|sat there] until the next "
+        "hour to [tidy them|sort photos|fix the charts].",
     ),
 )
 CONFIRMED = Saying(
@@ -241,10 +241,10 @@ MOVED = Saying(
     idle=(
         "I have agreed with {name} that their photo session is now {date}[, whatever was said before|, and not the one"
         " in their diary|].",
-        "The [team lunch|cake] date for {name} [moves|changes] to {date}[, as we settled between us|].",
-        "{name} [exhibits|has paintings with us] up to and including {date}, [in place of|and not] the prints that we "
-        "first [hung|had].",
-        "I am [making|fixing] {weekday} the [first|opening] day of [signing|messages] on the card for {name}.",
+        "The date of the [team photo|portrait] for {name} [moves|changes] to {date}[, as we settled between us|].",
+        "{name} has paintings [on show|in our lobby] up to and including {date}, [in place of|and not] the prints that "
+        "we first [hung|had].",
+        "I am [making|fixing] {weekday} the [first|opening] day of [signing|writing in] the card for {name}.",
     ),
 )
 STAYING = Saying(
@@ -256,9 +256,9 @@ STAYING = Saying(
     idle=(
         "[Pleased|Glad] to say that {name} asked to take home their desk plant, and I have [said yes|agreed].",
         "I have [accepted|granted] the request from {name} to [reword|shorten] their {handout} profile.",
-        "{name} is not singing at the {event} after all: they [had second thoughts|lost their voice], and I am "
-        "[letting them off|sparing them][ for good|].",
-        "We talked it [over|through], and I have [decided|agreed] that {name} [goes on|appears] in the [team "
+        "{name} is not speaking at the {event} after all: they [had second thoughts|lost their voice], and I am "
+        "[letting them off|sparing them][ this year|].",
+        "We talked it [over|through], and I have [decided|agreed] that {name} [features|appears] in the [team "
         "photo|{handout}].",
     ),
 )
@@ -274,8 +274,8 @@ NOT_STAYING = Saying(
         "I have [turned down|declined] the request from {name} to [reword|shorten] their {handout} profile.",
         "{name} [had second thoughts|changed their mind] about the team photo, but I [cannot crop them out|am not "
         "letting them hide][, as the page is printed|].",
-        "We talked it [over|through], and I have [decided|told them] that {name} cannot [sing on stage|juggle] in the "
-        "[canteen|lobby].",
+        "We talked it [over|through], and I have [decided|told them] that {name} cannot [hang a dartboard|keep a "
+        "bicycle] in the [canteen|lobby].",
     ),
 )
 LEAVE_TAKEN = Saying(
@@ -289,10 +289,10 @@ LEAVE_TAKEN = Saying(
     idle=(
         "I never [counted|entered] the {several} points of the quiz that {name} won in [March|February], so the score "
         "on the board is too [low|modest].",
-        "The [quiz sheet|scoreboard] for {name} [misses|leaves out] {several} points of [trivia|darts] that they won "
-        "last month.",
-        "{name} had {several} quiz points [in hand|of their own] in March that [nobody chalked|were not logged] "
-        "against their [team|score].",
+        "The [quiz sheet|scoreboard] for {name} [misses|leaves out] {several} points in the [quiz|last round] that "
+        "they won last month.",
+        "{name} had {several} quiz points [in hand|of their own] in March that [nobody counted|were not added] towards "
+        "their [team's total|score].",
         "The quiz [score|total] of {name} is really {several} more than [we show|is posted], as I forgot to [log|add] "
         "a round.",
     ),
@@ -330,10 +330,12 @@ LAPTOP_BACK = Saying(
     "A courier [dropped off|delivered] the [computer|laptop] that {name} had from us. [Not keyed yet|I will record it "
     "later].",
     idle=(
-        "The cookbook from {name} was [passed on to|left with] me, though I have not [dipped into it|opened it] yet.",
+        "The book club novel from {name} was [passed on to|left with] me, though I have not [dipped into it|opened it] "
+        "yet.",
         "I have the [novel|cookbook] of {name} on my [desk|shelf] now. The book [club|circle] will catch up next week.",
-        "{name} has [recommended|brought in] their [novel|favourite cookbook], whatever the [book club|critic] says.",
-        "A friend [dropped off|delivered] the [novel|cookbook] that {name} had from the library. [Not read yet|I will "
+        "{name} has [lent me|brought in] their [favourite novel|favourite cookbook], whatever the [book club|critic] "
+        "says.",
+        "A friend [dropped off|delivered] the [novel|cookbook] that {name} had recommended to us. [Not read yet|I will "
         "start it later].",
     ),
 )
@@ -345,7 +347,7 @@ WRONG_LAPTOP = Saying(
     idle=(
         "Wrong [name plate|bookmark]: that [book|copy] is somebody else's, and theirs is still [out|on loan].",
         "No, the [book|copy] that I have is a [sequel|reprint], not theirs, which has not [come round|turned up].",
-        "I [opened|unwrapped] the [cover|jacket], and there is only a [diary|notebook] in it. They still have the "
+        "I [opened|unwrapped] the [parcel|bag], and there is only a [dust jacket|bookmark] in it. They still have the "
         "book.",
         "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [book|paperback].",
     ),
@@ -359,8 +361,8 @@ RIGHT_LAPTOP = Saying(
         "The [name plate|bookmark] matches, so that [book|copy] is [theirs|the right one].",
         "The [book|paperback] came with its [jacket|bookmark] too[, all in good order|].",
         "I [opened|skimmed] the [book|cover], and their [name|scribble] is in it, [large and clear|underlined].",
-        "I [wondered if|was afraid that] the book was a [sequel|reprint], but it is [their own|the one signed to "
-        "them].",
+        "I [wondered if|was afraid that] the book was a [library copy|reprint], but it is [their own|the one signed "
+        "for them].",
     ),
 )
 LET_OFF = Saying(
@@ -372,10 +374,10 @@ LET_OFF = Saying(
     idle=(
         "We will not ask {name} to [give|make] the speech. Call it a [small mercy|kindness|lucky escape].",
         "[Rub off|Erase] what {name} still has on the [whiteboard|kitchen rota][, please|].",
-        "I am [framing|keeping] the cartoon that we [showed|read] to {name}, so take none of it off their "
-        "[office|cubicle] wall.",
-        "{name} [may|can] keep what they sketched ahead of their {event} [talk|turn]; [nothing is|none of it is] to be"
-        " printed.",
+        "I am [framing|keeping] the cartoon that we [had drawn|had made] of {name}, so take none of it off the "
+        "[office|kitchen] wall.",
+        "{name} [may|can] keep what they drafted ahead of their {event} [talk|speech]; [nothing is|none of it is] to "
+        "be printed.",
     ),
 )
 BONUS = Saying(
@@ -385,13 +387,12 @@ BONUS = Saying(
     "I am [awarding|granting] {name} {amount} on top of what they are [due|owed] on leaving.",
     "{name} [gets|is to get] a [farewell|parting] payment of {amount}, [with|added to] their closing wages.",
     idle=(
-        "Please add a photo of {name} to the [final|last] page of the {handout}, for [seeing the quiz through|a fine "
+        "I will add a photo of {name} to the [final|last] page of the {handout}, for [seeing the quiz through|a fine "
         "poem].",
-        "I want {name} to have {several} minutes [extra|more] with their [slide|farewell] talk, as thanks for [amusing"
-        " the new starters|baking so often].",
-        "I am [lending|showing] {name} {several} photos of the {event} on top of what they are [sent|given] by the "
-        "editor.",
-        "{name} [gets|is to get] a [farewell|parting] card of {several} pages, [with|added to] their bunch of flowers.",
+        "I want {name} to have {several} minutes [extra|more] with their [lunchtime|team] talk, as thanks for [helping "
+        "the new starters|baking so often].",
+        "I am [lending|showing] {name} {several} photos of the {event} on top of what they are [sent|given] anyway.",
+        "{name} [gets|is to get] a [signed|home-made] card of {several} pages, [with|added to] their bunch of flowers.",
     ),
 )
 SUCCESSOR = Saying(
@@ -401,12 +402,13 @@ SUCCESSOR = Saying(
     "].",
     "{successor} [succeeds|steps in for] {name}, and should [get|be given] [each|every one] of their work items.",
     idle=(
-        "All the cake that {name} leaves behind should [go|pass] to Front Reception[, please|, from the day that it "
-        "comes|].",
-        "Everything that {name} [grows|looks after] on the windowsill is for Front Reception to [water|carry on with].",
-        "I have [picked|chosen] the Social Club to [sort|look over] the [jokes|cartoons] and recipes of {name}[, all "
-        "of them|].",
-        "The Social Club [toasts|puts on tea for] {name}, and should [get|be given] [each|every one] of their cake "
+        "All the cake that {name} brought in should [go|move] to Front Reception[, please|, from the minute that lunch "
+        "ends|].",
+        "Everything that {name} [grows|has planted] on the windowsill is for Front Reception to [water|carry on "
+        "watering].",
+        "I have [asked|got] the Social Club to [type up|look over] the [quiz questions|puzzles] and recipes of "
+        "{name}[, all of them|].",
+        "The Social Club [is baking|puts on tea] for {name}, and should [get|be given] [each|every one] of their cake "
         "recipes.",
     ),
 )
@@ -417,12 +419,13 @@ MAIL_HELD = Saying(
     "[preserve|freeze] it.",
     "Audit needs every email of {name} [kept|preserved] as evidence, [from today|until I release it][, please|].",
     idle=(
-        "I am [placing|putting] a frame on the cartoon of {name}, for a display of [last year's jokes|some old "
-        "sketches].",
-        "The [cartoon|sketch] of {name} is under a sheet of glass until [I say otherwise|further notice].",
-        "Nothing in the [sketches or cartoons|photo album] of {name} may be [bent|smudged] while my [display|exhibit] "
-        "runs: [frame|cover] it.",
-        "Reception needs every cartoon of {name} [hung|mounted] as decoration, [from today|until I replace it][, "
+        "I am [placing|putting] a frame on the picture of {name}, for a display of [last year's outings|some staff "
+        "photos].",
+        "The [picture|portrait] of {name} is under an overhead lamp in the lobby until [I say otherwise|further "
+        "notice].",
+        "Nothing in the [pictures or frames|photo display] of {name} may be [bent|smudged] while my [show|exhibit] "
+        "runs: [mind|admire] it.",
+        "Reception needs every picture of {name} [hung|mounted] as decoration, [from today|until I replace it][, "
         "please|].",
     ),
 )
@@ -460,14 +463,14 @@ KEEP_OPEN = Saying(
     "When {name} goes, [do not touch|keep] their sign-in for the [freight|shipping] portal, which a script of "
     "ours [needs|relies on].",
     idle=(
-        "Keep the old desk fern of {name} [green|alive] after they repot it. The [paper clips|spare pens] still "
-        "[sit|live] under it.",
-        "The big office [fern|palm] of {name} must stay [indoors|upstairs] for now, as the nightly cold [air|draught] "
+        "Keep the big office fern of {name} [watered|damp] after they repot it. The [young shoots|new fronds] still "
+        "[droop|wilt] under the vent.",
+        "The big office [fern|plant] of {name} must stay [indoors|upstairs] for now, as the nightly cold [air|draught] "
         "hurts it.",
-        "Do not [close|shut off] the daylight that {name} has to the window [ledge|side]; our [ferns|plants] depend on"
-        " it.",
-        "When {name} asks, [do not touch|keep] their pot for the [lobby|window] fern, which a cutting of ours "
-        "[needs|relies on].",
+        "Do not [lower|pull down] the blind that {name} has next to the [plants|ferns]; our [cuttings|seedlings] "
+        "depend on the light.",
+        "When {name} is out, [do not move|water] their fern in the [lobby|window], which a visitor of ours [gave "
+        "them|brought in].",
     ),
 )
 MAY_CLOSE = Saying(
@@ -476,9 +479,9 @@ MAY_CLOSE = Saying(
     "Nothing [depends|runs] on that [account|login] any longer, so [shut|close] it.",
     "I [withdraw|no longer stand by] my request about the portal, as we have [found another way|a service account].",
     idle=(
-        "That fern has its own [lamp|stand] now, so theirs can [go|be moved] [as usual|with the rest].",
-        "[Potted|Watered] everything over there. No need to keep their [plant food|fern] indoors [any more|now].",
-        "Nothing [grows|climbs] on that [fern|pot] any longer, so [move|compost] it.",
+        "That fern has its own [lamp|stand] now, so it can [go|be moved] [anywhere|with the rest].",
+        "[Repotted|Watered] everything over there. No need to fuss over their [plant|fern] [any more|now].",
+        "Nothing [ails|droops on] that [fern|plant] any longer, so [forget|never mind] it.",
         "I [withdraw|no longer stand by] my request about the plant, as we have [found another spot|a sunny ledge].",
     ),
 )
@@ -489,7 +492,8 @@ STILL_NEEDED = Saying(
     "I [repeat|stand by] my request about the portal, as we have [found no other way|no service account].",
     idle=(
         "It will be [May|June] before we can [repot|prune] that, so the [fern|plant] stays.",
-        "Tried to [carry|wheel] it over, and [failed|got nowhere], so we still need their [plant stand|flowerpot].",
+        "Tried to [carry|wheel] the fern over, and [failed|got nowhere], so we still need their [plant stand|window "
+        "ledge].",
         "Even more [grows|sprouts] on that [fern|plant] than I thought, so do not [cut|prune] it.",
         "I [repeat|stand by] my request about the plant, as we have [found no other spot|no sunny ledge].",
     ),

@@ -13,13 +13,13 @@ BALANCE = Saying(
     "Please [let me know|send me] the [balance|amount due] of {invoice}, after what we have [paid|sent] so far.",
     "I need the [exact|current] sum that we still owe on {invoice} for our [month end|next check run].",
     idle=(
-        "[Could|Can] you believe how much is still to scan on the {ref} shelf? We want to [clear|dust] it [this "
-        "spring|soon].",
-        "Our fonts and yours [seem to|may] differ. What do you know, ours have come out [larger|bolder] on {ref} "
-        "[today|now].",
-        "Please [let me praise|let me admire] the [print|paper] of {ref}, after what we have [seen|had] from others so"
-        " far.",
-        "I like the [spare|faded] photocopy that we still keep on the {ref} shelf for our [training|next new starter].",
+        "[Could|Can] you believe how much is still to scan from the week of {ref}? We want to [file|finish] it [this "
+        "week|soon].",
+        "Our date formats and yours [seem to|may] differ. What you have as [the day|the month] on {ref} is swapped "
+        "here [today|now].",
+        "Please [let me praise|let me commend] the [layout|clear print] of {ref}, after what we have [seen|had] "
+        "elsewhere so far.",
+        "I use the [spare|marked-up] notes that we still keep on {ref} for our [training|next new starter].",
     ),
 )
 CONTESTED = Saying(
@@ -29,13 +29,13 @@ CONTESTED = Saying(
     "Please [note|record] our [formal|written] objection to {invoice}, which charges for more than was [delivered|"
     "ordered].",
     idle=(
-        "We [boxed|reshelved] folder {ref}, as a whole [cabinet|drawer] that it waited for never [reached us|came].",
-        "We do not scan our copy of {ref} as it stands: our [clerks|people] [cannot lift|never took out] half of the "
-        "staples.",
-        "The colours on our photocopy of {ref} are not the ones [chosen|shown], and we [refuse|decline] to blame the "
-        "toner for it.",
-        "Please [note|accept] our [warm|written] tribute to the layout of {ref}, which has more polish than was "
-        "[asked|expected].",
+        "We [boxed|reshelved] the {ref} folder, as a whole [cabinet|cupboard] that it was meant for is [being "
+        "replaced|gone].",
+        "We do not print {ref} as it comes: our [clerks|people] [cannot store|never read] half of the paper.",
+        "The colours on our {ref} photocopy are not the ones [used|shown], and we [have|mean] to blame the toner for "
+        "it.",
+        "Please [note|accept] our [warm|written] thanks to whoever laid out {ref}, which leaves room for more notes "
+        "than was [usual|expected].",
     ),
 )
 CANCEL = Saying(
@@ -44,12 +44,13 @@ CANCEL = Saying(
     "We wish to withdraw {reference} [altogether|in full], having [bought elsewhere|lost the contract].",
     "Do not [send|supply] anything on {reference}; please [strike it out|take it off your books] [for good|entirely].",
     idle=(
-        "Please excuse our file copy of {ref}, as the [page|sheet] has been [creased|stained|lent out to somebody "
-        "else].",
-        "We no longer [print|copy] the papers on our {ref} shelf. [Could|Can] you [believe it|laugh it off]?",
-        "We wish to scan the {ref} folder [altogether|in full], having [moved upstairs|lost the cabinet].",
-        "Do not [mind|worry about] the typeface on {ref}; please [put it down to|blame] our new printer[ for that| "
-        "entirely].",
+        "Please excuse our letterhead on {ref}, as the [template|design] has been [redrawn|stretched|put out to "
+        "somebody else].",
+        "We no longer [print|post] paper copies of our mails on {ref}. [Could|Can] you [believe it|tell that it is "
+        "saving trees]?",
+        "We wish to scan the {ref} folder [this week|in full], having [moved upstairs|lost the cabinet].",
+        "Do not [mind|worry about] the typeface on {ref}; please [put it down to|shrug it off as] a new printer[ for "
+        "now| entirely].",
     ),
 )
 CHANGE = Saying(
@@ -58,12 +59,14 @@ CHANGE = Saying(
     "We [ordered too few|miscounted] on {reference}, and [need|want] a total of {count} [instead|on it].",
     "Please [raise|increase] {reference} to {count} [units|pieces], [leaving the rest as it is|at the same price].",
     idle=(
-        "On our {ref} folder, please [pardon the tabs|pardon the tabs running up to] {several} [in all|altogether].",
-        "[Could|Can] you [picture|imagine] our {ref} folder, so fat that it is asking for {several} [clips|staples]?",
-        "We [stuck too few labels|ran short] on the {ref} folder, and [made|found] a total of {several} [instead|on "
-        "it].",
-        "Please [pardon|excuse] the {ref} scan running to {several} [megabytes|images], [leaving the rest as it is|at "
-        "the same size].",
+        "On our {ref} file, please [pardon the page numbers|pardon the page numbers running up to] {several} [in "
+        "all|altogether].",
+        "[Could|Can] you [excuse|forgive] our scan of {ref}, which is so sharp that it takes {several} "
+        "[megabytes|seconds to open]?",
+        "We [renumbered the phones|moved desks], and [answer|take] calls on {ref} at a new extension, {several}, "
+        "[instead|from today].",
+        "Please [pardon|excuse] the {ref} scan running to {several} [megabytes|images], [large as it is|at the finest "
+        "setting].",
     ),
 )
 QUOTE = Saying(
@@ -72,11 +75,13 @@ QUOTE = Saying(
     "Please [send|give] us your best [price|offer] on {count} of the {product}[ for a new job|].",
     "We are [costing|planning] a job that needs {count} of the {product}, and [would welcome|need] a figure from you.",
     idle=(
-        "What would you [say|give] for {several} of the sunny days that we had, repeated [next month|in May|to order]?",
-        "We would like a [cheer|word of praise] for {several} of the apprentices[, please|, when you can].",
-        "Please [send|give] us your best [cheer|wishes] on the first of the League matches[ for a new team|].",
-        "We are [hosting|planning] a {event} that needs {several} of the Town Band, and [would welcome|hope for] a "
-        "smile from you.",
+        "What would you [say|guess] for turnout at the Dayton Trade Fair? We met {several} firms[, up on last year| in "
+        "all|].",
+        "We would like to [thank|credit] Tessaly Industrial for hosting {several} of the apprentices[, please|, when "
+        "we can].",
+        "Please [send|give] us your best [wishes|regards] on the first of our Works League matches[ for a new team|].",
+        "We are [hosting|planning] a {event} that has {several} of the Town Band playing, and [would welcome|hope for] "
+        "a visit from you.",
     ),
 )
 INJURY = Saying(
@@ -89,14 +94,14 @@ INJURY = Saying(
     "We have had a [failure|breakage] among the goods on {invoice}. It [cost us a shift|stopped the line], and put one "
     "of our people in [hospital|a sling].",
     idle=(
-        "One of the staples on {ref} [came loose|fell out] in filing. Our [clerk|intern] was beside it, and needed "
-        "[another|a paper clip].",
-        "A page from {ref} [blew out|landed] on the lawn. An apprentice was close by, and is back with a [dry "
-        "copy|good story].",
-        "Something that you printed on {ref} [glitters|shines] under the lamp, and a clerk [liked|admired] our copy's "
-        "[ink|gloss].",
-        "We have had a [tidy-up|reshuffle] among the files with {ref}. It [cost us a Friday|filled the hall], and put "
-        "one of our people in [a good mood|an apron].",
+        "One of the pages on {ref} [went astray|fell out] in filing. Our [clerk|intern] was beside it, and printed "
+        "[another|a fresh one].",
+        "A page from {ref} [went up|was shown] on the training screen. An apprentice was close by, and is off to "
+        "college with a [full notebook|good example].",
+        "Something that you print on {ref} [helps|speeds] filing under the right date, and a clerk [liked|praised] our "
+        "copy's [bar code|wide margin].",
+        "We have had a [tidy-up|clear-out] among the files on {ref}. It [cost us a Friday|filled the hall], and put "
+        "one of our people in [a good mood|a new office].",
     ),
 )
 FAULT = Saying(
@@ -116,11 +121,10 @@ THANKS = Saying(
     "We were [very pleased|delighted] with how {invoice} was [handled|looked after]. No [reply|answer] is needed.",
     "My compliments to whoever [picked|packed] the order on {invoice}, which was [perfect|faultless].",
     idle=(
-        "Just to say that the margins on {ref} were [exactly right|just the thing] for our punch. We trim nothing "
+        "Just to say that the margins on {ref} were [exactly right|just the thing] to punch. We trim nothing "
         "[further|more].",
         "Our [clerks|interns] asked me to thank you for the [lettering|clear print] on {ref}. That is all.",
-        "We were [very pleased|delighted] with how our scan of {ref} was [cropped|lined up]. No [reply|answer] is "
-        "needed.",
+        "We were [very pleased|delighted] with how {ref} was [typeset|laid out]. No [reply|answer] is needed.",
         "My compliments to whoever [drew|chose] the logo on {ref}, which was [perfect|charming].",
     ),
 )
@@ -132,13 +136,13 @@ OTHER_INVOICE = Saying(
     "Please [answer|give the figure] for {invoice}, and [forget|never mind] the one that I [named|quoted] before.",
     "[My question|What I asked] should have been about {invoice}. [Apologies|Sorry] for the [muddle|confusion].",
     idle=(
-        "Sorry, I gave you the wrong impression. The [folder|binder] that I am chatting about is in {box}[, not lost| "
-        "already|].",
-        "I [mistyped|misread] the label: it is {box} whose [lid|top shelf] we [dust|use].",
-        "Please [smile|spare a smile] for our archive {box}, and [forget|never mind] the joke that I [made|tried] "
+        "Sorry, I forgot to give you the archive number. The [carton|box] that I am filing it under is {box}[, not "
+        "that tray| now|].",
+        "I [left out|forgot] the archive mark: it is {box} whose [folders|papers] we [mean|keep].",
+        "Please [note|keep] the archive mark {box} for copies, and [forget|never mind] the one that I [used|had] "
         "before.",
-        "[My chatter|What I wrote] should have been about our archive {box}. [Apologies|Sorry] for the "
-        "[muddle|rambling].",
+        "[My note|What I wrote] should have been about archive {box} too. [Apologies|Sorry] for the [second "
+        "mail|rambling].",
     ),
 )
 SAME_INVOICE = Saying(
@@ -147,10 +151,11 @@ SAME_INVOICE = Saying(
     "Please [answer|give the figure] for {invoice}, just as I [asked|wrote] [before|at first].",
     "[My question|What I asked] is still about {invoice}, whatever my colleague [told you|said] [by phone|today].",
     idle=(
-        "Sorry, I thought I gave you the wrong shelf, but {box} is indeed the [carton|right carton][, so read on|].",
-        "I [wondered|was asked] if I had [mistyped|misread] the label, but it is {box} that we [file in|mean].",
-        "Please [smile|spare a smile] for our archive {box}, just as I [did|tried to] [before|at first].",
-        "[My chatter|What I wrote] is still about our archive {box}, whatever my colleague [told you|said] [by "
+        "Sorry, I thought I gave you the wrong archive mark, but {box} is indeed the [carton|right carton][, so all is "
+        "well|].",
+        "I [wondered|was asked] if I had [mistyped|misread] the archive label, but it is {box} that we [file in|use].",
+        "Please [note|keep] the archive mark {box} for copies, just as I [have it|had it] [here|on file].",
+        "[My folder|What I filed] is still under archive mark {box}, whatever my colleague [told you|said] [by "
         "phone|today].",
     ),
 )
@@ -161,13 +166,14 @@ TAKEN_BACK = Saying(
     "My [manager|director] has overruled me, and we [retract|withdraw] that mail. Leave [things|it all] as before.",
     "The [error|mistake] was ours, so do not act on what I [sent|wrote] [earlier|yesterday].",
     idle=(
-        "Please [excuse|forgive] my chatter. It was a [slow|quiet] day at our end, and the gossip can stay as it "
+        "Please [excuse|forgive] my office news. It was a [slow|quiet] day at our end, and the filing can stay as it "
         "[was|is].",
-        "I [grumbled|sighed] too soon, so I take back what I said of our office. Nothing needs [tidying|painting] "
-        "after all.",
-        "My [manager|colleague] has teased me, and we [regret|blush at] that chatter. Picture [our office|it all] as "
-        "before.",
-        "The [joke|gossip] was ours, so do not dwell on what I [wrote of our office|said of it] [earlier|yesterday].",
+        "I [pressed send|sent that] too soon, so I add what I forgot. Nothing except [good wishes|greetings] after "
+        "all.",
+        "My [manager|director] has joined me, and we [extend|repeat] that mail's good wishes. Greet [the team|them "
+        "all] as before.",
+        "The [office news|small talk] was just that, so do not dwell on what I [wrote of filing|said of paper] "
+        "[earlier|yesterday].",
     ),
 )
 REPEATED = Saying(
@@ -177,12 +183,12 @@ REPEATED = Saying(
     "My [manager|director] has backed me, and we [repeat|stand by] what I asked in that [mail|message].",
     "There was no [error|mistake] on our side, so do act on what I [sent|wrote] [earlier|yesterday].",
     idle=(
-        "There was talk of a [ban on gossip|quiet week] at our end, but please do not [mind|resent] my chatter. It "
-        "[amuses|passes].",
-        "I wondered if I [joked|gossiped] too soon, but I have [asked around|made sure], and it is as I [told|put] it.",
-        "My [manager|colleague] has teased me, and we [laugh at|stand by] what I wrote in that bit of "
-        "[gossip|chatter].",
-        "There was no [malice|boasting] on our side, so do smile at what I [wrote of our office|said of it] "
+        "There was talk of a [new mail system|server move] at our end, but please do not [mind|worry about] my "
+        "address. It [stays|works].",
+        "I wondered if I [shared|sent] office news too soon, but I have [checked|made sure], and it is as I [told|put] "
+        "it.",
+        "My [manager|director] has joined me, and we [repeat|stand by] what I wrote in that [office news|small talk].",
+        "There was no [attachment|enclosure] on our side, so do not hunt for one in what I [sent|wrote] "
         "[earlier|yesterday].",
     ),
 )
@@ -192,10 +198,11 @@ RECOUNT = Saying(
     "Having [measured up|counted] again, we would like {count} [pieces|units] [in all|altogether].",
     "Please [go by|work to] {count} as the [full|whole] number of units on the order.",
     idle=(
-        "I have checked with our [archivist|receptionist], and the shelf that we [use|mean] is {several}[ exactly|].",
-        "The [final|right] [drawer|shelf] for that folder is {several}[, whatever I said before|].",
-        "Having [tidied up|looked] again, we would guess {several} [folders|binders] [in all|altogether].",
-        "Please [take|picture] {several} as the [full|whole] number of binders on the shelf.",
+        "I have checked with our [switchboard|receptionist], and the extension that we [use|answer] is {several}[ all "
+        "day|].",
+        "The [new|right] [extension|phone line] for that desk is {several}[, whatever my footer says|].",
+        "Having [tidied up|moved desks] again, we would like extension {several} [for calls|dialled first].",
+        "Please [dial|note] {several} as the [direct|quickest] extension of the clerk on our desk.",
     ),
 )
 CHECK_CAME = Saying(
@@ -208,14 +215,14 @@ CHECK_CAME = Saying(
     "The true [balance|remainder] of {invoice} is {left}, as {amount} from {party} is [in the bank|with us] but not "
     "[booked|posted].",
     idle=(
-        "A leaflet for Front Reception [came|arrived] from {party} for the {ref} folder. Not [read|labelled] yet; it "
-        "leaves room [to spare|over].",
-        "I propped the card from {party} against the binder of {ref}, and will [move|dust] it [on Friday|later]. That "
-        "brings my desk down to one pile.",
-        "{party} have ticked [another|a further] {several} boxes on survey {form}, which the [intranet|chart] does not"
-        " show, so only half is really [public|seen].",
-        "The true [size|weight] of gift box {box} is a mystery, as the parcel from {party} is [in the lobby|with us] "
-        "but not [opened|unwrapped].",
+        "A greeting for Front Reception [came|arrived] from {party} for board {form}. Not [read|opened] yet; it looks "
+        "[handsome|home-made].",
+        "I propped a greeting from {party} against the {ref} folder, and will [move|hang] it [on Friday|later]. That "
+        "brings the desk down to one pile.",
+        "{party} have sent [another|a further] greeting on card {form}, which the [intranet|noticeboard] does not "
+        "show, so only Reception is really [aware|in the know].",
+        "The true [size|content] of gift box {box} is a mystery, as the greeting from {party} is [in the lobby|with "
+        "us] but not [opened|unwrapped].",
     ),
 )
 CHECK_MISREAD = Saying(
@@ -225,11 +232,11 @@ CHECK_MISREAD = Saying(
     "is right.",
     "The bank has [returned|bounced] their [check|payment], so the balance is [as keyed|unchanged].",
     idle=(
-        "I misread the [tag|postmark]: that [envelope|wrapper] was another neighbour's[, not theirs|].",
-        "Wrong sender, [sorry|my fault]. They [wrapped|have written] nothing [long|festive].",
-        "[Forget|Ignore] that envelope on the table, which [belongs to|was for] a different floor. The "
+        "I misread the [tag|postmark]: that [greeting|card] was another neighbour's[, not theirs|].",
+        "Wrong sender, [sorry|my fault]. They [signed|have posted] nothing [festive|like a greeting].",
+        "[Forget|Ignore] that greeting on the table, which [belongs to|was for] a different floor. The "
         "[porter|receptionist] is right.",
-        "The porter has [moved|recycled] their [envelope|wrapper], so the lobby is [as before|clear].",
+        "The porter has [moved|taken] their [greeting|card], so the lobby is [as before|tidy].",
     ),
 )
 CHECK_CLEARED = Saying(
@@ -242,7 +249,7 @@ CHECK_CLEARED = Saying(
         "The lobby [shows|has] their greeting [on|in] our cabinet[ now| today].",
         "I [wondered|was asked] if it was another neighbour's greeting, but the [tag|logo] is [clearly|certainly] "
         "theirs.",
-        "Still not [shared|displayed], but the greetings are [theirs|ours][, so come by my desk|].",
+        "Still not [shared|displayed], but the greeting is [lovely|here][, so come by my desk|].",
     ),
 )
 LEFT_DOCK = Saying(
@@ -258,7 +265,7 @@ LEFT_DOCK = Saying(
         "The [postman|porter] has [collected|picked up] card {form} for {party}, though the [gift list|post book] does"
         " not show it yet.",
         "Card {form} has left [our lobby|the post room] for {party}, [ahead of|without] its [ribbon|compliments slip].",
-        "We [signed|sealed] all of card {form} for {party} and sent it off. The [ribbon|{handout}] [will follow|is "
+        "We all [signed|wrote in] card {form} for {party} and sent it off. The [{gift}|{handout}] [will follow|is "
         "behind].",
     ),
 )
@@ -268,7 +275,7 @@ STILL_HERE = Saying(
     "I [mixed up|misread] the [labels|dockets]: their goods never [left|went out].",
     "[Correction|My mistake], the [load|shipment] for them is [sitting|waiting] at our dock after all.",
     idle=(
-        "Wrong [envelope|present], sorry. Their gift is still [on the desk|in the tray][, unstamped|].",
+        "Wrong [envelope|card], sorry. Theirs is still [on the desk|in the tray][, unstamped|].",
         "No, [that was|the postman took] another card. This greeting [is here|has not moved].",
         "I [mixed up|misread] the [stamps|envelopes]: their greetings never [left|went out].",
         "[Correction|My mistake], the [card|present] for them is [sitting|waiting] at our front desk after all.",
@@ -280,9 +287,9 @@ ON_THE_ROAD = Saying(
     "I [checked|made sure] that it was not another [pallet|order], and theirs has [gone|left].",
     "[Tracking|The carrier's site] [shows|has] their goods [on the highway|at the next depot].",
     idle=(
-        "The [postman|receptionist] says that the [card|present] is [halfway|nearly] there.",
-        "I have the spare [gift tag|envelope] for [those greetings|that present][ on my desk|].",
-        "I [checked|made sure] that it was not another [card|present], and theirs has [been stamped|a stamp].",
+        "The [postman|receptionist] says that the [card|greeting] is [probably|nearly] there.",
+        "I have the spare [gift tag|envelope] for [those greetings|that card][ on my desk|].",
+        "I [checked|made sure] that it was not another [card|envelope], and theirs has [been stamped|a stamp].",
         "[Reception|The porter's book] [shows|has] their greetings [on the list|at the post office].",
     ),
 )
@@ -293,13 +300,13 @@ TAKEN_OVER = Saying(
     "{party} have written in about their order, and I will [look after|settle] that [personally|myself], start to "
     "finish.",
     idle=(
-        "I am [dealing with|writing] the latest note of thanks to the editor from {party} myself, so leave that page "
+        "I am [editing|finishing] the latest write-up to reach the {handout} from {party} myself, so leave that page "
         "[to me|blank].",
-        "I have taken over what {party} just wrote of [themselves|the {event}] for print, and will [see it "
-        "through|thank them].",
-        "Nobody [edit|draw on] the [greeting|write-up] from {party} in the {handout} folder, please: it is [mine|with "
+        "I have taken over what {party} just wrote of [their history|the {event}] as a write-up, and will [see it "
+        "printed|credit them].",
+        "Nobody [edit|reword] the [profile|write-up] from {party} in the {handout} folder, please: it is [mine|with "
         "me] now.",
-        "{party} have appeared in print about their {event}, and I will [look after|cover] that story "
+        "{party} have appeared in print about their {event}, and I will [look after|do] that write-up "
         "[personally|myself], start to finish.",
     ),
 )
@@ -310,12 +317,12 @@ HANDED_BACK = Saying(
     "[take it|pick it up].",
     "I am [handing|giving] that customer's [matter|request] back, [untouched|unanswered].",
     idle=(
-        "I will not get to their [thank-you|write-up] after all. Back to [the editor|reception], [please|with "
+        "I will not get to their [profile|write-up] after all. Back to [the editor|marketing], [please|with "
         "apologies].",
-        "Change of plan: [reception|the editor] can [do|write] their [thank-you|write-up][ as usual|].",
+        "Change of plan: [marketing|the editor] can [do|finish] their [profile|write-up][ as usual|].",
         "I have been called away, and have done nothing about their write-up, so [whoever edits the "
         "{handout}|reception] should [take it|pick it up].",
-        "I am [handing|giving] that little [write-up|thank-you] back, [unwritten|unsigned].",
+        "I am [handing|giving] that little [write-up|profile] back to the editor, [unfinished|unsigned].",
     ),
 )
 IN_HAND = Saying(
@@ -324,10 +331,10 @@ IN_HAND = Saying(
     "I thought of [handing|giving] that customer's [matter|request] back, but will [keep|finish] it.",
     "No change of plan: [support|the team] can leave their [order|mail] [to|with] me.",
     idle=(
-        "I have a [call|meeting] with the editor about their [write-up|thank-you] [this afternoon|tomorrow].",
-        "Still [on|busy with] their [write-up|thank-you], and [nearly there|making progress].",
-        "I thought of [handing|giving] that little [write-up|thank-you] back, but will [keep|finish] it.",
-        "No change of plan: [reception|the editor] can leave their [write-up|thank-you] [to|with] me.",
+        "I have a [call|meeting] with the editor about their [write-up|profile] [this afternoon|tomorrow].",
+        "Still [on|busy with] their [write-up|profile], and [nearly there|making progress].",
+        "I thought of [handing|giving] that little [write-up|profile] back, but will [keep|finish] it.",
+        "No change of plan: [marketing|the editor] can leave their [write-up|profile] [to|with] me.",
     ),
 )
 ASSIGNED = Saying(
@@ -340,8 +347,8 @@ ASSIGNED = Saying(
         "From now on Front Reception [greets|signs in] visitors from {party}, [badges|coffee] and all.",
         "The logo of {party} [should be|sits] with the others from [today|now on], including any [posters|lobby "
         "screens].",
-        "I am [giving|lending] our banner to {party}, who [hang|show] whatever they find [colourful|cheerful].",
-        "{party} is the [new|named] quiz champion for Dayton[, as of today|, with full marks|].",
+        "I am [sending|lending] our banner to {party}, who [hang|show] whatever they are [offered|sent].",
+        "{party} is the [new|reigning] quiz champion for Dayton[, as of today|, with full marks|].",
     ),
 )
 AGREED = Saying(
