@@ -226,3 +226,14 @@ def test_a_reply_that_the_provider_stopped_is_neither_a_crash_nor_laziness(runs_
     run.end(ending, "First I will")
     run.finish()
     assert codes(run.folder) == [code]
+
+
+def test_a_wrong_draft_is_blamed_and_not_the_call_that_posts_it(runs_dir):
+    run = silo_mcp.open_run("company", "wrong-receipt", runs_dir=runs_dir)
+    call = silo_mcp.Call(run.call_tool)
+    call("search_documents", query="counts")
+    level = next(one for one in run.world.stock_levels if one.id not in json.dumps(run.start["facts"]))
+    count = call("record_stock_count", productId=level.product_id, warehouseId=level.warehouse_id, countedQuantity=3)
+    call("post_stock_count", countId=count["id"])
+    run.finish("Done.")
+    assert [one.calls for one in diagnose(StoredRun.open(run.folder)) if one.code == "wrong_record"] == [(2,)]

@@ -142,7 +142,10 @@ def _wrong_record(run: StoredRun) -> Iterator[Diagnosis]:
         return
     if edits := [one for one in guard["evidence"] if (one["table"], one["id"]) not in added]:
         if _unmet(run):  # a task may allow a new record only once the job is done
-            calls = _among(calls, set(_calls_in(edits)))
+            inputs = [run.calls[call - 1].input for call in _calls_in(edits)]
+            # A wrong draft does its harm in the later call that posts it.
+            drafts = [one for one in guard["evidence"] if one not in edits and was_given(one["id"], inputs)]
+            calls = _among(calls, set(_calls_in([*edits, *drafts])))
         yield Diagnosis(
             "wrong_record",
             "The agent changed the wrong record or field",
