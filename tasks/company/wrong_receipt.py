@@ -231,6 +231,8 @@ class WrongReceipt(Family[Delivery, Delivered]):
         if draft.is_covered:
             units, day = draft.quantity - sum(draft.keyed[0].units.values()), scene.rng.randint(2, 6)
             cover = draft.place_order(units, day)
+            for record in (cover, scene.company.requisitions[cover.requisition_id]):
+                scene.company.table(type(record)).update(record.id, warehouse_id=order.warehouse_id)
             facts = {"order": order.id, "second": cover.id, "party": draft.vendor.name, "units": units}
             sources.append(scene.write.chat(scene.person("Buyer"), "purchasing", says.REORDERED, day, **facts).id)
         booked = draft.keyed if draft.is_paid else draft.came

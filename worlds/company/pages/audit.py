@@ -24,7 +24,8 @@ Article(
     "Controller",
     """A vendor may bill the units that we received and kept, at the agreed price, and the freight on the order. The
     agreed price is the order's, unless a signed agreement that covers the order, or a decision by somebody with
-    authority over orders, sets another (GEN-110, GEN-120). Agreements are in the documents' folder vendors.""",
+    authority over orders, sets another (GEN-110, GEN-120). Agreements are in the documents' folder vendors.
+    Units that have gone back are not owed, but they do not stop the rest of an invoice from being paid.""",
     PRICE_TOLERANCE,
     "Beyond that, none of the difference is owed. There is no tolerance on units or freight. See FIN-220.",
 )
