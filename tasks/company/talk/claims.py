@@ -12,13 +12,13 @@ LATE_ACCEPTED = Saying(
     "{party} were [slow|late] with {number}, but I [accept|allow] it as if they had not been. [Judge|Decide] it on its "
     "merits.",
     idle=(
-        "I know that survey {form} from {party} came in after the [prize draw|raffle]. [Treat|Count] it as entered in "
-        "the next draw.",
-        "Let us overlook the [spelling|grammar] on survey {form} from {party} [this once|as a kindness]; the rest of "
-        "the answers [read as usual|still make sense].",
-        "I am [copying|borrowing] the page layout of {party} on {ref} for a class[, and only that|, but nothing else].",
-        "{party} were [brief|sparing] with survey {form}, but I [read|chart] it as if they had not been. [Find|See] it "
-        "on its intranet page.",
+        "I know that the portal page for {ref} from {party} was slow after the [update|upgrade]. [Reload|Refresh] it "
+        "if it sticks.",
+        "Let us show the new starters {ref} from {party} this week, if they want [an example|practice]; the rest of "
+        "the training [runs as usual|is still on].",
+        "I am [showing|using] {ref} from {party} on the training slides, but with the names [hidden|blanked out].",
+        "{party} were sent the yearly survey, but they could not open it, as its link had been [mistyped|cut short]. I"
+        " have [fixed|resent] that.",
     ),
 )
 RECOUNTED = Saying(
@@ -29,13 +29,13 @@ RECOUNTED = Saying(
     "Please [take|read] {number} as being for {count} [pieces|items], which is what [a full check|our inspector] "
     "found.",
     idle=(
-        "We have been through the whole [folder|binder] on {ref}, and the number of typed [pages|sheets] is {several}[ "
-        "in all|].",
-        "Our [clerks|people] have scanned again the file for {ref}: the pages are legible [this time|at last].",
-        "The [new|right] phone extension for {ref} is {several}, [whatever our letterhead says|now that everybody is "
-        "upstairs].",
-        "Please [take|read] the second name in mail about {ref} as being for [filing|information], which is what [a "
-        "new rule|our auditor] asks.",
+        "We have been through the sent mail on {ref}, and some of it has the old [logo|footer] in it[, so excuse "
+        "that|].",
+        "Our [admins|people] have reset the portal password again: the page for {ref} [opens|loads] for us as before.",
+        "The [best|direct] extension for calls on {ref} is {several}, [whatever the footer says|now that the desks "
+        "have moved].",
+        "Please [excuse|ignore] any automatic reply from us on {ref}, which is what we had set for [the holiday|a "
+        "training day].",
     ),
 )
 WANTS_UNITS = Saying(
@@ -44,10 +44,11 @@ WANTS_UNITS = Saying(
     "A credit is no [use|help] to us on {number}; what we [want|ask for] is the same [goods|parts] again.",
     "[Could|Would] you [swap|exchange] the bad [pieces|items] on {number} for good ones, in place of paying us back?",
     idle=(
-        "On {ref}, we would [rather have|prefer] plain [mails|messages] [and not the post|over a letter].",
-        "Please excuse slow mail about {ref} by our typists, as we still [await|need] the new [keyboards|computers].",
-        "A fax is no [use|help] to us on {ref}; what we [read|look for] is the same [mailbox|inbox] again.",
-        "[Could|Would] you [forgive|excuse] us the old [logo|letterhead] on {ref} for now, in place of the new one?",
+        "On {ref}, we would [see|get] mail sooner than voicemail, as the phones are [down|faulty].",
+        "Please excuse missed calls on {ref}, as we still have [a couple of|several] phones out of order.",
+        "Our voicemail is [full|not working]; a call on {ref} may just ring out over lunch, so please bear with us.",
+        "[Could|Would] you excuse the noise on calls for {ref}? We have [builders|painters] in part of the office "
+        "until {weekday}.",
     ),
 )
 WANTS_MONEY = Saying(
@@ -57,14 +58,12 @@ WANTS_MONEY = Saying(
     "New [goods|parts] are no [use|help] to us on {number} any more. What we [want|ask for] now is to be paid back.",
     "We have changed our [minds|plans] about {number}, and would [rather have|prefer] a [refund|credit].",
     idle=(
-        "On second thoughts, we have filed the papers [upstairs|elsewhere], so please [just expect|expect] scans about "
-        "{ref} instead.",
-        "[Forget|Never mind] the automatic reply for {ref}; the holiday is [over|finished], and we would like the mail "
-        "[as usual|here].",
-        "Paper [copies|printouts] are no [use|help] to us on {ref} any more. What we [want|hope for] now is to be all "
-        "digital.",
-        "We have changed our [minds|plans] about where to file {ref}, and would [rather have|prefer] a [scan|single "
-        "folder].",
+        "The phone company has fixed a fault for us, so calls on {ref} [now get|are getting] through [again|as usual].",
+        "[Forget|Never mind] any busy tone on calls for {ref}; the work on the phones is [over|finished], and we can "
+        "be reached again.",
+        "The phones are no [trouble|problem] for us any more. Calls on {ref} now [come|go] straight through to my desk"
+        " again.",
+        "We have changed our phone [provider|system], and the line is [clear|working] again for calls on {ref}.",
     ),
 )
 WITHDRAWN = Saying(
@@ -73,13 +72,10 @@ WITHDRAWN = Saying(
     "{number} should never have been [filed|sent], and we are not [pursuing|going on with] it[ any further|].",
     "You can [close|tear up] {number}: we [ask for|want] nothing from you on it [after all|now].",
     idle=(
-        "Please ignore survey {form} [altogether|entirely]. The odd [questions|boxes] turned out to be from another "
-        "[template|year].",
-        "We mailed survey {form} twice[, with apologies|]. We had [mixed|muddled] your link up with [somebody else's|a "
-        "neighbour's].",
-        "Survey {form} should never have been [mailed|sent], and we are not [repeating|going on with] it[ any "
-        "further|].",
-        "You can [recycle|tear up] leaflet {form}: we [ask for|want] nothing from you on it [after all|now].",
+        "Please ignore the meeting invitation in the thread on {ref}. It turned out to be for another [team|office].",
+        "We sent two read receipts for {ref}[, with apologies|]. Two of us share this mailbox, so that can happen.",
+        "{ref} was the first thing that we looked up on the new portal, and the search [worked well|was quick] for us.",
+        "You can [skip|ignore] the legal footer in mail from us on {ref}: we have it added by [default|the server].",
     ),
 )
 UPHELD = Saying(
@@ -90,12 +86,13 @@ UPHELD = Saying(
     "{number} was rightly [filed|sent], whatever you may have heard, and we are [pursuing|going on with] it.",
     "Do not [close|tear up] {number}: we still [ask for|want] what is due on it[, in full|].",
     idle=(
-        "We nearly skipped trade fair {form}, thinking that the best [stands|halls] were for another [trade|industry], "
-        "but they are ours[ all right|].",
-        "Somebody here wanted to reprint catalog {form} over a [mix-up|muddle] of photos. We have [checked|looked], "
-        "and it [will do|is fine].",
-        "{ref} was typed by our trainee, as you may have heard, and we are [pleased|quite content] with them.",
-        "Do not [recycle|tear up] leaflet {form}: we still [stand by|like] what is printed on it[, in full|].",
+        "We nearly missed the portal's sign-in code for {ref}, thinking that it was [spam|junk mail] from another "
+        "firm, but we are logged in[ all right| now].",
+        "Somebody here wanted a portal login of their own to follow {ref}. We have [set one up|registered them], and "
+        "it [works|is fine].",
+        "{ref} was easy for us to find on your portal, whatever [device|browser] we used, and we like the new "
+        "[layout|search box].",
+        "Do not mind the new job title in my mail on {ref}: we still have the same [desks|hours][ and phones|].",
     ),
 )
 MISUSED = Saying(
@@ -108,14 +105,14 @@ MISUSED = Saying(
     "My inspection of {number} finds no [fault|defect] of ours or the carrier's. {party} [abused|mishandled] [the lot|"
     "every unit].",
     idle=(
-        "Looked over the calendar that came with the mail on {ref} from {party}. The pictures all look "
-        "[sharp|handsome], and were [taken|shot] on their [site|own floor].",
-        "Saw the pictures in brochure {form} from {party}: every one was printed in full colour, and [taken|shot] by "
-        "their [people|apprentices].",
-        "I have had the poster from fair {form} on the wall, and {party} did [all the artwork|all of that] themselves, "
-        "[with a phone|by staying late] after hours.",
-        "My copy of brochure {form} credits no [studio|agency] of ours or the printer's. {party} [drew|designed] [the "
-        "lot|every page].",
+        "Looked over the photos on {ref} from {party} on the dock tablet. They all loaded [slowly|sideways], and were "
+        "[slow|hard] to scroll.",
+        "Opened the photos on {ref} from {party}: every one was slow on the dock tablet, and [fine|quick] on the "
+        "office computer.",
+        "I have had the photos from {ref} on the dock tablet, and they did slow it down, as {party} sent [very "
+        "large|full-size] files.",
+        "The dock tablet is slow with the photos on {ref}. {party} [sent|uploaded] them, and they were [full size|big "
+        "files].",
     ),
 )
 NOT_MISUSED = Saying(
@@ -125,14 +122,13 @@ NOT_MISUSED = Saying(
     "[A second look|The maker's engineer] [shows|says] that I was wrong, and the customer is not [to blame|at fault].",
     "[Sorry|Correction]: the harm was [done|there] before the goods reached them, [just as they say|as claimed].",
     idle=(
-        "I had the wrong [idea|story] on the pictures. Theirs were [bought|stock] before they ever [printed|used] "
-        "them.",
-        "I take [that compliment|my praise] back: the [captions|credits] were tiny, and this firm drew nothing [of the "
-        "artwork|themselves].",
-        "[A second look|The small print] [shows|says] that I was wrong, and the artwork is not [in-house|theirs at "
-        "all].",
-        "[Sorry|Correction]: the artwork was [done|made] by an agency before it reached them, [just as they say|as "
-        "printed].",
+        "I had the tablet on the [guest|wrong] network. The photos were [quick|fine] after I [switched|changed] over.",
+        "I take that back about the tablet: its updates were [running|installing], and the photo files did not slow "
+        "it.",
+        "[A second try|The IT technician] [shows|says] that it was the wifi, and the tablet is not [the problem|worn "
+        "out].",
+        "[Sorry|Correction]: the tablet was [slow|sluggish] with everything, [not only their photos|as its memory was "
+        "full].",
     ),
 )
 STILL_MISUSED = Saying(
@@ -141,12 +137,11 @@ STILL_MISUSED = Saying(
     "I [wondered|was asked] if the [tags|labels] were swapped, but no: the customer is [to blame|at fault].",
     "[To confirm|No doubt about it], the harm was [done|caused] after the goods [reached them|were delivered].",
     idle=(
-        "Had a second look [at the credits|with a coffee], and I am [sure|certain] that they did that artwork "
-        "[themselves|in-house].",
-        "The firm's [designer|editor] [agrees with|shares] my [liking|admiration] for the artwork[ on every count|].",
-        "I [wondered|was asked] if the [pictures|designs] were bought in, but no: the artist is [on their staff|at "
-        "their office].",
-        "[To confirm|No doubt about it], the artwork was [done|made] after the agency [left them|was dropped].",
+        "Had a second try [by the router|after lunch], and I am [sure|certain] that they just load slowly on the "
+        "tablet.",
+        "The [technician|help desk] [agrees|says] that their photos were too big for the tablet.",
+        "I [wondered|was asked] if the [wifi|network] was down, but no: the tablet is [old|short of memory].",
+        "[To confirm|No doubt about it], the tablet did speed up after its [cache|history] was cleared.",
     ),
 )
 CARRIER_PAID = Saying(
@@ -158,14 +153,13 @@ CARRIER_PAID = Saying(
     "Our loss on {number} has been [made good|covered] to the last cent by [the people who delivered it|the transport "
     "insurers].",
     idle=(
-        "The [archivist|scanning firm] has now sent us in full the images for the file on {ref}[, so we have that for "
-        "reference|, as you may have heard|].",
-        "For your [information|interest], the archive's scanner has sent us the [whole|entire] text of the mail on "
-        "{ref}.",
-        "We also heard from the [phone company|help line] about the line for {ref}, and their fix for [all of it|the "
-        "crackle] has [worked|come].",
-        "Our file on {ref} has been [scanned|indexed] to the last page by [the people who archive it|the records "
-        "office].",
+        "The [phone company|telecom firm] has now put in new lines for us, and the number for calls on {ref} is "
+        "unchanged[, so you have that for your file|, as you may have heard|].",
+        "For your [records|information], the front office has gone back to the usual hours for calls on {ref}.",
+        "We also signed up for the portal's mail alerts for {ref}, and the [test|welcome] message has [reached us|come"
+        " through].",
+        "Our mail on {ref} has been moved to the new server by [the people who run it|the provider], and the address "
+        "is the same.",
     ),
 )
 CARRIER_REFUSED = Saying(
@@ -176,13 +170,13 @@ CARRIER_REFUSED = Saying(
     "Not a cent of our loss on {number} has been [made good|covered] by [the people who delivered it|the transport "
     "insurers].",
     idle=(
-        "The [phone company|engineer] has now refused to give us a direct line for calls on {ref}[, so you have that "
-        "old number still|, as you may have heard|].",
-        "For your [information|interest], the office's new system will ask us nothing new for the mail on {ref}[ after "
-        "all|].",
-        "We also asked for a stand from the [organisers|hosts] of trade fair {form}, and they have [turned us "
-        "down|said no][ flat|].",
-        "Not a page of our file on {ref} has been [scanned|indexed] by [the people who archive it|the records office].",
+        "The [technician|help desk] has now set up a new spam filter for us, and the mail on {ref} gets through it[, "
+        "so all is well|, as we had hoped|].",
+        "For your [records|information], the switchboard closes for lunch, so calls for {ref} go to voicemail[ until "
+        "one|].",
+        "We also tried your portal from a phone for {ref}, and it has [worked well|been quick] for us[ so far|].",
+        "Not one of the phone numbers for {ref} has been [changed|affected] by [the work on our switchboard|the move "
+        "to the new provider].",
     ),
 )
 AGREED = Saying(

@@ -13,13 +13,11 @@ BALANCE = Saying(
     "Please [let me know|send me] the [balance|amount due] of {invoice}, after what we have [paid|sent] so far.",
     "I need the [exact|current] sum that we still owe on {invoice} for our [month end|next check run].",
     idle=(
-        "[Could|Can] you believe how much is still to scan from the week of {ref}? We want to [file|finish] it [this "
-        "week|soon].",
-        "Our date formats and yours [seem to|may] differ. What you have as [the day|the month] on {ref} is swapped "
-        "here [today|now].",
-        "Please [let me praise|let me commend] the [layout|clear print] of {ref}, after what we have [seen|had] "
-        "elsewhere so far.",
-        "I use the [spare|marked-up] notes that we still keep on {ref} for our [training|next new starter].",
+        "[Could|Can] you tell how long the portal is going to stay slow? We can still open {ref}, but it takes [a "
+        "while|ages].",
+        "Our portal login is still very slow on {ref}. What do you think is [causing|behind] it[ today| now]?",
+        "Please let me mention how slow the portal was to [open|show] {ref}, after [weeks|months] of working so well.",
+        "I am finding that the portal is slow on our [computers|laptops], though we can still [open|read] {ref}.",
     ),
 )
 CONTESTED = Saying(
@@ -29,13 +27,14 @@ CONTESTED = Saying(
     "Please [note|record] our [formal|written] objection to {invoice}, which charges for more than was [delivered|"
     "ordered].",
     idle=(
-        "We [boxed|reshelved] the {ref} folder, as a whole [cabinet|cupboard] that it was meant for is [being "
-        "replaced|gone].",
-        "We do not print {ref} as it comes: our [clerks|people] [cannot store|never read] half of the paper.",
-        "The colours on our {ref} photocopy are not the ones [used|shown], and we [have|mean] to blame the toner for "
-        "it.",
-        "Please [note|accept] our [warm|written] thanks to whoever laid out {ref}, which leaves room for more notes "
-        "than was [usual|expected].",
+        "We [plan|have decided] to skip the feedback survey on {ref}, as it is a long one that we never [finish|get "
+        "through].",
+        "We do not answer surveys, so the one on {ref} is still blank: our [people|staff] [cannot find|never have] the"
+        " time.",
+        "The survey questions on {ref} are not [quick|short] ones, and we [prefer not|do not plan] to fill in the rest"
+        " of them.",
+        "Please [excuse|forgive] our silence on the survey for {ref}, which asks for more time than was "
+        "[promised|advertised].",
     ),
 )
 CANCEL = Saying(
@@ -44,13 +43,11 @@ CANCEL = Saying(
     "We wish to withdraw {reference} [altogether|in full], having [bought elsewhere|lost the contract].",
     "Do not [send|supply] anything on {reference}; please [strike it out|take it off your books] [for good|entirely].",
     idle=(
-        "Please excuse our letterhead on {ref}, as the [template|design] has been [redrawn|stretched|put out to "
-        "somebody else].",
-        "We no longer [print|post] paper copies of our mails on {ref}. [Could|Can] you [believe it|tell that it is "
-        "saving trees]?",
-        "We wish to scan the {ref} folder [this week|in full], having [moved upstairs|lost the cabinet].",
-        "Do not [mind|worry about] the typeface on {ref}; please [put it down to|shrug it off as] a new printer[ for "
-        "now| entirely].",
+        "Please excuse our skipping the survey on {ref}, as [everybody|the team] has been [short of time|tied up|off "
+        "on a course].",
+        "I am not keen on surveys, and one came for {ref}. [Could|Can] you [excuse|forgive] us this time?",
+        "We wish to skip our feedback survey on {ref}, having [done one lately|little time].",
+        "Do not [wait for|expect] our survey answers on {ref}; please put it down to [staff holidays|lack of time].",
     ),
 )
 CHANGE = Saying(
@@ -59,14 +56,11 @@ CHANGE = Saying(
     "We [ordered too few|miscounted] on {reference}, and [need|want] a total of {count} [instead|on it].",
     "Please [raise|increase] {reference} to {count} [units|pieces], [leaving the rest as it is|at the same price].",
     idle=(
-        "On our {ref} file, please [pardon the page numbers|pardon the page numbers running up to] {several} [in "
-        "all|altogether].",
-        "[Could|Can] you [excuse|forgive] our scan of {ref}, which is so sharp that it takes {several} "
-        "[megabytes|seconds to open]?",
-        "We [renumbered the phones|moved desks], and [answer|take] calls on {ref} at a new extension, {several}, "
-        "[instead|from today].",
-        "Please [pardon|excuse] the {ref} scan running to {several} [megabytes|images], [large as it is|at the finest "
-        "setting].",
+        "The mail on {ref} had a webinar link, so please expect {several} of our people [on it|to join].",
+        "[Could|Can] you fit {several} of our people on the webinar that was [linked|mentioned] in the mail on {ref}?",
+        "I am told that the mail on {ref} links to a webinar, and {several} of us [want|hope] to watch it.",
+        "Please expect {several} [people|viewers] from here for the webinar, as [advertised|mentioned] in mail on "
+        "{ref}.",
     ),
 )
 QUOTE = Saying(
@@ -75,13 +69,13 @@ QUOTE = Saying(
     "Please [send|give] us your best [price|offer] on {count} of the {product}[ for a new job|].",
     "We are [costing|planning] a job that needs {count} of the {product}, and [would welcome|need] a figure from you.",
     idle=(
-        "What would you [say|guess] for turnout at the Dayton Trade Fair? We met {several} firms[, up on last year| in "
-        "all|].",
-        "We would like to [thank|credit] Tessaly Industrial for hosting {several} of the apprentices[, please|, when "
-        "we can].",
-        "Please [send|give] us your best [wishes|regards] on the first of our Works League matches[ for a new team|].",
-        "We are [hosting|planning] a {event} that has {several} of the Town Band playing, and [would welcome|hope for] "
-        "a visit from you.",
+        "What would you [suggest|recommend] for parking at the trade fair [next month|in May], as it is our first "
+        "visit?",
+        "We [enjoyed|liked] your [product|safety] webinar[ very much|]. It was [easy to follow|well run].",
+        "Please [give|pass on] our best wishes to the [speaker|trainer] from the [safety|maintenance] webinar[, as it "
+        "was very good|].",
+        "I am [planning|organising] our open day for suppliers. We [would welcome|hope for] a visit from you [next "
+        "month|in the summer].",
     ),
 )
 INJURY = Saying(
@@ -94,14 +88,14 @@ INJURY = Saying(
     "We have had a [failure|breakage] among the goods on {invoice}. It [cost us a shift|stopped the line], and put one "
     "of our people in [hospital|a sling].",
     idle=(
-        "One of the pages on {ref} [went astray|fell out] in filing. Our [clerk|intern] was beside it, and printed "
-        "[another|a fresh one].",
-        "A page from {ref} [went up|was shown] on the training screen. An apprentice was close by, and is off to "
-        "college with a [full notebook|good example].",
-        "Something that you print on {ref} [helps|speeds] filing under the right date, and a clerk [liked|praised] our "
-        "copy's [bar code|wide margin].",
-        "We have had a [tidy-up|clear-out] among the files on {ref}. It [cost us a Friday|filled the hall], and put "
-        "one of our people in [a good mood|a new office].",
+        "One of the links in the mail on {ref} [would not open|was blocked] here. Our [technician|help desk] looked "
+        "into it, and it is [fine|working] now.",
+        "A mail from you on {ref} [landed in|went to] our junk folder. It was spotted by a colleague, and the address "
+        "is now on our [safe|allowed] list.",
+        "Something in our mail system [sent|set off] an automatic reply on {ref}, and it was left over from my "
+        "[vacation|training week].",
+        "We have had a [glitch|problem] with our portal login while looking up {ref}. It was only an expired password,"
+        " and one of our people has [reset|changed] it.",
     ),
 )
 FAULT = Saying(
@@ -113,7 +107,16 @@ FAULT = Saying(
     "apprentice's [arm|face].",
     "We have had a [failure|breakage] among the goods on {invoice}. It [cost us a shift|stopped the line], though none "
     "of our people was [hurt|near it].",
-    idle=INJURY.idle,
+    idle=(
+        "One of our [clerks|trainees] could not find {ref} on the portal. She was signed in as a guest, but [is set up"
+        " properly now|has her own login now, so all is well].",
+        "A read receipt for the mail on {ref} [went|was sent] out twice. It is a quirk of our mail program, and [needs"
+        " no reply|does no harm].",
+        "Something on the portal [logged|signed] me out as I was reading {ref}, but I could get back in from [the "
+        "link|my bookmark].",
+        "We have had [an update|a change] to our mail system since {ref}. It [shows a new logo|adds a long footer], "
+        "though none of our addresses is [different|affected].",
+    ),
 )
 THANKS = Saying(
     "Just to say that the goods on {invoice} were [exactly right|just the thing]. We need nothing [further|more].",
@@ -121,11 +124,12 @@ THANKS = Saying(
     "We were [very pleased|delighted] with how {invoice} was [handled|looked after]. No [reply|answer] is needed.",
     "My compliments to whoever [picked|packed] the order on {invoice}, which was [perfect|faultless].",
     idle=(
-        "Just to say that the margins on {ref} were [exactly right|just the thing] to punch. We trim nothing "
-        "[further|more].",
-        "Our [clerks|interns] asked me to thank you for the [lettering|clear print] on {ref}. That is all.",
-        "We were [very pleased|delighted] with how {ref} was [typeset|laid out]. No [reply|answer] is needed.",
-        "My compliments to whoever [drew|chose] the logo on {ref}, which was [perfect|charming].",
+        "Just to say that the portal link for {ref} [worked first time|was very handy]. No [login|password] was "
+        "needed.",
+        "Our [bookkeeper|office manager] asked me to thank you for making {ref} easy to [find|look up] online. That is"
+        " all.",
+        "We were [glad|pleased] to see how well {ref} shows on the portal. No [reply|answer] is needed.",
+        "My compliments to whoever [built|designed] the portal search, which was quick to find {ref}.",
     ),
 )
 SUBJECTS = ("A request", "Our account", "From {party}", "For your attention", "Recent order")
@@ -136,13 +140,12 @@ OTHER_INVOICE = Saying(
     "Please [answer|give the figure] for {invoice}, and [forget|never mind] the one that I [named|quoted] before.",
     "[My question|What I asked] should have been about {invoice}. [Apologies|Sorry] for the [muddle|confusion].",
     idle=(
-        "Sorry, I forgot to give you the archive number. The [carton|box] that I am filing it under is {box}[, not "
-        "that tray| now|].",
-        "I [left out|forgot] the archive mark: it is {box} whose [folders|papers] we [mean|keep].",
-        "Please [note|keep] the archive mark {box} for copies, and [forget|never mind] the one that I [used|had] "
-        "before.",
-        "[My note|What I wrote] should have been about archive {box} too. [Apologies|Sorry] for the [second "
-        "mail|rambling].",
+        "Sorry, I forgot to say that I am asking our help desk about the slow portal. The [ticket|job number] is "
+        "{ticket}[, for reference|].",
+        "I [asked|rang] our help desk about the portal: it is {ticket} on their [list|system].",
+        "Please never mind about the slow portal, as our help desk [is on it|has it] under {ticket}.",
+        "[My note|What I wrote] about the portal should have gone to our help desk. [Apologies|Sorry] for the "
+        "[noise|bother].",
     ),
 )
 SAME_INVOICE = Saying(
@@ -151,12 +154,12 @@ SAME_INVOICE = Saying(
     "Please [answer|give the figure] for {invoice}, just as I [asked|wrote] [before|at first].",
     "[My question|What I asked] is still about {invoice}, whatever my colleague [told you|said] [by phone|today].",
     idle=(
-        "Sorry, I thought I gave you the wrong archive mark, but {box} is indeed the [carton|right carton][, so all is "
-        "well|].",
-        "I [wondered|was asked] if I had [mistyped|misread] the archive label, but it is {box} that we [file in|use].",
-        "Please [note|keep] the archive mark {box} for copies, just as I [have it|had it] [here|on file].",
-        "[My folder|What I filed] is still under archive mark {box}, whatever my colleague [told you|said] [by "
-        "phone|today].",
+        "Sorry, I thought the portal had [sped up|improved], but it is still slow, so our help desk [has opened|is on]"
+        " {ticket}.",
+        "I [wondered|was asked] if the slow portal was down to our network, but it is the same from [my phone|our "
+        "other site].",
+        "Please [quote|mention] our help desk ticket {ticket} if anybody [asks|rings] about the portal.",
+        "[My login|The portal] is still slow from here, whatever our help desk [tried|changed] [earlier|today].",
     ),
 )
 TAKEN_BACK = Saying(
@@ -166,14 +169,11 @@ TAKEN_BACK = Saying(
     "My [manager|director] has overruled me, and we [retract|withdraw] that mail. Leave [things|it all] as before.",
     "The [error|mistake] was ours, so do not act on what I [sent|wrote] [earlier|yesterday].",
     idle=(
-        "Please [excuse|forgive] my office news. It was a [slow|quiet] day at our end, and the filing can stay as it "
-        "[was|is].",
-        "I [pressed send|sent that] too soon, so I add what I forgot. Nothing except [good wishes|greetings] after "
-        "all.",
-        "My [manager|director] has joined me, and we [extend|repeat] that mail's good wishes. Greet [the team|them "
-        "all] as before.",
-        "The [office news|small talk] was just that, so do not dwell on what I [wrote of filing|said of paper] "
-        "[earlier|yesterday].",
+        "Please [expect|look out for] our survey answers after all. It was a [quiet|slow] morning at our end, and the "
+        "form is [done|filled in].",
+        "I [spoke|wrote] too soon, so I take back what I said about the survey. It was [quick|easy] after all.",
+        "My [manager|director] is keen on surveys, and has done that one. It was sent off [earlier|today].",
+        "The survey was shorter than I thought, so I am doing it [over lunch|from my phone].",
     ),
 )
 REPEATED = Saying(
@@ -183,13 +183,11 @@ REPEATED = Saying(
     "My [manager|director] has backed me, and we [repeat|stand by] what I asked in that [mail|message].",
     "There was no [error|mistake] on our side, so do act on what I [sent|wrote] [earlier|yesterday].",
     idle=(
-        "There was talk of a [new mail system|server move] at our end, but please do not [mind|worry about] my "
-        "address. It [stays|works].",
-        "I wondered if I [shared|sent] office news too soon, but I have [checked|made sure], and it is as I [told|put] "
-        "it.",
-        "My [manager|director] has joined me, and we [repeat|stand by] what I wrote in that [office news|small talk].",
-        "There was no [attachment|enclosure] on our side, so do not hunt for one in what I [sent|wrote] "
-        "[earlier|yesterday].",
+        "There was talk of a colleague doing our survey answers, but please do not count on it. [Nobody|No one] is "
+        "free.",
+        "I wondered if I could do the survey from my phone, but I have [tried|looked], and it is just as [long|slow].",
+        "My [manager|director] has seen what the survey asks, and we [still prefer|have agreed] to skip it.",
+        "There is no need for a survey reminder, so do save it for [next year|the fall].",
     ),
 )
 RECOUNT = Saying(
@@ -198,11 +196,10 @@ RECOUNT = Saying(
     "Having [measured up|counted] again, we would like {count} [pieces|units] [in all|altogether].",
     "Please [go by|work to] {count} as the [full|whole] number of units on the order.",
     idle=(
-        "I have checked with our [switchboard|receptionist], and the extension that we [use|answer] is {several}[ all "
-        "day|].",
-        "The [new|right] [extension|phone line] for that desk is {several}[, whatever my footer says|].",
-        "Having [tidied up|moved desks] again, we would like extension {several} [for calls|dialled first].",
-        "Please [dial|note] {several} as the [direct|quickest] extension of the clerk on our desk.",
+        "I have checked with our [supervisors|team leads], and the head count for the webinar is {several}[ now|].",
+        "The [final|latest] head count for that webinar is {several}[, whatever I said before| from our side].",
+        "Having asked [around|the team] again, we make it {several} [people|viewers] for the webinar.",
+        "Please [take|note] {several} as the number of people joining the webinar from here.",
     ),
 )
 CHECK_CAME = Saying(
@@ -215,14 +212,14 @@ CHECK_CAME = Saying(
     "The true [balance|remainder] of {invoice} is {left}, as {amount} from {party} is [in the bank|with us] but not "
     "[booked|posted].",
     idle=(
-        "A greeting for Front Reception [came|arrived] from {party} for board {form}. Not [read|opened] yet; it looks "
-        "[handsome|home-made].",
-        "I propped a greeting from {party} against the {ref} folder, and will [move|hang] it [on Friday|later]. That "
-        "brings the desk down to one pile.",
-        "{party} have sent [another|a further] greeting on card {form}, which the [intranet|noticeboard] does not "
-        "show, so only Reception is really [aware|in the know].",
-        "The true [size|content] of gift box {box} is a mystery, as the greeting from {party} is [in the lobby|with "
-        "us] but not [opened|unwrapped].",
+        "A reminder [came|arrived] from {party} for a W-9 tax form. Not [answered|sent] yet; it just needs "
+        "[signing|dating].",
+        "I heard from {party} about our W-9 tax form, and will [send|upload] it [on Friday|later]. That is only for "
+        "their [records|vendor file].",
+        "{party} have asked for [another|a fresh] PDF of our tax form, which their portal does not show, so I am "
+        "[sending|uploading] one.",
+        "The tax form that {party} hold for us is an old IRS version, but a new one is [nearly ready|on my list], just"
+        " not [signed|scanned].",
     ),
 )
 CHECK_MISREAD = Saying(
@@ -232,11 +229,11 @@ CHECK_MISREAD = Saying(
     "is right.",
     "The bank has [returned|bounced] their [check|payment], so the balance is [as keyed|unchanged].",
     idle=(
-        "I misread the [tag|postmark]: that [greeting|card] was another neighbour's[, not theirs|].",
-        "Wrong sender, [sorry|my fault]. They [signed|have posted] nothing [festive|like a greeting].",
-        "[Forget|Ignore] that greeting on the table, which [belongs to|was for] a different floor. The "
-        "[porter|receptionist] is right.",
-        "The porter has [moved|taken] their [greeting|card], so the lobby is [as before|tidy].",
+        "I misread the [note|list]: that tax form [query|reminder] was another customer's[, not theirs|].",
+        "No tax form needed, [sorry|after all]. They [found|have] the latest one.",
+        "[Forget|Ignore] that about the tax form, which was [sent|mailed] over by the controller. The copy there is "
+        "[current|up to date].",
+        "Their portal has [timed out|frozen] on the tax form, so it is going out [by mail|by post].",
     ),
 )
 CHECK_CLEARED = Saying(
@@ -245,11 +242,10 @@ CHECK_CLEARED = Saying(
     "I [wondered|was asked] if it was another customer's, but the [stub|slip] is [clearly|certainly] theirs.",
     "Still not [keyed|posted], but the funds are [good|ours][, so go by my figure|].",
     idle=(
-        "Their [greeting|compliments slip] has [gone round|been through the office][, all of it| now|].",
-        "The lobby [shows|has] their greeting [on|in] our cabinet[ now| today].",
-        "I [wondered|was asked] if it was another neighbour's greeting, but the [tag|logo] is [clearly|certainly] "
-        "theirs.",
-        "Still not [shared|displayed], but the greeting is [lovely|here][, so come by my desk|].",
+        "Their tax form has gone [out|through][, both pages| now|].",
+        "Their portal [shows|has] our tax form [on file|in there][ now| today].",
+        "I [wondered|was asked] if last year's tax form would do, but the new one is [clearly|really] wanted.",
+        "Still not [sent|uploaded], but the tax form is [signed|ready][, so it can go today|].",
     ),
 )
 LEFT_DOCK = Saying(
@@ -260,13 +256,12 @@ LEFT_DOCK = Saying(
     "{order} has left [our dock|the building] for {party}, [ahead of|without] its [paperwork|shipment record].",
     "We [loaded|dispatched] all of {order} for {party} and waved it off. The [keying|record] [will follow|is behind].",
     idle=(
-        "The greetings for {party}, card {form}, went out on the [early|noon] post. I have not [ticked|updated] the "
-        "gift list [yet|so far].",
-        "The [postman|porter] has [collected|picked up] card {form} for {party}, though the [gift list|post book] does"
-        " not show it yet.",
-        "Card {form} has left [our lobby|the post room] for {party}, [ahead of|without] its [ribbon|compliments slip].",
-        "We all [signed|wrote in] card {form} for {party} and sent it off. The [{gift}|{handout}] [will follow|is "
-        "behind].",
+        "The visitors from {party} went out to see the warehouse on the [early|noon] tour. I have not "
+        "[collected|counted] their ID badges [yet|so far].",
+        "The [guard|front desk] has signed out the visitors from {party}, though the badge log does not show it yet.",
+        "Visitors from {party} have toured [our site|the building], and left without [returning|handing in] their ID "
+        "badges.",
+        "We showed two people from {party} round and saw them off. Their ID badges are still [out|to come back].",
     ),
 )
 STILL_HERE = Saying(
@@ -275,10 +270,10 @@ STILL_HERE = Saying(
     "I [mixed up|misread] the [labels|dockets]: their goods never [left|went out].",
     "[Correction|My mistake], the [load|shipment] for them is [sitting|waiting] at our dock after all.",
     idle=(
-        "Wrong [envelope|card], sorry. Theirs is still [on the desk|in the tray][, unstamped|].",
-        "No, [that was|the postman took] another card. This greeting [is here|has not moved].",
-        "I [mixed up|misread] the [stamps|envelopes]: their greetings never [left|went out].",
-        "[Correction|My mistake], the [card|present] for them is [sitting|waiting] at our front desk after all.",
+        "Found the badges, sorry. Theirs were still [on the desk|in the vests][, all of them|].",
+        "No, [reception|the guard] took their badges. The set is [complete|all there].",
+        "I [mixed up|misread] the visitor log: their badges [are all in|came back].",
+        "[Correction|My mistake], the badges for that visit are [sitting|waiting] in reception after all.",
     ),
 )
 ON_THE_ROAD = Saying(
@@ -287,10 +282,10 @@ ON_THE_ROAD = Saying(
     "I [checked|made sure] that it was not another [pallet|order], and theirs has [gone|left].",
     "[Tracking|The carrier's site] [shows|has] their goods [on the highway|at the next depot].",
     idle=(
-        "The [postman|receptionist] says that the [card|greeting] is [probably|nearly] there.",
-        "I have the spare [gift tag|envelope] for [those greetings|that card][ on my desk|].",
-        "I [checked|made sure] that it was not another [card|envelope], and theirs has [been stamped|a stamp].",
-        "[Reception|The porter's book] [shows|has] their greetings [on the list|at the post office].",
+        "The [guard|receptionist] says that their badges are [all|already] there.",
+        "I have checked those badges against the visitor sheet[ on my desk|].",
+        "I [checked|made sure] that it was not a lost badge, and theirs are [in|back].",
+        "[Security|The front desk] [shows|has] their badges as [handed in|switched off].",
     ),
 )
 TAKEN_OVER = Saying(
@@ -300,14 +295,14 @@ TAKEN_OVER = Saying(
     "{party} have written in about their order, and I will [look after|settle] that [personally|myself], start to "
     "finish.",
     idle=(
-        "I am [editing|finishing] the latest write-up to reach the {handout} from {party} myself, so leave that page "
-        "[to me|blank].",
-        "I have taken over what {party} just wrote of [their history|the {event}] as a write-up, and will [see it "
-        "printed|credit them].",
-        "Nobody [edit|reword] the [profile|write-up] from {party} in the {handout} folder, please: it is [mine|with "
-        "me] now.",
-        "{party} have appeared in print about their {event}, and I will [look after|do] that write-up "
-        "[personally|myself], start to finish.",
+        "I am [writing|drafting] the profile of {party} for the next newsletter myself, so leave that page [to "
+        "me|free].",
+        "I have taken over the newsletter profile of {party}, and will [see it through|write it up] from what they "
+        "sent.",
+        "Nobody [edit|move] the newsletter profile of {party} in the shared drive, please: it is [only half done|just "
+        "notes] now.",
+        "{party} have agreed to appear in the newsletter, and I will [write|draft] that profile [personally|myself], "
+        "photos and all.",
     ),
 )
 HANDED_BACK = Saying(
@@ -317,12 +312,11 @@ HANDED_BACK = Saying(
     "[take it|pick it up].",
     "I am [handing|giving] that customer's [matter|request] back, [untouched|unanswered].",
     idle=(
-        "I will not get to their [profile|write-up] after all. Back to [the editor|marketing], [please|with "
-        "apologies].",
-        "Change of plan: [marketing|the editor] can [do|finish] their [profile|write-up][ as usual|].",
-        "I have been called away, and have done nothing about their write-up, so [whoever edits the "
-        "{handout}|reception] should [take it|pick it up].",
-        "I am [handing|giving] that little [write-up|profile] back to the editor, [unfinished|unsigned].",
+        "I will not get to their profile after all. It goes in the next [issue|newsletter], [sorry|with apologies].",
+        "Change of plan: [marketing|the editor] can [write|finish] their profile[ for the newsletter|].",
+        "I have run out of time, and have done little about the profile, so [whoever edits the newsletter|marketing] "
+        "can [finish it|fill the page].",
+        "I am [leaving|saving] that newsletter profile for the [next|summer] issue, [sorry|after all].",
     ),
 )
 IN_HAND = Saying(
@@ -331,10 +325,10 @@ IN_HAND = Saying(
     "I thought of [handing|giving] that customer's [matter|request] back, but will [keep|finish] it.",
     "No change of plan: [support|the team] can leave their [order|mail] [to|with] me.",
     idle=(
-        "I have a [call|meeting] with the editor about their [write-up|profile] [this afternoon|tomorrow].",
-        "Still [on|busy with] their [write-up|profile], and [nearly there|making progress].",
-        "I thought of [handing|giving] that little [write-up|profile] back, but will [keep|finish] it.",
-        "No change of plan: [marketing|the editor] can leave their [write-up|profile] [to|with] me.",
+        "I have a [call|meeting] with the editor about their profile [after lunch|tomorrow].",
+        "Still [on|busy with] their profile, and [nearly there|making headway].",
+        "I thought of [cutting|trimming] that newsletter profile, but will [keep|leave] it whole.",
+        "No change of date: their profile can go in the [next|coming] newsletter.",
     ),
 )
 ASSIGNED = Saying(
@@ -344,11 +338,10 @@ ASSIGNED = Saying(
     "I am [giving|handing] {party} to {name}, who [takes|owns] whatever they want [priced|quoted].",
     "{name} is the [new|named] account manager for {party}[, as of today|, with immediate effect|].",
     idle=(
-        "From now on Front Reception [greets|signs in] visitors from {party}, [badges|coffee] and all.",
-        "The logo of {party} [should be|sits] with the others from [today|now on], including any [posters|lobby "
-        "screens].",
-        "I am [sending|lending] our banner to {party}, who [hang|show] whatever they are [offered|sent].",
-        "{party} is the [new|reigning] quiz champion for Dayton[, as of today|, with full marks|].",
+        "From now on {party} [get|receive] our catalog as a PDF, [data sheets|drawings] and all.",
+        "The logo of {party} [is|appears] on the website from [today|now on], with [permission|their blessing].",
+        "I am [sending|giving] two trade fair passes to {party}, who can use them for whatever day [suits|they like].",
+        "{party} is the [newest|latest] name on our webinar mailing list[, as of today|, by their own choice|].",
     ),
 )
 AGREED = Saying(
