@@ -15,14 +15,12 @@ CHECK_RETURNED = Saying(
     "We [will not be getting|have lost] the money on {reference}, as the bank of {party} [refused|would not honour] "
     "it.",
     idle=(
-        "The editor has [sent back|returned] story {form} from {party} unprinted[, marked far too long|, with no photo "
-        "beside it|].",
-        "[This morning's|Today's] trade paper has story {form} from {party} on page one[, for their anniversary|, as "
-        "news].",
-        "[Sad news|I am afraid that there is gloom] from the [league|ball park]: story {form} from {party} has their "
-        "team [losing|beaten].",
-        "We [will not be getting|have lost] the photo on story {form}, as the press office of {party} [mislaid|would "
-        "not share] it.",
+        "The auditor has [sampled|picked] {reference} from {party}[, purely at random|, with no query behind it|].",
+        "[This morning's|Today's] audit list has {reference} from {party} on it[, for sampling|, as a sample].",
+        "[Routine request|I am told that there is one request] from the [auditors|audit team]: {reference} from "
+        "{party} has been sampled.",
+        "We will not [be needing|need] the paper copy of {reference} from {party}, as the auditor [prefers|wants] it "
+        "scanned.",
     ),
 )
 RETURN_STANDS = Saying(
@@ -31,11 +29,11 @@ RETURN_STANDS = Saying(
     "I [wondered if|hoped that] I had misread the list, but [it is|that is] [their check|our item], and it did bounce.",
     "[The statement|Our account] now shows the [reversal|debit], so that money is [gone|not ours].",
     idle=(
-        "I [rang|asked] the editor, and they have taken the story [back out|off our {handout}][ already|].",
-        "The editor will not [print|run] that story again[, so the page is final|, so it stays short].",
-        "I [wondered if|was afraid that] I had muddled the story, but [it is|that is] [their name|the right firm], and "
-        "it did happen.",
-        "[The noticeboard|Our intranet] now shows the [story|article], so that news is [out|not private].",
+        "I [rang|asked] the auditors, and they have [copied|downloaded] the scan off our [drive|portal][ already|].",
+        "The auditors will not [need|ask for] that sample again[, so the scan is enough|, so it stays filed].",
+        "I [wondered if|feared that] the auditor's login had expired, but it [works|is fine], and they did get the "
+        "scan.",
+        "[The audit portal|The audit folder] now shows the [scan|copy], so that job is [done|finished].",
     ),
 )
 RETURN_MISTAKEN = Saying(
@@ -46,14 +44,14 @@ RETURN_MISTAKEN = Saying(
     "[The statement|Our account] shows no [reversal|debit] after all, and the branch confirms that it was [honoured|"
     "paid].",
     idle=(
-        "The editor has [corrected the page|apologised]: the printed story was another firm's, and ours [has gone|is "
-        "dropped].",
-        "I [misread|mixed up] the dates, sorry. That story [is stale|was last year's], and the cutting is [yellow|in "
-        "our scrapbook].",
-        "[Old news|Ignore what I said] about the [story|article]. It was the editor's [error|slip], and we lose the "
-        "paragraph.",
-        "[The noticeboard|Our {handout}] shows no [story|article] after all, and the editor confirms that it was "
-        "[cut|dropped].",
+        "The auditor has [written|rung]: the scan is perfectly clear, and our original "
+        "[is not needed|does not have to go].",
+        "I [forgot|left out] one thing, sorry. That sample is the auditor's own pick, and they [have|now have] the "
+        "scan.",
+        "[No rush|Do not worry] about the audit sample. It was the auditor's [usual|standard] request, and we keep the "
+        "original.",
+        "[The audit plan|The auditor's schedule] shows no [visit|meeting] after all, and they confirm that the scan "
+        "[is enough|will do].",
     ),
 )
 
@@ -66,14 +64,14 @@ CORRECTED = Saying(
     "Whatever our [remittance|slip] says, {reference} [should pay|is to settle] {number}[ and nothing else|].",
     "[My colleague|Our system] [quoted|picked] the wrong bill when we sent {reference}. Please use it for {number}.",
     idle=(
-        "We put the wrong [label|sticker] on the {ref} folder here. It is [meant|really] for archive {box}[, which is "
-        "for the same floor|].",
-        "The label of the {ref} folder is [smudged|faded]: please [check|match] any scan against archive mark {box} "
+        "We have trouble on the direct phone line. For help on {ref} it is [best|quickest] to ring the "
+        "switchboard[, which is open all day|].",
+        "The direct line of our office is [down|dead]: please [ring|call] the switchboard with questions on {ref} "
         "instead.",
-        "Whatever our [index|shelf list] says, the {ref} folder [should join|is to join] archive {box}[ and nothing "
-        "else|].",
-        "[My colleague|Our system] [used|picked] the wrong folder when we filed {ref}. Please excuse it; it is in "
-        "{box}.",
+        "Whatever our [letterhead|website] says, calls on {ref} [should go|are to go] to the "
+        "switchboard[ and not the direct line|].",
+        "[My colleague|Our electrician] [unplugged|cut off] the direct line when we moved desks. Please ring the "
+        "switchboard for help on {ref}.",
     ),
 )
 AS_FIRST_SENT = Saying(
@@ -83,12 +81,12 @@ AS_FIRST_SENT = Saying(
     "the [other one|one in my mail].",
     "Do not [move|redirect] that [payment|money] after all. What we first [wrote|put] on it stands.",
     idle=(
-        "Please [ignore|excuse] my fuss over the folder. The [filing|label] was right [after all|as it was].",
-        "I was looking at the wrong [shelf|drawer] of our archive, so please [excuse|forgive] the note on the "
-        "[filing|folder] as I sent it.",
-        "[Sorry for the fuss|My apologies]: the folder should keep the label that [it has|is stuck on it], and not the "
-        "[other one|one in my notes].",
-        "Do not [mind|worry about] that [folder|label] after all. What we first [stuck|put] on it stays.",
+        "Please [ignore|disregard] my note on the phones. The direct line to AP is working [after all|as it should].",
+        "I went by an old [notice|memo] from IT on our phones, so please [ring|use] the direct line as we have it "
+        "listed.",
+        "[Sorry for the bother|My apologies]: the phone is [fixed|working], so calls to it should reach this desk, and "
+        "not the [switchboard|front desk].",
+        "Do not [bother with|go through] the switchboard after all. We have the direct line back, and it works.",
     ),
 )
 ADVISED = Saying(
@@ -101,14 +99,14 @@ ADVISED = Saying(
     "We are [settling|clearing] {second} with {reference}, [which also has|and have added] {part} [on account of|as "
     "part of] {first}.",
     idle=(
-        "Our {ref} folder is made up of {several} [pages|sheets] for archive {box} and the [remainder|rest] for binder "
-        "{form}[, with our notes|].",
-        "[Filing details|Archive details] for {ref}: please quote {form} on scans and {box} on [what is printed|the "
-        "original].",
-        "When survey {ticket} [reaches you|comes in], catalog {form} should get a line of it, and our phone service "
-        "[all the rest|whatever remains].",
-        "We are [filing|boxing] {ref} with binder {form}, [which also has|and have added] a note [on the lid of|as "
-        "part of] {box}.",
+        "Our AP team is made up of one clerk for questions on {ref} and [another|a trainee] for W-9 "
+        "forms[, with our manager as cover|].",
+        "[Office hours|Best times] for calls on {ref}: please try AP on [Mondays|Tuesdays] and the front desk the rest "
+        "of the week.",
+        "When our supplier survey (form {form}) [reaches you|comes in], the first page of it should be enough, and "
+        "[all the rest|whatever follows] is optional.",
+        "We are [keeping|storing] our record of {ref} as a PDF, which is [part of|a first step in] our move from "
+        "paper.",
     ),
 )
 DEDUCTED = Saying(
@@ -121,14 +119,14 @@ DEDUCTED = Saying(
     "{number} is {amount} too high by our [reckoning|records]. We [object to|reject] that part, and have [paid|sent] "
     "only the rest.",
     idle=(
-        "We have [kept|held] the {ref} folder back from filing, as some shelves were [damp|full] and we do not think "
-        "that we should risk it.",
-        "You will find us slow to dig out the file on {ref}. We were [sold|promised] a better filing system, and "
-        "[regret|notice] the difference.",
-        "Our folder for {ref} [leaves out|is missing] the tabs for notes that never got typed, which we [hope|plan] to "
-        "[add|find room for].",
-        "{ref} is filed a shelf too high by our [reckoning|clerk's account]. We [own up to|admit] that, and have "
-        "[moved|lowered] only the rest.",
+        "We have had trouble with our supplier portal, as some pages were [slow|blank], and we do not advise that you "
+        "look up {ref} on it.",
+        "You will find our supplier portal slow on pages like {ref}. We were [promised|sold] a faster server, and "
+        "[regret|apologise for] the wait.",
+        "Our portal page for {ref} [times out|logs out] for users that never changed the first password, which we "
+        "[hope|plan] to [fix|sort out].",
+        "{ref} is too slow to open on our supplier portal. We do not [know|yet know] why, and have only [just|today] "
+        "told the help desk.",
     ),
 )
 REST_ACCEPTED = Saying(
@@ -139,13 +137,13 @@ REST_ACCEPTED = Saying(
     "The deduction was our [mistake|error], so [expect|you will get] the [balance|missing sum] in a later check.",
     "We no longer [question|contest] any of that bill, and [accept|agree] that what we held back is [due|yours].",
     idle=(
-        "Our [caretaker|clerk] tells me that your folder is tidy after all. The new shelves will [be in our next "
-        "refit|follow][ shortly|].",
-        "We have [looked again|reflected] and drop [the filing question|our filing worries]. We like the cabinet, and "
-        "will tidy it [next month|soon].",
-        "The filing muddle was our [clerk's|trainee's], so [expect|you will see] the [new|right] folder name in a "
-        "later mail.",
-        "We no longer [mind|regret] any of that filing, and [feel|agree] that what we grumbled at is [over|past].",
+        "Our [IT manager|help desk] tells me that the portal is fine after all. The login will "
+        "[be the same as before|not change].",
+        "We have [tested again|checked] and the portal [works|runs] as usual. We regret the trouble, and will "
+        "[keep an eye on|watch] it.",
+        "Our IT desk has [fixed|cleared] the portal fault, so you will [get in|log in] with the [same|usual] password.",
+        "We no longer [see|get] any of that trouble on the portal, and [hope|trust] that what we changed is "
+        "[enough|the cure].",
     ),
 )
 DEPOSIT = Saying(
@@ -158,14 +156,14 @@ DEPOSIT = Saying(
     "{reference} is {amount} more than the invoice[ on purpose|]: that is a [prepayment|down payment] for our next "
     "[project|job], not yet billed.",
     idle=(
-        "The {ref} folder has [an extra|a further] {several} pages in it, as a sample on an office course that we will "
-        "give [in May|soon].",
-        "We [added|have added] a cover sheet to the {ref} folder as an early start on [next month's|a summer] audit, "
-        "which is still to come.",
-        "The page left over on the {ref} scan is [meant|intended] for notes that we have not written yet, so please "
-        "[excuse|ignore] it [until then|on copies].",
-        "The {ref} scan is one page more than the original[ on purpose|]: that is a [cover sheet|bar code] for our "
-        "next [archive|filing system], not yet in use.",
+        "Our file on {ref} has a [signed|current] W-9 from you in it, so that is one form that we will not "
+        "[ask for|need] this year.",
+        "We [took|have taken] the address from our file on {ref} for our [yearly|summer] supplier survey, which has "
+        "not gone out yet.",
+        "The colleague taking over questions on {ref} has not started yet, so please [write to|ring] this desk "
+        "[until she does|until then].",
+        "Our copy of {ref} is a scan rather than paper: that is [a trial|a first step] for our new filing system, not "
+        "yet in full use.",
     ),
 )
 EXTRA_TOWARDS = Saying(
@@ -174,14 +172,12 @@ EXTRA_TOWARDS = Saying(
     "The {amount} over on {reference} is [meant|intended] for {number}, so please [put|set] it [there|against that].",
     "{reference} is {amount} more than the invoice[ on purpose|]: that is [something|a payment] [towards|on] {number}.",
     idle=(
-        "The {ref} folder has [an extra|a further] {several} pages in it, which is a first [part|chapter] of office "
-        "course {form}.",
-        "We [added|have added] a cover sheet to the {ref} folder as an experiment on template {form}[ while we had the "
-        "time|].",
-        "The bar code over the logo on {ref} is [meant|intended] for archive {box}, so please [ignore|overlook] it "
-        "[there|on that].",
-        "The {ref} scan is one page more than the original[ on purpose|]: that is [the label|a cover sheet] [for|from] "
-        "{box}.",
+        "Our file on {ref} has [an insurance certificate|a W-9] from you in it, which is all that our "
+        "[auditors|buyers] need.",
+        "We [added|have added] this mailbox to our contacts while we had {ref} [on screen|open], so mail from you gets "
+        "through.",
+        "The scan of {ref} is [clear|sharp] enough for our files, so please do not [mail|post] a paper copy of it.",
+        "Our AP desk is taking more calls than usual[ this week|]: email is [better|quicker] for anything on {ref}.",
     ),
 )
 REISSUE_ASKED = Saying(
@@ -193,13 +189,13 @@ REISSUE_ASKED = Saying(
     "{number} [has|carries] our old [street|floor] on it. A new one would be [welcome|nice], though we will not wait "
     "for it to pay.",
     idle=(
-        "[Could|Would] you excuse mail about {ref} with our old [logo|motto] on it? We will change it either way.",
-        "Our auditors would like notes on {ref} sent out to our [head office|main site], if we can spare them. [Filing "
-        "is not held up|We will manage regardless].",
-        "If it is [no trouble|easy], please [replace|swap] our leaflet {form} with one that shows our [new|second] "
-        "works. The text is not in question.",
-        "Our folder for {ref} [has|carries] our old [logo|motto] on it. A new one would be [welcome|nice], though we "
-        "will not wait for it to file.",
+        "[Could|Would] you start any mail on {ref} with our company name? We will find it faster that way.",
+        "Our auditors would like {ref} and others like it scanned, if we can. "
+        "[It is not a job for you|We will not need help].",
+        "If it is [no trouble|easy], please [keep|leave] {ref} in the subject line of mail that goes to our "
+        "[AP|accounts] desk. The format is not important.",
+        "Our file on {ref} [has|shows] an old fax number. Email would be [easier|quicker] for us, though, so we will "
+        "not use it.",
     ),
 )
 DIRECTED = Saying(
@@ -210,14 +206,12 @@ DIRECTED = Saying(
     "{number} is the invoice that {reference} from {party} [should|must] [clear|settle], [please|in spite of their "
     "slip].",
     idle=(
-        "When logo {form} from {party} is [cropped|touched up], put it on slide {ticket} [whatever the notes "
-        "say|regardless of their order].",
-        "I want the {ref} logo from {party} [set against white on|used for] poster {form}, and not the one that they "
-        "[drew first|dropped].",
-        "[Never mind|Ignore] what {party} doodled on the {ref} envelope: [all of that paper|the envelope] [goes|is to "
-        "go] to {box}.",
-        "{box} is the carton that the {ref} envelope from {party} [should|must] [join|fill], [please|in spite of its "
-        "size].",
+        "When {party} are [shown|taught] the portal, I will put {reference} on screen, as they [know|recognise] it.",
+        "I want {reference} from {party} [as the|as our] training example, and not the one that trainees "
+        "[have seen|know].",
+        "[Never mind|Do not bother] asking who sent {reference} from {party}: [the name|their extension] is on file.",
+        "{reference} from {party} is the one that I had open when the system [froze|crashed], "
+        "[should IT ask|if IT ask].",
     ),
 )
 WAIVED = Saying(
@@ -226,12 +220,11 @@ WAIVED = Saying(
     "I am [waiving|dropping] the [usual|returned-check] [charge|fee] for {party} on {reference}.",
     "{party} are [let off|excused] the penalty on {reference}[ this once|, as they are good customers|].",
     idle=(
-        "No teasing for {party} over story {form}, please. It is their first [mention|headline] [in years|with "
-        "us|ever].",
-        "Let us not ask {party} [anything|a thing] for the reprint of story {form}; they [told us plenty|have helped "
-        "enough].",
-        "I am [cutting|dropping] the [usual|back-page] [profile|interview] for {party} on proof {form}.",
-        "{party} are [let off|excused] the speech on programme {form}[ this once|, as they are shy guests|].",
+        "No audit questions for {party} over {reference}, please. It is our own [filing|paperwork] that is "
+        "[tested|checked].",
+        "Let us not [trouble|bother] {party} for their copy of {reference}; the auditors [say ours will do|have ours].",
+        "I am [filing|saving] the [audit|auditor's] [notes|checklist] for {party} on {reference}.",
+        "{party} are on the audit list over {reference} [by chance|at random][ this year|, as they are drawn by lot|].",
     ),
 )
 
@@ -279,12 +272,13 @@ PROMISED = Saying(
     "[Count on|You can rely on] getting the [whole|balance] of {number} on {day}[, as our director has signed it off|"
     "].",
     idle=(
-        "We are sorry that our catalog {form} is [late|delayed]. You will have a copy of it on {date}[, without fail|, "
-        "I hope|].",
-        "I have had catalog {form} put in our [mailing|post] of {date}, and [think you will like that|recommend it].",
-        "We [plan|mean] to [publish|reprint] catalog {form} in full on {date}.",
-        "[Count on|You can rely on] getting the [whole|rest] of catalog {form} on {date}[, as our editor has signed it"
-        " off|].",
+        "We are sorry that our phone line is [so busy|hard to reach]. You will get all answers on {ref} by "
+        "email[, without the wait|, I hope|].",
+        "I have had you put in the mailing for our PDF newsletter of {date}, and "
+        "[hope that is all right|think it is worth reading].",
+        "We [plan|are due] to close the office on {date} for [IT|AP] training.",
+        "[Count on reaching|Feel free to ring] this desk with questions on "
+        "{ref}[, as our receptionist has my extension|, as I work full time].",
     ),
 )
 CONTESTED = Saying(
@@ -296,13 +290,14 @@ CONTESTED = Saying(
     "Please take this as our [formal|written] objection to {number}, which [overstates|doubles] what was [delivered|"
     "agreed].",
     idle=(
-        "We do not like our leaflet {form}: it shows more [trucks|cranes] than we [asked for|own], and we will not "
-        "print it as it stands.",
-        "We [redrew|reprinted] our leaflet {form}, as the colours on it are not those that we were [expecting|shown].",
-        "Our map {form} is wrong, [in our view|by our reckoning], since its artwork shows gates that we never "
-        "[built|had]. We [dislike|regret] it.",
-        "Please take this as our [fond|written] farewell to letterhead {form}, whose artwork [outlived|survived] what "
-        "was [planned|expected].",
+        "We do not recommend our supplier portal today: it takes more than a minute to open {ref}, and we will "
+        "[restart|update] it as soon as we can.",
+        "We are [fixing|updating] the portal page for {ref}, as the phone numbers on it are not those that we "
+        "[use|were given this year].",
+        "Our supplier portal is slow to open {ref}, [by all accounts|in our experience], since it runs on a server "
+        "that we never [replaced|upgraded]. We regret it.",
+        "Please take this as our [early|advance] notice of work on the supplier portal, which is what "
+        "[slows|was slowing] pages like {ref}.",
     ),
 )
 CONCEDED = Saying(
@@ -313,12 +308,11 @@ CONCEDED = Saying(
     "The [error|mistake] was at our end, and we [withdraw|drop] the dispute[, with apologies|].",
     "[Having checked|On a second look], we [accept|agree with] the amount [as billed|in full].",
     idle=(
-        "We have found the [proofs|first sketch], and the artwork is right. Please [excuse|forget] our "
-        "[grumbling|fuss] about it.",
-        "Our [designer|caretaker] has put me right, so we no longer have any [quarrel with|doubt about] [that "
-        "artwork|the design].",
-        "The [misprint|fuss] was at our end, and we [will keep|are keeping] the artwork[, with relief|].",
-        "[Having asked around|On a second look], we [like|are happy with] the artwork [as drawn|in full].",
+        "We have found the [fault|bad setting], and the portal is in order. Please [use|keep] your [usual|old] login.",
+        "Our [IT manager|technician] has put the portal right, so we no longer have any [trouble with|worries about] "
+        "[that site|it].",
+        "The portal [fault|trouble] was at our end, and we [fixed|have mended] it[, with apologies|].",
+        "[Having tested it|On a second try], we find the portal [works as usual|back in order].",
     ),
 )
 SPARED = Saying(
@@ -328,12 +322,11 @@ SPARED = Saying(
     "[Leave|Keep] {party} out of [collections|the dunning rounds] through {day}[, please|].",
     "{party} [get|are to have] a [break|rest] from our overdue letters until the end of {day}.",
     idle=(
-        "Please send {party} no [party photos|quiz answers] until after {date}. I am talking to their [editor|team "
-        "captain].",
-        "I do not want {party} [told the quiz theme|shown the trophy] up to and including {date}, while we discuss "
-        "[next year's {event}|a new raffle].",
-        "[Leave|Keep] {party} out of [the {handout}|the photo pages] through {date}[, please|].",
-        "{party} [get|are to have] a [banner|stand] from our trade fair kit until the end of {date}.",
+        "Please book no site visit to {party} until after {date}. I am told the [lobby|parking lot] is to be redone.",
+        "I do not want to set up [a|the] tour for {party} until after {date}, while we paint and [tidy|refit] the "
+        "showroom.",
+        "{party} [work|are to work] out of [a|the] branch office through {date}[, same phone number|].",
+        "{party} [get|are to have] a [display stand|sample case] from our showroom [until|up to] the end of {date}.",
     ),
 )
 WIRE_IN = Saying(
@@ -344,14 +337,14 @@ WIRE_IN = Saying(
     "system].",
     "{number} is covered: the full sum [landed|arrived] from {party} [this morning|a moment ago], still to be keyed.",
     idle=(
-        "The morning's post has a [parcel|packet] from {party} with the whole of catalog {form}. I will [shelve|open] "
-        "it [tomorrow|later].",
-        "Word is in from {party}, [answering|completing] survey {form} in full. I have not had time to [read|share] "
+        "The mailbox has a [thank-you|kind note] from {party} for the copy of {ref} that I sent. I will [file|save] it "
+        "[tomorrow|later].",
+        "Feedback is in from {party}, [answering|completing] our survey in full. I have not had time to [read|share] "
         "it.",
-        "{party} have [just|now] answered all of survey {form}; it is [on our desk|in the tray] but not yet in the "
-        "[chart|summary].",
-        "Page {form} of the {handout} is filled: the full story [landed|arrived] from {party} [this morning|a moment "
-        "ago], still to be edited.",
+        "{party} have [just|now] sent all of their new phone numbers; the list is [on our drive|in the mailbox] but "
+        "not yet in the [directory|address book].",
+        "The scanning is done: {ref} and the letters from {party} were copied [this morning|a moment ago], still to be "
+        "indexed.",
     ),
 )
 FINAL_AGREED = Saying(
@@ -373,13 +366,13 @@ NEW_LIMIT = Saying(
     " old [ceiling|figure].",
     "I have [reset|changed] how much credit we [give|allow] {party}: [it is now|the new total is] {amount}.",
     idle=(
-        "Having seen the latest [photos|brochure] of {party}, I am making their story our {handout} cover from today. "
-        "[Not printed yet|The website will catch up].",
-        "The visitors' [space|bay] for {party} is number {several} from now on, whatever the [sign|map] still shows.",
-        "{party} may send us up to {several} guests [in all|altogether] and no more, [as of now|going by the plan]. "
-        "That fills their {event} [table|corner].",
-        "I have [reset|changed] how much space we [give|allow] {party} in the {handout}: [it is now|the new total is] "
-        "{several} lines.",
+        "Having seen the latest [newsletter|website] of {party}, I am using their new logo from today. "
+        "[Not on the slides yet|The slides will catch up].",
+        "The best time to [ring|call] {party} is [mornings|early] from now on, whatever their website still shows.",
+        "{party} may send us up to [four|six] visitors and no more, as we have [few|so few] [hard hats|guides]. That "
+        "is the warehouse's rule.",
+        "I have [shown|told] {party} how we [reset|change] portal passwords: [it is now|the link is] on the login "
+        "page.",
     ),
 )
 WIRE_RECEIVED = Saying(
@@ -390,14 +383,13 @@ WIRE_RECEIVED = Saying(
     "I [looked|checked] for the {amount} from {party}, and the money is [there|with us], though not yet [booked|in the "
     "system].",
     idle=(
-        "A [photo|profile] of {several} runners from {party} is on [this morning's|today's] front page. I have yet to "
-        "[read|clip] it.",
-        "Our guest list shows {several} names in from {party} today, which I will [print|put on badges] [this "
-        "evening|tomorrow].",
-        "{party} said that they had sent a {gift}, and [it has arrived|so they have: it is in our lobby]. [Not "
-        "unwrapped yet|The kitchen does not have it yet].",
-        "I [looked|checked] for the {handout} from {party}, and the copy is [there|with us], though not yet [read|in "
-        "the rack].",
+        "A [signed|new] W-9 from {party} is in [this morning's|today's] mail. I have yet to [scan|file] it.",
+        "Our portal shows one new [user|login] from {party} today, which I will add to the contact list "
+        "[this evening|tomorrow].",
+        "{party} said that they had answered our survey, and [it has arrived|so they have: it is on our drive]. "
+        "[Not read yet|I have not opened it yet].",
+        "I [looked|checked] for the insurance certificate from {party}, and it has [come|arrived], though I have not "
+        "yet [printed|filed] it.",
     ),
 )
 WIRE_EXPECTED = Saying(
@@ -408,13 +400,13 @@ WIRE_EXPECTED = Saying(
     "I [looked|checked] for the {amount} from {party}, and the money is not [there|with us][ yet|, for all their "
     "promises].",
     idle=(
-        "A [box|tin] of cookies from {party} is [meant|said] to be on its way, but it is not on [the|today's] mail "
-        "cart.",
-        "We are told to expect {several} visitors from {party} [today|this week]. Our diary shows nothing [so "
-        "far|yet].",
-        "{party} [said|say] that they have sent a {gift}, [but it has not arrived|though there is no sign of it].",
-        "I [looked|checked] for the {handout} from {party}, and the copy is not [there|with us][ yet|, for all their "
-        "promises].",
+        "A new [contact|phone] list from {party} is [meant|said] to be on its way, but it is not in [the|today's] "
+        "mail.",
+        "We are told to expect [visitors|two visitors] from {party} [next week|this month]. We have no names "
+        "[so far|yet].",
+        "{party} [said|say] that they have answered our survey, [but it has not reached me|though I have not seen it].",
+        "I [looked|checked] for the new opening hours of {party}, and they are not on their "
+        "[website|home page][ yet|, oddly enough].",
     ),
 )
 WITHDRAWN = Saying(
@@ -423,12 +415,12 @@ WITHDRAWN = Saying(
     "We are withdrawing {reference} [for good|altogether], as we have [bought elsewhere|lost the contract].",
     "[Scrap|Strike out] {reference}, [please|if you would]: we will not be taking [any of it|those parts] after all.",
     idle=(
-        "Please forget our invitation {form}. The {event} that it was for has been [rained off|dropped|called off].",
-        "We no longer [plan|expect] to hold our {event}, invitation {form}, so please take it off your "
-        "[calendar|diary].",
-        "We are dropping our {event}, flyer {form}, [for good|altogether], as we have [too few helpers|lost the hall].",
-        "[Scrap|Recycle] our {event} invitation {form}, [please|if you would]: we will not be hosting [any of it|those "
-        "guests] after all.",
+        "Please skip our copy of the printed catalog. The [website|online list] that was used for {ref} has been "
+        "[quite enough|much handier].",
+        "We no longer [need|use] the paper catalog, having done {ref} online. Please leave it off your next mailing.",
+        "We are giving up paper catalogs [for good|altogether], as we have put {ref} together without one.",
+        "[Skip|Leave off] our copy of the catalog, [please|if you would]: we have not needed it on {ref}, as those "
+        "parts are online.",
     ),
 )
 POSTPONED = Saying(
@@ -439,12 +431,13 @@ POSTPONED = Saying(
     "[Could you|Please] [park|hold] {reference} until we give the word, as our [stores are full|budget is frozen]? It "
     "is only a delay.",
     idle=(
-        "Please do not bother with our {event} invitation {form} until you hear from us. We still [want|plan] it, but "
-        "the [hall|venue] is not ready.",
-        "Keep our {event} flyer {form} on file, but do not [pin up|share] it yet. We will [tell you|say] when.",
-        "We need to [move|put off] our {event}, flyer {form}, [for now|until further notice], without cancelling it.",
-        "[Could you|Please] [keep|put aside] invitation {form} until we fix the {event}, as our [diaries are "
-        "full|venue is shut]? It is only a social date.",
+        "Please do not mail us the new catalog until the fall. The one we used on {ref} is [old|worn], but we are "
+        "still happy with it.",
+        "Keep our name on the catalog list, but do not mail us the [new|next] edition of it yet. We will "
+        "[tell you|say] when.",
+        "We need no new catalog until [the fall|next year], as our old one still [listed|showed] the parts on {ref}.",
+        "[Could|Would] you [skip|leave off] our copy of the catalog this year, as {ref} was done from the "
+        "[PDF|website]? It is only to save paper.",
     ),
 )
 WANTED_AGAIN = Saying(
@@ -453,13 +446,14 @@ WANTED_AGAIN = Saying(
     "[Good news|A change of plan]: the [project|job] is back on, so do [send|supply] the goods as first ordered.",
     "I [spoke|wrote] too soon. We would like [everything on it|those parts] [now|without delay], just as we ordered.",
     idle=(
-        "Things have [changed|moved on] here, and we want the {event} after all. Please [come along to|join us for] "
-        "it[ now|].",
-        "[Forget|Ignore] what I said about the {event}, please. It stands, and we want it held [as soon as we "
-        "can|before long].",
-        "[Good news|A change of plan]: the {event} is back on, so do [mark|note] the day as first printed.",
-        "I [spoke|wrote] too soon. We would like [everybody on the list|those guests] at the {event} [now|after all], "
-        "just as we planned.",
+        "Things have [changed|moved on] here, and we want the paper catalog as well as the PDF. Please [include|send] "
+        "it with the next mailing.",
+        "[Forget|Ignore] my note on the catalog, please. The PDF is hard to read, and we will take it on paper "
+        "[as soon as it is printed|after all].",
+        "[One small thing|A change of mind]: the [workshop|foreman] is keen on the paper catalog, so do [mail|post] it "
+        "as usual.",
+        "I [spoke|wrote] too soon. We would like the [new|printed] catalog [now|this year], as the PDF is only "
+        "[on one computer|in our office].",
     ),
 )
 PRICE_APPROVED = Saying(
@@ -470,12 +464,12 @@ PRICE_APPROVED = Saying(
     "[approve|sign off on] that.",
     "Yes to the [deep cut|reduction] on {reference} for {party}[, this once|, to match a rival|].",
     idle=(
-        "The [short|new] profile for {party} on page {form} has my [byline|photo].",
-        "I am [happy|content] with the write-up that {party} get on page {form}, as it shows us their [second "
-        "plant|summer fair].",
-        "{party} may have banner {form} at the [fairs|shows] that are listed, [far|well] off though they are. I "
-        "[offered|suggested] that.",
-        "Yes to the [group photo|speech] on programme {form} for {party}[, this once|, to mark a birthday|].",
+        "The [scan|PDF] of {ref} for {party} has gone in my [own files|visit notes].",
+        "I am [happy|pleased] with the marks that {party} have given us on the survey, as they praise our "
+        "[phone service|new website].",
+        "{party} may have their next meeting with us at {site}, [far|a long drive] though it is. I "
+        "[have booked|will find] the room.",
+        "Glad to be [visiting|meeting] {party} on {weekday}[, for once|, to see their plant|, to say hello].",
     ),
 )
 EXCESS_AGREED = Saying(
@@ -523,14 +517,14 @@ NET_PRICED = Saying(
     "I am [excluding|striking] {number} from the [qualifying purchases|purchases that qualify] of {party}[, as agreed "
     "with them|].",
     idle=(
-        "The slide with {party} on page {form} is a blurred one, so that picture [does not work|is no great choice] "
-        "for teaching.",
-        "[Leave|Keep] leaflet {form} out of the welcome pack for {party} [altogether|entirely]. They had [a talk|a "
-        "briefing] on it instead.",
-        "{party} got their logo up front on poster {form}, so it [needs|is to have] nothing under their [name|photo], "
-        "[captions included|not even small print].",
-        "I am [cutting|striking] photo {form} from the [printed profile|profile that we publish] of {party}[, as "
-        "agreed with them|].",
+        "The contact for {party} on {ref} works part time, so that phone "
+        "[does not get answered|does not get picked up] on {weekday}s.",
+        "[Leave|Keep] {ref} out of the handouts for the visit to {party}. They had [a scan|their own copy] of it "
+        "already.",
+        "{party} got their portal login set up, so {ref} shows on it under their own name, and nothing needs "
+        "[printing|mailing|to be printed].",
+        "For the [next|lunch] meeting with {party}, I [took|borrowed] the copy of {ref} from the "
+        "files[, as they like paper|].",
     ),
 )
 EXTRA_POINT = Saying(
@@ -543,14 +537,14 @@ EXTRA_POINT = Saying(
     "{party} [earn|are granted] a further 1% of their qualifying purchases for [Q1|the quarter to March], [over and "
     "above|besides] their usual rate.",
     idle=(
-        "For the spring {event}, {party} [get|are to have] one free drink on top of whichever team prize they "
-        "[earn|win].",
-        "To make up for [the late invitation|our misprint], add one large photo to the [back-page|{handout}] story of "
-        "{party}[, please|].",
-        "Whatever hour {party} come to us under their own steam for the [tour|warehouse visit], I am "
-        "[stretching|extending] it by a [proper|long] lunch.",
-        "{party} [get|are given] a further {several} of their favourite {gift}s for [May|the fair in June], [over and "
-        "above|besides] their usual card.",
+        "For the [spring|summer] trade show, {party} [get|are to have] two visitor passes, good on whichever of the "
+        "days they [prefer|choose].",
+        "To make up for [the missed meeting|my short call], the next visit to the [buyers|plant] of {party} gets a "
+        "whole afternoon.",
+        "Whatever day {party} come to {site} for their [tour|site visit], I am starting it in the [new|main] "
+        "warehouse.",
+        "{party} [asked for|are getting] a further {several} copies of the catalog for "
+        "[their branches|their workshop], [over and above|besides] their usual one.",
     ),
 )
 
