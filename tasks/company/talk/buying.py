@@ -10,12 +10,11 @@ REPRICED = Saying(
     "We have to [revise|raise] our figure for {rfq} to {price} [apiece|per piece][, I am afraid|].",
     "For {rfq}, please [work with|go by] {price} [each|a unit] in place of what we first [gave|sent] you.",
     idle=(
-        "Our [office|switchboard] has split its lines up, so our phone extension on {rfq} is now {several} [all "
-        "day|each day]. The rest stands.",
-        "There was [a slip|an error] in our [signature|mail footer] on {rfq}: the extension should [read|be] "
-        "{several}.",
-        "We have to [move|switch] our calls for {rfq} to extension {several} [today|this week][, I am afraid|].",
-        "For calls on {rfq}, please [ask for|dial] extension {several} in place of what we first [gave|sent] you.",
+        "Our office has put in [new phones|a new switchboard], so our extension for calls on {rfq} is now {several}. "
+        "The main number is the same.",
+        "There was [a slip|an error] in our email signature on {rfq}: the job title should [read|be] sales engineer.",
+        "We have to [take|answer] our calls for {rfq} from home [today|this week][, I am afraid|].",
+        "For questions on what we sent you on {rfq}, please [ring|try] my desk in place of reception.",
     ),
 )
 DELAYED = Saying(
@@ -26,14 +25,12 @@ DELAYED = Saying(
     "[say yes|confirm].",
     "An order on {rfq} would now [reach you|arrive] {days} days after you [place|send] it[, not as quoted|].",
     idle=(
-        "Our [painter|builder] is busier than we thought, so the team on {rfq} is now a floor up from [our lobby|its "
-        "usual room][, I am afraid|].",
-        "Please [allow|reckon on] {several} seconds from dialling for calls on {rfq}, in place of what we [had|used to "
-        "have].",
-        "We can no longer answer calls on {rfq} as fast as we [did|hoped]. It is a {several}-second [wait|recording] "
-        "from when you [dial|ring].",
-        "An outside call on {rfq} would now [reach me|connect] a moment after you [place|dial] it[, not through "
-        "reception|].",
+        "Our [switchboard|front desk] is busier than we thought, so email is now the [best|easiest] way of reaching me"
+        " on {rfq}[, I am afraid|].",
+        "Do [excuse|forgive] the layout of what we sent for {rfq}, which came from an old template.",
+        "We can no longer take faxes on {rfq}, as we once did. It is email from now on, [in every department|in each "
+        "office].",
+        "An email on {rfq} would now reach [all of|everyone in] sales after you send it[, not just me|].",
     ),
 )
 EXTENDED = Saying(
@@ -44,12 +41,11 @@ EXTENDED = Saying(
     "[You have|We can give you] [through|to the end of] {day} to [order on|say yes to] {rfq}, whatever date we "
     "printed.",
     idle=(
-        "We will [keep|leave] our customer survey {form} open until {date}[, on the same page|, unchanged].",
-        "Since you have not yet [been to|seen] our showroom, invitation {form} now [stands|is good] up to {date} "
-        "[inclusive|and on that day].",
-        "The last day to [enter|sign up] for our {event}, flyer {form}, [is now|moves to] {date}.",
-        "[You have|We can give you] [through|to the end of] {date} to [comment on|fill in] survey {form}, whatever "
-        "date we printed.",
+        "We will [keep|have] our phones open until six for calls on {rfq}[, on the same number|, every weekday].",
+        "Since you have not yet [met|heard from] our new assistant, that is who picks up calls on {rfq} when we are "
+        "[out|in meetings].",
+        "The best time of day to [ring|reach] our desk for {rfq} is [before ten|after lunch].",
+        "[You can|You can now] get through to [anyone|each person] in sales on {rfq}, whatever name we printed.",
     ),
 )
 LIMITED = Saying(
@@ -60,14 +56,13 @@ LIMITED = Saying(
     "Please order no more than {units} [altogether|in total] against {rfq}, as that is all that we [hold|can get].",
     "Our [shelves|stores] can cover {units} [pieces|units] of {rfq} [at most|and not one more], counting every order.",
     idle=(
-        "We have only {several} seats left for seminar {form}, [all told|in total], and no more are planned [this "
-        "quarter|before summer].",
-        "Another firm has [taken|booked] some of our hall: {several} [guests|visitors] in all is what we can "
-        "[seat|host] on works tour {form}.",
-        "Please expect no more than {several} questions [altogether|in total] against survey {form}, as that is all "
-        "that we [ask|can fit].",
-        "Our [mail server|inbox] can take {several} [megabytes|attachments] of {rfq} mail [at most|and not one more], "
-        "counting every picture.",
+        "We have only two people in the office for calls on {rfq}, and no more staff are in [today|until after lunch].",
+        "Another colleague has [taken on|picked up] some of our phone work: [anyone|each person] in sales can explain "
+        "what we sent on {rfq}.",
+        "Please attach no more than {several} megabytes in total to mail on {rfq}, as that is all that we can "
+        "[receive|open].",
+        "Our [website|portal] can show [drawings|photos] of every item in {rfq}, and [many|plenty] more, [each as a "
+        "PDF|not just the best sellers].",
     ),
 )
 BULK = Saying(
@@ -79,14 +74,13 @@ BULK = Saying(
     "On {rfq} we can [offer|give you] a volume rate of {price} [each|a unit], provided that you take no fewer than "
     "{units} [at once|in one go].",
     idle=(
-        "If you bring {several} [people|guests] or more in one group on works tour {form}, we can lay on [a bus|a "
-        "lunch].",
-        "We would like to save [paper|postage], so on {rfq} the post is replaced by email for an initial trial of at "
-        "least [a month|the spring].",
-        "From {several} [megabytes|pictures] upwards in a single message, our mail for {rfq} [turns|changes] to a "
-        "[link|download].",
-        "On works tour {form} we can [offer|give you] a guide of your own [each time|for a day], provided that you "
-        "bring no fewer than {several} [at once|in one go].",
+        "If you want [drawings|photos] or more detail of what is in {rfq}, we can send [some|a link].",
+        "We would like to know what you think of our service, so each quotation, {rfq} included, is followed by a "
+        "[short|two-minute] survey.",
+        "From [this week|now] on, every one of our emails on {rfq} [carries|comes with] a link to our PDF catalog in "
+        "[its footer|small print].",
+        "On {rfq} we can [offer|give] you a video call with one of our engineers, provided that you can do [an early "
+        "start|a morning slot].",
     ),
 )
 MINIMUM = Saying("We take no order below {units} units.", "The smallest order that we accept is {units} units.")
@@ -97,14 +91,13 @@ RULED_OUT = Saying(
     "{party} are [off our list of suppliers|barred as a vendor] [until further notice|while I look into their "
     "quality].",
     idle=(
-        "No new jokes to {party} about football [for now|until I say], please. Their last [two games|matches] were "
-        "[poor|a disgrace].",
-        "I do not want us [quoting|copying] from the brochure of {party} until they have [answered our editor|sent a "
-        "photo].",
-        "[Leave|Count] {party} out of [every|any] staff raffle [from now on|for the time being], however keen they "
-        "are.",
-        "{party} are [off our list of quiz teams|down as a guest team for the quiz] [until further notice|while I look "
-        "into the seating].",
+        "No more catalogs from {party} on the front desk[ for now|], please. Their last [two|few] were [never "
+        "opened|just thrown out].",
+        "I do not want visitors from {party} [waiting|standing] out by the gate until they have [been signed in|got "
+        "badges].",
+        "[Leave|Put] [every|any] brochure of {party} out on the lobby table [from now on|for the time being], however "
+        "old it is.",
+        "{party} are on our list of guests for the [open day|warehouse tour] on {date}[, until noon| too].",
     ),
 )
 NEEDED_SOONER = Saying(
@@ -114,14 +107,14 @@ NEEDED_SOONER = Saying(
     "Anything on {request} that [comes|arrives] after {day} is [too late|no use], now that the [schedule|plan] has "
     "changed.",
     idle=(
-        "The [talk|class] behind course {form} has [moved up|come forward], so the slides must be here by {date}[ at "
-        "the latest|].",
-        "Please have feedback form {form} [filled in|on my desk] by {date}, and not by the date that is [on it|in the "
-        "calendar].",
-        "The [day|date] for course {form} is now {date}[, which is earlier than the flyer says|, as the trainer is "
-        "free sooner].",
-        "Anything on handout {form} that [comes|arrives] after {date} is [too late|no use], now that the "
-        "[printer|editor] has changed.",
+        "The team is [off site|out at a course] until [noon|three], so questions on {request} must come by "
+        "[chat|email][ for now|].",
+        "Please use [chat|email] for questions on {request}, and not the desk phone here, which is [crackling|out of "
+        "order].",
+        "The [printout|paper copy] of {request} left on the copier is mine[, and I have now fetched it|, as it turns "
+        "out].",
+        "Any call on {request} that [comes|goes] to the old extension is [put through|forwarded], now that the "
+        "[desks|phones] have moved.",
     ),
 )
 NEEDS_FEWER = Saying(
@@ -131,13 +124,11 @@ NEEDS_FEWER = Saying(
     "The [job|run] has shrunk, and {units} is [now|from today] the [quantity|number] to buy on {request}.",
     "[Buy|Get] {units} on {request}, [not|in place of] the [larger|higher] figure that is keyed.",
     idle=(
-        "Some dropped out [at the end of the week|in the other team], so course {form} should be for {several} "
-        "[people|trainees] only.",
-        "Please [make talk {form} just|cut talk {form} to] {several} [slides|minutes]; the rest are not "
-        "[wanted|needed].",
-        "The [class|course] has shrunk, and {several} is [now|from today] the [total|number] to seat on booking "
-        "{ticket}.",
-        "[Show|Put] {request} on slide {several}, [not|in place of] the [older|made-up] example that is there.",
+        "Some of the system's emails [were going to|ended up in] the other inbox, so I should have seen the one on "
+        "{request} sooner.",
+        "Please [ignore|excuse] the out-of-office on mail for {request}; it was for one day only.",
+        "The [search|system] has sped up, and {request} now opens in [only|just] two seconds.",
+        "[Opened|Looked up] {request} on the phone, not the laptop, and it [reads well|was easy to read].",
     ),
 )
 WITHDRAWN = Saying(
@@ -146,11 +137,10 @@ WITHDRAWN = Saying(
     "I am [withdrawing|taking back] {request}[ altogether|, since we found enough in stock|].",
     "Do not [order|buy] anything [on|for] {request}; [that work|the project] is dead.",
     idle=(
-        "Please [skip|forget] tour {form}, as the [school|college] has [called the visit off|changed its plans].",
-        "There is no [call|need] for tour {form} [any more|now][, so print nothing on it|].",
-        "I am [giving up|handing back] my seat on tour {form}[ altogether|, since we have enough going from the "
-        "team|].",
-        "Do not [plan|rearrange] anything [around|for] tour {form}; [that visit|the outing] is off.",
+        "Please expect to see {request} at the demo for new starters, as [an example|a sample] only.",
+        "There is [nothing|no need] to prepare for the demo, which shows {request}.",
+        "I am [showing|using] {request} at the demo for new starters[ soon|].",
+        "Do not bring [anything|laptops] to the system demo; {request} will be on screen.",
     ),
 )
 PHONED = Saying(
@@ -162,14 +152,14 @@ PHONED = Saying(
     "I [bought|booked] everything on {request} through the [web shop|portal] of {party}, and [still have|have yet] to "
     "raise our own paper.",
     idle=(
-        "I have arranged all of tour {form} with {party} by phone, and will [post|share] it when their [map|timetable]"
-        " comes.",
-        "[Rang|Called] {party} and planned the whole of tour {form} with them. It is not [in the calendar|announced] "
-        "yet.",
-        "Tour {form} is [taken care of|arranged]: {party} offered me their guide for the full morning [at the trade "
-        "show|in person], though nothing [shows here|is announced] yet.",
-        "I [arranged|planned] everything on tour {form} through the [web page|front desk] of {party}, and [still "
-        "have|have yet] to find our own bus.",
+        "I have arranged a demo of the web shop with {party} by phone, and will [post|share] the link when their "
+        "[invitation|email] comes.",
+        "[Rang|Called] {party} and set up the demo of their new portal with them. It is not [in the "
+        "calendar|announced] yet.",
+        "The portal demo is [taken care of|arranged]: {party} will take us through it for an hour [one morning|one "
+        "afternoon], but nothing [shows on the calendar|is announced] yet.",
+        "I [booked|requested] an online catalog demo through the [website|rep] of {party}, and [still have|have yet] "
+        "to find a room for it.",
     ),
 )
 STILL_NEEDED = Saying(
@@ -178,11 +168,10 @@ STILL_NEEDED = Saying(
     "I [spoke|wrote] too soon: we [do|still] need those goods, and [none are|nothing is] on order.",
     "That no longer [holds|applies]. No vendor is supplying [those goods|the requisition], so buy [the lot|it all].",
     idle=(
-        "[Things have changed|Another turn]: no date is firm, so leave the tour [as a maybe|in pencil] after all.",
-        "[Forget|Scratch] what I said about the tour. Nothing is settled, so [leave|keep] it [in pencil|as a maybe].",
-        "I [spoke|wrote] too soon: we [do|still] need to talk over that tour, and [no dates are|nothing is] on paper.",
-        "That no longer [holds|applies]. No one is sure about [those tour dates|the visit], so pencil [the day|it all] "
-        "in.",
+        "[Things have changed|Change of plan]: no room is free, so the demo will be [online|by video] instead.",
+        "[Forget|Scratch] what I said on the demo. Nothing suits everybody, so it [is off|must wait] until next month.",
+        "I [spoke|wrote] too soon: we [do|still] need a room for the demo, and those upstairs are [taken|booked].",
+        "That demo has to [move|wait]. No one is free until [next week|next month], so I will [find|pick] another day.",
     ),
 )
 CONFIRMED = Saying(
@@ -191,11 +180,10 @@ CONFIRMED = Saying(
     "I [wondered|was asked] if I [spoke|wrote] too soon, but no: there is nothing left to [buy|order] on it.",
     "[To confirm|Just to be clear], nobody need [order|buy] those goods [now|in the run].",
     idle=(
-        "That is now [definite|certain], so [leave|keep] the tour off [every agenda|the team meeting's agenda].",
-        "I have [checked again|made sure], and what I said about the tour [stands|still holds].",
-        "I [wondered|was asked] if I [spoke|wrote] too soon about the tour, but no: there is nothing left to [add|say]"
-        " on it.",
-        "[To confirm|Just to be clear], nobody need [chase|discuss] those tour plans [now|in the meeting].",
+        "That demo is now [definite|certain], so [come along|look out for the invitation].",
+        "I have [checked again|made sure], and the room for the demo [is free|is still free].",
+        "I [wondered|was asked] if the demo could be recorded, but no: there is nothing to [record|film] it with.",
+        "[To confirm|Just to be clear], nobody need [take notes at|bring notes to] the demo.",
     ),
 )
 

@@ -10,14 +10,14 @@ ADVICE = Saying(
     "[Expect|Look out for] {goods} in [a couple of days|two days or so]. That is {note}, which [fills|goes against] "
     "{order}.",
     idle=(
-        "Our gate pass {ticket} [covers|is for] your yard and our {order} run, and leaves us [today|tonight] with part "
-        "of map {form} on it.",
-        "On its way to you against request {ticket}, under [cover note|reference] {box}: volume two of catalog {form}, "
-        "by [our usual mail|post].",
-        "We have [filed|printed] map {form} of Dayton for your {order}. The [driver|cab] will [carry|show] pass "
-        "{ticket}.",
-        "[Expect|Look out for] part two of survey {form} in [a couple of days|two days or so]. That is {ticket}, which "
-        "[rates|scores] our {order} calls.",
+        "Our portal [lists|is live for] your order {order}, and gives both of us one page with PDF and EDI files on "
+        "it.",
+        "A GPS pin of your gate is on file against {order}, under [reference|entry] {ticket}, for [use by our "
+        "drivers|our carrier and its drivers].",
+        "We have [saved|filed] PDF copies of your {order} for reference. The [B2B|EDI] portal will [show|have] the "
+        "links.",
+        "[Expect|Look out for] a PDF survey on {order} in [a couple of days|two days or so]. That is part of our QA "
+        "work, which [needs feedback|scores us against targets].",
     ),
 )
 TALLY = Saying(
@@ -26,11 +26,14 @@ TALLY = Saying(
     "{party} [delivered|brought] {units} of {sku} [today|just now], by my count, under {note}.",
     "{note} is in from {party}. I [make it|get] {units} of {sku}[, counted singly| on the floor|].",
     idle=(
-        "[Gate log|My gate log] for {ref} from {party}: a copy of pass {ticket} came off the [printer|copier].",
-        "[Logged|Wrote in] gate pass {ticket} from {party}, and filled two lines of log {form}[ in all|].",
-        "{party} [signed|initialled] page {several} of gate log {form} [today|just now], by the door, under {ticket}.",
-        "Gate pass {ticket} is in from {party}. I [make it|get] entry {several} of log {form}[, signed twice| on the "
-        "clipboard|].",
+        "[Paperwork|My filing] for {ref} from {party}: clean scans of the {sku} [data sheet|catalog page] came off the"
+        " [copier|machine].",
+        "Scanned [all|both] pages of {sku} [specs|instructions] from {party}, and [saved|filed] copies in my {ref} "
+        "folder.",
+        "{party} [sent|supplied] copies of {sku} [specs|brochures] by mail [today|just now], and my scan is under "
+        "{ref}.",
+        "Literature for {ref} is in from {party}. I [made|saved] scans of the {sku} [leaflet|spec sheet][, both "
+        "sides|].",
     ),
 )
 CARTONS = Saying(
@@ -40,12 +43,13 @@ CARTONS = Saying(
     "{party} [delivered|brought] {cartons} [packs|boxes] of {each} of {sku} [today|just now], under {note}.",
     "{note} is in from {party}. The {sku} comes {each} to a [case|pack], and I [make it|get] {cartons} of those.",
     idle=(
-        "[Gate log|My gate log] for {ref} from {party}: two lines of sheet {form}, pass {ticket} in [each|every one].",
-        "[Logged|Wrote in] gate pass {ticket} from {party}. It is two lines of log {form}, each [needing|with] "
-        "initials.",
-        "{party} [signed|initialled] two lines of page {several} of gate log {form} [today|just now], under {ticket}.",
-        "Gate pass {ticket} is in from {party}. Log {form} gives a line to a [visit|driver], and I [filled|used] two "
-        "of those.",
+        "[Paperwork|My filing] for {ref} from {party}: scanned [two|three] pages of {sku} specs, [each|every one] in "
+        "color.",
+        "Scanned {sku} [data sheets|brochures] from {party}. It is one file for {ref}, with each set of pages in "
+        "[color|order].",
+        "Scanned [two|three] pages of {sku} specs from {party} [today|just now], all filed under {ref}.",
+        "Literature for {ref} is in from {party}. The {sku} comes with [care notes|instructions], and I [made|saved] a"
+        " scan of those.",
     ),
 )
 RECOUNTED = Saying(
@@ -55,13 +59,10 @@ RECOUNTED = Saying(
     "[On a recount|After a proper check], what came is {units} units [altogether|in total].",
     "My [last|final] word on that [load|drop] is {units} pieces, now that [every box is open|I have had help].",
     idle=(
-        "Went over that gate [log|book] again before [putting it away|filing it], and make it {several} "
-        "[names|visitors] in all.",
-        "Read the gate [book|log] a second time with the cover off: {several} [names|signatures] is the "
-        "[figure|total].",
-        "[On a reread|After a proper look], what the gate log shows is {several} names [altogether|in total].",
-        "My [last|final] word on that gate [log|book] is {several} visitors, now that [every page is read|I have had "
-        "help].",
+        "Went over that scan again before [closing it|logging off], and put [all|each] of the pages in order.",
+        "Ran the scan a second time with the [staple out|sticky note off]: the [text|print] is [much|far] clearer.",
+        "[On a second look|After checking], what I scanned is [sharp|clear] enough in print.",
+        "My [last|second] go at that scan took {several} seconds, now that [the copier is fixed|I have had help].",
     ),
 )
 CRUSHED = Saying(
@@ -71,14 +72,12 @@ CRUSHED = Saying(
     "Of what I counted, {units} [arrived|came] [smashed|bent], so they [cannot go into stock|are scrap].",
     "The load had [shifted|tipped] in the truck. I have [put|set] {units} aside as damaged [beyond use|for good].",
     idle=(
-        "A corner of the gate [log|book] was caught, and {several} of the pages are [torn|smudged] and [no use|hard to "
-        "read].",
-        "Water got into the gate [log|book] on the weekend, and {several} of those blank pages are [ruined|stuck "
-        "together].",
-        "Of what I put in the gate log, {several} lines [look|came out] [smeared|faint], so they [cannot go into the "
-        "scanner|are retyped].",
-        "The gate log had [slipped|fallen] in the drawer. I have [put|set] {several} pages aside as creased [beyond "
-        "use|for good].",
+        "A corner of the page was [folded|turned] over, and some of the lines on the scan are [blurred|faint] and [no "
+        "use|hard to read].",
+        "Dust got onto the [glass|scanner] again, and [two|several] of those scanned pages are [speckled|streaky].",
+        "Of what I scanned, the [drawings|pictures] came out [dark|gray], so they are best seen on paper.",
+        "The copier had [jammed|frozen] in the middle of the scan. I have [run|put] the pages through [by hand|one by "
+        "one].",
     ),
 )
 SCUFFED = Saying(
@@ -88,14 +87,14 @@ SCUFFED = Saying(
     "Of what I counted, {units} [arrived|came] in [smashed|torn] wrapping, with [no harm to|not a mark on] the goods.",
     "The load had [shifted|tipped] in the truck. I [checked|tested] the {units} that fell, and none is [damaged|hurt].",
     idle=(
-        "A corner of the gate [log|book] was caught, but the {several} pages there are [as good as new|perfectly "
-        "legible].",
-        "Water got into the gate [office|hut] on the weekend, but the log books down there were [boxed|bagged] and are"
-        " [fine|dry].",
-        "Of what I put in the gate log, {several} lines [are|came out] in [green|faint] ink, with [no harm to|not a "
-        "mark on] the rest.",
-        "The gate log had [slipped|fallen] in the drawer. I [checked|sorted] the pages that fell, and none is "
-        "[missing|torn].",
+        "A corner of the page was [folded|turned] over, but the lines there are [all on the scan|perfectly clear on "
+        "the scan].",
+        "Dust got onto the [glass|scanner] again, but the pages were [printed large|in bold type] and are "
+        "[fine|readable] on the scan.",
+        "Of what I scanned, the [drawings|pictures] came out in [gray|black and white], with no [harm to|effect on] "
+        "the text.",
+        "The copier had [jammed|frozen] in the middle of the scan. I [checked|looked at] the pages, and none is "
+        "[blurred|cut off].",
     ),
 )
 NOT_FOUND = Saying(
@@ -107,14 +106,14 @@ NOT_FOUND = Saying(
     "{sku} was {units} [short of|under] the [record|screen] with nothing to explain it, and I have [removed|deducted] "
     "the difference.",
     idle=(
-        "The [label roll|printer] had {several} more of the {sku} shelf stickers than I could use [anywhere|on any "
-        "rack], so I [tore them off|threw them out].",
-        "Took off {several} of the old {sku} signs: they [are on the floor plan|show in photos], but nobody has ever "
-        "[read|followed] them.",
-        "I have [moved|brought] the {sku} sign down by a row to match the [others|aisle], as those hooks [are not "
-        "safe|do not hold].",
-        "The {sku} sign was [clear of|under] the [rail|beam] with nothing to hold it, and I have [mended|replaced] the "
-        "clip.",
+        "The [shelf|bin] labels of {sku} had smaller barcodes than I could [scan|read], so I [peeled them off and put "
+        "up new ones|swapped them out].",
+        "Ran off bigger shelf labels for {sku}: they say the same, but nobody needs [a ladder|a flashlight] for "
+        "[reading|scanning] them.",
+        "I have [moved|brought] the shelf label of {sku} down to eye level, as those [scanners do not reach that "
+        "high|top rails are not easy to see].",
+        "The aisle sign of {sku} was [hanging by one corner|coming off the rail], and I have [tightened|replaced] the "
+        "clips.",
     ),
 )
 DROPPED = Saying(
@@ -123,12 +122,13 @@ DROPPED = Saying(
     "I have [adjusted|brought] {sku} down by {units}, which [a roof leak|an oil spill] [ruined|spoilt] on our shelf.",
     "We [broke|wrecked] {units} of {sku} while moving the [racks|bins], and I have [removed|deducted] them from stock.",
     idle=(
-        "A [forklift|pallet truck] went over the paint of the {sku} floor markings in the [aisle|bay], so I [redid "
-        "them|touched them up].",
-        "Took off {several} of the old {sku} signs: they hung from the [top rack|mezzanine] [this winter|and rattled].",
-        "I have [moved|brought] the {sku} sign down by a row, which [a new lamp|a low beam] [hid|shaded] on our aisle.",
-        "We [found|spotted] {several} of the old {sku} shelf labels while moving the [desks|lockers], and I have "
-        "[cleared|removed] them from the floor.",
+        "A [light|lamp] went out over the {sku} shelf [this morning|in the night], so I [called maintenance|had the "
+        "tube changed].",
+        "Took [new|fresh] photos of {sku} for the pickers: the old ones were [too dark|out of focus].",
+        "I have [added|pinned] a photo of {sku} to our aisle map, which [a new picker|one of the temps] had "
+        "[requested|suggested].",
+        "We [swept|cleaned] the aisle by {sku} while it was quiet, and I have [repainted|retaped] the lines on the "
+        "floor.",
     ),
 )
 REORDERED = Saying(
@@ -141,14 +141,14 @@ REORDERED = Saying(
     "As {order} is booked {units} [under|below] what we asked for, I have bought that many again from {party} on "
     "{second}. We [need|want] them for nothing else.",
     idle=(
-        "The index shows the folder on {ref} from {party} as unscanned, so I have [logged|raised] job {ticket} to "
-        "[cover|scan] [just|only] that.",
-        "[Started|Labelled] {box} with the archive for the papers that are shown as [loose|unfiled] on {ref}, and for "
-        "no other reason.",
-        "Survey {form} to {party} is [purely|only] a courtesy: going by the wording, it [asks|is asking] how they "
-        "found our gate on {ref}.",
-        "As the {ref} folder is kept [above|over] what we can reach, I have copied that phone list again from {party} "
-        "on sheet {form}. We [need|want] the ladder for nothing else.",
+        "The system was slow to open {ref} from {party} [today|this morning], so I have [logged|raised] {ticket} with "
+        "IT to [look into|check] that.",
+        "[Rang|Called] {party} for the name of the rep who is shown on {ref}, and for no other reason than to "
+        "[update|tidy] the phone list.",
+        "My next call to {party} is [purely|only] a courtesy: going by my notes, I have never [met|spoken to] their "
+        "rep for {ref}.",
+        "As {ref} from {party} shows [well|clearly] what an order looks like, I have put a picture of that in the "
+        "notes for new buyers. We [had|were using] a made-up one.",
     ),
 )
 

@@ -9,13 +9,12 @@ EXTENDED = Saying(
     "[There is no need to|You need not] send the money for {number} before {day}[, which is its new date|, as we are"
     " giving you longer].",
     idle=(
-        "[As with all who buy from us|As a courtesy|Given the holidays], you may take until {date} to [answer|return] "
-        "survey {form}.",
-        "We have [moved|put back] the [scanning|archiving] of the file [on|for] {ref} to next month[, to make up a "
-        "full box|, at no cost].",
-        "{ref} now shows on the web portal[, whatever browser is used for it| as a scan|, as our auditor has asked].",
-        "[There is no need to|You need not] sign in to the portal for a copy of {ref} before reading it[, which is its "
-        "new way|, as we are giving you a link].",
+        "[With the new office hours|As a courtesy|As the phones are open later], you may ring until six to discuss "
+        "{ref}.",
+        "We have [moved|added] the scan of {ref} to the new portal[, to speed up the search for it|, next to the W-9].",
+        "{ref} now shows on our portal[, whatever browser is used for it| too|, as our other invoices do].",
+        "[There is no need to|You need not] log in before opening the portal page for {ref}[, which is new|, as we are"
+        " making the site simpler].",
     ),
 )
 CREDITED = Saying(
@@ -27,14 +26,14 @@ CREDITED = Saying(
     "[You owe us|Your account shows] {amount} less on {number} than it says: we have [issued|booked] {memo} in your "
     "favour[ for the haulage|].",
     idle=(
-        "We [had|kept getting] a streak on the {ref} file copy, and have [raised|logged] repair job {ticket} for the "
-        "printer to guard against it.",
-        "[Please note|Here is] our archive [code|mark] {box} for {ref}, which comes off the folder's label[ as "
-        "printed|].",
-        "The scanner gave us less trouble than we [feared|expected], so the {ref} folder is [taken off|gone from] the "
-        "desk by our job {ticket}.",
-        "[You will see|Your copy shows] a smaller logo on {ref} than it once had: we have [tried|used] template {form} "
-        "in the office[ for the space|].",
+        "We [found|thought] the portal too slow when opening {ref}, and have [raised|logged] IT ticket {ticket} "
+        "[against the site|for it].",
+        "[Please note|For your files,] our W-9 is on the portal page for {ref}, which [prints off as a PDF|saves "
+        "asking us].",
+        "The phones keep us busier than we [hoped|expected], so questions on {ref} are [best sent|answered fastest] by"
+        " email to our AR desk.",
+        "[You get|Your team gets] the PDF of {ref} faster on the portal than before: we have [put in|brought in] "
+        "better search[ for it|].",
     ),
 )
 WIRED = Saying(
@@ -47,14 +46,14 @@ WIRED = Saying(
     "The full amount of {number} has gone to {party} by [same-day|urgent] transfer. I [still have to|have yet to] "
     "[enter|record] it.",
     idle=(
-        "I have put all of the waste paper by the {ref} file through the shredder, as the notes on {party} kept "
-        "[piling up|growing]. [Not collected here yet|Our porter does not have it yet].",
-        "[Bagged|I bagged] a heap of waste paper for the whole of the {ref} shelf, and will [label|carry] it when the "
-        "porter is in.",
-        "{party} [were sending weekly catalogs|would not stop the brochures], so I put the old ones in waste sack "
-        "{form} [from my tray|at the door], outside the office.",
-        "The waste paper of cabinet {form} has gone to Front Reception by [the early|the usual] trolley. I [still have "
-        "to|have yet to] [tag|label] it.",
+        "I have emailed our contact list to {party}, as their call on {ref} went [all through the building|to the "
+        "wrong desk]. [No reply here yet|They have not answered it yet].",
+        "[Sent|I sent] {party} the contact list for questions on {ref}, and will [update|resend] it when the new "
+        "phones are in.",
+        "{party} [were ringing the wrong desk|would not have known whom to ask] about {ref}, so I sent them the "
+        "contact list [myself|at lunchtime].",
+        "The new contact list has gone to {party} by email, under the heading of {ref}. I [still have to|have yet to] "
+        "[print|pin up] our own copy.",
     ),
 )
 WIRE_FAILED = Saying(
@@ -64,14 +63,11 @@ WIRE_FAILED = Saying(
     "[It turns out that|I now see that] the [transfer|wire] never went. [They have had nothing|The invoice is unpaid].",
     "I [mistyped|got a digit wrong in] the vendor's account, and the whole sum [has come back|is back with us].",
     idle=(
-        "The porter [turned down|left] that [waste paper|waste sack], so [no shelf is clear after all|nothing went "
-        "out].",
-        "[Scratch that|Correction]: my [waste sack|bag of waste paper] split open before it was collected, and I have "
-        "[repacked|taped] it.",
-        "[It turns out that|I now see that] the [mail cart|porter] never came for my waste paper. [They have had "
-        "nobody in|The post room is shut].",
-        "I [smudged|got a letter wrong in] the porter's label, and the whole waste sack [has come back|is back with "
-        "us].",
+        "Their mail server [threw out|blocked] that contact list, so [nothing reached them|I am retrying].",
+        "[Scratch that|Correction]: my email with the contact list was still a draft, and I have [now|just] sent it.",
+        "[It turns out that|I now see that] the contact list was never attached. [They have it now|I have resent it].",
+        "I [mistyped|got a letter wrong in] the vendor's email address, and the contact list [has bounced|has not gone"
+        " through yet].",
     ),
 )
 WIRE_ARRIVED = Saying(
@@ -80,11 +76,11 @@ WIRE_ARRIVED = Saying(
     "[It turns out that|I now see that] the [transfer|wire] went [the same afternoon|straight through].",
     "I [was afraid|thought] that I had mistyped the vendor's account, but it all [reached them|got there][ safely|].",
     idle=(
-        "[The porter has|Our post room has] collected that [waste paper|sack next to the door][, so it is clear|].",
-        "The porter [rang|wrote] to say that our waste paper [has been collected|is with them][, all of it|].",
-        "[It turns out that|I now see that] the waste paper went [the same afternoon|straight out].",
-        "I [was afraid|thought] that I had torn the porter's waste sack, but it all [reached them|got downstairs][ "
-        "safely|].",
+        "[Their office|Their receptionist] has thanked me for that contact list[, so it got there|].",
+        "The vendor [rang|wrote] to say that our contact list [has reached them|is a help to them][ already|].",
+        "[It turns out that|I now see that] the contact list went [straight through|to their whole team].",
+        "I [was afraid|thought] that I had sent them last year's contact list, but it was [this year's|not the old "
+        "one][ after all|].",
     ),
 )
 STOPPED = Saying(
@@ -96,15 +92,15 @@ STOPPED = Saying(
     "Leave {number} from {party} unpaid [for the moment|until further notice][, please|].",
     "[Hold back|Stop|Sit on] the payment of {number} to {party} [while I look into it|until I tell you to send it].",
     idle=(
-        "Please keep logo {form} from {party} out of the [training slides|slides] until I say otherwise. There is a "
-        "[question on the colours|doubt about their lettering].",
-        "I do not want slide {form} [going out|shown] to the interns [for now|just yet]; we are still talking about "
-        "[its layout|their course].",
-        "[Nothing is to be drawn|No arrow is to go] on slide {form} from {party} until [you get a sketch from me|I "
-        "pick the layout].",
-        "Leave slide {form} from {party} uncropped [for the moment|until the rehearsal][, please|].",
-        "[Shrink|Crop|Lighten] the picture of {party} to fit slide {form} [while I write the notes|before I ask you to "
-        "print it].",
+        "Please [excuse|forgive] the picture of {ref} from {party} on the training slides until I redo it. There is a "
+        "[problem with the scanner|fault on the copier].",
+        "I do not want to use [made-up examples|dummy data] on the training slides [just yet|this time]; we are still "
+        "showing {ref} from {party}.",
+        "[Nothing is|No handout is] to be printed from the training slide on {ref} until [you hear from me|I fix the "
+        "typos].",
+        "Leave {ref} from {party} on the training slides [for the moment|until the course is over][, please|].",
+        "Feel free to [borrow|copy] the training slide of {ref} [while I write the rest|until I send you the full "
+        "set].",
     ),
 )
 RELEASED = Saying(
@@ -113,12 +109,12 @@ RELEASED = Saying(
     "I have [my answer|what I needed], and [withdraw|lift] the stop on this [one|invoice].",
     "[The query is closed|No more doubts here], so [treat|handle] it like any other [invoice|bill].",
     idle=(
-        "[That is sorted out|We have cleared that up], so the slide [goes by|is back under] the [normal|usual] house "
-        "style.",
-        "I [spoke to the designer|have been through the proofs], and see no reason for this slide to [be redrawn|be "
-        "redone][ now|].",
-        "I have [my proofs|the designer's answer], and [like|accept] the layout on this [slide|page of slides].",
-        "[The artwork is finished|No more typos here], so [print|show] it like any other [slide|picture].",
+        "The training slides are [tidied up|finished now], so the deck is [back under|saved under] the [normal|usual] "
+        "link.",
+        "I [spoke to the trainer|have been through the course], and see no reason for the slides to [grow|change][ "
+        "now|].",
+        "I have [my examples|what I needed], and will [finish|show] the slides this [week|month].",
+        "[The slides are finished|No more typos on the slides], so [share|use] the deck [freely|if you like it].",
     ),
 )
 UNUSABLE = Saying(
@@ -130,14 +126,14 @@ UNUSABLE = Saying(
     "We cannot [put out|sell] the lot that {party} billed on {number}, our {order}: it is [bent|rusted] [right through|"
     "in every box].",
     idle=(
-        "Opened the yard pictures of the truck that brought {ref} from {party}, album {form}: [about half|a third of "
-        "it] is [dark|blurred], and we cannot print it.",
-        "The pictures of the truck on {order} from {party}, album {form}, are coming out badly. [Wrong light|Out of "
-        "focus], [no good to the editor|so they are dull].",
-        "[Much|A good part] of what {party} [sent|offered] on page {form} of the {handout} (their picture {ticket}) is "
-        "[blurred|hard to make out].",
-        "We cannot [put up|hang] the picture that {party} mailed on request {ticket}, our {form}: it is [faded|grainy] "
-        "[right through|in every corner].",
+        "Ran the office copy of {order} from {party}, invoice {number}, through the printer: [about half|a third] of "
+        "the page is [faint|streaked], and we cannot read it.",
+        "The printouts of {order} from {party}, invoice {number}, are coming out [gray|striped]. [Low toner|Old "
+        "cartridge], [by the look of them|so this printer needs attention].",
+        "[Much|A good part] of what the printer [turned|put] out on {order} from {party} (their {number}) is [too "
+        "faint to read|smudged].",
+        "We cannot print out the file copy of {number} from {party}, our {order}: it has [toner stripes|black lines] "
+        "[right through it|on every page].",
     ),
 )
 USABLE = Saying(
@@ -146,12 +142,12 @@ USABLE = Saying(
     "[False alarm|Good news]: [it was only the packaging|the marks wipe off], and we can [use|sell] the whole lot.",
     "I [take back|withdraw] what I said about those goods. They are all [sound|as ordered][ after all|].",
     idle=(
-        "[My mistake|Sorry], I was looking at another firm's [pictures|leaflets]. Theirs [are all fine|have nothing "
-        "wrong].",
-        "Looked [again|once more] with the right [glasses|lamp], and every picture [is good|pleases].",
-        "[False alarm|Good news]: [it was only the lighting|the colours print well], and we can [show|pin up] the "
-        "whole set.",
-        "I [take back|regret] what I said about those pictures. They are all [handsome|worth a frame][ after all|].",
+        "[My mistake|Sorry], I was printing [on draft mode|at the printer's lowest setting]. This copy [is all "
+        "fine|has nothing missing].",
+        "Printed [again|once more] with the new [cartridge|toner], and every page is [clear|readable].",
+        "[False alarm|Good news]: the printer [only needed cleaning|was just low on toner], and we can read the whole "
+        "page.",
+        "I take back what I said about those printouts. They are all [readable|clear enough][ after all|].",
     ),
 )
 STILL_UNUSABLE = Saying(
@@ -160,12 +156,11 @@ STILL_UNUSABLE = Saying(
     "[Tried again|Had another go] with the right [spec sheet|gauge], and the units [still fail|are no better].",
     "I hoped that [it was only the packaging|the marks would wipe off], but [no|sadly not]: we cannot [use|sell] them.",
     idle=(
-        "Looked at [a second picture|more of the pictures], and [it is the same|the print is just as poor][, I am "
-        "afraid|].",
-        "I have [moved|taken] the worst pictures to the [back office|stationery cupboard][, where they will stay|].",
-        "[Looked again|Had another look] with the right [glasses|lamp], and the colours [still clash|are no better].",
-        "I hoped that [it was only the lighting|the colours would grow on me], but [no|sadly not]: we cannot "
-        "[frame|show] them.",
+        "Printed [a second copy|a test page], and [it is the same|the print is just as bad][, I am afraid|].",
+        "I have [moved|taken] this print job to the [front office|machine upstairs][, where the toner is new|].",
+        "[Tried again|Had another go] with the new [cartridge|toner], and the pages [are still faint|are no better].",
+        "I hoped that [it was only the toner|restarting would cure it], but [no|sadly not]: this printer needs "
+        "[servicing|replacing].",
     ),
 )
 AGREED = Saying(
@@ -182,13 +177,13 @@ RISE_AGREED = Saying(
     "[Let us|We will] [go with|allow] the {price} that {party} [charge|have put] on {number}, in place of what {order} "
     "says.",
     idle=(
-        "{party} [have asked for|want] {several} lines on page {form} of the {handout}, as their anniversary is coming "
-        "up. [That is fine by me|I have said yes].",
-        "I [agree to|like] {several} [slides|pages] on the works photos from {party}, so course {form} can stand [as "
-        "drafted|as it is].",
-        "The [shorter|new] slide of the letterhead on {ref} from {party}, our {form}, has my [notes|captions].",
-        "[Let us|We will] [go with|use] the logo that {party} [print|have put] on {ref}, in place of what leaflet "
-        "{form} shows.",
+        "{party} [have asked for|want] a slot at our next team meeting, as their new catalog is out. [That is fine by "
+        "me|I have said yes].",
+        "I [am expecting|have invited] the rep for {order} and {number}, so {party} can [meet the team|be shown "
+        "through the warehouse].",
+        "The [rep|account manager] for {number} from {party}, our {order}, now has my [direct line|cell number].",
+        "[Let us|We will] [show|use] {order} and {number} as the examples on the buyers' course, instead of what the "
+        "manual has.",
     ),
 )
 SIGNED_OFF = Saying(
@@ -197,12 +192,12 @@ SIGNED_OFF = Saying(
     "The money for {number} [may|can] go to {party}. [You have my sign-off|I approve the payment|Take this as my yes].",
     "I am [happy|content] for {party} to [get|be sent] what [we owe|is due] on {number}.",
     idle=(
-        "I have [looked at|been through] the typeface on {ref} from {party}, and mean to copy its look [in the next "
-        "{handout}|this week].",
-        "Yes to copying the {ref} typeface from {party}, [plain as it is|in spite of its age|thin though it is].",
-        "The spare covers for catalog {form} [may|can] go to {party}. [You have my envelopes|I need the space|Take "
-        "this as my spring cleaning].",
-        "I am [happy|content] for the interns to [study|be shown] what [layout is used|we print] on form {form}.",
+        "I have [looked at|been through] the portal of {party}, and found {ref} easy to look up [on it|with its search"
+        " box].",
+        "Said yes to a catch-up call from {party}, [busy as this week is|early though it is|short as it is].",
+        "The old catalogs from {party} [may|can] go in the recycling. [You have the new one online|I still have the "
+        "latest|It is all on their website now].",
+        "I am [happy|glad] for {party} to [see|hear] what we think of their portal.",
     ),
 )
 SENT_BACK = Saying(
@@ -213,14 +208,14 @@ SENT_BACK = Saying(
     "Of what came on {order} ({number}), {units} [failed our check|were rejects] and [have gone|went] back to {party}"
     "[ today|].",
     idle=(
-        "Sent {several} empty binders of batch {form} back to Front Reception, slip {ticket}: [they had the wrong "
-        "rings|they did not shut].",
-        "The [driver|rep] from {party} has [borrowed|been given] {several} [spare|empty] binders of batch {form}, slip "
-        "{ticket}.",
-        "We [threw out|recycled] {several} of the old binders that Front Reception left on shelf {form}, our {box}, as "
-        "they were [split|the wrong size].",
-        "Of what stood on shelf {form} ({box}), {several} empty binders [had our old logo|were worn out] and [have "
-        "gone|went] to Front Reception[ today|].",
+        "Put the empty pallets of {order}, invoice {number}, out for the pallet company: [they were blocking a "
+        "door|they did not fit indoors].",
+        "The driver from {party} has [grumbled|asked] about the empty pallets of {order}, so I [called|booked] the "
+        "pallet company.",
+        "We [stacked|set out] {several} of the empty pallets for the pallet company, as they were [slowing|blocking] "
+        "the truck from {party}.",
+        "Of what is out by the gate, {several} empty pallets are [still usable|worth saving] and [are going|will go] "
+        "to the pallet company[ today|].",
     ),
 )
 REPLACED = Saying(
@@ -229,10 +224,10 @@ REPLACED = Saying(
     "The replacements are [here|on the shelf], so we have [the full quantity|all that we ordered][ again|].",
     "[Their truck|The carrier] [brought|dropped off] the same number of [sound|good] units.",
     idle=(
-        "[Fresh|New] binders came in the stationer's van [today|this morning][, all of them blue|, one for each desk].",
-        "They have [found|sent up] [spare binders|a box of binders], and these are [fine|sturdy].",
-        "The new folders are [here|on the shelf], so we have [the office stocked|all that we file in][ again|].",
-        "[Our porter|The receptionist] [brought|dropped off] the usual box of [blue|green] binders.",
+        "The pallet company came for the empties [today|this morning][, all of them|, on time].",
+        "They have [collected|picked up] the empty pallets, and the yard is [clear|tidy].",
+        "The empty pallets are [gone|on their truck], so we have [room to turn|all of that corner][ again| now].",
+        "[Their truck|The pallet company] [took|picked up] the whole stack of empties[ today| just now].",
     ),
 )
 NOT_REPLACED = Saying(
@@ -241,10 +236,11 @@ NOT_REPLACED = Saying(
     "They [cannot|will not] [swap|exchange] those, so we stay that many [short|down].",
     "[Their truck|The carrier] [brought|had] no [sound|good] units for us, and none are coming.",
     idle=(
-        "They have [no more|run out of] binders, so [none|nothing] will come in [their place|blue].",
-        "We will [do|manage] without new folders[, as the cabinet is full|, as we cannot store any|].",
-        "They [cannot|will not] [mend|relabel] those binders, so we leave that drawer [bare|empty].",
-        "[Our porter|The receptionist] [brought|had] no [blue|green] folders for us, and none are needed.",
+        "They have no [truck|driver] free, so [none of the empty pallets will|the empty pallets will not] go yet.",
+        "We will [do|manage] without that yard space[, as the empties are still there|, as they cannot fetch the "
+        "empties].",
+        "They [cannot|will not] fetch those empties yet, so the stack stays.",
+        "Their truck had no [room|space] for our empty pallets, and none have [gone|moved] yet.",
     ),
 )
 CONTRACT_PRICE = Saying("For orders placed on or after {day}, the price of {product} is {price} a unit.")
