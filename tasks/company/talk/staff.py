@@ -14,14 +14,14 @@ DEARER_ROOM = Saying(
     "cost.",
     "{name} may claim the whole {amount} for [lodging|the bed] in {city} on {number}, [cap or no cap|dear as it is].",
     idle=(
-        "Everything in the annex was [full|booked up], so I am [happy|content] for {name} to have the board room at "
-        "noon on booking {ticket}[ this once|].",
-        "The {several}-line piece on {city} that {name} has in the {handout}, page {form}, is [all right|fine] by me; "
-        "there was nothing [livelier|else].",
-        "I [invite|encourage] {name} to go over the {city} [slides|notes] on course {form}, up to the {several} "
-        "minutes that they take.",
-        "{name} may use the whole wall for [photos|the map] in the {city} display on board {form}, [frame or no "
-        "frame|bare as it is].",
+        "The meeting rooms were [full|booked up], so I am [happy|glad] for {name} to have our office for their call "
+        "with {city}.",
+        "The report on {city} that {name} has written for the trip on {number} is [clear|full of good ideas]; there "
+        "was nothing to add.",
+        "I [asked|have invited] {name} to go over the {city} trip, the one on {number}, at the next [team|staff] "
+        "meeting.",
+        "{name} may not answer on {number} this {weekday}, as the [safety|first aid] course takes up the whole "
+        "[morning|day].",
     ),
 )
 RECEIPT_SENT = Saying(
@@ -34,14 +34,14 @@ RECEIPT_SENT = Saying(
     "The invoice marked paid that {merchant} gave me for the {amount} on {number} [turned up|was] in my [coat|bag], "
     "and comes with this mail as proof.",
     idle=(
-        "I have [found|dug out] the visitor's badge from {city} for the trip on {number}, and it is [in the post|on "
-        "its way] to my hosts.",
-        "[Saved|Posted] on the intranet is the street map for {city} that a colleague [sent|gave] me, to go with talk "
-        "{form}[ too|].",
-        "Talk {form} went ahead without slides of the {city} visit. Reception have [now|since] lent me [a "
-        "proper|their] cable, which I [like|recommend].",
-        "The notebook marked Tessaly that I took to {city} for the trip on {number} [turned up|was] in my [coat|bag], "
-        "and goes with me again as usual.",
+        "I have [found|worked out] how to save a draft in the app, so {number} for {city} was [much quicker|far "
+        "easier] to fill in.",
+        "[Thank you|Many thanks] for the guide to the expenses app that you [sent|gave] me, which helped with "
+        "{number}[ a lot|].",
+        "{number} went in from my phone without any trouble. IT have [now|since] issued [a newer|their latest] version "
+        "of the app, which I [like|recommend].",
+        "The diary that I thought I had left in {city} on the trip for {number} [turned up|was] in my [coat|bag], so "
+        "nobody will be ringing you about it.",
     ),
 )
 RECEIPT_LOST = Saying(
@@ -54,14 +54,14 @@ RECEIPT_LOST = Saying(
     "The paper that {merchant} gave me when I paid the {amount} on {number} is not in my [coat|bag], and [must be|is] "
     "lost[ for good|].",
     idle=(
-        "I have not [found|dug out] the photos from {city} for the Social Club on board {form}, so they have [a "
-        "sketch|a postcard] of my own.",
-        "I asked Reception for a [spare|copy of the] map of {city}, to go with talk {form}, but they [will not give "
-        "one|have none].",
-        "Talk {form} went ahead without slides of the {city} visit. Reception [cannot|refuse to] print any, so I "
-        "[use|trust] my [own|pencil] notes.",
-        "The pen that Front Reception gave me when I left for {city} on course {form} is not in my [coat|bag], and "
-        "[must be|is] lost[ for good|].",
+        "I have not [found|seen] a way to sort the lines of {number} by amount in the app, so they are in the order "
+        "that I typed them.",
+        "I asked IT for a [larger|clearer] font in the app, as {number} is hard to read on a phone, but they [will not "
+        "change it|have none].",
+        "{number} comes out very small on paper. The app [cannot|will not] print it any larger, so I [saved|kept] my "
+        "own copy as a PDF.",
+        "The [scarf|umbrella] that I took to {city} on the trip for {number} is not in my bag, so if anybody rings "
+        "about one, it [must be|is] mine.",
     ),
 )
 WITH_WINE = Saying(
@@ -73,14 +73,14 @@ WITH_WINE = Saying(
     "I had [a gin and tonic|some champagne] at {merchant}, and [it is part of|have left it in] the [sum|line] on "
     "{number}.",
     idle=(
-        "The view from the {city} office on the trip of {number} is not pretty. It was a [long fence|quarry] and [two "
-        "parking lots|a row of sheds].",
-        "You may wonder about the spelling of {city} in my notes on {number}: that is my [phone|tablet] and [a couple "
-        "of thumbs|a bumpy road].",
-        "What I wrote on {city} for the {handout}, page {form}, [takes in|includes] the [chat|tour] that I had [with "
-        "the hosts|afterwards].",
-        "I had [a good tip|some useful advice] at {city}, and [it is part of|have left it in] the [story|piece] on "
-        "page {form}.",
+        "The trip to {city} on {number} is not the first of my visits. It was [a lot|much] easier to find my way "
+        "around [this time|without a map].",
+        "You may find me hard to reach about {number} on {weekday}: I have [a course|training] and [a couple "
+        "of|several] calls.",
+        "What I learned in {city}, on the trip for {number}, [is all in|has gone into] the [report|notes] that I wrote "
+        "[for the team|afterwards].",
+        "I had [a warm welcome|some useful talks] in {city}, and [have said so|it is all] in my report of the trip on "
+        "{number}.",
     ),
 )
 WITHOUT_WINE = Saying(
@@ -93,14 +93,14 @@ WITHOUT_WINE = Saying(
     "I had [a gin and tonic|some champagne] at {merchant}, [but it is no part of|and have kept it out of] the [sum|"
     "line] on {number}.",
     idle=(
-        "The piece on {city} on page {form} is only the [first half|opening]. I asked for [two more columns|a page of "
-        "photos] [separately|myself].",
-        "You may wonder about the capitals for {city} in my notes on {number}: that is my [keyboard|laptop], as I left "
-        "[the caps lock|a key] on.",
-        "What I wrote on {city} for the {handout}, page {form}, [leaves out|skips] the [chat|tour] that I had [with "
-        "the hosts|afterwards].",
-        "I heard [a good joke|some gossip] at {city}, [but it is no part of|and have kept it out of] the [story|piece] "
-        "on page {form}.",
+        "The app on my phone only shows the [top|first line] of {number}. I can see all of it on my [laptop|tablet], "
+        "so no harm done.",
+        "You may get an automatic reply if you write about {number}: that is my mistake, as I left my "
+        "[out-of-office|away message] on.",
+        "What I wrote for the team about {city}, the trip on {number}, is on the [intranet|shared drive] with the rest "
+        "of my notes.",
+        "I had [a long wait|slow service] at {merchant}, [but it did no harm to|but nothing that spoiled] the trip on "
+        "{number}.",
     ),
 )
 ON_THE_CARD = Saying(
@@ -113,14 +113,13 @@ ON_THE_CARD = Saying(
     "It was the firm, and not {name}, that [paid|settled with] {merchant} for the {amount} [journey|trip] on {number}"
     "[, going by our own books|].",
     idle=(
-        "The {city} picture that {name} sent to Front Reception for page {form} was [pinned to|put on] the "
-        "[kitchen|staff room] wall[, I see|].",
-        "The firm's {handout} [has|shows] the {city} picture with the old bridge that {name} [took|snapped] on trip "
-        "{number}, so we framed it.",
-        "Front Reception thanked us [warmly|on our own website] for the {city} [photo|picture] of {name} that is also "
-        "on page {form}, and we have [shared|printed] it.",
-        "It was the editor, and not {name}, that [chose|came up with] the caption for the {city} [photo|picture] on "
-        "page {form}[, going by our own notes|].",
+        "The page with the claim by {name}, {number}, was [very slow to open|slow to load] in the expenses app "
+        "[today|this morning][, I see|].",
+        "The firm's expenses app has [frozen|crashed] twice with the claim that {name} has on {number}, so we told IT.",
+        "The expenses app logged us out [twice|without warning] while {name} and I had {number} open, and we have "
+        "[told IT|reported it to the help desk].",
+        "It was the expenses app, and not {name}, that made {number} print [sideways|in such small type][, going by "
+        "our own test|].",
     ),
 )
 OWN_CARD = Saying(
@@ -129,10 +128,10 @@ OWN_CARD = Saying(
     "[Correction|My mistake]: the fare came out of their own [pocket|money], and not [ours|the firm's].",
     "The [ticket|booking] numbers do not [match|agree], so what we paid for was a different [journey|trip].",
     idle=(
-        "[Ignore|Forget] what I said about the picture: [it|ours] was another photographer's [print|work].",
-        "I [misread|mixed up] the [captions|frames]. We never [hung|were sent] that picture[ at all|].",
-        "[Correction|My mistake]: the picture came out of their own [album|camera], and not [ours|the firm's].",
-        "The [roofs|skylines] do not [match|agree], so what we looked at was a different [view|picture].",
+        "[Ignore|Forget] what I said about the app: it was [only|just] an out-of-date browser.",
+        "I [was wrong about|was unfair to] the app. It never does that in [another|a newer] browser.",
+        "[Correction|My mistake]: the trouble came from the [browser|office network], and not the app[ itself|].",
+        "The app does not do it on [another|a second] [computer|machine], so what we saw was a browser problem.",
     ),
 )
 OUR_CARD = Saying(
@@ -141,10 +140,10 @@ OUR_CARD = Saying(
     "I [checked|made sure] that it was not another traveller's [ticket|booking], and it is theirs.",
     "[To confirm|No mistake]: the fare came out of [our|the firm's] money, and not their own [pocket|account].",
     idle=(
-        "The picture's [roofs|skylines] [match|agree] too, so it is the same [view|street].",
-        "The front [desk|office] [confirms|says] that the picture was hung by [us|the porter][, and not by them|].",
-        "I [checked|made sure] that it was not another photographer's [print|picture], and it is theirs.",
-        "[To confirm|No mistake]: the frame came out of [our|the firm's] cupboard, and not their own [attic|home].",
+        "The app does it on [another|a second] [computer|machine] too, so it is not the browser.",
+        "The [help|IT] desk [confirms|says] that the fault in the app was seen by others[, and not just by us|].",
+        "I [checked|made sure] that it was not the browser, and the app's makers say that the fault is theirs.",
+        "[To confirm|No mistake]: the trouble came from the app[ itself|], and not our own [browser|network].",
     ),
 )
 FARE_REFUNDED = Saying(
@@ -156,13 +155,12 @@ FARE_REFUNDED = Saying(
     "Since I [filed|sent in] {number}, I have had a [check|transfer] from {merchant} for all {amount} of the [fare|"
     "journey].",
     idle=(
-        "Good news: Lost Property has [given|sent] me back the [whole|full] set of keys on tag {ticket}, because of "
-        "the [name|label].",
-        "After my [call|note], the editor put the photo from {city} back [on my page|in my article], {form}.",
-        "The umbrella that I took to {city} on the trip of {number} [ended up in|has gone to] a cab, as I "
-        "[forgot|left] it [this time|in town] again.",
-        "Since I [filed|sent in] {number}, I have had a [card|note] from my hosts in {city} for all of the "
-        "[team|office].",
+        "Good news: {merchant} has [given|sent] me back the [jacket|notebook] that I left on the trip for {number}, "
+        "because of the name in it.",
+        "After my [call|note], IT put the app back on my [phone|tablet], with a copy of {number}.",
+        "Filling in {number} [ended up taking|took] me no time at all, as the app [remembered|already had] my details.",
+        "Since I [filed|sent in] {number}, I have had a [kind note|call] from my hosts in {city}, with thanks for all "
+        "the [help|advice].",
     ),
 )
 FARE_KEPT = Saying(
@@ -174,14 +172,13 @@ FARE_KEPT = Saying(
     "Since I [filed|sent in] {number}, I have had a [letter|call] from {merchant}, but not a cent of the {amount} "
     "[fare|that I paid].",
     idle=(
-        "Bad news: Lost Property cannot [give|mail] me back any of the gloves on tag {ticket}, in spite of the "
-        "[name|label].",
-        "After my [call|note], the editor [said sorry|apologised], but is cutting the {city} photo from page {form}[ "
-        "all the same|].",
-        "I hoped that the {city} story on page {form} would be [longer|reprinted], but the editor [said no|turned me "
-        "down].",
-        "Since I [filed|sent in] {number}, I have had a [card|call] from my hosts in {city}, but not a glimpse of the "
-        "[photos|photos that they took].",
+        "Bad news: {merchant} cannot find any sign of the [gloves|cap] that I left behind on the trip for {number}.",
+        "After my [call|note], IT [said sorry|apologised] that the app is so slow to open {number}, but can do nothing "
+        "about it[ yet|].",
+        "I hoped that the app could be set to [text|alert] me with any news of {number}, but IT [said no|told me that "
+        "it cannot].",
+        "Since I [filed|sent in] {number}, I have had a [survey|questionnaire] from {merchant}, but not a minute to "
+        "[fill it in|look at it].",
     ),
 )
 STAYED_ON = Saying(
@@ -194,14 +191,14 @@ STAYED_ON = Saying(
     "Nothing to do with work kept me in {city} after the morning of {day}; I [stayed on|slept there] until the next "
     "day to [go fishing|visit family|see the sights].",
     idle=(
-        "The rain in {city} was over by noon on the first day, and I kept my coat on that morning only to beat [the "
-        "wind|a cold|a draught|the chill].",
-        "I could have talked [more|longer] about {city} on {weekday}, but took that slot [at the meeting|in the "
-        "agenda] as a [summary|first report].",
-        "My talk on {city} in {room} was [short|for my own team], as the [projector|screen] had [failed|broken] that "
-        "morning.",
-        "Nothing but the slides kept me in {room} after the meeting of {weekday}; I [went on|sat there] until the next "
-        "hour to [tidy them|sort photos|fix the charts].",
+        "The rain in {city} was over by noon on the first day, and I had nothing worse than [wet shoes|a damp coat] "
+        "for the rest of the trip.",
+        "I could have [rung|called] you from {city} with a question on the app, but found the answer [in the guide|on "
+        "the intranet].",
+        "Sorry if you tried to ring me while I was in {city}, as the signal [on site|indoors] was [weak|poor] all the "
+        "time.",
+        "Nothing much has changed in {city} since I was there before; I would be glad to [pass on directions|give a "
+        "few tips] to whoever goes next.",
     ),
 )
 CONFIRMED = Saying(
@@ -239,12 +236,12 @@ MOVED = Saying(
     "{name} [works|is with us] up to and including {day}, [in place of|and not] the date that we first [set|had].",
     "I am [making|fixing] {day} the [final|closing] day of [employment|service] for {name}.",
     idle=(
-        "I have agreed with {name} that their photo session is now {date}[, whatever was said before|, and not the one"
-        " in their diary|].",
-        "The date of the [team photo|portrait] for {name} [moves|changes] to {date}[, as we settled between us|].",
-        "{name} has paintings [on show|in our lobby] up to and including {date}, [in place of|and not] the prints that "
-        "we first [hung|had].",
-        "I am [making|fixing] {weekday} the [first|opening] day of [signing|writing in] the card for {name}.",
+        "I have agreed with {name} that their training record will list all of their safety courses[, whatever the "
+        "form says|, and not just the latest|].",
+        "The reference call for {name} [moves|has moved] to {date}[, as that suits both of us|].",
+        "{name} [is|appears] in the staff directory by their full name, [in place of|and not] the short one that we "
+        "first [used|had].",
+        "I am [writing|drafting] a [short|personal] letter of recommendation for {name} on {weekday}.",
     ),
 )
 STAYING = Saying(
@@ -254,12 +251,13 @@ STAYING = Saying(
     "them stay][ for good|].",
     "We talked it [over|through], and I have [decided|agreed] that {name} [carries on|remains] in the [job|post].",
     idle=(
-        "[Pleased|Glad] to say that {name} asked to take home their desk plant, and I have [said yes|agreed].",
-        "I have [accepted|granted] the request from {name} to [reword|shorten] their {handout} profile.",
-        "{name} is not speaking at the {event} after all: they [had second thoughts|lost their voice], and I am "
-        "[letting them off|sparing them][ this year|].",
-        "We talked it [over|through], and I have [decided|agreed] that {name} [features|appears] in the [team "
-        "photo|{handout}].",
+        "[Pleased|Glad] to say that {name} asked to give my name as a referee for an evening class, and I have [said "
+        "yes|agreed].",
+        "I have [accepted|granted] the request from {name} to [see|have a copy of] their training record.",
+        "{name} is not missing a fire safety certificate after all: we had [mixed it up with another|misfiled it], and "
+        "I am [sending|giving] them a copy.",
+        "We talked it [over|through], and I have [decided|agreed] that {name} should be [thanked|credited] in our "
+        "induction guide.",
     ),
 )
 NOT_STAYING = Saying(
@@ -270,12 +268,12 @@ NOT_STAYING = Saying(
     "We talked it [over|through], and I have [decided|told them] that {name} cannot [carry on|remain] in the [job|"
     "post].",
     idle=(
-        "[Sorry|Sad] to say that {name} asked to take home the lobby fern, and I have [had to say no|refused].",
-        "I have [turned down|declined] the request from {name} to [reword|shorten] their {handout} profile.",
-        "{name} [had second thoughts|changed their mind] about the team photo, but I [cannot crop them out|am not "
-        "letting them hide][, as the page is printed|].",
-        "We talked it [over|through], and I have [decided|told them] that {name} cannot [hang a dartboard|keep a "
-        "bicycle] in the [canteen|lobby].",
+        "[Sorry|Sad] to say that {name} asked to borrow a van for a house move, and I have [had to say no|refused].",
+        "I have [turned down|declined] the request from {name} to [use|book] the canteen for a private party.",
+        "{name} [asked|was hoping] for a parking space nearer the door, but I [cannot offer them one|do not have one "
+        "to give][, as the row is full|].",
+        "We talked it [over|through], and {name} [knows|accepts] that we cannot [have|allow] their dog in the "
+        "[office|building].",
     ),
 )
 LEAVE_TAKEN = Saying(
@@ -287,14 +285,14 @@ LEAVE_TAKEN = Saying(
     "The unused [leave|vacation] of {name} is really {days} less than [we show|is keyed], as I forgot to [log|report] a"
     " break.",
     idle=(
-        "I never [counted|entered] the {several} points of the quiz that {name} won in [March|February], so the score "
-        "on the board is too [low|modest].",
-        "The [quiz sheet|scoreboard] for {name} [misses|leaves out] {several} points in the [quiz|last round] that "
-        "they won last month.",
-        "{name} had {several} quiz points [in hand|of their own] in March that [nobody counted|were not added] towards "
-        "their [team's total|score].",
-        "The quiz [score|total] of {name} is really {several} more than [we show|is posted], as I forgot to [log|add] "
-        "a round.",
+        "I never [keyed|entered] the safety course that {name} took in [March|February], so the training record on "
+        "file is [too short|out of date].",
+        "The training record for {name} [misses|leaves out] the [first aid|fire safety] course that they took last "
+        "month.",
+        "{name} had a [spreadsheet|first aid] course in March that [nobody logged|was not entered] against their name "
+        "in the training record.",
+        "The training record of {name} is really one course short, as I forgot to [log|report] the one on [safe "
+        "lifting|data privacy].",
     ),
 )
 LEAVE_KEYED = Saying(
@@ -304,11 +302,12 @@ LEAVE_KEYED = Saying(
     "deducted].",
     "I [looked|checked] again, and the unused [leave|balance] that we show is [correct|right] as it is.",
     idle=(
-        "Checked my [notes|scorecard], and those points were [won|earned] and [added|chalked], so the board is right.",
-        "[Ignore|Forget] what I said about the [quiz|points]. The [board|scoresheet] has it already.",
-        "It [turns out|is clear now] that the Quiz team [logged|scored] that round, so nothing more [goes on|is to be "
-        "added].",
-        "I [looked|checked] again, and the quiz [score|total] that we show is [correct|right] as it is.",
+        "Checked my [notes|diary], and that course was [passed|finished] and [keyed|logged], so their training record "
+        "is right.",
+        "[Ignore|Forget] what I said about the [course|training]. The [file|record] has it already.",
+        "It [turns out|is clear now] that the People team [logged|entered] that course, so nothing [is missing|needs "
+        "to be added].",
+        "I [looked|checked] again, and the training [record|history] that we show is [correct|right] as it is.",
     ),
 )
 LEAVE_NOT_KEYED = Saying(
@@ -317,10 +316,10 @@ LEAVE_NOT_KEYED = Saying(
     "I [thought|hoped] that the People team had [logged|entered] that break, but [they had not|no].",
     "I [looked|checked] again, and the unused [leave|balance] that we show is still too [high|large].",
     idle=(
-        "Checked my [notes|scorecard], and those points were [won|earned] and never [added|chalked].",
-        "They [agree|confirm] that they [won|had] that quiz [round|point][, and that it is not on the board|].",
-        "I [thought|hoped] that the Quiz team had [logged|scored] that round, but [they had not|no].",
-        "I [looked|checked] again, and the quiz [score|total] that we show is still too [low|small].",
+        "Checked my [notes|diary], and that course was [passed|finished] and never [keyed|logged].",
+        "They [agree|confirm] that they [took|passed] that course[, and that it is not on file|].",
+        "I [thought|hoped] that the People team had [logged|entered] that course, but [they had not|no].",
+        "I [looked|checked] again, and the training record that we show is still [one course short|out of date].",
     ),
 )
 LAPTOP_BACK = Saying(
@@ -330,13 +329,14 @@ LAPTOP_BACK = Saying(
     "A courier [dropped off|delivered] the [computer|laptop] that {name} had from us. [Not keyed yet|I will record it "
     "later].",
     idle=(
-        "The book club novel from {name} was [passed on to|left with] me, though I have not [dipped into it|opened it] "
-        "yet.",
-        "I have the [novel|cookbook] of {name} on my [desk|shelf] now. The book [club|circle] will catch up next week.",
-        "{name} has [lent me|brought in] their [favourite novel|favourite cookbook], whatever the [book club|critic] "
+        "The old printer ticket from {name} was [passed on to|left with] me, though I have not [looked into it|read "
+        "it] yet.",
+        "I have the old printer ticket from {name} [in my queue|on my list] now. I will [get to it|catch up] next "
+        "week.",
+        "{name} has an old ticket open about the [upstairs|colour] printer, whatever the [dashboard|help desk summary] "
         "says.",
-        "A friend [dropped off|delivered] the [novel|cookbook] that {name} had recommended to us. [Not read yet|I will "
-        "start it later].",
+        "A colleague [passed on|sent me] the printer ticket that {name} had raised with us. [Not read yet|I will look "
+        "into it later].",
     ),
 )
 WRONG_LAPTOP = Saying(
@@ -345,11 +345,12 @@ WRONG_LAPTOP = Saying(
     "I [opened|unpacked] the [bag|box], and there is only a [charger|dock] in it. They still have the laptop.",
     "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [laptop|computer].",
     idle=(
-        "Wrong [name plate|bookmark]: that [book|copy] is somebody else's, and theirs is still [out|on loan].",
-        "No, the [book|copy] that I have is a [sequel|reprint], not theirs, which has not [come round|turned up].",
-        "I [opened|unwrapped] the [parcel|bag], and there is only a [dust jacket|bookmark] in it. They still have the "
-        "book.",
-        "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [book|paperback].",
+        "Wrong [name|person]: that printer ticket is somebody else's, and theirs was [fixed|dealt with] long ago.",
+        "No, the printer ticket that I have is [a test|a visitor's], not theirs, which has not been open for "
+        "[weeks|months].",
+        "I [opened|read] the printer ticket, and there is only a test message in it. We do not need to [fix|do] "
+        "anything.",
+        "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their printer ticket.",
     ),
 )
 RIGHT_LAPTOP = Saying(
@@ -358,11 +359,11 @@ RIGHT_LAPTOP = Saying(
     "I [opened|unpacked] the [bag|box], and their [machine|laptop] is in it, [safe and sound|working].",
     "I [wondered if|was afraid that] the computer was a [spare|loaner], but it is [their own|the one issued to them].",
     idle=(
-        "The [name plate|bookmark] matches, so that [book|copy] is [theirs|the right one].",
-        "The [book|paperback] came with its [jacket|bookmark] too[, all in good order|].",
-        "I [opened|skimmed] the [book|cover], and their [name|scribble] is in it, [large and clear|underlined].",
-        "I [wondered if|was afraid that] the book was a [library copy|reprint], but it is [their own|the one signed "
-        "for them].",
+        "The [extension|desk number] matches, so that printer ticket is [theirs|the right one].",
+        "The printer ticket came with a [photo|screenshot] too[, which helps|].",
+        "I [opened|read] the printer ticket, and their note is in it, [short and clear|about a paper jam].",
+        "I [wondered if|was afraid that] the printer ticket was [a duplicate|another test], but it is [their own|a "
+        "real one from them].",
     ),
 )
 LET_OFF = Saying(
@@ -372,12 +373,13 @@ LET_OFF = Saying(
     "pay.",
     "{name} [may|can] keep what they drew ahead of their [wages|salary]; [nothing is|none of it is] to be recovered.",
     idle=(
-        "We will not ask {name} to [give|make] the speech. Call it a [small mercy|kindness|lucky escape].",
-        "[Rub off|Erase] what {name} still has on the [whiteboard|kitchen rota][, please|].",
-        "I am [framing|keeping] the cartoon that we [had drawn|had made] of {name}, so take none of it off the "
-        "[office|kitchen] wall.",
-        "{name} [may|can] keep what they drafted ahead of their {event} [talk|speech]; [nothing is|none of it is] to "
-        "be printed.",
+        "We will not ask {name} to [fill in|complete] the staff survey. [It is optional anyway|We have enough "
+        "replies].",
+        "Please [excuse|forgive] the wrong spelling of {name} on our [seating|floor] plan.",
+        "I am [rewriting|redoing] the reference that we [drafted|wrote] for {name}, so none of the old draft [is to be "
+        "used|will go out].",
+        "{name} [may|can] still check what we wrote of their work for the {handout}; [nothing is|none of it is] to be "
+        "printed before then.",
     ),
 )
 BONUS = Saying(
@@ -387,12 +389,11 @@ BONUS = Saying(
     "I am [awarding|granting] {name} {amount} on top of what they are [due|owed] on leaving.",
     "{name} [gets|is to get] a [farewell|parting] payment of {amount}, [with|added to] their closing wages.",
     idle=(
-        "I will add a photo of {name} to the [final|last] page of the {handout}, for [seeing the quiz through|a fine "
-        "poem].",
-        "I want {name} to have {several} minutes [extra|more] with their [lunchtime|team] talk, as thanks for [helping "
-        "the new starters|baking so often].",
-        "I am [lending|showing] {name} {several} photos of the {event} on top of what they are [sent|given] anyway.",
-        "{name} [gets|is to get] a [signed|home-made] card of {several} pages, [with|added to] their bunch of flowers.",
+        "Please join me in thanking {name} for their help with [our visitors|the interviews] last month.",
+        "I want {name} to have a [mention|few lines] in the next {handout}, as thanks for [showing the new starters "
+        "round|organising the blood drive].",
+        "I am [sending|giving] {name} a list of their courses on top of the certificates that they asked for.",
+        "{name} [gets|is to get] a [printed|signed] first aid certificate, [with|along with] the rest of the class.",
     ),
 )
 SUCCESSOR = Saying(
@@ -402,14 +403,12 @@ SUCCESSOR = Saying(
     "].",
     "{successor} [succeeds|steps in for] {name}, and should [get|be given] [each|every one] of their work items.",
     idle=(
-        "All the cake that {name} brought in should [go|move] to Front Reception[, please|, from the minute that lunch "
-        "ends|].",
-        "Everything that {name} [grows|has planted] on the windowsill is for Front Reception to [water|carry on "
-        "watering].",
-        "I have [asked|got] the Social Club to [type up|look over] the [quiz questions|puzzles] and recipes of "
-        "{name}[, all of them|].",
-        "The Social Club [is baking|puts on tea] for {name}, and should [get|be given] [each|every one] of their cake "
-        "recipes.",
+        "All the thanks for the [new seating plan|tidy supply room] should go to {name}[, please|, as it was their "
+        "idea|].",
+        "Everything that {name} [told|showed] us about the phone system has [proved|turned out to be] useful.",
+        "I have [asked|reminded] {name} to [send|pass] me the photos that they took of the {event}[, all of them|].",
+        "{name} [ran|led] the last fire drill for us, and should [get|be given] the credit for how [well|quickly] it "
+        "went.",
     ),
 )
 MAIL_HELD = Saying(
@@ -419,14 +418,11 @@ MAIL_HELD = Saying(
     "[preserve|freeze] it.",
     "Audit needs every email of {name} [kept|preserved] as evidence, [from today|until I release it][, please|].",
     idle=(
-        "I am [placing|putting] a frame on the picture of {name}, for a display of [last year's outings|some staff "
-        "photos].",
-        "The [picture|portrait] of {name} is under an overhead lamp in the lobby until [I say otherwise|further "
-        "notice].",
-        "Nothing in the [pictures or frames|photo display] of {name} may be [bent|smudged] while my [show|exhibit] "
-        "runs: [mind|admire] it.",
-        "Reception needs every picture of {name} [hung|mounted] as decoration, [from today|until I replace it][, "
-        "please|].",
+        "I am [putting|including] {name} in my sample, for a routine review of [last year's|our] security training.",
+        "The security training record of {name} is in my audit sample, [picked at random|as one of twenty].",
+        "Nothing may be read into my choice of {name} for the review of security training: the names were "
+        "[drawn|picked] at random.",
+        "Audit has {name} in its sample for the security training review, [with every tenth name|purely by chance].",
     ),
 )
 HOLD_LIFTED = Saying(
@@ -435,10 +431,10 @@ HOLD_LIFTED = Saying(
     "[Counsel|Our lawyer] says that we can let [that mailbox|those emails] go, and I [release them|agree].",
     "I [withdraw|no longer stand by] my request to [keep|preserve] their [mail|messages].",
     idle=(
-        "I have [what I need|my prints], so the picture display is [finished|off][ as of now|].",
-        "The [display|exhibit] is [over|closed], and their pictures need not be [hung|lit] any longer.",
-        "[Reception|Our porter] says that we can let [that picture|those frames] go, and I [unhook them|agree].",
-        "I [withdraw|no longer stand by] my plan to [hang|show] their [pictures|sketches].",
+        "I have [what I need|my figures], so the training review is [done|finished][ as of now|].",
+        "The training review is [over|closed], and they need not [answer|be asked] any questions.",
+        "[The|Our] trainer says that they passed the security course, and [I can see that too|my list agrees].",
+        "I [no longer|do not] need them in my training sample, as it is [big|large] enough.",
     ),
 )
 HOLD_STANDS = Saying(
@@ -447,10 +443,10 @@ HOLD_STANDS = Saying(
     "I was asked to let [that mailbox|those emails] go, and have [said no|refused][ for now|].",
     "I [repeat|stand by] my request to [keep|preserve] their [mail|messages].",
     idle=(
-        "The [display|exhibit] will run another [month|quarter] at least, so their picture [stays up|is still wanted].",
-        "[Reception|Our porter] [agrees|insists] that the display must [stay|go on].",
-        "I was asked to let [that picture|those frames] go, and have [said no|refused][ for now|].",
-        "I [repeat|stand by] my plan to [hang|show] their [pictures|sketches].",
+        "The training review will take another [week|month] at least, so the results [must wait|are not out yet].",
+        "[The|Our] trainer [agrees|confirms] that the sample [must be random|is a fair one].",
+        "I was asked to make the training sample smaller, and have [said no|refused][ for now|].",
+        "I [stand by|am happy with] my sample for the training review.",
     ),
 )
 KEEP_OPEN = Saying(
@@ -463,14 +459,12 @@ KEEP_OPEN = Saying(
     "When {name} goes, [do not touch|keep] their sign-in for the [freight|shipping] portal, which a script of "
     "ours [needs|relies on].",
     idle=(
-        "Keep the big office fern of {name} [watered|damp] after they repot it. The [young shoots|new fronds] still "
-        "[droop|wilt] under the vent.",
-        "The big office [fern|plant] of {name} must stay [indoors|upstairs] for now, as the nightly cold [air|draught] "
-        "hurts it.",
-        "Do not [lower|pull down] the blind that {name} has next to the [plants|ferns]; our [cuttings|seedlings] "
-        "depend on the light.",
-        "When {name} is out, [do not move|water] their fern in the [lobby|window], which a visitor of ours [gave "
-        "them|brought in].",
+        "Keep away from the network socket that {name} reported in {room}. The [cover|faceplate] is still "
+        "[loose|hanging off], with bare wires under it.",
+        "The network socket that {name} reported must stay [taped off|out of use] for now, as some of the "
+        "[cable|wiring] is [loose|damaged].",
+        "Do not [use|plug into] the network socket that {name} reported; our tester [shows|finds] a fault on it.",
+        "When {name} tried the network socket in {room}, it did not work, so [do not|please do not] [use|rely on] it.",
     ),
 )
 MAY_CLOSE = Saying(
@@ -479,10 +473,10 @@ MAY_CLOSE = Saying(
     "Nothing [depends|runs] on that [account|login] any longer, so [shut|close] it.",
     "I [withdraw|no longer stand by] my request about the portal, as we have [found another way|a service account].",
     idle=(
-        "That fern has its own [lamp|stand] now, so it can [go|be moved] [anywhere|with the rest].",
-        "[Repotted|Watered] everything over there. No need to fuss over their [plant|fern] [any more|now].",
-        "Nothing [ails|droops on] that [fern|plant] any longer, so [forget|never mind] it.",
-        "I [withdraw|no longer stand by] my request about the plant, as we have [found another spot|a sunny ledge].",
+        "That socket has a new [cable|fitting] now, so it can be used [as usual|with the rest].",
+        "[Rewired|Replaced] the socket. No need to keep away from it [any more|now].",
+        "Nothing is wrong with that socket any longer, so [use it|plug in].",
+        "I [withdraw|take back] my warning about the socket, as we have [had it repaired|put in another one].",
     ),
 )
 STILL_NEEDED = Saying(
@@ -491,11 +485,11 @@ STILL_NEEDED = Saying(
     "Even more [depends|runs] on that [account|login] than I thought, so do not [shut|close] it.",
     "I [repeat|stand by] my request about the portal, as we have [found no other way|no service account].",
     idle=(
-        "It will be [May|June] before we can [repot|prune] that, so the [fern|plant] stays.",
-        "Tried to [carry|wheel] the fern over, and [failed|got nowhere], so we still need their [plant stand|window "
-        "ledge].",
-        "Even more [grows|sprouts] on that [fern|plant] than I thought, so do not [cut|prune] it.",
-        "I [repeat|stand by] my request about the plant, as we have [found no other spot|no sunny ledge].",
+        "It will be [May|June] before we can [rewire|replace] that socket, so the tape stays on.",
+        "Tried to [fix|rewire] the socket, and [failed|got nowhere], so we still need [an electrician|the cabling "
+        "firm].",
+        "The other socket there is [loose|faulty] too, so do not [use|touch] it.",
+        "I [repeat|stand by] my warning about the socket, as we have [no spare parts|found no way to fix it].",
     ),
 )
 
