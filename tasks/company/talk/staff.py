@@ -18,8 +18,7 @@ DEARER_ROOM = Saying(
         "with {city}.",
         "The report on {city} that {name} has written for the trip on {number} is [clear|full of good ideas]; there "
         "was nothing to add.",
-        "I [asked|have invited] {name} to go over the {city} trip, the one on {number}, at the next [team|staff] "
-        "meeting.",
+        "I [asked|invited] {name} to go over the {city} trip on {number} with the team, for up to ten minutes.",
         "{name} may not answer on {number} this {weekday}, as the [safety|first aid] course takes up the whole "
         "[morning|day].",
     ),
@@ -117,9 +116,9 @@ ON_THE_CARD = Saying(
         "[today|this morning][, I see|].",
         "The firm's expenses app has [frozen|crashed] twice with the claim that {name} has on {number}, so we told IT.",
         "The expenses app logged us out [twice|without warning] while {name} and I had {number} open, and we have "
-        "[told IT|reported it to the help desk].",
+        "[reported|logged] it.",
         "It was the expenses app, and not {name}, that made {number} print [sideways|in such small type][, going by "
-        "our own test|].",
+        "our own printout|].",
     ),
 )
 OWN_CARD = Saying(
@@ -140,10 +139,11 @@ OUR_CARD = Saying(
     "I [checked|made sure] that it was not another traveller's [ticket|booking], and it is theirs.",
     "[To confirm|No mistake]: the fare came out of [our|the firm's] money, and not their own [pocket|account].",
     idle=(
-        "The app does it on [another|a second] [computer|machine] too, so it is not the browser.",
-        "The [help|IT] desk [confirms|says] that the fault in the app was seen by others[, and not just by us|].",
-        "I [checked|made sure] that it was not the browser, and the app's makers say that the fault is theirs.",
-        "[To confirm|No mistake]: the trouble came from the app[ itself|], and not our own [browser|network].",
+        "The app does it on [another|a second] [computer|machine] too, so it is the same for everybody.",
+        "The [help|IT] desk [confirms|says] that the fault in the app was caused by [its makers|an update][, and not "
+        "by us|].",
+        "I [checked|made sure] that it was not the browser, and the app's makers agree that it is theirs to fix.",
+        "[To confirm|No mistake]: the fault is in [our|the firm's] app, and not in their own [browser|network].",
     ),
 )
 FARE_REFUNDED = Saying(
