@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -42,7 +43,12 @@ def words_of(line):
 
 
 def read_json(path):
-    return json.loads(Path(path).read_text(encoding="utf-8"))
+    def read():
+        # Windows shows a file before the rename that made it is over, and opens it only afterwards.
+        with suppress(*[PermissionError] * WINDOWS):
+            return [Path(path).read_text(encoding="utf-8")]
+
+    return json.loads(eventually(read)[0])
 
 
 def eventually(probe, seconds=60):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -242,6 +243,10 @@ def _outcome(work: Future[Message]) -> Message:
 
 def main() -> None:
     collect_rarely()
+    if sys.platform == "win32":
+        from silo_mcp.controller.windows import own_job
+
+        own_job()  # a verifier that is still being started when this process is killed would stay suspended
     # Some clients signal the server's whole tree. This process ends by itself, once the server's runs are graded.
     for stop in STOP_SIGNALS:
         signal.signal(stop, lambda *_: None)
