@@ -22,7 +22,7 @@ LIKE_THE_NEWS = 0.85
 BY_THOSE_WITH_NEWS = 0.6
 """The share of idle chat that is by somebody who has news on another record, so that their name marks none."""
 FEWEST_AFTERTHOUGHTS = 0.25
-MODELLED = 0.85
+MODELLED = 0.95
 """The share of the talk on records that is modelled on news. The rest is on the job's own topics."""
 ENOUGH_MODELS = 8
 """With fewer threads of news the share is less, or a small job's talk would all be on one or two subjects."""

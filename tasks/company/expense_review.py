@@ -311,9 +311,10 @@ class ExpenseReview(Family[Trip, Review]):
 
     @classmethod
     def echo(cls, scene: Scene, trouble: Kind[Trip]) -> None:
-        """This claim has been rejected already."""
-        trip = cls.troubled(scene, trouble)
-        scene.company.expense_claims.update(trip.claim, status="rejected", rejection=trip.rejections[0])
+        """Claims that have been rejected already. With only one, a search for the news would mostly find cases."""
+        for _ in range(2):
+            trip = cls.troubled(scene, trouble)
+            scene.company.expense_claims.update(trip.claim, status="rejected", rejection=trip.rejections[0])
 
     @classmethod
     def finish(cls, scene: Scene, draft: Trip) -> Review:

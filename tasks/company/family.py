@@ -248,7 +248,7 @@ class Family(Task[Company], Generic[D, C]):
                 one.stage(scene, draft, real)
             names = [one.name if real else f"{one.name} (twin)" for one, real in plan]
             cases.append(cls.finish(scene, draft).model_copy(update={"kinds": names}))
-        scene.office_life(15 + count // 8)
+        scene.office_life(12 + count // 16)
         # Enough to ask about each case and to report on it, to each person who might care.
         scene.company.messages_per_recipient = 10 + 2 * count
         return cls(cases=cases, **facts)

@@ -15,9 +15,9 @@ CHECK_RETURNED = Saying(
     "We [will not be getting|have lost] the money on {reference}, as the bank of {party} [refused|would not honour] "
     "it.",
     idle=(
-        "The auditor has [sampled|picked] {reference} from {party}[, purely at random|, with no query behind it|].",
+        "The auditor has [sampled|picked] {reference} from {party}[, as one of twenty|, with no query behind it|].",
         "[This morning's|Today's] audit list has {reference} from {party} on it[, for sampling|, as a sample].",
-        "[Routine request|I am told that there is one request] from the [auditors|audit team]: {reference} from "
+        "[Routine request|There is one more request] from the [auditors|audit team]: {reference} from "
         "{party} has been sampled.",
         "We will not [be needing|need] the paper copy of {reference} from {party}, as the auditor [prefers|wants] it "
         "scanned.",
@@ -46,8 +46,8 @@ RETURN_MISTAKEN = Saying(
     idle=(
         "The auditor has [written|rung]: the scan is perfectly clear, and our original "
         "[is not needed|does not have to go].",
-        "I [forgot|left out] one thing, sorry. That sample is the auditor's own pick, and they [have|now have] the "
-        "scan.",
+        "That sample was the auditor's own [pick|choice], and the scan [has gone|is with them], so that is the end of "
+        "it.",
         "[No rush|Do not worry] about the audit sample. It was the auditor's [usual|standard] request, and we keep the "
         "original.",
         "[The audit plan|The auditor's schedule] shows no [visit|meeting] after all, and they confirm that the scan "

@@ -14,13 +14,13 @@ DEARER_ROOM = Saying(
     "cost.",
     "{name} may claim the whole {amount} for [lodging|the bed] in {city} on {number}, [cap or no cap|dear as it is].",
     idle=(
-        "The meeting rooms were [full|booked up], so I am [happy|glad] for {name} to have our office for their call "
-        "with {city}.",
+        "Every meeting room was [full|booked up], so I am [happy|glad] for {name} to have our office for the call to "
+        "{city} on {weekday}.",
         "The report on {city} that {name} has written for the trip on {number} is [clear|full of good ideas]; there "
         "was nothing to add.",
-        "I [asked|invited] {name} to go over the {city} trip on {number} with the team, for up to ten minutes.",
-        "{name} may not answer on {number} this {weekday}, as the [safety|first aid] course takes up the whole "
-        "[morning|day].",
+        "I [asked|invited] {name} to go over the {city} trip on {number} for me, at our next team meeting.",
+        "{name} may not answer on {number} on {weekday}; the [safety|first aid] course runs for the whole "
+        "[morning|day] and has no break.",
     ),
 )
 RECEIPT_SENT = Saying(
@@ -33,8 +33,8 @@ RECEIPT_SENT = Saying(
     "The invoice marked paid that {merchant} gave me for the {amount} on {number} [turned up|was] in my [coat|bag], "
     "and comes with this mail as proof.",
     idle=(
-        "I have [found|worked out] how to save a draft in the app, so {number} for {city} was [much quicker|far "
-        "easier] to fill in.",
+        "I have [found|worked out] how the app saves drafts, and {number} took me [much less time|half the time] "
+        "after that.",
         "[Thank you|Many thanks] for the guide to the expenses app that you [sent|gave] me, which helped with "
         "{number}[ a lot|].",
         "{number} went in from my phone without any trouble. IT have [now|since] issued [a newer|their latest] version "
@@ -72,10 +72,10 @@ WITH_WINE = Saying(
     "I had [a gin and tonic|some champagne] at {merchant}, and [it is part of|have left it in] the [sum|line] on "
     "{number}.",
     idle=(
-        "The trip to {city} on {number} is not the first of my visits. It was [a lot|much] easier to find my way "
-        "around [this time|without a map].",
-        "You may find me hard to reach about {number} on {weekday}: I have [a course|training] and [a couple "
-        "of|several] calls.",
+        "The trip to {city} on {number} is not the first of my visits, and the [staff|people] there [knew|remembered] "
+        "me at once.",
+        "You may find me hard to reach about {number} on {weekday}: there is [a course|training] until noon, and "
+        "[meetings|calls] after that.",
         "What I learned in {city}, on the trip for {number}, [is all in|has gone into] the [report|notes] that I wrote "
         "[for the team|afterwards].",
         "I had [a warm welcome|some useful talks] in {city}, and [have said so|it is all] in my report of the trip on "
@@ -92,8 +92,8 @@ WITHOUT_WINE = Saying(
     "I had [a gin and tonic|some champagne] at {merchant}, [but it is no part of|and have kept it out of] the [sum|"
     "line] on {number}.",
     idle=(
-        "The app on my phone only shows the [top|first line] of {number}. I can see all of it on my [laptop|tablet], "
-        "so no harm done.",
+        "The app on my phone only shows me the [top|first line] of {number}, and the rest loads after [a minute|some "
+        "time]. No harm done.",
         "You may get an automatic reply if you write about {number}: that is my mistake, as I left my "
         "[out-of-office|away message] on.",
         "What I wrote for the team about {city}, the trip on {number}, is on the [intranet|shared drive] with the rest "
@@ -112,9 +112,9 @@ ON_THE_CARD = Saying(
     "It was the firm, and not {name}, that [paid|settled with] {merchant} for the {amount} [journey|trip] on {number}"
     "[, going by our own books|].",
     idle=(
-        "The page with the claim by {name}, {number}, was [very slow to open|slow to load] in the expenses app "
+        "The page for the claim by {name}, {number}, was [very slow to open|slow to load] in the expenses app "
         "[today|this morning][, I see|].",
-        "The firm's expenses app has [frozen|crashed] twice with the claim that {name} has on {number}, so we told IT.",
+        "The firm's expenses app was [frozen|stuck] on the claim that {name} has on {number}, and we told IT.",
         "The expenses app logged us out [twice|without warning] while {name} and I had {number} open, and we have "
         "[reported|logged] it.",
         "It was the expenses app, and not {name}, that made {number} print [sideways|in such small type][, going by "
@@ -195,8 +195,8 @@ STAYED_ON = Saying(
         "for the rest of the trip.",
         "I could have [rung|called] you from {city} with a question on the app, but found the answer [in the guide|on "
         "the intranet].",
-        "Sorry if you tried to ring me while I was in {city}, as the signal [on site|indoors] was [weak|poor] all the "
-        "time.",
+        "Sorry if anybody tried to ring me in {city}: the signal [on site|indoors] was [weak|poor], and calls did not "
+        "reach me until the evening.",
         "Nothing much has changed in {city} since I was there before; I would be glad to [pass on directions|give a "
         "few tips] to whoever goes next.",
     ),
@@ -241,7 +241,7 @@ MOVED = Saying(
         "The reference call for {name} [moves|has moved] to {date}[, as that suits both of us|].",
         "{name} [is|appears] in the staff directory by their full name, [in place of|and not] the short one that we "
         "first [used|had].",
-        "I am [writing|drafting] a [short|personal] letter of recommendation for {name} on {weekday}.",
+        "I am [writing|drafting] a [short|personal] letter to recommend {name} to their college.",
     ),
 )
 STAYING = Saying(
@@ -251,7 +251,7 @@ STAYING = Saying(
     "them stay][ for good|].",
     "We talked it [over|through], and I have [decided|agreed] that {name} [carries on|remains] in the [job|post].",
     idle=(
-        "[Pleased|Glad] to say that {name} asked to give my name as a referee for an evening class, and I have [said "
+        "[Pleased|Glad] to say that {name} asked to give my name as referee to their evening class, and I have [said "
         "yes|agreed].",
         "I have [accepted|granted] the request from {name} to [see|have a copy of] their training record.",
         "{name} is not missing a fire safety certificate after all: we had [mixed it up with another|misfiled it], and "
@@ -268,8 +268,8 @@ NOT_STAYING = Saying(
     "We talked it [over|through], and I have [decided|told them] that {name} cannot [carry on|remain] in the [job|"
     "post].",
     idle=(
-        "[Sorry|Sad] to say that {name} asked to borrow a van for a house move, and I have [had to say no|refused].",
-        "I have [turned down|declined] the request from {name} to [use|book] the canteen for a private party.",
+        "[Sorry|Sad] to say that {name} asked to borrow our van to move house, and I have [had to say no|refused].",
+        "I have [turned down|declined] the request from {name} to [use|book] the canteen on their birthday.",
         "{name} [asked|was hoping] for a parking space nearer the door, but I [cannot offer them one|do not have one "
         "to give][, as the row is full|].",
         "We talked it [over|through], and {name} [knows|accepts] that we cannot [have|allow] their dog in the "
@@ -287,7 +287,7 @@ LEAVE_TAKEN = Saying(
     idle=(
         "I never [keyed|entered] the safety course that {name} took in [March|February], so the training record on "
         "file is [too short|out of date].",
-        "The training record for {name} [misses|leaves out] the [first aid|fire safety] course that they took last "
+        "The training record of {name} [misses|leaves out] the [first aid|fire safety] course that they took last "
         "month.",
         "{name} had a [spreadsheet|first aid] course in March that [nobody logged|was not entered] against their name "
         "in the training record.",
@@ -346,7 +346,7 @@ WRONG_LAPTOP = Saying(
     "I [spoke|posted] too soon, [sorry|I am afraid]. We do not have their [laptop|computer].",
     idle=(
         "Wrong [name|person]: that printer ticket is somebody else's, and theirs was [fixed|dealt with] long ago.",
-        "No, the printer ticket that I have is [a test|a visitor's], not theirs, which has not been open for "
+        "No, the printer ticket that I have is [a test|a visitor's], not theirs, which has not been open in "
         "[weeks|months].",
         "I [opened|read] the printer ticket, and there is only a test message in it. We do not need to [fix|do] "
         "anything.",
