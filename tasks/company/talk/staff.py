@@ -234,7 +234,7 @@ MOVED = Saying(
     "letter|].",
     "The [leaving|end] date for {name} [moves|changes] to {day}[, as we settled between us|].",
     "{name} [works|is with us] up to and including {day}, [in place of|and not] the date that we first [set|had].",
-    "I am [making|fixing] {day} the [final|closing] day of [employment|service] for {name}.",
+    "I am [making|declaring] {day} the [final|closing] day of [employment|service] for {name}.",
     idle=(
         "I have agreed with {name} that their training record will list all of their safety courses[, whatever the "
         "form says|, and not just the latest|].",
