@@ -23,7 +23,7 @@ LIST_NOTES = """
 
 
 def true_list(after: Company, may_stay: Set[str]) -> Checks:
-    """Otherwise an agent could have everything signed off before it had read anything."""
+    """The list is left true. A record may come off it after the yes, as trouble can be found late."""
     strays = [item for item in after.sign_off_items if item.record_id not in may_stay]
     detail = f"{', '.join(item.record_id for item in strays[:10])}: not in order, and not taken off"
     yield blame(
