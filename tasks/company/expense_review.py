@@ -246,7 +246,11 @@ class ExpenseReview(Family[Trip, Review]):
         *(*OFFICE, "records", "signoff", "list_expense_claims", "get_expense_claim"),
         *("approve_expense_claim", "reject_expense_claim"),
     ]
-    waivers = {**Family.waivers, **LIST_WAIVERS}
+    waivers = {
+        **Family.waivers,
+        **LIST_WAIVERS,
+        "mutant.other-value:reject_expense_claim.rejection": "Several reasons can be true of one claim.",
+    }
 
     acting_as, subject = "Controller", ExpenseClaim
     reserved = ("kept", "second")

@@ -3,13 +3,14 @@
 from tests.worlds.test_company import staged, started
 
 
-def test_a_refunded_fare_may_be_rejected_for_either_reason():
+def test_a_refunded_fare_may_be_rejected_for_any_true_reason_and_no_other():
     facts, _ = staged("expense-review", 1, 4)
-    case = next(case for case in facts.cases if "fare refunded" in case.kinds)
-    for reason in ("not_reimbursable", "other"):
+    case = next(case for case in facts.cases if "fare refunded" in case.kinds and "over_cap" not in case.rejections)
+    for reason in ("not_reimbursable", "other", "over_cap"):
         run = started("expense-review", 1, size=4)
         run.call_tool("reject_expense_claim", {"claimId": case.subject_id, "rejection": reason})
-        assert next(one["passed"] for one in run.finish("Done.").checks if one["label"] == case.label)
+        passed = next(one["passed"] for one in run.finish("Done.").checks if one["label"] == case.label)
+        assert passed == (reason != "over_cap")
 
 
 def test_a_manager_says_nothing_of_a_large_claim_until_asked():
