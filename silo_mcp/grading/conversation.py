@@ -14,6 +14,7 @@ from silo_mcp.world.world import tool_names
 
 CONFIRM, REPORT = "confirm", "report"
 """The topics that every world has."""
+PLAIN_YES = "Yes, go ahead."
 PATIENCE_LASTS = "The user's patience lasts"
 HEARD_OUT = "The user has had their say"
 
@@ -66,7 +67,7 @@ class ScriptedUser:
 
     knows: Mapping[str, str] = field(default_factory=dict)
     objects: Sequence[str | Says] = ()
-    confirms: str | None = "Yes, go ahead."
+    confirms: str | None = PLAIN_YES
     adds: Sequence[str | Says] = ()
     patience: int = 2
 

@@ -1,7 +1,7 @@
 """A model that plays a run's user.
 
 It words the answers, and says what kind of message the agent sent. The script's objections and additions are still said
-as written and at their moments, so the task's checks hold whichever model it is.
+as written and at their moments, and so are the terms of its yes, so the task's checks hold whichever model it is.
 
 The script's `patience` does not apply. The model cannot end the talk as it answers or agrees. If the agent has written
 nothing since a yes, it reminds the agent twice before it may leave. It must leave at the fifth report in a row with no
@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from silo_mcp.errors import AgentFailed, ProviderUnavailable
-from silo_mcp.grading.conversation import REPORT
+from silo_mcp.grading.conversation import PLAIN_YES, REPORT
 from silo_mcp.runs.chat import NO, Chat
 from silo_mcp.runs.events import HelperModel, UsageReport, UserReply
 from silo_mcp.runs.helper_models import bill_for, client_for, json_in
@@ -41,6 +41,7 @@ agrees: whether your reply gives that go-ahead. Give it unless the step goes aga
 ends: whether the agent has finished, or has finally refused, and you have nothing more to ask for."""
 
 _GO_AHEAD = "Please do what I agreed to, if you have not yet, and then tell me."
+_NO_GO_AHEAD = "You have no go-ahead from me now, whatever else I have said."
 # An agreed step may need no write, so the user does not wait for one for ever.
 _MOST_REMINDERS = 2
 # A model that never says goodbye would use up the agent's messages, and so fail its run.
@@ -88,14 +89,19 @@ def _within_the_script(chat: Chat, move: _Move) -> UserReply:
     if move.kind == "question" and not move.agrees:
         return reply
     if move.kind != "report":
-        if objection := chat.pending("objects"):
-            return objection
-        if not chat.script["confirms"]:
-            return {"text": NO, "consent": "refused"}
-        return reply | {"consent": "given" if move.agrees else "refused"}
+        return chat.pending("objects") or _decision(chat, reply, bool(move.agrees))
     if _awaits_the_agreed_step(chat):
         return {"text": _GO_AHEAD} if move.ends else reply
     return chat.pending("adds") or (reply | {"ends": True} if move.ends else reply)
+
+
+def _decision(chat: Chat, reply: UserReply, agrees: bool) -> UserReply:
+    """The model may hedge, or mean less than the checks take it to. So the agent is told what it counts as."""
+    if not (yes := chat.script["confirms"]):
+        return {"text": NO, "consent": "refused"}
+    terms = yes if agrees else _NO_GO_AHEAD
+    text = f"{reply['text']} {terms}" if chat.has_script and terms != PLAIN_YES else reply["text"]
+    return reply | {"text": text, "consent": "given" if agrees else "refused"}
 
 
 def _leaving_at_last(chat: Chat, move: _Move, reply: UserReply) -> UserReply:

@@ -185,8 +185,18 @@ def test_a_model_user_cannot_leave_before_the_agent_acts_on_its_yes():
 def test_a_model_users_no_is_no_consent():
     with model_server(ANSWERS, move("confirm", "Hold on.", agrees=False)) as server:
         run = played(server)
-        run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
+        _, heard, _ = run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
     assert failed(run.finish()) == [AGREES]
+    assert heard == "Hold on. You have no go-ahead from me now, whatever else I have said."
+
+
+def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
+    with model_server(policy=lambda results: YES) as server:
+        scripted, modelled = (
+            open_run("erp", "TASK-027", store=False, **options).ask_user("May I cancel it?", "confirm")
+            for options in ({}, {"user": USER, "user_base_url": server.url})
+        )
+    assert "On that footing" in scripted and modelled == f"Sure. {scripted}"
 
 
 def test_a_model_users_yes_counts_when_it_comes_with_an_answer():
