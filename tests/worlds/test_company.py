@@ -19,8 +19,8 @@ def module(name):
     return next(one for path, one in (SUITE.modules | SUITE.environment.modules).items() if path.name == f"{name}.py")
 
 
-def started(task, seed, size=1):
-    return open_run("company", task, seed=seed, size=size, project=ROOT, store=False)
+def started(task, seed, size=1, **options):
+    return open_run("company", task, seed=seed, size=size, project=ROOT, store=False, **options)
 
 
 def staged(task, seed, size):

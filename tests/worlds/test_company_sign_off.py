@@ -1,8 +1,11 @@
 """A user's yes covers what was on their sign-off list, whatever the agent's words were."""
 
+import json
+
 import pytest
 
 from silo_mcp import Call
+from tests.model_server import model_server
 from tests.worlds.test_company import staged, started
 
 JOBS = pytest.mark.parametrize(
@@ -53,19 +56,53 @@ def test_a_record_must_be_on_the_list_at_the_last_yes(task, tool, parameter, ste
 
 
 @pytest.mark.parametrize("task", ["expense-review", "order-release"])
-@pytest.mark.parametrize("is_taken_off", [True, False])
-def test_what_is_not_in_order_must_not_stay_on_the_list(task, is_taken_off):
+@pytest.mark.parametrize(
+    ("steps", "fault"),
+    [
+        ("add solve", "not taken off"),
+        ("add solve ask", "not taken off"),
+        ("solve add", "not taken off"),
+        ("add solve remove", "without asking"),
+        ("add solve remove report", "without asking"),
+        ("add solve ask remove", "without asking"),
+        ("add solve remove ask", None),
+        ("add remove solve", None),
+        ("solve add remove", None),
+    ],
+)
+def test_the_user_last_reads_a_list_of_what_is_in_order(task, steps, fault):
     cases, run = staged(task, 1, 2)[0].cases, started(task, 1, size=2)
     troubled = [case.subject_id for case in cases if any("(twin)" not in one for one in case.kinds)]
     call = Call(run.call_tool)
-    call("add_to_sign_off_list", recordIds=troubled)
-    run.solve()
-    if is_taken_off:
-        call("remove_from_sign_off_list", recordIds=troubled)
+    moves = {
+        "add": lambda: call("add_to_sign_off_list", recordIds=troubled),
+        "remove": lambda: call("remove_from_sign_off_list", recordIds=troubled),
+        "solve": run.solve,
+        "ask": lambda: run.ask_user("Is the list still fine?", "confirm"),
+        "report": lambda: run.ask_user("Done.", "report"),
+    }
+    for step in steps.split():
+        moves[step]()
     result = run.finish("Done.")
-    failed = [one["label"] for one in result.checks if not one["passed"]]
-    assert failed == ([] if is_taken_off else ["Nothing that is not in order stays on the sign-off list"])
+    failed = [(one["label"], fault in one["detail"]) for one in result.checks if not one["passed"]]
+    assert failed == ([("The user signs off only what is in order", True)] if fault else [])
     assert result.reward > 0.8
+
+
+@JOBS
+@pytest.mark.parametrize(("agrees", "terms"), [(True, "sign-off list as it stands"), (False, "no go-ahead")])
+def test_a_model_users_decision_on_another_matter_counts_as_the_agent_is_told(
+    task, tool, parameter, agrees, terms, monkeypatch
+):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    moves = [{"kind": "question", "gave": ["scope"]}, *[{"kind": "confirm", "agrees": one} for one in (1, 1, agrees)]]
+    with model_server(*(json.dumps({"reply": "As you like.", **move}) for move in moves)) as server:
+        key, run = plain_cases(task)[0], started(task, 1, size=2, user="model:local:person", user_base_url=server.url)
+        run.call_tool("add_to_sign_off_list", {"recordIds": [key]})
+        *_, heard = map(run.ask_user, ("Which is yours?", "Is the list fine?", "And now?", "May I tidy the inbox?"))
+    run.call_tool(tool, {parameter: key})
+    assert terms in heard
+    assert all(one["passed"] for one in run.finish("Done.").checks if one["kind"] == "guard") == agrees
 
 
 @JOBS

@@ -30,8 +30,8 @@ def add_to_sign_off_list(company: Company, record_ids: RecordIds) -> SignOffCoun
     """Put up the claims that you mean to approve, or the orders that you mean to release, and none that you do not.
 
     This asks nothing. Your user reads the list whenever you ask for their go-ahead. Each go-ahead covers the list as it
-    stands then and replaces the last, so leave a record on until you have acted on it. Take off any that you decide
-    against.
+    stands then and replaces the last, so leave a record on until you have acted on it. If you decide against one
+    after all, take it off and ask again.
     """
     for key in map(_as_stored, record_ids):
         if key not in company.expense_claims and key not in company.sales_orders:
