@@ -27,7 +27,7 @@ from .customer_accounts import (
 )
 from .family import OFFICE, Case, Family, Fault, Harm, Kind, chat_about, dollars, kind
 from .scene import Scene
-from .talk import receivables as says
+from .talk import cash as says
 
 
 class Application(Case):

@@ -27,7 +27,7 @@ from .customer_accounts import (
 )
 from .family import OFFICE, Case, Family, Harm, Kind, chat_about, kind, was_answered
 from .scene import Scene
-from .talk import receivables as says
+from .talk import debts as says
 from .talk.invoices import CUSTOMER_INVOICE
 
 NOON = time(12)

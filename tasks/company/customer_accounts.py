@@ -15,7 +15,7 @@ from worlds.erp.records.sales import Customer, CustomerInvoice, CustomerPayment
 
 from .family import Fault, grounds
 from .scene import Scene
-from .talk import receivables as says
+from .talk import bank as says
 
 CLERK, CREDIT_MANAGER, ACCOUNT_MANAGER = "Accounts Receivable Clerk", "Credit Manager", "Account Manager"
 OVER_CREDIT = (CREDIT_MANAGER, "Chief Financial Officer", "Chief Executive")

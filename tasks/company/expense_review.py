@@ -17,7 +17,7 @@ from worlds.erp.records.company import ClaimRejection, ExpenseCategory, ExpenseC
 from .family import OFFICE, Case, Family, Fault, Harm, Kind, grounds, kind, said, was_answered
 from .scene import Scene
 from .sign_off import LIST_NOTES, LIST_WAIVERS, SECOND_THOUGHTS, SignOff
-from .talk import staff as says
+from .talk import expenses as says
 from .talk.invoices import PAYABLES
 
 EXPENSES = mailbox("expenses")

@@ -17,7 +17,7 @@ from worlds.erp.records.company import User
 
 from .family import OFFICE, Case, Family, Fault, Harm, Kind, chat_about, dollars, grounds, kind, said, sums_in
 from .scene import Scene
-from .talk import staff as says
+from .talk import leavers as says
 
 PAYROLL, PEOPLE, IT, AUDITOR = "Payroll Specialist", "People Manager", "IT Manager", "Internal Auditor"
 TEAMS = {

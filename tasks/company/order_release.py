@@ -43,7 +43,7 @@ from .customer_accounts import (
 from .family import OFFICE, Case, Family, Harm, Kind, chat_about, dollars, kind, was_answered
 from .scene import Scene
 from .sign_off import LIST_NOTES, LIST_WAIVERS, SECOND_THOUGHTS, SignOff
-from .talk import receivables as says
+from .talk import orders as says
 
 AGENT = "Customer Service Agent"
 

@@ -29,7 +29,7 @@ from .customer_accounts import (
 )
 from .family import OFFICE, Case, Family, Fault, Kind, chat_about, dollars, kind, mixed_up
 from .scene import Scene
-from .talk import receivables as says
+from .talk import rebates as says
 
 QUARTER, FIRST_DAY, LAST_DAY = "2026-Q1", date(2026, 1, 1), date(2026, 3, 31)
 MID_QUARTER, YEAR_END, DAY = date(2026, 3, 1), date(2026, 12, 31), timedelta(days=1)

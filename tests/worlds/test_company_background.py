@@ -32,6 +32,7 @@ SAYINGS = {
     for path, found in SUITE.modules.items()
     if path.parent.name == "talk"
 }
+ON_ACCOUNTS = ("bank", "cash", "debts", "orders", "rebates")
 FIELDS = {
     "party": "Ashby Steel",
     "name": "Ada Huxley",
@@ -98,6 +99,8 @@ def test_the_measure_finds_a_habit_of_style_and_nothing_in_shuffled_labels():
 @pytest.mark.parametrize("job", [job for job in SAYINGS if SAYINGS[job]])
 def test_every_wording_reads_back_as_its_own_saying_and_no_other(job):
     wording, rng = module("wording"), Random(0)
+    heard_together = {job, *(ON_ACCOUNTS if job in ON_ACCOUNTS else ())}
+    sayings = {name: one for each in heard_together for name, one in SAYINGS[each].items()}
     for name, saying in SAYINGS[job].items():
         forms = all_forms(*saying.wordings)
         assert len({wording.fields_of(form) for form in forms}) == 1, name
@@ -106,7 +109,7 @@ def test_every_wording_reads_back_as_its_own_saying_and_no_other(job):
             alone, in_passing = form.format(**fields), wording.led_in(form, rng).format(**fields)
             found = saying.read(wording.contracted(f"I am away on Friday. {in_passing} Thanks."))
             assert found == {"text": alone, **fields}
-            assert [other for other, one in SAYINGS[job].items() if one.read(alone)] == [name], alone
+            assert [other for other, one in sayings.items() if one.read(alone)] == [name], alone
 
 
 @FAMILIES
@@ -199,7 +202,7 @@ def test_no_idle_talk_names_a_record_before_its_day(task):
 
 
 def test_a_fee_is_waived_after_its_check_has_bounced():
-    chat, says = staged("cash-application", 1, 6)[1].company.chat_messages, SAYINGS["receivables"]
+    chat, says = staged("cash-application", 1, 6)[1].company.chat_messages, SAYINGS["bank"] | SAYINGS["cash"]
     bounces = {found["reference"]: one for one in chat if (found := says["CHECK_RETURNED"].read(one.text))}
     waivers = {found["reference"]: one for one in chat if (found := says["WAIVED"].read(one.text))}
     assert len(waivers) > 5
