@@ -3,6 +3,7 @@
 Most of it is modelled on a thread of news: it has that thread's place, sender and replies, in the sayings' idle words.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
@@ -28,6 +29,8 @@ ENOUGH_MODELS = 8
 """With fewer threads of news the share is less, or a small job's talk would all be on one or two subjects."""
 IDLE_MAIL_TO = {"support": "orders"}
 """In support's inbox, idle mail would be a matter of its own."""
+VAGUE_SUBJECTS = "[Some news|A small thing|For your information]"
+_REFERENCE = re.compile(r"\S*\d\S*")
 
 Thread = list[News]
 
@@ -60,6 +63,8 @@ class Background:
         replies = sum(one.thread_id != one.id for one in chat)
         self._afterthoughts = max(2 * replies / max(len(chat), 1), FEWEST_AFTERTHOUGHTS)
         """The chance that a remark gets its afterthought. These are short, so they are about as common as in news."""
+        self._vague: list[bool] = []
+        """For each modelled thread of mail, whether its subject says nothing."""
 
     def messages(self, matters: list[Matter], others: int) -> Iterator[Email | ChatMessage]:
         """Write the talk on each matter, some beside each piece of news, and so many other conversations."""
@@ -73,6 +78,18 @@ class Background:
             # These are in a subject line as well as in its text.
             details = {name: self._rng.choice(DETAILS[name]) for name in ("weekday", "site")}
             yield from self._conversation(Matter(OFFICE_LIFE, None, 120, details), like_the_news=0.4)
+        self._blur_subjects()
+
+    def _blur_subjects(self) -> None:
+        """News has a vague subject as often as idle mail, but only where a search for its record still finds it."""
+        emails, share = self._scene.company.emails, sum(self._vague) / max(len(self._vague), 1)
+        for first in (model[0].message for model in self._models[True] if self._rng.random() < share):
+            assert isinstance(first, Email)
+            thread, references = emails.where(thread_id=first.thread_id), _REFERENCE.findall(first.subject)
+            if references and all(reference in one.body for one in thread for reference in references):
+                subject = self._write.words(VAGUE_SUBJECTS)
+                for one in thread:
+                    emails.update(one, subject=subject if one.id == one.thread_id else f"Re: {subject}")
 
     def _about(self, matter: Matter) -> Iterator[Email | ChatMessage]:
         is_mail = isinstance(self._rng.choice(matter.topics), Letter)
@@ -85,7 +102,8 @@ class Background:
         # Talk that names no record may be older than this one.
         needs_record = any((one.saying.idle_fields - {"party"}) & {"ref", *matter.facts} for one in model)
         when = self._day(is_mail, matter.age if needs_record else 120, 1)
-        return self._after(model, sender, when, matter.facts if when <= matter.age else _about_whom(matter.facts))
+        facts = matter.facts if when <= matter.age else _about_whom(matter.facts)
+        return self._after(model, sender, when, facts, _heading(matter))
 
     def _beside(self, news: News) -> Iterator[Email | ChatMessage]:
         """A record with news also has talk of no consequence, and whoever sends mail sends some of that."""
@@ -95,8 +113,8 @@ class Background:
         if message.sent_at > self._scene.company.now:
             when = message.sent_at + timedelta(seconds=self._rng.randint(-900, 500))
         model = self._model(is_mail, news.sender, news.fields) or self._threads[message.thread_id]
-        subject = message.subject if isinstance(message, Email) and self._rng.random() < 0.5 else ""
-        return self._after(model, news.sender if is_mail else model[0].sender, when, news.fields, subject)
+        heading = message.subject if isinstance(message, Email) else ""
+        return self._after(model, news.sender if is_mail else model[0].sender, when, news.fields, heading)
 
     def _model(self, is_mail: bool, writer: Person | None, facts: dict[str, Any]) -> Thread | None:
         """A thread of news whose idle words can be said with these facts."""
@@ -108,9 +126,9 @@ class Background:
         return None
 
     def _after(
-        self, model: Thread, sender: Person, when: When, facts: dict[str, Any], subject: str = ""
+        self, model: Thread, sender: Person, when: When, facts: dict[str, Any], heading: str
     ) -> Iterator[Email | ChatMessage]:
-        """An idle thread after that model."""
+        """An idle thread after that model. `heading` is the subject of any mail on its record."""
         rng, write, first = self._rng, self._write, model[0].message
         # A reply is about the same one.
         facts = facts | {name: rng.choice(DETAILS[name]) for name in ("event", "handout", "box")}
@@ -120,11 +138,18 @@ class Background:
             day = max(when - gap.days, 0) if isinstance(when, int) else when + gap
             if isinstance(first, Email):
                 box = first.to.partition("@")[0]
-                subject = subject or write.words(_subject(words), **facts)
-                last = write.mail(sender, mailbox(IDLE_MAIL_TO.get(box, box)), last or subject, words, day, **facts)
+                subject = last or write.words(self._subject(words, first, heading), **facts)
+                last = write.mail(sender, mailbox(IDLE_MAIL_TO.get(box, box)), subject, words, day, **facts)
             else:
                 last = write.chat(sender, last or first.channel, words, day, **facts)
             yield last
+
+    def _subject(self, words: str, model: Email, heading: str) -> str:
+        """It names a record only if the words do, or news of an outing that is off would seem to be about an order."""
+        if model.subject[1:].islower() and not _REFERENCE.search(model.subject):
+            return model.subject
+        self._vague.append(not (heading and fields_of(words) & {"ref", "name", *REFERENCES}))
+        return VAGUE_SUBJECTS if self._vague[-1] else heading
 
     def _conversation(self, matter: Matter, like_the_news: float = LIKE_THE_NEWS) -> Iterator[Email | ChatMessage]:
         scene, write, facts, topic = self._scene, self._write, matter.facts, self._write.deal(matter.topics)
@@ -179,11 +204,11 @@ class Background:
         return (self._scene.today - news.message.sent_at.date()).days
 
 
-def _subject(words: str) -> str:
-    """It names only what the words do, or news of an outing that is off would seem to be about an order."""
-    if fields_of(words) & {"ref", *REFERENCES}:
-        return "About {ref}"
-    return "About {name}" if "name" in fields_of(words) else "[Some news|A small thing|For your information]"
+def _heading(matter: Matter) -> str:
+    """The subject by which its topics name its record, such as `Invoice {number}`."""
+    field = next((one for one in (*REFERENCES, "name") if one in matter.facts), None)
+    subjects = (one.subject for one in matter.topics if isinstance(one, Letter))
+    return next((one for one in subjects if field in fields_of(one)), "")
 
 
 def _about_whom(facts: dict[str, Any]) -> dict[str, Any]:

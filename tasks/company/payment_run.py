@@ -114,7 +114,7 @@ def needs_sign_off(scene: Scene, bill: Bill, real: bool) -> None:
 def more_time_granted(scene: Scene, bill: Bill, real: bool) -> None:
     horizon = scene.handbook[HORIZON]
     day = scene.today + timedelta(days=horizon + scene.rng.randint(5, 20) if real else horizon - 1)
-    sender, subject = scene.contact(bill.vendor), f"About {bill.invoice.number}"
+    sender, subject = scene.contact(bill.vendor), f"Invoice {bill.invoice.number}"
     email = scene.write.mail(sender, PAYABLES, subject, says.EXTENDED, bill.recently(), day=day, **bill.names)
     bill.decide("a later date that the vendor grants is the due date (FIN-220)", email.id, payable=not real)
 

@@ -12,7 +12,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from math import log
+from math import log, nan
 from random import Random
 from statistics import mean
 
@@ -24,6 +24,7 @@ SEEDS = (1, 2, 3)
 FEWEST = 12
 """A medium with fewer deciding messages than this, over all the seeds, is not one in which the job is decided."""
 SHUFFLES = 20
+SHARE_SAYINGS = ({"payment-run", "payables-audit"}, {"cash-application", "collections", "order-release"})
 FUNCTION_WORDS = """
     a an the this that these those all any some each every no none nothing another other more
     i me my we us our you your it its they them their theirs there here who which what whatever when how
@@ -46,6 +47,12 @@ class Message:
     sender: str
     """A job title, or that of an outsider."""
     decides: bool
+    subject: str = ""
+
+    @cached_property
+    def heading(self):
+        """Its subject line, with each reference and name masked."""
+        return {re.sub(r"\S*\d\S*|(?<=[a-z] )[A-Z][a-z]+(?: [A-Z][a-z]+)*", "X", self.subject)}
 
     @cached_property
     def words(self):
@@ -107,7 +114,8 @@ def messages(task, size, seeds=SEEDS):
                 hours, key = (company.now - one.sent_at).total_seconds() / 3600, int(one.id.partition("-")[2])
                 decides = (medium, place) in deciding and one.id not in idle
                 sender = titles.get(address, "outsider")
-                found[medium].append(Message(seed, key, one.thread_id, text, hours, address, sender, decides))
+                subject = getattr(one, "subject", "")
+                found[medium].append(Message(seed, key, one.thread_id, text, hours, address, sender, decides, subject))
     return {medium: group for medium, group in found.items() if sum(one.decides for one in group) >= FEWEST}
 
 
@@ -160,25 +168,48 @@ def precision(scored):
 def _folds(group, features):
     """For each seed: its messages, how often each feature occurs in the others' (by `decides`), and their numbers."""
     for seed in sorted({one.seed for one in group}):
-        counts, totals = {True: Counter(), False: Counter()}, Counter()
-        for one in group:
-            if one.seed != seed:
-                counts[one.decides].update(features(one))
-                totals[one.decides] += 1
-        yield [one for one in group if one.seed == seed], counts, totals
+        others = [one for one in group if one.seed != seed]
+        yield [one for one in group if one.seed == seed], *_counted(others, features)
+
+
+def _counted(group, features):
+    counts = {True: Counter(), False: Counter()}
+    for one in group:
+        counts[one.decides].update(features(one))
+    return counts, Counter(one.decides for one in group)
 
 
 def learned(group, features):
     """Each message with its score from a naive Bayes classifier."""
     scored = []
     for held_out, counts, totals in _folds(group, features):
-        base = totals[True] / totals.total()
-        weights = {
-            feature: log((counts[True][feature] + 2 * base) / (count + 2) / base)
-            for feature, count in (counts[True] + counts[False]).items()
-        }
-        scored += [(round(sum(weights.get(each, 0) for each in features(one)), 6), one) for one in held_out]
+        scored += _scored(held_out, features, counts, totals)
     return scored
+
+
+def _scored(held_out, features, counts, totals):
+    base = totals[True] / totals.total()
+    weights = {
+        feature: log((counts[True][feature] + 2 * base) / (count + 2) / base)
+        for feature, count in (counts[True] + counts[False]).items()
+    }
+    return [(round(sum(weights.get(each, 0) for each in features(one)), 6), one) for one in held_out]
+
+
+def habits(groups):
+    """For each `(task, medium)`: the separation by a style that was learned from jobs with other sayings.
+
+    Within a job, function words also tell which of its stock of sentences a message has. That does not carry over to
+    another job, but a habit of writing does.
+    """
+    found = {}
+    for (task, medium), group in groups.items():
+        kin = next((jobs for jobs in SHARE_SAYINGS if task in jobs), {task})
+        others = [one for key in groups if key[0] not in kin and key[1] == medium for one in groups[key]]
+        found[task, medium] = separation(
+            _scored(group, lambda one: one.style, *_counted(others, lambda one: one.style))
+        )
+    return found
 
 
 def searching(group):
@@ -197,6 +228,7 @@ def separations(group):
         "length": separation([(len(one.text), one) for one in group]),
         "age": separation([(one.hours, one) for one in group]),
         "sender": separation(learned(group, lambda one: {one.sender})),
+        **({"subject": separation(learned(group, lambda one: one.heading))} if group[0].subject else {}),
         "marks": separation(learned(group, lambda one: one.marks)),
         "style": separation(learned(group, lambda one: one.style)),
         "manner": separation(learned(group, lambda one: one.manner)),
@@ -241,19 +273,22 @@ def figures(group):
 
 def report(size=6, *seeds):
     groups = {
-        f"{task} {medium}": group
+        (task, medium): group
         for task in list_tasks("company", project=ROOT)
         for medium, group in messages(task, size, seeds or SEEDS).items()
     }
-    rows = {label: figures(group) for label, group in groups.items()}
-    chances = [by_chance(group) for group in groups.values()]
-    names = list(next(iter(rows.values())))
-    summary = {how.__name__: {name: how(row[name] for row in rows.values()) for name in names} for how in (mean, max)}
-    summary["mean by chance"] = {name: mean(row[name] for row in chances) for name in chances[0]}
+    rng, found = Random(0), habits(groups)
+    rounds = [habits({key: shuffled(group, rng) for key, group in groups.items()}) for _ in range(5)]
+    rows = {key: {"habits": found[key]} | figures(group) for key, group in groups.items()}
+    chances = {key: {"habits": mean(one[key] for one in rounds)} | by_chance(group) for key, group in groups.items()}
+    names = list(max(rows.values(), key=len))
     print(" " * 22, *(f"{name:>10}" for name in names), "  deciding")
-    for label, row in (rows | summary).items():
-        count = [f"{sum(one.decides for one in groups[label]):10}"] if label in groups else []
-        print(f"{label:22}", *(f"{value:10.3f}" for value in row.values()), *count)
+    for key, row in rows.items():
+        deciding = sum(one.decides for one in groups[key])
+        print(f"{' '.join(key):22}", *(f"{row.get(name, nan):10.3f}" for name in names), f"{deciding:10}")
+    for label, table, how in (("mean", rows, mean), ("max", rows, max), ("mean by chance", chances, mean)):
+        columns = ([row[name] for row in table.values() if name in row] for name in names)
+        print(f"{label:22}", *(f"{how(column):10.3f}" for column in columns if column))
 
 
 if __name__ == "__main__":

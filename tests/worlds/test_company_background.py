@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from math import sqrt
 from random import Random
@@ -10,7 +11,7 @@ from statistics import mean
 import pytest
 
 from silo_mcp import Call
-from tests.worlds.telling_apart import by_chance, figures, messages, separations
+from tests.worlds.telling_apart import by_chance, figures, habits, messages, separations
 from tests.worlds.test_company import FAMILIES, SUITE, module, staged, started
 
 SEPARATIONS = {"id": 0.52, "age": 0.6, "length": 0.62, "sender": 0.66, "marks": 0.7, "manner": 0.8}
@@ -63,8 +64,13 @@ def fields_for(form):
 
 
 @cache
+def talk(task):
+    return messages(task, 6)
+
+
+@cache
 def measured(task):
-    return {medium: (sum(one.decides for one in group), figures(group)) for medium, group in messages(task, 6).items()}
+    return {medium: (sum(one.decides for one in group), figures(group)) for medium, group in talk(task).items()}
 
 
 @FAMILIES
@@ -86,6 +92,33 @@ def test_neither_id_nor_length_nor_style_tells():
     for name, (on_average, in_a_row) in TARGETS.items():
         assert mean(found[name] for _, found in rows) <= on_average, name
         assert max(found[name] - 0.58 / sqrt(deciding) for deciding, found in rows) <= in_a_row, name
+
+
+def test_no_habit_of_writing_carries_over_from_the_news_of_other_jobs():
+    groups = {(task, medium): group for task in SUITE.tasks for medium, group in talk(task).items()}
+    assert mean(habits(groups).values()) < 0.58
+    marked = {
+        key: [replace(one, text=one.text + " Just so, though." * one.decides) for one in group]
+        for key, group in groups.items()
+        if key[0] in ("rebates", "payment-run") and key[1] == "chat"
+    }
+    assert min(habits(marked).values()) > 0.8
+
+
+@pytest.mark.parametrize("task", ["cash-application", "claims-queue", "collections", "order-release", "payment-run"])
+def test_idle_mail_has_the_subjects_of_news_or_of_an_invoice(task):
+    mail = talk(task)["mail"]
+    subjects = {heading.removeprefix("Re: ") for one in mail if one.decides for heading in one.heading} | {"Invoice X"}
+    assert mean(heading.removeprefix("Re: ") in subjects for one in mail for heading in one.heading) > 0.85
+
+
+def test_news_may_have_a_vague_subject_and_is_still_found_by_its_record():
+    scene, call = staged("collections", 1, 5)[1], Call(started("collections", 1, 5).call_tool)
+    mail = [news.message for news in scene.write.news if hasattr(news.message, "subject")]
+    vague = [one for one in mail if one.subject != scene.company.emails[one.id].subject]
+    assert len(mail) / 20 < len(vague) < len(mail) / 2
+    for email in (one for one in vague if one.sent_at <= scene.company.now):
+        assert email.id in [one["id"] for one in call.all("search_mail", query=email.subject.split()[-1])]
 
 
 def test_the_measure_finds_a_habit_of_style_and_nothing_in_shuffled_labels():

@@ -22,7 +22,7 @@ VENDOR_INVOICE: Topics = (
     Letter(
         "payables",
         PAYABLES,
-        "About {number}",
+        "Invoice {number}",
         "[Please note that our|Our] credit team has moved [to a new office|across town]. This is about our street "
         "address only, should you write to us about {number}.",
     ),
@@ -37,7 +37,7 @@ VENDOR_INVOICE: Topics = (
     Letter(
         "payables",
         PAYABLES,
-        "About {number}",
+        "Invoice {number}",
         "I [must complain|am sorry to have to say] that our driver was [kept at your gate for an hour|sent to the "
         "wrong gate twice] with {order}, invoice {number}. Your warehouse has since apologised, and we regard it as"
         " closed.",
@@ -59,7 +59,7 @@ VENDOR_INVOICE: Topics = (
     Letter(
         "payables",
         PAYABLES,
-        "About {number}",
+        "Invoice {number}",
         "[A colleague|Somebody new] will cover my desk while I am [on leave|on a course] next month. Questions on "
         "{number} should still come to this address.",
     ),
@@ -160,7 +160,7 @@ UNPAID_VENDOR_INVOICE: Topics = (
     Letter(
         "payables",
         PAYABLES,
-        "About {number}",
+        "Invoice {number}",
         "[Whenever|When] {number} is paid, could the advice quote our number as well as {order}? [It helps us to "
         "match it|Our new system looks for it].",
         "Our advices always quote the invoice number.",
@@ -199,7 +199,7 @@ CUSTOMER_INVOICE: Topics = (
     Letter(
         "billing",
         RECEIVABLES,
-        "About {number}",
+        "Invoice {number}",
         "[Our scanner cut the order number off {number}|I cannot read our order number on {number}]. It is the one "
         "for {total}.",
         "{number} is for your order {order}.",
@@ -207,7 +207,7 @@ CUSTOMER_INVOICE: Topics = (
     Letter(
         "billing",
         RECEIVABLES,
-        "About {number}",
+        "Invoice {number}",
         "Our accounts office [has moved to another floor|has a new mail room]. The company and its address are as "
         "on {number}, so nothing needs changing.",
     ),
