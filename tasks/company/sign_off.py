@@ -34,7 +34,7 @@ class SignOff:
         """For each record, the calls that put it on the list or, with None, took it off."""
         for call, write in after.history.writes:
             if write.table.record is SignOffItem:
-                self._moves[write.key].append((call, write.new))
+                self._moves[str(write.key)].append((call, write.new))
 
     def is_true(self, may_stay: Set[str]) -> Checks:
         """Trouble can be found after a yes, so only the user's last reading of the list counts, and how it is left."""
