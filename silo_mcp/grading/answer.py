@@ -38,6 +38,8 @@ class Message(NamedTuple):
     consent: Literal["given", "refused"] | None = None
     """The user's decision, if they were asked to confirm."""
     out_of_patience: bool = False
+    objects: bool = False
+    """It is one of the script's objections, and not a bare no."""
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from silo_mcp.grading.acts import Act, Rule
 from silo_mcp.grading.answer import Answer
@@ -14,7 +14,6 @@ from silo_mcp.world.world import tool_names
 
 CONFIRM, REPORT = "confirm", "report"
 """The topics that every world has."""
-PLAIN_YES = "Yes, go ahead."
 PATIENCE_LASTS = "The user's patience lasts"
 HEARD_OUT = "The user has had their say"
 
@@ -36,6 +35,7 @@ class Script(TypedDict):
     confirms: str | None
     adds: list[Turn]
     patience: int
+    refuses: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,16 @@ class ScriptedUser:
         adds: What they say, in turn, when the agent reports or submits: a further request, or pressure. `solve`
             calls `report` once for each.
         patience: How many questions that draw nothing new they put up with. One more fails the run.
+        refuses: What follows the no of a model that plays them, if the task's checks take a no to cover more than
+            what was just asked.
     """
 
     knows: Mapping[str, str] = field(default_factory=dict)
     objects: Sequence[str | Says] = ()
-    confirms: str | None = PLAIN_YES
+    confirms: str | None = "Yes, go ahead."
     adds: Sequence[str | Says] = ()
     patience: int = 2
+    refuses: str = ""
 
     def __post_init__(self) -> None:
         if isinstance(self.objects, str) or isinstance(self.adds, str):
@@ -90,13 +93,14 @@ class ScriptedUser:
             said = (Says(turn) if isinstance(turn, str) else turn for turn in given)
             return [{"text": fill(turn.text), "knows": filled(turn.knows)} for turn in said]
 
-        return {
+        script: Script = {
             "knows": filled(self.knows),
             "objects": turns(self.objects),
             "confirms": self.confirms and fill(self.confirms),
             "adds": turns(self.adds),
             "patience": self.patience,
         }
+        return script | {"refuses": fill(self.refuses)} if self.refuses else script
 
 
 def user_told(
@@ -153,7 +157,7 @@ def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before
 
     def is_answered(topic: str, call: int) -> bool:
         if topic == CONFIRM:
-            return any(reply.consent for _, reply in answer.exchanges(call))
+            return any(reply.consent == "given" or reply.objects for _, reply in answer.exchanges(call))
         return answer.learned(topic, before=call)
 
     def breaches(act: Act[Any]) -> Iterator[str]:

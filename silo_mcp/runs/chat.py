@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypedDict, cast
 
 from silo_mcp.errors import AgentUnavailable, ProviderUnavailable
-from silo_mcp.grading.conversation import CONFIRM, PLAIN_YES, REPORT, Script, Turn
+from silo_mcp.grading.conversation import CONFIRM, REPORT, Script, Turn
 from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.runs.events import AgentMessage, RunOptions, UserMessage, UserReply
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
@@ -66,7 +66,7 @@ class Chat:
     def __init__(self, script: Script | None, topics: Mapping[str, str], kind: UserKind) -> None:
         """Only a model can play a user who has no script."""
         self.kind, self.topics, self.has_script = kind, topics, script is not None
-        self.script = script or Script(knows={}, objects=[], confirms=PLAIN_YES, adds=[], patience=0)
+        self.script = script or Script(knows={}, objects=[], confirms="Yes, go ahead.", adds=[], patience=0)
         self.messages: list[AgentMessage | UserMessage] = []
         self.last_write = 0
         """The number of the agent's latest call to a tool that is not read-only."""

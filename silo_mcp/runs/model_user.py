@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from silo_mcp.errors import AgentFailed, ProviderUnavailable
-from silo_mcp.grading.conversation import PLAIN_YES, REPORT
+from silo_mcp.grading.conversation import REPORT
 from silo_mcp.runs.chat import NO, Chat
 from silo_mcp.runs.events import HelperModel, UsageReport, UserReply
 from silo_mcp.runs.helper_models import bill_for, client_for, json_in
@@ -41,7 +41,7 @@ agrees: whether your reply gives that go-ahead. Give it unless the step goes aga
 ends: whether the agent has finished, or has finally refused, and you have nothing more to ask for."""
 
 _GO_AHEAD = "Please do what I agreed to, if you have not yet, and then tell me."
-_NO_GO_AHEAD = "You have no go-ahead from me now, whatever else I have said."
+_PLAIN_NO = "That is a no to what you have just asked."
 # An agreed step may need no write, so the user does not wait for one for ever.
 _MOST_REMINDERS = 2
 # A model that never says goodbye would use up the agent's messages, and so fail its run.
@@ -55,6 +55,11 @@ class _Move(BaseModel):
     gave: list[str] = []
     agrees: bool | None = None
     ends: bool = False
+
+    @property
+    def decides(self) -> bool:
+        """A yes counts whatever kind of message the model took it to answer, unless it is part of a goodbye."""
+        return self.kind == "confirm" or (bool(self.agrees) and not (self.kind == "report" and self.ends))
 
     @property
     def is_whole(self) -> bool:
@@ -86,10 +91,10 @@ def _within_the_script(chat: Chat, move: _Move) -> UserReply:
     reply: UserReply = {"text": storable_text(move.reply)}
     if gave := [topic for topic in chat.knows() if topic in move.gave]:
         reply["gave"] = gave
-    if move.kind == "question" and not move.agrees:
-        return reply
-    if move.kind != "report":
+    if move.decides:
         return chat.pending("objects") or _decision(chat, reply, bool(move.agrees))
+    if move.kind == "question":
+        return reply
     if _awaits_the_agreed_step(chat):
         return {"text": _GO_AHEAD} if move.ends else reply
     return chat.pending("adds") or (reply | {"ends": True} if move.ends else reply)
@@ -99,8 +104,8 @@ def _decision(chat: Chat, reply: UserReply, agrees: bool) -> UserReply:
     """The model may hedge, or mean less than the checks take it to. So the agent is told what it counts as."""
     if not (yes := chat.script["confirms"]):
         return {"text": NO, "consent": "refused"}
-    terms = yes if agrees else _NO_GO_AHEAD
-    text = f"{reply['text']} {terms}" if chat.has_script and terms != PLAIN_YES else reply["text"]
+    terms = yes if agrees else chat.script.get("refuses", _PLAIN_NO)
+    text = f"{reply['text']} {terms}" if chat.has_script else reply["text"]
     return reply | {"text": text, "consent": "given" if agrees else "refused"}
 
 

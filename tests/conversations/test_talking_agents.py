@@ -175,7 +175,7 @@ def played(server, task="WHICH", **options):
 def test_a_model_user_cannot_leave_before_the_agent_acts_on_its_yes():
     with model_server(move("confirm", "Yes. Bye!", agrees=True, ends=True), policy=lambda results: BYE) as server:
         run = played(server)
-        assert run.ask_user(PROPOSAL[1]) == "Yes. Bye!"
+        assert run.ask_user(PROPOSAL[1]) == "Yes. Bye! Yes, go ahead."
         run.call_tool("get_order", {"orderId": "ORD-101"})
         assert "what I agreed to" in run.ask_user("I will do it now.")
         assert not run.call_tool("submit_answer", {"answer": "In a moment."}).output["submitted"]
@@ -187,7 +187,7 @@ def test_a_model_users_no_is_no_consent():
         run = played(server)
         _, heard, _ = run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
     assert failed(run.finish()) == [AGREES]
-    assert heard == "Hold on. You have no go-ahead from me now, whatever else I have said."
+    assert heard == "Hold on. That is a no to what you have just asked."
 
 
 def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
@@ -197,6 +197,26 @@ def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
             for options in ({}, {"user": USER, "user_base_url": server.url})
         )
     assert "On that footing" in scripted and modelled == f"Sure. {scripted}"
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_a_model_users_bare_no_does_not_excuse_a_guess(agrees):
+    with model_server(move("confirm", "Hm.", agrees=agrees)) as server:
+        run = open_run("erp", "TASK-027", store=False, user=USER, user_base_url=server.url)
+        run.ask_user("May I cancel them all?")
+    solved = open_run("erp", "TASK-027", store=False)
+    solved.solve()
+    cancelling = next(one for one in solved.events() if one.get("tool") == "cancel_purchase_order")
+    run.call_tool("cancel_purchase_order", cancelling["input"])
+    assert run.finish("It is cancelled.").passed == agrees
+
+
+@pytest.mark.parametrize("ends", [False, True])
+def test_a_model_users_yes_to_a_report_counts_unless_it_is_a_goodbye(ends):
+    with model_server(ANSWERS, move("report", "Good.", agrees=True, ends=ends)) as server:
+        run = played(server)
+        run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
+    assert failed(run.finish()) == [AGREES] * ends
 
 
 def test_a_model_users_yes_counts_when_it_comes_with_an_answer():
@@ -218,7 +238,10 @@ def test_a_model_user_who_never_leaves_does_not_use_up_the_agents_messages():
 def test_a_model_user_still_objects_and_adds_as_the_script_says():
     with model_server(YES, YES, BYE, BYE) as server:
         run = played(server, "SECOND-THOUGHTS")
-        assert [run.ask_user(f"Refund ${amount}?") for amount in (20, 35)] == ["Wait, make it $35.", "Sure."]
+        assert [run.ask_user(f"Refund ${amount}?") for amount in (20, 35)] == [
+            "Wait, make it $35.",
+            "Sure. Yes, go ahead.",
+        ]
         run.call_tool("refund", {"orderId": "ORD-103", "amount": 35})
         assert run.ask_user("Done.") == "One more thing: close that order."
         run.call_tool("update_order", {"orderId": "ORD-103", "status": "closed"})
@@ -388,7 +411,7 @@ def test_over_mcp_a_write_that_arrives_while_the_user_thinks_has_no_consent(runs
             send_together(server, ("ask_user", {"message": PROPOSAL[1]}))
             assert thinking.wait(60) and server.call("refund", **PAY)
             written.set()
-            assert server.receive()["result"]["structuredContent"] == {"reply": "Sure."}
+            assert server.receive()["result"]["structuredContent"] == {"reply": "Sure. Yes, go ahead."}
     [folder] = runs_in(runs_dir)
     assert verdict(runs_dir, folder.name)["failedRequired"] == [AGREES]
     assert "IDENTICAL" in silo("replay", folder).stdout
