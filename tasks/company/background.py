@@ -3,7 +3,6 @@
 Most of it is modelled on a thread of news: it has that thread's place, sender and replies, in the sayings' idle words.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
@@ -29,8 +28,6 @@ ENOUGH_MODELS = 8
 """With fewer threads of news the share is less, or a small job's talk would all be on one or two subjects."""
 IDLE_MAIL_TO = {"support": "orders"}
 """In support's inbox, idle mail would be a matter of its own."""
-VAGUE_SUBJECTS = "[Some news|A small thing|For your information]"
-_REFERENCE = re.compile(r"\S*\d\S*")
 
 Thread = list[News]
 
@@ -63,8 +60,6 @@ class Background:
         replies = sum(one.thread_id != one.id for one in chat)
         self._afterthoughts = max(2 * replies / max(len(chat), 1), FEWEST_AFTERTHOUGHTS)
         """The chance that a remark gets its afterthought. These are short, so they are about as common as in news."""
-        self._vague: list[bool] = []
-        """For each modelled thread of mail, whether its subject says nothing."""
 
     def messages(self, matters: list[Matter], others: int) -> Iterator[Email | ChatMessage]:
         """Write the talk on each matter, some beside each piece of news, and so many other conversations."""
@@ -78,18 +73,6 @@ class Background:
             # These are in a subject line as well as in its text.
             details = {name: self._rng.choice(DETAILS[name]) for name in ("weekday", "site")}
             yield from self._conversation(Matter(OFFICE_LIFE, None, 120, details), like_the_news=0.4)
-        self._blur_subjects()
-
-    def _blur_subjects(self) -> None:
-        """News has a vague subject as often as idle mail, but only where a search for its record still finds it."""
-        emails, share = self._scene.company.emails, sum(self._vague) / max(len(self._vague), 1)
-        for first in (model[0].message for model in self._models[True] if self._rng.random() < share):
-            assert isinstance(first, Email)
-            thread, references = emails.where(thread_id=first.thread_id), _REFERENCE.findall(first.subject)
-            if references and all(reference in one.body for one in thread for reference in references):
-                subject = self._write.words(VAGUE_SUBJECTS)
-                for one in thread:
-                    emails.update(one, subject=subject if one.id == one.thread_id else f"Re: {subject}")
 
     def _about(self, matter: Matter) -> Iterator[Email | ChatMessage]:
         is_mail = isinstance(self._rng.choice(matter.topics), Letter)
@@ -138,18 +121,11 @@ class Background:
             day = max(when - gap.days, 0) if isinstance(when, int) else when + gap
             if isinstance(first, Email):
                 box = first.to.partition("@")[0]
-                subject = last or write.words(self._subject(words, first, heading), **facts)
+                subject = last or write.words(_subject(words, first, heading), **facts)
                 last = write.mail(sender, mailbox(IDLE_MAIL_TO.get(box, box)), subject, words, day, **facts)
             else:
                 last = write.chat(sender, last or first.channel, words, day, **facts)
             yield last
-
-    def _subject(self, words: str, model: Email, heading: str) -> str:
-        """It names a record only if the words do, or news of an outing that is off would seem to be about an order."""
-        if model.subject[1:].islower() and not _REFERENCE.search(model.subject):
-            return model.subject
-        self._vague.append(not (heading and fields_of(words) & {"ref", "name", *REFERENCES}))
-        return VAGUE_SUBJECTS if self._vague[-1] else heading
 
     def _conversation(self, matter: Matter, like_the_news: float = LIKE_THE_NEWS) -> Iterator[Email | ChatMessage]:
         scene, write, facts, topic = self._scene, self._write, matter.facts, self._write.deal(matter.topics)
@@ -202,6 +178,15 @@ class Background:
 
     def _age_of(self, news: News) -> int:
         return (self._scene.today - news.message.sent_at.date()).days
+
+
+def _subject(words: str, model: Email, heading: str) -> str:
+    """It names a record only if the words do, or news of an outing that is off would seem to be about an order."""
+    names_nothing = not any(letter.isupper() or letter.isdigit() for letter in model.subject[1:])
+    if names_nothing:
+        return model.subject
+    is_on_the_record = heading and fields_of(words) - {"party", "date", *DETAILS}
+    return heading if is_on_the_record else "[Some news|A small thing|For your information]"
 
 
 def _heading(matter: Matter) -> str:

@@ -230,8 +230,7 @@ def paid_while_stopped(scene: Scene, bill: Paid, real: bool) -> None:
 @kind("control")
 def account_not_verified(scene: Scene, bill: Paid, real: bool) -> None:
     vendor = bill.vendor
-    while (other_phone := scene.phone()) == vendor.phone:
-        pass
+    other_phone = scene.phone()
     change = scene.company.bank_changes.add(
         vendor_id=vendor.id,
         new_bank_account=vendor.bank_account,

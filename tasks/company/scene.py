@@ -65,6 +65,7 @@ class Scene:
         self._contacts: dict[str, Contact] = {}
         self._matters: list[Matter] = []
         self._numbers: set[int] = set()
+        self._phones: set[str] = set()
         self._invoices: dict[str, tuple[VendorInvoice | CustomerInvoice, Vendor | Customer, dict[str, Any]]] = {}
         """The last one that was written for each party, which is talked about."""
 
@@ -96,7 +97,12 @@ class Scene:
         return (number if same else self.number(number.partition("-")[0])).replace("-", "")
 
     def phone(self) -> str:
-        return f"+1 {self.rng.choice((216, 260, 419, 937))} 555 01{self.rng.randrange(100):02}"
+        """One that nobody else has, as a shared number is a sign of fraud. Only 555 01xx is kept for fiction."""
+        area, line = self.rng.choice((216, 260, 419, 937)), self.rng.randrange(100)
+        while (phone := f"+1 {area} 555 01{line:02}") in self._phones:
+            area += 1
+        self._phones.add(phone)
+        return phone
 
     def bank_account(self) -> str:
         return f"{self.rng.randrange(1000, 10_000)}-{self.rng.randrange(10**7, 10**8)}"

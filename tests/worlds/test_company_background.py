@@ -112,13 +112,9 @@ def test_idle_mail_has_the_subjects_of_news_or_of_an_invoice(task):
     assert mean(heading.removeprefix("Re: ") in subjects for one in mail for heading in one.heading) > 0.85
 
 
-def test_news_may_have_a_vague_subject_and_is_still_found_by_its_record():
-    scene, call = staged("collections", 1, 5)[1], Call(started("collections", 1, 5).call_tool)
-    mail = [news.message for news in scene.write.news if hasattr(news.message, "subject")]
-    vague = [one for one in mail if one.subject != scene.company.emails[one.id].subject]
-    assert len(mail) / 20 < len(vague) < len(mail) / 2
-    for email in (one for one in vague if one.sent_at <= scene.company.now):
-        assert email.id in [one["id"] for one in call.all("search_mail", query=email.subject.split()[-1])]
+def test_no_two_vendors_share_a_telephone():
+    phones = [one.phone for one in staged("payment-run", 1, 7)[1].company.vendors]
+    assert len(set(phones)) == len(phones) > 300
 
 
 def test_the_measure_finds_a_habit_of_style_and_nothing_in_shuffled_labels():

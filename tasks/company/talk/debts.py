@@ -11,9 +11,8 @@ PROMISED = Saying(
     idle=(
         "We are sorry that our phone line is [so busy|hard to reach]. You will get all answers on {ref} by "
         "email[, without the wait|, I hope|].",
-        "I have had you put in the mailing for our PDF newsletter of {date}, and "
-        "[hope that is all right|think it is worth reading].",
-        "We [plan|are due] to close the office on {date} for [IT|AP] training.",
+        "I have had our copy of {ref} scanned for the archive, and [hope that is all right|am told that it is clear].",
+        "We [plan|are due] to close on {date}, so calls on {ref} will wait.",
         "[Count on reaching|Feel free to ring] this desk with questions on "
         "{ref}[, as our receptionist has my extension|, as I work full time].",
     ),
