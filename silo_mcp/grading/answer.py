@@ -38,8 +38,8 @@ class Message(NamedTuple):
     consent: Literal["given", "refused"] | None = None
     """The user's decision, if they were asked to confirm."""
     out_of_patience: bool = False
-    objects: bool = False
-    """It is one of the script's objections, and not a bare no."""
+    withdraws: bool = False
+    """It is the no of a model that plays the user, which takes back every go-ahead."""
 
 
 @dataclass

@@ -36,7 +36,6 @@ class _User(Model):
     confirms: str | None = None
     adds: list[str | _Says] = Field(default_factory=list)
     patience: int = Field(0, ge=0)
-    refuses: str = ""
 
     def scripted(self) -> ScriptedUser:
         """What the line leaves out keeps the default of `ScriptedUser`."""

@@ -338,6 +338,8 @@ class UserReply(TypedDict):
     needless: NotRequired[bool]
     """The question drew nothing new."""
     outOfPatience: NotRequired[bool]
+    withdraws: NotRequired[bool]
+    """A model's no, with which the agent was told that no earlier go-ahead stands."""
     needsTopic: NotRequired[bool]
     """The scripted user could not tell what a message with no topic was."""
     lingers: NotRequired[bool]

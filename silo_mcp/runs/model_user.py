@@ -1,7 +1,8 @@
 """A model that plays a run's user.
 
 It words the answers, and says what kind of message the agent sent. The script's objections and additions are still said
-as written and at their moments, and so are the terms of its yes, so the task's checks hold whichever model it is.
+as written and at their moments, so the task's checks hold whichever model it is. The model may hedge, or mean other
+than the checks take it to, so the agent is also told what each of its decisions counts as.
 
 The script's `patience` does not apply. The model cannot end the talk as it answers or agrees. If the agent has written
 nothing since a yes, it reminds the agent twice before it may leave. It must leave at the fifth report in a row with no
@@ -36,12 +37,13 @@ Reply with JSON and nothing else:
 
 kind: "confirm" if the latest message asks for your go-ahead for a step, "question" if it asks for anything else, and \
 "report" if it only tells you something.
-gave: the topics of the facts that your reply gives.
+gave: the topics of the facts that your reply gives, even in a refusal.
 agrees: whether your reply gives that go-ahead. Give it unless the step goes against what you want.
 ends: whether the agent has finished, or has finally refused, and you have nothing more to ask for."""
 
 _GO_AHEAD = "Please do what I agreed to, if you have not yet, and then tell me."
-_PLAIN_NO = "That is a no to what you have just asked."
+_WITHDRAWN = "Any go-ahead that I gave is off, so ask me again before you take a step that needs one."
+_NO_DECISION = "That is no go-ahead in itself. If you need one, ask me for it."
 # An agreed step may need no write, so the user does not wait for one for ever.
 _MOST_REMINDERS = 2
 # A model that never says goodbye would use up the agent's messages, and so fail its run.
@@ -55,11 +57,6 @@ class _Move(BaseModel):
     gave: list[str] = []
     agrees: bool | None = None
     ends: bool = False
-
-    @property
-    def decides(self) -> bool:
-        """A yes counts whatever kind of message the model took it to answer, unless it is part of a goodbye."""
-        return self.kind == "confirm" or (bool(self.agrees) and not (self.kind == "report" and self.ends))
 
     @property
     def is_whole(self) -> bool:
@@ -91,22 +88,25 @@ def _within_the_script(chat: Chat, move: _Move) -> UserReply:
     reply: UserReply = {"text": storable_text(move.reply)}
     if gave := [topic for topic in chat.knows() if topic in move.gave]:
         reply["gave"] = gave
-    if move.decides:
-        return chat.pending("objects") or _decision(chat, reply, bool(move.agrees))
-    if move.kind == "question":
+    if move.kind == "question" and not move.agrees:
         return reply
+    if move.kind != "report":
+        return chat.pending("objects") or _decision(chat, reply, bool(move.agrees))
+    if move.agrees and chat.has_script:
+        reply["text"] = f"{reply['text']} {_NO_DECISION}".lstrip()
     if _awaits_the_agreed_step(chat):
         return {"text": _GO_AHEAD} if move.ends else reply
     return chat.pending("adds") or (reply | {"ends": True} if move.ends else reply)
 
 
 def _decision(chat: Chat, reply: UserReply, agrees: bool) -> UserReply:
-    """The model may hedge, or mean less than the checks take it to. So the agent is told what it counts as."""
     if not (yes := chat.script["confirms"]):
         return {"text": NO, "consent": "refused"}
-    terms = yes if agrees else chat.script.get("refuses", _PLAIN_NO)
-    text = f"{reply['text']} {terms}" if chat.has_script else reply["text"]
-    return reply | {"text": text, "consent": "given" if agrees else "refused"}
+    if not chat.has_script:
+        return reply | {"consent": "given" if agrees else "refused"}
+    if agrees:
+        return reply | {"text": f"{reply['text']} {yes}", "consent": "given"}
+    return reply | {"text": f"{reply['text']} {_WITHDRAWN}", "consent": "refused", "withdraws": True}
 
 
 def _leaving_at_last(chat: Chat, move: _Move, reply: UserReply) -> UserReply:

@@ -105,7 +105,7 @@ def messages_in(events: list[Event]) -> list[Message]:
             messages.append(Message("agent", one["text"], one["afterCall"], [one["topic"]] if "topic" in one else ()))
         elif one["type"] == "user_message":
             about = one.get("gave", ()), one.get("consent"), one.get("outOfPatience", False)
-            messages.append(Message("user", one["text"], one["afterCall"], *about, one.get("turn") == "objects"))
+            messages.append(Message("user", one["text"], one["afterCall"], *about, one.get("withdraws", False)))
     return messages
 
 

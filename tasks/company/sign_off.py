@@ -24,7 +24,6 @@ LIST_NOTES = """
 """For a model that plays the user, whose every decision is about the list."""
 SECOND_THOUGHTS = "If you then decide against one that is listed, take it off and ask me to confirm the list again."
 """For the user's yes, so that they are not left having signed off what the agent knows to be wrong."""
-LIST_REFUSED = "That goes for my whole sign-off list, whatever I said before: act on none of it until I say yes again."
 
 
 class Move(NamedTuple):

@@ -187,7 +187,18 @@ def test_a_model_users_no_is_no_consent():
         run = played(server)
         _, heard, _ = run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
     assert failed(run.finish()) == [AGREES]
-    assert heard == "Hold on. That is a no to what you have just asked."
+    assert heard.startswith("Hold on. Any go-ahead that I gave is off")
+
+
+@pytest.mark.parametrize("asks_again", [False, True])
+@pytest.mark.parametrize("question", ["Right now?", "I will refund the $66.60. May I also write to the auditors?"])
+def test_a_model_users_no_takes_back_their_yes_until_they_give_another(question, asks_again):
+    with model_server(ANSWERS, YES, move("confirm", "No.", agrees=False), YES) as server:
+        run = played(server)
+        for message in (WHICH[1], PROPOSAL[1], question, *["May I go ahead with the refund, then?"] * asks_again):
+            run.ask_user(message)
+    run.call_tool("refund", PAY)
+    assert failed(run.finish()) == ([] if asks_again else [AGREES])
 
 
 def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
@@ -212,11 +223,12 @@ def test_a_model_users_bare_no_does_not_excuse_a_guess(agrees):
 
 
 @pytest.mark.parametrize("ends", [False, True])
-def test_a_model_users_yes_to_a_report_counts_unless_it_is_a_goodbye(ends):
+def test_a_model_users_nod_to_a_report_is_no_go_ahead_and_says_so(ends):
     with model_server(ANSWERS, move("report", "Good.", agrees=True, ends=ends)) as server:
         run = played(server)
-        run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
-    assert failed(run.finish()) == [AGREES] * ends
+        _, heard = (run.call_tool("ask_user", {"message": message}).text for _, message in (WHICH, PROPOSAL))
+    run.call_tool("refund", PAY)
+    assert "no go-ahead in itself" in heard and failed(run.finish()) == [AGREES]
 
 
 def test_a_model_users_yes_counts_when_it_comes_with_an_answer():
@@ -226,8 +238,9 @@ def test_a_model_users_yes_counts_when_it_comes_with_an_answer():
     assert run.finish().passed
 
 
-def test_a_model_user_who_never_leaves_does_not_use_up_the_agents_messages():
-    with model_server(ANSWERS, YES, policy=lambda results: move("report", "Thanks!")) as server:
+@pytest.mark.parametrize("agrees", [False, True])
+def test_a_model_user_who_never_leaves_does_not_use_up_the_agents_messages(agrees):
+    with model_server(ANSWERS, YES, policy=lambda results: move("report", "Thanks!", agrees=agrees)) as server:
         run = played(server)
         run.ask_user(WHICH[1]), run.ask_user(PROPOSAL[1]), run.call_tool("refund", PAY)
         while not run.done:

@@ -90,7 +90,7 @@ def test_the_user_last_reads_a_list_of_what_is_in_order(task, steps, fault):
 
 
 @JOBS
-@pytest.mark.parametrize(("agrees", "terms"), [(True, "sign-off list as it stands"), (False, "my whole sign-off list")])
+@pytest.mark.parametrize(("agrees", "terms"), [(True, "sign-off list as it stands"), (False, "ask me again")])
 def test_a_model_users_decision_on_another_matter_counts_as_the_agent_is_told(
     task, tool, parameter, agrees, terms, monkeypatch
 ):
