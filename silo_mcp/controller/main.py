@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,9 +14,8 @@ from queue import Empty, LifoQueue
 from silo_mcp.caching import cached_property
 from silo_mcp.controller import logs
 from silo_mcp.controller.grader import Grader
-from silo_mcp.controller.pipes import STOP_SIGNALS, Message, Outbox, claim_standard_streams, read_messages
+from silo_mcp.controller.pipes import STOP_SIGNALS, Message, Outbox, claim_standard_streams, read_messages, settle_in
 from silo_mcp.errors import AuthorError, Edited, UsageError
-from silo_mcp.garbage import collect_rarely
 from silo_mcp.grading.task import user_of
 from silo_mcp.project.locate import Location, locate
 from silo_mcp.project.suite import Suite
@@ -242,11 +240,7 @@ def _outcome(work: Future[Message]) -> Message:
 
 
 def main() -> None:
-    collect_rarely()
-    if sys.platform == "win32":
-        from silo_mcp.controller.windows import own_job
-
-        own_job()  # a verifier that is still being started when this process is killed would stay suspended
+    settle_in()
     # Some clients signal the server's whole tree. This process ends by itself, once the server's runs are graded.
     for stop in STOP_SIGNALS:
         signal.signal(stop, lambda *_: None)

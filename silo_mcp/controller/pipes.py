@@ -150,15 +150,21 @@ def claim_standard_streams() -> tuple[int, int]:
     return wire
 
 
-def serve_parent(
-    handle: Callable[[Message, Callable[[Message], None]], None], last_act: Callable[[], object] = lambda: None
-) -> None:
-    """A worker's main loop. It dies, with its children, as soon as its parent lets go, even in mid-job."""
+def settle_in() -> None:
+    """What every `Child` does first."""
     collect_rarely()
     if sys.platform == "win32":
         from silo_mcp.controller.windows import own_job
 
-        own_job()
+        own_job()  # a verifier or command that is still being started when this process is killed would stay suspended
+
+
+def serve_parent(
+    handle: Callable[[Message, Callable[[Message], None]], None], last_act: Callable[[], object] = lambda: None
+) -> None:
+    """A worker's main loop. It dies, with its children, as soon as its parent lets go, even in mid-job."""
+    settle_in()
+    if sys.platform == "win32":
         signal.signal(signal.SIGBREAK, signal.SIG_IGN)  # it reaches the whole console, and is for the parent
     incoming, outgoing = claim_standard_streams()
     jobs, replies = SimpleQueue[Message](), os.fdopen(outgoing, "wb")
