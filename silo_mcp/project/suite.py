@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -64,6 +65,8 @@ class Suite:
         self.size = 1
         """The size of the runs that name none."""
         self._small, self._large = lru_cache(maxsize=64)(self._arrange), lru_cache(maxsize=8)(self._arrange)
+        self._latest = lru_cache(maxsize=1)(self._recall)
+        self._visits = lru_cache(maxsize=256)(lambda *_: count())
         self._fingerprints: dict[tuple[Path, str], str] = {}
 
     @classmethod
@@ -106,7 +109,13 @@ class Suite:
     def situation(self, task_id: str, seed: int, size: int | None = None) -> Situation:
         size, largest = size or self.size, self.task(task_id).max_size
         require_size(self.environment.name, task_id, largest, size)
-        return (self._small if largest == 1 else self._large)(task_id, seed, size)
+        return self._latest(task_id, seed, size)
+
+    def _recall(self, task_id: str, seed: int, size: int) -> Situation:
+        """Only a seed that comes round again is kept. Most never do, and keeping them slows every rollout down."""
+        if not next(self._visits(task_id, seed, size)):
+            return self._arrange(task_id, seed, size)
+        return (self._small if self.tasks[task_id].max_size == 1 else self._large)(task_id, seed, size)
 
     def _arrange(self, task_id: str, seed: int, size: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()
