@@ -75,6 +75,10 @@ class WorkerLost(UsageError):
     """The worker went away before any agent saw the run, so the run can be tried again."""
 
 
+class Stranded(WorkerLost):
+    """The run was still waiting behind another, so it had no part in the loss."""
+
+
 class LocalWorker:
     """One process, for as long as it lives. Each of its runs is followed from a thread of its own."""
 
@@ -83,8 +87,8 @@ class LocalWorker:
         self._setup, self._shared, self._expected = setup, shared, expected
         self._greeting: Message | ProcessLost | None = None
         self._loading, self._salvaging = threading.Lock(), threading.Lock()
-        self._next_in_turn, self._turn = threading.Lock(), threading.Lock()
-        self._stopped = self._verified = False
+        self._sending, self._last_job = threading.Lock(), threading.Lock()
+        self._stopped = self._verified = self._lost = False
         self._grader = Grader()
         starts_processes = any(setup.agents[number].may_cost for number in agents)
         try:
@@ -136,15 +140,13 @@ class LocalWorker:
     @contextmanager
     def _under_way(self, job: Message) -> Iterator[None]:
         """Send the job at once, but wait for the one before it, whose time is not this one's."""
-        with self._next_in_turn:
-            self.process.send(job)
+        with (own := threading.Lock()):  # held until the job is over
+            with self._sending:
+                self.process.send(job)
+                before, self._last_job = self._last_job, own
             if not self._shared:
-                self._turn.acquire()
-        try:
+                before.acquire()
             yield
-        finally:
-            if not self._shared:
-                self._turn.release()
 
     def _follow(self, run_id: str, job: Job, backoff: Backoff) -> JobResult:
         task = self.loaded()["tasks"][job.environment].get(job.request.task_id)
@@ -191,10 +193,13 @@ class LocalWorker:
 
     def _salvage(self, run_id: str, job: Job, lost: ProcessLost, grading: bool) -> JobResult:
         timed_out, status, in_company = lost.timed_out, lost.status, lost.in_company
+        was_waiting, self._lost = self._lost and not self._shared, True
         folder = Path(self._setup.runs_dir) / run_id
         if not folder.exists() or discard_if_unopened(folder):
             if self._stopped:
                 raise Stopped
+            if was_waiting:
+                raise Stranded
             raise WorkerLost(f"The worker {'ran out of time' if timed_out else 'died'} while it arranged the task.")
         keep_log(folder)
         # A model runs no code here, so it cannot have ended the process.

@@ -13,6 +13,8 @@ from silo_mcp.batch.plan import Job
 from silo_mcp.models.trouble import Backoff
 from silo_mcp.text import printable
 
+MOST_WAITING = 7
+"""How many runs may wait in a worker behind the one that is under way."""
 # A second process costs more than it saves until the first has this many runs.
 _FEWEST_TO_SHARE = 16
 _MOST_ALONE = 8
@@ -45,7 +47,7 @@ class _Crew(NamedTuple):
     shared: bool
     capacity: int
     queues: bool = False
-    """Whether, once there is a worker for each job, a run may wait behind the one that is under way."""
+    """Whether, once there is a worker for each job, runs may wait behind the one that is under way."""
 
 
 def backoffs_for(setup: Setup) -> list[Backoff]:
@@ -123,11 +125,12 @@ class Pool:
             if self._stopped:
                 raise Stopped
             workers = self._workers.get(crew, [])
-            may_queue = crew.queues and len(workers) >= self._jobs
-            for capacity in range(crew.capacity, crew.capacity + 1 + may_queue):
-                for worker in workers:
-                    if worker.process.admit(run_id, capacity):
-                        return worker
+            capacity = crew.capacity
+            if crew.queues and len(workers) >= self._jobs:
+                workers, capacity = sorted(workers, key=lambda one: one.process.load), capacity + MOST_WAITING
+            for worker in workers:
+                if worker.process.admit(run_id, capacity):
+                    return worker
             if not (worker := self._start(crew)).process.admit(run_id, crew.capacity):
                 raise WorkerLost("The worker died as it started.")
             return worker

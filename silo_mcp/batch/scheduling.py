@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from silo_mcp.batch.batch_folder import SUMMARY, Progress, batch_folder, make_summary, read_progress, row_of, write_plan
-from silo_mcp.batch.local_worker import JobResult, Stopped, WorkerLost
+from silo_mcp.batch.local_worker import JobResult, Stopped, Stranded, WorkerLost
 from silo_mcp.batch.plan import Job, Plan, Tasks, Trial
 from silo_mcp.batch.pool import Workers
 from silo_mcp.batch.statistics import Row
@@ -140,6 +140,8 @@ class Batch:
         earlier, run_id = self._set_aside.get(trial, []), self._ids.new()
         try:
             done = workers.run(run_id, job._replace(attempt=1 + sum(map(_made_calls, earlier))))
+        except Stranded:
+            return self._attempt(workers, trial, job, lost)
         except WorkerLost:
             if lost == _MOST_LOST_WORKERS:
                 raise

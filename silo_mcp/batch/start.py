@@ -11,7 +11,7 @@ from silo_mcp.agents.versions import Versions, of_files, require_same, task_key,
 from silo_mcp.batch.batch_folder import LATEST, find_batch, read_plan, read_progress
 from silo_mcp.batch.local_worker import Loaded, Setup
 from silo_mcp.batch.plan import Plan, Selection
-from silo_mcp.batch.pool import Pool, Workers, backoffs_for
+from silo_mcp.batch.pool import MOST_WAITING, Pool, Workers, backoffs_for
 from silo_mcp.batch.scheduling import Batch
 from silo_mcp.batch.statistics import Row
 from silo_mcp.controller.recovery import recover_orphans
@@ -23,8 +23,9 @@ from silo_mcp.text import one_line
 
 Execute = Callable[[Callable[[Row], object]], None]
 
-# A shorter batch gains too little to be worth that two neighbouring runs may change places.
-_FEWEST_TO_QUEUE = 32
+# For each this many runs of a job, one may wait in its worker. More would leave workers idle at the batch's end, and a
+# shorter batch gains too little to be worth that neighbouring runs may change places.
+_RUNS_FOR_ONE_TO_WAIT = 32
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ def opened(plan: Plan, runs_dir: Path, selection: Selection | None, how: Executi
         workers.expect(plan.versions)
         batch = Batch(plan, loaded["tasks"], runs_dir, resuming=selection is None)
         is_quick = not (plan.has_helpers or any(agent.may_cost for agent in plan.agents))
-        if is_quick and not how.ray_address and len(batch.remaining) >= _FEWEST_TO_QUEUE * jobs:
-            jobs *= 2  # a run waits in each worker, as fetching the next takes half as long as a quick run
+        if is_quick and not how.ray_address:  # runs wait in each worker, as fetching one takes half as long as it lasts
+            jobs *= 1 + min(len(batch.remaining) // (_RUNS_FOR_ONE_TO_WAIT * jobs), MOST_WAITING)
         yield batch, partial(batch.execute, workers, backoffs, jobs)
 
 

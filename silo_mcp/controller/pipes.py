@@ -17,10 +17,12 @@ from typing import IO, Any, TypeVar
 from silo_mcp.garbage import collect_rarely
 
 Message = dict[str, Any]
+Receive = Callable[[Message | None], object]
 T = TypeVar("T")
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 _FAMILY = "SILO_WORKER_ID"
+_CHUNK = 1 << 16
 # On Windows, Ctrl-C takes effect only once the main thread's wait is over.
 _LONGEST_WAIT = 0.2 if sys.platform == "win32" else 3600.0
 
@@ -66,19 +68,26 @@ def encode(message: Message) -> bytes:
     return json.dumps(message).encode() + b"\n"
 
 
-def read_messages(stream: IO[bytes], receive: Callable[[Message | None], object]) -> None:
-    """Hand over each whole line, and then None."""
+def read_messages(stream: IO[bytes], receive: Receive, rest: Callable[[], object] = lambda: None) -> None:
+    """Hand over each whole line, and then None. `rest` is called whenever all that had arrived is handed over."""
+    line = bytearray()
     with suppress(OSError), stream:
-        for line in stream:
-            if line.endswith(b"\n"):
-                receive(json.loads(line))
+        while chunk := os.read(stream.fileno(), _CHUNK):
+            *ends, beginning = chunk.split(b"\n")
+            for end in ends:
+                receive(json.loads(line + end))
+                line.clear()
+            line += beginning
+            rest()
     receive(None)
 
 
 class Child:
     """A module of ours in a session of its own, so that a signal to our process group does not reach it."""
 
-    def __init__(self, module: str, receive: Callable[[Message | None], object], *, marked: bool = False) -> None:
+    def __init__(
+        self, module: str, receive: Receive, rest: Callable[[], object] = lambda: None, *, marked: bool = False
+    ) -> None:
         """What a `marked` child starts is killed with it even as a daemon, at the price of a search for such."""
         self._mark = secrets.token_hex(8) if marked else None
         # -P keeps the working folder off sys.path, where a project's files could shadow a library.
@@ -92,7 +101,7 @@ class Child:
         )
         assert self.process.stdin and self.process.stdout
         self.outbox = Outbox(self.process.stdin)
-        threading.Thread(target=read_messages, args=(self.process.stdout, receive), daemon=True).start()
+        threading.Thread(target=read_messages, args=(self.process.stdout, receive, rest), daemon=True).start()
 
     def finish(self, wait: float) -> None:
         """Close its input, and give it `wait` seconds to exit."""

@@ -4,10 +4,14 @@ The child's side is `pipes.serve_parent`.
 """
 
 import threading
+import time
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from silo_mcp.controller.pipes import Child, Message, take
+
+# Well under what the quickest run takes, so that a process never runs out of work while its parent rests.
+_REST_FOR_A_RUN = 0.0004
 
 
 class ProcessLost(Exception):
@@ -34,11 +38,16 @@ class Supervisor:
         self._first_late: str | None = None
         self._lock = threading.RLock()
         self._retired = self._killed = self._in_company = False
-        self._child = Child(module, self._deliver, marked=marked)
+        self._child = Child(module, self._deliver, self._rest, marked=marked)
 
     @property
     def is_spent(self) -> bool:
         return self._retired and not self._inboxes
+
+    @property
+    def load(self) -> int:
+        """How many runs are admitted."""
+        return len(self._inboxes)
 
     def admit(self, run_id: str, capacity: int) -> bool:
         """Take on a run if there is room. `release` must follow a yes."""
@@ -94,6 +103,11 @@ class Supervisor:
             self._give_up()
         elif inbox := self._inboxes.get(message["runId"]) if "runId" in message else self._general:
             inbox.put(message)
+
+    def _rest(self) -> None:
+        """Let messages gather while runs wait their turn. To wake us for each costs the process a tenth of its time."""
+        if not self._shared and (spare := self.load - 2) > 0:
+            time.sleep(spare * _REST_FOR_A_RUN)
 
     def _give_up(self) -> None:
         with self._lock:
