@@ -16,7 +16,7 @@ from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import ClientMet, Event, Reason, RunEnd, RunIdentity, first, start_of
 from silo_mcp.runs.migrations import migrate_result
 from silo_mcp.runs.result import Result
-from silo_mcp.runs.trace import parse_trace
+from silo_mcp.runs.trace import WRITING, parse_trace, write_whole
 
 T = TypeVar("T")
 
@@ -37,13 +37,16 @@ def patiently(action: Callable[[], T]) -> T:
 
 def write_json(path: Path | str, value: Any) -> None:
     """Atomically: a reader sees the old file or the whole new one, unless on Windows it keeps the file open."""
-    # Every run writes four of these, and making a Path costs more than the write.
+    # Every run writes four of these, and a Path or a file object costs more than the write.
     folder, name = os.path.split(path)
     draft = f"{folder or '.'}/.{name}.{os.getpid()}"
     data = to_json(value, indent=2, inf_nan_mode="null") + b"\n"
     try:
-        with open(draft, "wb") as file:  # noqa: PTH123
-            file.write(data)
+        descriptor = os.open(draft, WRITING | os.O_TRUNC, 0o666)
+        try:
+            write_whole(descriptor, data)
+        finally:
+            os.close(descriptor)
         patiently(lambda: os.replace(draft, path))  # noqa: PTH105
     except OSError as error:
         Path(draft).unlink(missing_ok=True)

@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 from silo_mcp.errors import UsageError
 from silo_mcp.runs.events import Event
 
-_APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+WRITING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 # macOS allows 256 open files, and a server may hold 10,000 runs.
 _MOST_OPEN_FILES = 32
 _open_files: dict["Trace", int] = {}
@@ -35,6 +35,18 @@ def timestamp() -> str:
 @lru_cache(maxsize=1)
 def _to_the_second(seconds: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
+
+
+def write_whole(descriptor: int, data: bytes) -> None:
+    """Add all of `data` to a file, or raise and add none."""
+    written = 0
+    try:
+        while written < len(data):
+            written += os.write(descriptor, data[written:])
+    except OSError:
+        with suppress(OSError):
+            os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
+        raise
 
 
 class Trace:
@@ -70,15 +82,8 @@ class Trace:
             if descriptor is None:
                 if len(_open_files) >= _MOST_OPEN_FILES:
                     os.close(_open_files.pop(next(iter(_open_files))))
-                descriptor = _open_files[self] = os.open(path, _APPEND, 0o666)
-            written = 0
-            try:
-                while written < len(data):
-                    written += os.write(descriptor, data[written:])
-            except OSError:
-                with suppress(OSError):
-                    os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
-                raise
+                descriptor = _open_files[self] = os.open(path, WRITING | os.O_APPEND, 0o666)
+            write_whole(descriptor, data)
 
     def copy(self) -> "Trace":
         """Of a trace that has no file. What is written so far is shared."""
