@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from silo_mcp.caching import cached_property
 from silo_mcp.errors import UsageError
 from silo_mcp.models.names import parse_model
 from silo_mcp.redaction import redact_command
@@ -80,7 +81,7 @@ class AgentSpec:
         if self.parsed.kind == "command" and not self.command:
             raise UsageError("Put the agent's command after --, with no --agent.")
 
-    @property
+    @cached_property
     def parsed(self) -> AgentName:
         return parse_agent(self.name)
 

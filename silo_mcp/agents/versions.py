@@ -65,6 +65,8 @@ def of_agent(number: int, spec: AgentSpec, versions: Versions) -> Iterator[None]
 
 def of_command(number: int, spec: AgentSpec) -> Versions:
     """The program, if it is in the agent's folder, its scripts and their modules. Each run reads them anew."""
+    if not spec.command:
+        return {}
     words = [word for word in spec.command[:1] if not Path(word).is_absolute()]
     words += [word for word in spec.command if Path(word).suffix in _CODE]
     files = {word: Path(spec.folder, word) for word in words}

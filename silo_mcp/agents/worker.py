@@ -151,13 +151,13 @@ class _Worker:
             agent = partial(play_recording, Recording.model_validate(job["recording"]))
         if self._verbose:
             narrate(run, lambda line: tell(say=line))
-        returned = threading.Event()
+        returned = False
         # The parent stops an agent that carries on after its run is over.
-        run.on_end.append(lambda _: None if returned.is_set() else tell(over=run.reason))
+        run.on_end.append(lambda _: None if returned else tell(over=run.reason))
         run.on_clock = lambda seconds: None if run.done else tell(left=seconds)
         with logging_for(run.folder, alone=not self._shared) if spec.may_cost else nullcontext():
             attempt = _attempt(spec, agent, run)
-            returned.set()
+            returned = True
             if user_trouble := run.chat and run.chat.trouble:
                 attempt = _Attempt(excuse=user_trouble)
             if not attempt.excuse:
