@@ -15,5 +15,5 @@ else:
         from importlib import import_module
 
         if name == "__all__" or not name.startswith("_"):
-            return getattr(import_module("silo_mcp.public"), name)
+            return globals().setdefault(name, getattr(import_module("silo_mcp.public"), name))
         raise AttributeError(f"module 'silo_mcp' has no attribute '{name}'")

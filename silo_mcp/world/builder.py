@@ -46,9 +46,8 @@ class Builder:
     def new(self, values: Values, context: Values) -> Any:
         if self.by_field:
             try:
-                return assemble(
-                    self.record, self._frozen(self._whole.validate_python(values, context=context)), set(values)
-                )
+                valid = self._whole.validate_python(values, context=context)
+                return assemble(self.record, self._frozen(valid) if self._containers else valid, set(values))
             except ValidationError:
                 pass  # the class says what is wrong, in its own words
         return self.validated(values, context)
@@ -56,7 +55,8 @@ class Builder:
     def updated(self, old: PlainRecord, values: Values, context: Values) -> Any:
         if self.by_field:
             try:
-                return self.replaced(old, self._frozen(self._part.validate_python(values, context=context)))
+                valid = self._part.validate_python(values, context=context)
+                return self.replaced(old, self._frozen(valid) if self._containers else valid)
             except ValidationError:
                 pass
         return self.validated(old.__dict__ | values, context)

@@ -26,11 +26,14 @@ def describe(write: Write) -> tuple[Change, Values]:
         return {"table": table, "id": key, "op": "add", "after": after}, _read_back(write, after, new.__dict__)
     if new is None:
         return {"table": table, "id": key, "op": "remove", "before": _stored(old, None)}, {}
-    was = old.__dict__
-    fields = {name for name, value in new.__dict__.items() if value is not was[name] and value != was[name]}
+    fields = _differing(old.__dict__, new.__dict__)
     before, after = _stored(old, fields), _stored(new, fields)
     change: Change = {"table": table, "id": key, "op": "update", "before": before, "after": after}
     return change, _read_back(write, after, fields)
+
+
+def _differing(was: Values, now: Values) -> set[str]:
+    return {name for name, value in now.items() if value is not was[name] and value != was[name]}
 
 
 def folded(writes: Iterable[Write]) -> list[Write]:
@@ -55,11 +58,15 @@ def _stored(record: PlainRecord, fields: set[str] | None) -> Any:
 
 def _read_back(write: Write, stored: Fields, fields: Collection[str]) -> Values:
     """A run is graded from its trace, so a value that does not come back from it would give a wrong verdict."""
+    doubtful = write.table.seed.builder.doubtful
+    if write.validated:
+        fields = doubtful.intersection(fields) if doubtful else ()
+    return _round_trip(write, stored, fields) if fields else {}
+
+
+def _round_trip(write: Write, stored: Fields, doubtful: Collection[str]) -> Values:
     new, seed = write.new, write.table.seed
     builder = seed.builder
-    doubtful = builder.doubtful.intersection(fields) if write.validated else fields
-    if not doubtful:
-        return {}
     try:
         if write.validated and builder.by_field:
             wire = wire_names(seed.record)

@@ -12,12 +12,14 @@ from silo_mcp.world.errors import InvalidInput
 
 Figure = Decimal | int | float | str
 
+_PARTS = {"amount", "currency"}
 _ZERO, _CENT = Decimal(0), Decimal("0.01")
 _MINOR_UNITS = dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "VND"), Decimal(1)) | dict.fromkeys(
     ("BHD", "JOD", "KWD", "OMR", "TND"), Decimal("0.001")
 )
 # A JSON number keeps 15 digits exactly, and a run is rebuilt from JSON.
 _LARGEST = Decimal(10) ** 12
+_LARGEST_COUNT = 10**12
 # Leaves room to add up whatever an agent has entered.
 _LARGEST_ARGUMENT = Decimal(10) ** 10
 
@@ -55,7 +57,10 @@ class Money:
         """The sum. `currency` matters only when there is nothing to add: the default is then USD."""
         amounts = list(amounts)
         zero = _shared(0, currency or (amounts[0].currency if amounts else "USD"))
-        return _exactly(sum(map(zero._figure_of, amounts), zero.amount), zero.currency) if amounts else zero
+        figure, currency = zero.amount, zero.currency
+        for one in amounts:
+            figure += one.amount if type(one) is Money and one.currency is currency else zero._figure_of(one)
+        return _exactly(figure, currency) if amounts else zero
 
     def convert(self, rate: Figure, currency: str) -> "Money":
         return Money.rounded(self.amount * _decimal(rate), currency)
@@ -103,6 +108,8 @@ class Money:
         return _exactly(self.amount - self._figure_of(other), self.currency)
 
     def __mul__(self, factor: Figure) -> "Money":
+        if type(factor) is int and abs(factor) < _LARGEST_COUNT:  # a price times a quantity needs no rounding
+            return _exactly(self.amount * factor, self.currency)
         return self.convert(factor, self.currency)
 
     __rmul__ = __mul__
@@ -198,7 +205,7 @@ def read_money(value: Any, info: core_schema.ValidationInfo) -> Money:
         if from_agent and len(currencies) > 1:
             raise MoneyError(f"Give {{amount, currency}}; the currencies are {', '.join(currencies)}.")
         value = {"amount": value, "currency": currencies[0]}
-    if value.keys() != {"amount", "currency"} or not isinstance(value["currency"], str):
+    if value.keys() != _PARTS or not isinstance(value["currency"], str):
         raise MoneyError("Give a number, or {amount, currency}.")
     make = _shared if type(value["amount"]) in (int, float) else Money
     money = make(value["amount"], value["currency"])

@@ -166,11 +166,18 @@ class FrozenDict(dict[Any, Any]):
         return FrozenDict, (dict(self),)
 
 
+_FROZEN: set[type] = {str, int, bool, float, type(None)}
+"""The classes whose values need no freezing. A model's joins them when it is first met."""
+
+
 def freeze(value: Any) -> Any:
-    if type(value) is str or isinstance(value, PlainModel):
-        return value
     if isinstance(value, list):
-        return FrozenList(value if all(map(_is_frozen, set(map(type, value)))) else map(freeze, value))
+        return FrozenList(value if _FROZEN.issuperset(map(type, value)) else map(freeze, value))
+    if type(value) in _FROZEN:
+        return value
+    if isinstance(value, PlainModel):
+        _FROZEN.add(type(value))
+        return value
     if isinstance(value, dict):
         return FrozenDict({key: freeze(item) for key, item in value.items()})
     if type(value) is tuple:
@@ -180,11 +187,6 @@ def freeze(value: Any) -> Any:
     if isinstance(value, BaseModel):
         raise TypeError(f"{type(value).__name__} could be changed in place; derive it from Model or PlainModel.")
     return value
-
-
-@per_class
-def _is_frozen(kind: type) -> bool:
-    return issubclass(kind, str | int | PlainModel)
 
 
 @per_class

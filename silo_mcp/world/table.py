@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -22,6 +22,16 @@ _FEW = 4
 # With more changed rows than this, an index of them beats looking at each.
 _MANY = 16
 _POSITION, _ROW = itemgetter(0), itemgetter(1)
+
+
+@cache
+def _getter(fields: tuple[str, ...]) -> Callable[[Any], Any]:
+    return attrgetter(*fields)
+
+
+def _whole_record(values: Values, record: PlainRecord) -> TypeError:
+    field = next(field for field, value in values.items() if value is record)
+    return TypeError(f"where({field}=…) was given a whole {type(record).__name__}; pass its key.")
 
 
 class ReadOnlyError(RuntimeError):
@@ -141,26 +151,22 @@ class Table(Generic[R]):
 
     def resolve(self, key: str) -> Key:
         """The stored key that an agent meant, forgiving case and surrounding space."""
-        bare = key.strip()
-        number = int(bare) if bare.isdecimal() and len(bare) < 20 else None
-        row = self.get(key) or self.get(bare) or self.get(bare.upper()) or self.get(number) or self[key]
+        if (row := self.get(key)) is None:
+            bare = key.strip()
+            number = int(bare) if bare.isdecimal() and len(bare) < 20 else None
+            row = self.get(bare) or self.get(bare.upper()) or self.get(number) or self[key]
         return key_of(row)  # type: ignore[no-any-return]
 
     def where(self, **values: Any) -> list[R]:
         """The records whose fields equal `values`, found through an index."""
+        # No comprehensions: on Python 3.11, every call would make a cell for each name that they use.
         edits = self._edits
         if not values:
-            if not edits:
-                return list(self._rows.values())
-            if () not in self._long_answers:
-                edited = [edit for edit in edits.values() if edit[1] is not None]
-                self._long_answers[()] = self._merge(self._rows.values(), edited)
-            return self._long_answers[()].copy()
+            return self._all().copy() if edits else list(self._rows.values())
         fields, given = tuple(values), tuple(values.values())
         for value in given:
             if type(value) is not str and isinstance(value, PlainRecord):
-                field = next(field for field in fields if values[field] is value)
-                raise TypeError(f"where({field}=…) was given a whole {type(value).__name__}; pass its key.")
+                raise _whole_record(values, value)
         wanted = given if len(given) > 1 else given[0]
         seeded = self._seed.index(fields).get(wanted, ())
         if not edits:
@@ -168,9 +174,12 @@ class Table(Generic[R]):
         keys = self._index(fields).get(wanted, ()) if len(edits) > _MANY else edits
         if len(keys) > _MANY and (fields, wanted) in self._long_answers:
             return self._long_answers[fields, wanted].copy()
-        values_of = attrgetter(*fields)
-        edited = [edit for key in keys if (row := (edit := edits[key])[1]) is not None and values_of(row) == wanted]
-        rows = self._merge(seeded, edited)
+        values_of, edited = _getter(fields), []
+        for key in keys:
+            edit = edits[key]
+            if edit[1] is not None and values_of(edit[1]) == wanted:
+                edited.append(edit)
+        rows = self._merge(seeded, edited) if edited or (seeded and self._touches_seed) else list(seeded)
         if len(keys) > _MANY:
             self._long_answers[fields, wanted] = rows.copy()
         return rows
@@ -182,7 +191,8 @@ class Table(Generic[R]):
 
     def first(self, **values: Any) -> R | None:
         """The first record that `where` gives, or None."""
-        return next(iter(self.where(**values)), None)
+        rows = self.where(**values)
+        return rows[0] if rows else None
 
     def one(self, **values: Any) -> R:
         """The only record with these values. None or several is a bug in the caller, not a refusal."""
@@ -221,9 +231,10 @@ class Table(Generic[R]):
         key = key_of(record)
         old = self[key]
         new: R = self._seed.builder.updated(old, fields, self._seed.context)
-        if new.__dict__[new.__key__] != key:
+        values = new.__dict__
+        if values[new.__key__] != key:
             raise ValueError("A key cannot be updated; remove the record and add another.")
-        if new.__dict__ == old.__dict__:
+        if values == old.__dict__:
             return old
         self._write(key, old, new, True)
         return new
@@ -273,9 +284,16 @@ class Table(Generic[R]):
             own.append((start, end, build(self._own_rows[start:])))
         return [self._seed.derived[build], self._derived[build], *(layer for _, _, layer in own)]
 
+    def _all(self) -> list[R]:
+        if () not in self._long_answers:
+            edited = [edit for edit in self._edits.values() if edit[1] is not None]
+            self._long_answers[()] = self._merge(self._rows.values(), edited)
+        return self._long_answers[()]
+
     def _index(self, fields: tuple[str, ...]) -> dict[Any, set[Key]]:
         if fields not in self._indexes:
-            values_of, index = attrgetter(*fields), dict[Any, set[Key]]()
+            index: dict[Any, set[Key]] = {}
+            values_of = _getter(fields)
             for key, (_, row) in self._edits.items():
                 if row is not None:
                     index.setdefault(values_of(row), set()).add(key)
@@ -335,7 +353,7 @@ class Table(Generic[R]):
         return record
 
     def _write(self, key: Key, old: R | None, new: R | None, validated: bool = False, number: int = 0) -> None:
-        """`number` is the one in a new key, if the caller knows it."""
+        """`number` is the one in a key that the table has just generated."""
         if self._journal.locked_by:
             raise ReadOnlyError(f"{self._journal.locked_by} is read-only, but wrote to {self.name}.")
         earlier = self._edits.get(key)
@@ -343,7 +361,7 @@ class Table(Generic[R]):
         if old is None:
             position = self._next_position
             self._next_position += 1
-            self._highest = max(self._highest, number or self._seed.number_in(key))
+            self._highest = number or max(self._highest, self._seed.number_in(key))
         elif earlier:
             position = earlier[0]
         else:
@@ -353,8 +371,8 @@ class Table(Generic[R]):
         self._derived_for_forks, self._long_answers = {}, {}
         if new is not None:
             self._own_rows.append(new)
-            for fields, index in self._indexes.items():
-                index.setdefault(attrgetter(*fields)(new), set()).add(key)
+            for fields in self._indexes:
+                self._indexes[fields].setdefault(_getter(fields)(new), set()).add(key)
 
     def _undo(self, write: Write) -> None:
         self._highest = write.earlier_highest

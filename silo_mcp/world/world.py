@@ -56,6 +56,7 @@ class World:
     _journal: Journal
     _history: History
     _tables: dict[str, Table[Any]]
+    _scalars: Table[Any]
 
     now: Timestamp = datetime(2026, 1, 5, 9, tzinfo=UTC)
     """The simulated clock. It moves only when a tool or a task moves it."""
@@ -73,6 +74,7 @@ class World:
             if name != "now" and (hasattr(World, name) or name == "blueprint"):
                 raise AuthorError(f"{cls.__name__}.{name} would hide World.{name}; choose another name.")
             setattr(cls, name, member)
+        cls._scalars = _TableMember(replace(cls.blueprint.scalars, attribute="_scalars"))  # type: ignore[assignment]
 
     def __init__(self, **rows: Iterable[PlainRecord]) -> None:
         """A world that holds just these rows, as a unit test wants: `Desk(users=[...])`."""
@@ -163,7 +165,8 @@ class World:
 
     def pending_changes(self) -> list[Change]:
         """The writes made since the last call ended."""
-        return [describe(write)[0] for write in self._journal.writes]
+        writes = self._journal.writes
+        return [describe(write)[0] for write in writes] if writes else []
 
     def apply(self, changes: Iterable[Change], call: int | None = None) -> None:
         """Redo stored changes. With `call`, they enter the history under that number."""
@@ -208,15 +211,16 @@ def copy_of(world: World) -> World:
 
 def settle(world: W) -> tuple[list[Change], W]:
     """Take a world's pending changes. With them comes the world that applying them to a fresh one would give."""
-    changes, read_back = [], dict[tuple[str, Key], Values]()
+    changes: list[Change] = []
+    read_back: dict[tuple[Table[Any], Key], Values] = {}
     for write in folded(world._journal.writes):
         change, values = describe(write)
         changes.append(change)
-        row = write.table.name, write.key
+        row = write.table, write.key
         read_back[row] = read_back[row] | values if write.old is not None and row in read_back else values
     world._journal.writes.clear()
-    for (name, key), values in read_back.items():
-        world._tables[name]._restate(key, values)
+    for (table, key), values in read_back.items():
+        table._restate(key, values)
     return changes, world.fork()
 
 
@@ -309,7 +313,7 @@ class _ScalarMember:
         self.name = name
 
     def __get__(self, world: World | None, owner: type) -> Any:
-        return self if world is None else world.table(SCALARS)[SCALARS].__dict__[self.name]
+        return self if world is None else world._scalars[SCALARS].__dict__[self.name]
 
     def __set__(self, world: World, value: Any) -> None:
-        world.table(SCALARS).update(SCALARS, **{self.name: value})
+        world._scalars.update(SCALARS, **{self.name: value})

@@ -26,11 +26,11 @@ from worlds.erp.tools.warehouses import post_stock_count, record_stock_count
 
 def staff(erp: Erp, role: Role) -> list[User]:
     """The active people whose main job is `role`."""
-    return [user for user in erp.users.where(active=True) if role in user.roles and _is_mainly(user, role)]
-
-
-def _is_mainly(user: User, role: Role) -> bool:
-    return user.roles[0] == role and len(user.roles) <= 2
+    return [
+        user
+        for user in erp.users.where(active=True)
+        if role in (roles := user.roles) and roles[0] == role and len(roles) <= 2
+    ]
 
 
 def sign_in(erp: Erp, rng: Dice, role: Role) -> None:
