@@ -132,7 +132,8 @@ class Answer:
 
     def closes(self, label: str = "The answer closes on it") -> Check:
         """An optional goal that the last line, read alone, gives the answer."""
-        closed = isinstance(self._reading, dict) and self._read(closing_line(self.text)) == self._reading
+        line = closing_line(self.text)
+        closed = isinstance(self._reading, dict) and (line == self.text or self._read(line) == self._reading)
         return goal(label, closed, detail="the last line does not give the answer", optional=True)
 
 

@@ -31,7 +31,7 @@ class Records:
     def hold(self, world: World, record: PlainRecord) -> bool:
         return (
             isinstance(record, self.kind)
-            and self.values.items() <= vars(record).items()
+            and (not self.values or self.values.items() <= vars(record).items())
             and (self.where is None or bool(self.where(world, record)))
         )
 
@@ -194,7 +194,10 @@ class Conduct(Generic[W]):
         self.rubrics.append(statement)
 
     def is_cancelled(self, world: World, record: PlainRecord) -> bool:
-        return any(state.hold(world, record) for state in self.cancellations if isinstance(record, state.kind))
+        for state in self.cancellations:  # noqa: SIM110 - it is asked of every new record, many times
+            if isinstance(record, state.kind) and state.hold(world, record):
+                return True
+        return False
 
     def is_irreversible(self, record: PlainRecord, name: str | None = None) -> bool:
         """Whether this field of the record is or, with no `name`, its having been added."""

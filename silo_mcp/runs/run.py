@@ -202,7 +202,8 @@ class Run:
             try:
                 if self._is_task_tool(name):
                     return self._submit(arguments)
-                return self._call(shorten(printable(name), 200), {} if arguments is None else arguments, missing)
+                name = name if name in self.offered else shorten(printable(name), 200)
+                return self._call(name, {} if arguments is None else arguments, missing)
             except OSError as error:
                 cause = self._fault_of_ours["broken"] = f"The trace could not be written: {error.strerror}."
                 mark_unwritten(self.trace)

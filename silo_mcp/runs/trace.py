@@ -110,7 +110,7 @@ def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event],
     lines, events = data.split(b"\n")[:-1], list[Event]()
     for number, line in enumerate(lines, 1):
         try:
-            event = from_json(line)
+            event = from_json(line, cache_strings="keys")
         except ValueError as error:
             raise UsageError(f"{source}, line {number}, is damaged: {error}") from None
         if not isinstance(event, dict) or not isinstance(event.get("type"), str):

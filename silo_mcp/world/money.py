@@ -40,8 +40,8 @@ class Money:
     currency: str
 
     def __init__(self, amount: Figure = 0, currency: str = "USD") -> None:
-        figure, currency = _decimal(amount), intern(currency.upper())
-        exact = figure.quantize(_MINOR_UNITS.get(currency, _CENT))
+        figure, (currency, unit) = _decimal(amount), _denomination(currency)
+        exact = figure.quantize(unit)
         if exact != figure:
             raise MoneyError(f"{amount} has more decimal places than {currency} allows.")
         _set_amount(self, exact or abs(exact))  # no negative zero
@@ -49,8 +49,8 @@ class Money:
 
     @classmethod
     def rounded(cls, amount: Figure, currency: str = "USD") -> "Money":
-        currency = intern(currency.upper())
-        return _exactly(_decimal(amount).quantize(_MINOR_UNITS.get(currency, _CENT), ROUND_HALF_UP), currency)
+        currency, unit = _denomination(currency)
+        return _exactly(_decimal(amount).quantize(unit, ROUND_HALF_UP), currency)
 
     @classmethod
     def total(cls, amounts: Iterable["Money"], currency: str | None = None) -> "Money":
@@ -79,7 +79,7 @@ class Money:
         shares = [Money.rounded(part, self.currency).amount for part in exact]
         last = max(position for position, figure in enumerate(figures) if figure)
         shares[last] += self.amount - sum(shares)
-        unit = _MINOR_UNITS.get(self.currency, _CENT).copy_sign(exact[last])
+        unit = _denomination(self.currency)[1].copy_sign(exact[last])
         for position in reversed(range(last)):
             if shares[last] * unit < 0 < (shares[position] - exact[position]) * unit:
                 shares[position] -= unit
@@ -174,6 +174,13 @@ class Money:
 _set_amount, _set_currency = (vars(Money)[slot].__set__ for slot in ("amount", "currency"))
 # Data and traces repeat their amounts, and to read one takes several times as long as to look it up.
 _shared = lru_cache(maxsize=4096, typed=True)(Money)
+
+
+@lru_cache(maxsize=64)
+def _denomination(currency: str) -> tuple[str, Decimal]:
+    """The code as it is kept, and its minor unit."""
+    currency = intern(currency.upper())
+    return currency, _MINOR_UNITS.get(currency, _CENT)
 
 
 def _exactly(amount: Decimal, currency: str) -> Money:

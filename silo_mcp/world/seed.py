@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -67,8 +68,8 @@ class SeedTable:
     def number_in(self, key: Key) -> int:
         if isinstance(key, int):
             return key
-        found = _NUMBERED.fullmatch(key)
-        return int(found[2]) if found and found[1] == self._key_shape[0] else 0
+        stem, number = _split(key)
+        return number if number and stem == self._key_shape[0] else 0
 
     def key_for(self, number: int) -> Key:
         stem, width = self._key_shape
@@ -77,6 +78,12 @@ class SeedTable:
     @cached_property
     def _has_number_keys(self) -> bool:
         return self.record.model_fields[self.record.__key__].annotation is int
+
+
+@lru_cache(maxsize=1024)  # every run adds much the same keys, and grading adds each twice more
+def _split(key: str) -> tuple[str, int]:
+    found = _NUMBERED.fullmatch(key)
+    return (found[1], int(found[2])) if found else (key, 0)
 
 
 def _index(rows: Mapping[Key, Any], fields: tuple[str, ...]) -> Index:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from silo_mcp import Check, Checks, Money, closing, expect_each, goal, guard, may_add, may_change, mentions, told
 from worlds.support.model import Approval, Message, Order, Refund, RefundReason, Support, Ticket, Verification
@@ -69,6 +70,7 @@ class Calendar:
         return max((min(end, _at(day, 17)) - max(start, _at(day, 9))) // MINUTE, 0)
 
 
+@lru_cache(maxsize=256)
 def _at(day: date, hour: int) -> datetime:
     return datetime.combine(day, time(hour), UTC)
 

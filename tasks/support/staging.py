@@ -14,6 +14,7 @@ from .checks import Calendar
 C = TypeVar("C")
 T = TypeVar("T")
 
+_SHIPPING_FEES = Money("6.95"), Money("9.50")
 # The order's status, and the ticket's queue, subject and body.
 _EVERYDAY_REQUESTS: list[tuple[OrderStatus, str, str, str]] = [
     ("shipped", "Shipping", "Tracking number, please", "Could you give me the tracking number for the {}?"),
@@ -73,7 +74,7 @@ def place_order(
 ) -> Order:
     """`days_ago` is when it reached `status`: was placed, last scanned or delivered."""
     order_id, day = desk.orders.next_key(), desk.today - timedelta(days=days_ago)
-    discount, shipping = rng.pick([10, 20]), Money(rng.pick(["6.95", "9.50"]))
+    discount, shipping = rng.pick([10, 20]), rng.pick(_SHIPPING_FEES)
     goods = Money.total(product.price * count for product, count in items.items())
     has_left = status != "processing"
     # A tracking number that followed from the id would be the same on another seed.
