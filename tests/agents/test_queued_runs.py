@@ -48,14 +48,14 @@ def match_forever(desk: Desk) -> bool:
 
 @pytest.fixture
 def run(tmp_path):
-    def with_trouble(*options, arranging="pass", solving="pass", verifying="pass", **more):
+    def with_trouble(*options, arranging="pass", solving="pass", verifying="pass", seeds=SEEDS, **more):
         project, processes = shutil.copytree(DESK, tmp_path / "project"), tmp_path / "processes"
         processes.mkdir()
         code = TASK.format(folder=str(processes), arranging=arranging, solving=solving, verifying=verifying)
         with (project / "worlds" / "desk" / "tools.py").open("a", encoding="utf-8") as tools:
             tools.write(ENDLESS_TOOL)
         (project / "tasks" / "desk" / "quick.py").write_text(code, encoding="utf-8")
-        task = "--env", "desk", "--project", project, "--task", "QUICK", "--seeds", f"1-{SEEDS}"
+        task = "--env", "desk", "--project", project, "--task", "QUICK", "--seeds", f"1-{seeds}"
         return batch(*task, "--agent", "reference", *options, **more)["runs"]
 
     return with_trouble
@@ -84,6 +84,13 @@ def test_a_run_that_lost_two_workers_before_it_began_is_judged_as_any_other(run,
     rows = run("--timeout", 3 * SLOWNESS, arranging=dying, solving="call('match_forever')", status=1, env=limits)
     endings = [(row["seed"], row["status"], row["terminationReason"]) for row in rows if not row["passed"]]
     assert endings == [(7, "error", "tool_hung"), (8, "error", "tool_hung")]
+
+
+def test_runs_that_waited_behind_two_lost_workers_get_no_process_of_their_own(run, runs_dir, tmp_path):
+    rows = run(solving="os._exit(3)", seeds=240, status=1)
+    assert [row["seed"] for row in rows if not row["passed"]] == [7, 8]
+    assert len(rows) == len(runs_in(runs_dir)) == 240
+    assert len(list((tmp_path / "processes").iterdir())) == 3
 
 
 def test_the_wait_is_no_part_of_a_runs_time(run):
