@@ -1,9 +1,11 @@
 """Binding a port, and serving an ASGI app on it."""
 
+import asyncio
 import socket
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, cast
 
 import anyio
 from starlette.types import ASGIApp
@@ -34,9 +36,46 @@ def run_loop(main: Callable[[], Awaitable[None]]) -> None:
     anyio.run(main, backend_options={"use_uvloop": sys.platform != "win32"})
 
 
+class _Gathering:
+    """A transport that sends what is written in one turn of the loop together.
+
+    Uvicorn writes a reply's head and body apart, which takes two packets and wakes the client twice.
+    """
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._loop, self._unsent = transport, asyncio.get_running_loop(), list[bytes]()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if not self._unsent:
+            self._loop.call_soon(self.flush)
+        self._unsent.append(data)
+
+    def flush(self) -> None:
+        if self._unsent and not self._transport.is_closing():
+            self._transport.write(b"".join(self._unsent))
+        self._unsent.clear()
+
+    def close(self) -> None:
+        self.flush()
+        self._transport.close()
+
+
 async def serve_app(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until cancelled. Signals are left to the caller."""
     import uvicorn
+    from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+    class Protocol(HttpToolsProtocol):
+        def connection_made(self, transport: Any) -> None:
+            self._gathering = _Gathering(transport)
+            super().connection_made(cast("asyncio.Transport", self._gathering))
+
+        def on_response_complete(self) -> None:
+            self._gathering.flush()
+            super().on_response_complete()
 
     class Server(uvicorn.Server):
         @contextmanager
@@ -46,7 +85,7 @@ async def serve_app(app: ASGIApp, listener: socket.socket) -> None:
     # No access log: the paths of pinned runs are secrets.
     config = uvicorn.Config(
         app,
-        http="httptools",
+        http=Protocol,
         ws="none",
         lifespan="off",
         interface="asgi3",
