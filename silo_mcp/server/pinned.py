@@ -1,5 +1,6 @@
 """Runs with a URL of their own, which work in both protocol eras and survive any number of reconnections."""
 
+import hashlib
 import hmac
 import secrets
 import threading
@@ -79,7 +80,8 @@ class PinnedRuns:
         return FinishedSession(self._environment, self._settings, run_id, offered)
 
     def _sign(self, name: str) -> str:
-        return hmac.digest(self._key, name.encode(errors="replace"), "sha256")[:16].hex()
+        """Every request is checked, and keyed BLAKE2 is a MAC that takes a fraction of the time of an HMAC."""
+        return hashlib.blake2b(name.encode(errors="replace"), key=self._key, digest_size=16).hexdigest()
 
 
 def _session_of(context: Any) -> Session:
