@@ -8,6 +8,7 @@ import os
 import threading
 import time
 import traceback
+import weakref
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -138,7 +139,7 @@ class _Worker:
         run.marks_calls = spec.may_cost
 
         def tell(**news: object) -> None:
-            self._reply({"runId": run.id, **news})
+            self._reply({"runId": job["runId"], **news})
 
         if self._shared:
             tell(left=run.config["timeout"])
@@ -153,8 +154,9 @@ class _Worker:
             narrate(run, lambda line: tell(say=line))
         returned = False
         # The parent stops an agent that carries on after its run is over.
-        run.on_end.append(lambda _: None if returned else tell(over=run.reason))
-        run.on_clock = lambda seconds: None if run.done else tell(left=seconds)
+        run.on_end.append(lambda ended: None if returned else tell(over=ended.reason))
+        weak = weakref.proxy(run)  # in a cycle, the run and its world would stay until garbage is collected
+        run.on_clock = lambda seconds: None if weak.done else tell(left=seconds)
         with logging_for(run.folder, alone=not self._shared) if spec.may_cost else nullcontext():
             attempt = _attempt(spec, agent, run)
             returned = True
