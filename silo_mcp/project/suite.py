@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -24,28 +25,39 @@ from silo_mcp.project.importing import LOADING, blaming, import_tasks
 from silo_mcp.project.locate import Location, files_in, locate, require_size
 from silo_mcp.project.task_files import tasks_in
 from silo_mcp.text import did_you_mean, listing, one_line
+from silo_mcp.world.changes import describe
 from silo_mcp.world.diff import Change
 from silo_mcp.world.records import Json, PlainRecord
+from silo_mcp.world.table import Write
 from silo_mcp.world.world import World, settle
 
 TaskClass = type[Task[Any]]
 MAX_SIZE = 30
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # whatever the locale
+_CONTENT = attrgetter("prompt", "private_notes", "facts", "changes", "form", "user")
 _TODAY = re.compile(r"\n\nToday is \w+, \d{4}-\d\d-\d\d\.(?=\n\n|\Z)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Situation:
     """One seed of a task."""
 
     prompt: str
     private_notes: str
     facts: Json
-    changes: list[Change]
+    writes: list[Write] = field(repr=False)
     form: dict[str, Any]
     user: Script | None
-    world: World = field(compare=False, repr=False)
+    world: World = field(repr=False)
     """With the changes made. Runs fork it, and nothing writes to it."""
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """The writes as a trace holds them. Most runs that are not stored never ask."""
+        return list(map(describe, self.writes))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Situation) and _CONTENT(self) == _CONTENT(other)
 
 
 class Suite:
@@ -130,8 +142,8 @@ class Suite:
             prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
             script = user.script(arranged.fill) if (user := user_of(task)) else None
             facts, form = arranged.dump_facts(), dump_form(task.asks)
-            changes, world = settle(world)
-            return Situation(prompt, notes, facts, changes, form, script, world)
+            writes, world = settle(world)
+            return Situation(prompt, notes, facts, writes, form, script, world)
 
     def _tells_date(self, task: TaskClass) -> bool:
         if (chosen := self.environment.options.tells_date) is not None:

@@ -6,7 +6,7 @@ from typing import cast
 
 from silo_mcp.errors import UsageError
 from silo_mcp.grading.solution import ASK_USER
-from silo_mcp.project.suite import Suite
+from silo_mcp.project.suite import Situation, Suite
 from silo_mcp.runs.events import Request, RunOptions, RunStart, TaskHeader
 from silo_mcp.runs.folder import FORMAT_VERSION, RUN, TRACE, run_header, write_json
 from silo_mcp.runs.limits import DEFAULT_MAX_TOOL_CALLS, at_size
@@ -17,6 +17,16 @@ def start_trace(
     suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None
 ) -> tuple[RunStart, Trace]:
     """With no `runs_dir`, the trace is kept in memory and nothing is stored."""
+    start = with_changes(*draft_start(suite, request, run_id))
+    return start, begin_trace(start, runs_dir)
+
+
+def with_changes(draft: RunStart, situation: Situation) -> RunStart:
+    return {**draft, "changes": situation.changes}
+
+
+def draft_start(suite: Suite, request: Request, run_id: str) -> tuple[RunStart, Situation]:
+    """A run's first event but for its `changes`, which take longer to make than all the rest."""
     environment, task = suite.environment, suite.task(request.task_id)
     config = cast("RunOptions", {name: value for name, value in request.config.items() if value is not None})
     if (size := config.pop("size", None) or suite.size) > 1:
@@ -45,7 +55,7 @@ def start_trace(
         "worldFingerprint": environment.fingerprint,
         "taskFingerprint": suite.fingerprint(task.id),
         "facts": situation.facts,
-        "changes": situation.changes,
+        "changes": [],
     }
     if (offered := suite.offered(task.id, config.get("servers"), config.get("tools"))) is not None:
         start["offered"] = offered
@@ -55,7 +65,7 @@ def start_trace(
         start["user"] = situation.user
     if package := environment.location.package:
         start["package"] = {"name": package.name, "version": package.version}
-    return start, begin_trace(start, runs_dir)
+    return start, situation
 
 
 def announce(folder: Path, start: RunStart) -> None:

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, cast
@@ -47,7 +48,7 @@ from silo_mcp.runs.faults import Faults
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
-from silo_mcp.runs.opening import start_trace
+from silo_mcp.runs.opening import begin_trace, draft_start, with_changes
 from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace, parse_trace
@@ -92,7 +93,9 @@ class Run:
 
         `origin` is the world as the run found it, which saves making it again for the verdict.
         """
-        self.environment, self.start, self.trace, self._suite = environment, start, trace, suite
+        self.environment, self._start, self.trace, self._suite = environment, start, trace, suite
+        self._make_start: Callable[[], RunStart] | None = None
+        """Set where `_start` lacks its changes, which the run itself does not need: it has its `origin`."""
         self.id, self.task_id, self.seed, self.config = start["runId"], start["taskId"], start["seed"], start["config"]
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
         self.size = size_in(self.config)
@@ -130,9 +133,17 @@ class Run:
     @classmethod
     def open(cls, suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None) -> Self:
         """A run that is executed and graded in this process. With no `runs_dir` nothing is stored."""
-        start, trace = start_trace(suite, request, run_id, runs_dir)
-        situation = suite.situation(start["taskId"], request.seed, request.config.get("size"))
-        return cls(suite.environment, start, trace, situation.private_notes, suite, origin=situation.world)
+        draft, situation = draft_start(suite, request, run_id)
+        make_start = partial(with_changes, draft, situation)
+        trace = begin_trace(make_start(), runs_dir) if runs_dir else Trace.starting_with(make_start)
+        run = cls(suite.environment, draft, trace, situation.private_notes, suite, origin=situation.world)
+        run._make_start = make_start
+        return run
+
+    @cached_property
+    def start(self) -> RunStart:
+        """The first event of its trace."""
+        return self._make_start() if self._make_start else self._start
 
     @property
     def suite(self) -> Suite:
@@ -286,7 +297,7 @@ class Run:
 
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
-        task = self.suite.task(self.task_id).load_facts(self.start["facts"])
+        task = self.suite.task(self.task_id).load_facts(self._start["facts"])
         try:
             return task.solve(call or Call(self.call_tool, self.offered))
         except RefusedGold as refused:
@@ -400,7 +411,7 @@ class Run:
 
     def summary(self) -> str:
         """Finish the run, and give its verdict and failed checks as text."""
-        return self.finish().summary(f"{self.task_id} - {self.start['task']['title']}", self.folder)
+        return self.finish().summary(f"{self.task_id} - {self._start['task']['title']}", self.folder)
 
     def assert_passed(self, answer: object = None) -> Result:
         """Finish the run, and raise `AssertionError` with the failed checks unless it passed."""
@@ -447,7 +458,7 @@ class Run:
             answer = task_tools.read_arguments("submit_answer", arguments)["answer"]
             if len(answer.encode(errors="replace")) > MAX_ANSWER_BYTES:
                 raise Unreadable(f"An answer may be at most {MAX_ANSWER_BYTES // 1024} KiB.")
-            if form := self.start["task"]["asks"]:
+            if form := self._start["task"]["asks"]:
                 from silo_mcp.grading.answers.reading import read_answer  # kept out of start-up
 
                 read_answer(answer, load_form(form), self.world.names_in)
@@ -464,7 +475,7 @@ class Run:
 
     def _grade(self) -> Result:
         if not self.folder:
-            events = [self.start, *parse_trace(self.trace.after_start())[0]]
+            events = [self._start, *parse_trace(self.trace.after_start())[0]]
             result = verdict_on(self.suite, events, self.origin).result
             return judged(result, events, self.config.get("judge"), lambda rulings: self.trace.append(*rulings))
         ending = self.unwritten_ending or ended("completed")

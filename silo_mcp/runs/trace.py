@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -52,11 +53,19 @@ def write_whole(descriptor: int, data: bytes) -> None:
 class Trace:
     """Appends events to a file or, with no path, keeps them in memory. One process at a time may write to it."""
 
-    __slots__ = ("_chunks", "path", "seq")
+    __slots__ = ("_chunks", "_make_start", "path", "seq")
 
     def __init__(self, path: Path | None, seq: int = 0) -> None:
         self.path, self.seq = path, seq
         self._chunks: list[bytes] = []
+        self._make_start: Callable[[], Event] | None = None
+
+    @classmethod
+    def starting_with(cls, make_start: Callable[[], Event]) -> "Trace":
+        """A trace in memory, whose first line is made only for whoever reads it."""
+        trace = cls(None, 1)
+        trace._make_start = make_start
+        return trace
 
     def append(self, *events: Event) -> None:
         """Write all of the events, or raise and write none."""
@@ -88,16 +97,20 @@ class Trace:
     def copy(self) -> "Trace":
         """Of a trace that has no file. What is written so far is shared."""
         twin = Trace(None, self.seq)
-        twin._chunks = self._chunks.copy()
+        twin._chunks, twin._make_start = self._chunks.copy(), self._make_start
         return twin
 
     def after_start(self) -> bytes:
         """The lines that follow the first, as they were written."""
-        return (self.path.read_bytes() if self.path else b"".join(self._chunks)).partition(b"\n")[2]
+        data = self.path.read_bytes() if self.path else b"".join(self._chunks)
+        return data if self._make_start else data.partition(b"\n")[2]
 
     def kept(self) -> list[Event]:
         """The events of a trace that has no file."""
-        return parse_trace(b"".join(self._chunks))[0]
+        opening = Trace(None)
+        if self._make_start:
+            opening.append(self._make_start())
+        return parse_trace(b"".join(opening._chunks + self._chunks))[0]
 
     def close(self) -> None:
         with _open_files_lock:

@@ -1,6 +1,6 @@
 """Writes as the trace stores them, and in order as checks see them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -18,22 +18,19 @@ LOST_IN_JSON = (
 )
 
 
-def describe(write: Write) -> tuple[Change, Values]:
-    """The write as it is stored, and its doubtful values as they come back from that."""
+def describe(write: Write) -> Change:
+    """The write as it is stored. Only `read_back` shows that it can be."""
     table, key, old, new = write.table.name, write.key, write.old, write.new
     if old is None:
-        after = _stored(new, None)
-        return {"table": table, "id": key, "op": "add", "after": after}, _read_back(write, after, new.__dict__)
+        return {"table": table, "id": key, "op": "add", "after": _stored(new, None)}
     if new is None:
-        return {"table": table, "id": key, "op": "remove", "before": _stored(old, None)}, {}
-    fields = _differing(old.__dict__, new.__dict__)
-    before, after = _stored(old, fields), _stored(new, fields)
-    change: Change = {"table": table, "id": key, "op": "update", "before": before, "after": after}
-    return change, _read_back(write, after, fields)
+        return {"table": table, "id": key, "op": "remove", "before": _stored(old, None)}
+    fields = _differing(old.__dict__, new.__dict__, wire_names(type(new)))
+    return {"table": table, "id": key, "op": "update", "before": _stored(old, fields), "after": _stored(new, fields)}
 
 
-def _differing(was: Values, now: Values) -> set[str]:
-    return {name for name, value in now.items() if value is not was[name] and value != was[name]}
+def _differing(was: Values, now: Values, names: Iterable[str]) -> set[str]:
+    return {name for name in names if now[name] is not was[name] and now[name] != was[name]}
 
 
 def folded(writes: Iterable[Write]) -> list[Write]:
@@ -56,19 +53,28 @@ def _stored(record: PlainRecord, fields: set[str] | None) -> Any:
     return record.__pydantic_serializer__.to_python(record, mode="json", include=fields, round_trip=True)
 
 
-def _read_back(write: Write, stored: Fields, fields: Collection[str]) -> Values:
-    """A run is graded from its trace, so a value that does not come back from it would give a wrong verdict."""
-    doubtful = write.table.seed.builder.doubtful
-    if write.validated:
-        fields = doubtful.intersection(fields) if doubtful else ()
-    return _round_trip(write, stored, fields) if fields else {}
+def read_back(write: Write, stored: Fields | None = None) -> Values:
+    """The write's doubtful values as they come back from JSON. `stored` is its `after`, if the caller has that.
+
+    A run is graded from its trace, so a value that does not come back from it would give a wrong verdict.
+    """
+    old, new = write.old, write.new
+    if new is None:
+        return {}
+    doubtful = write.table.seed.builder.doubtful if write.validated else set(new.__dict__)
+    if doubtful and old is not None:
+        doubtful = _differing(old.__dict__, new.__dict__, doubtful)
+    return _round_trip(write, stored, doubtful) if doubtful else {}
 
 
-def _round_trip(write: Write, stored: Fields, doubtful: Collection[str]) -> Values:
+def _round_trip(write: Write, stored: Fields | None, doubtful: set[str]) -> Values:
     new, seed = write.new, write.table.seed
     builder = seed.builder
+    is_by_field = write.validated and builder.by_field
+    if stored is None:
+        stored = _stored(new, doubtful if is_by_field or write.old else None)
     try:
-        if write.validated and builder.by_field:
+        if is_by_field:
             wire = wire_names(seed.record)
             again = builder.updated(new, {name: stored[wire[name]] for name in doubtful}, seed.context)
         else:

@@ -11,7 +11,7 @@ from silo_mcp.errors import AuthorError
 from silo_mcp.text import did_you_mean, one_line
 from silo_mcp.world.blueprint import Blueprint, Options, TableSpec
 from silo_mcp.world.builder import Values
-from silo_mcp.world.changes import History, describe, folded, redo
+from silo_mcp.world.changes import History, describe, folded, read_back, redo
 from silo_mcp.world.diff import SCALARS, Change
 from silo_mcp.world.errors import InvalidInput, ToolError
 from silo_mcp.world.fields import Timestamp
@@ -165,8 +165,11 @@ class World:
 
     def pending_changes(self) -> list[Change]:
         """The writes made since the last call ended."""
-        writes = self._journal.writes
-        return [describe(write)[0] for write in writes] if writes else []
+        changes = []
+        for write in self._journal.writes:
+            changes.append(change := describe(write))
+            read_back(write, None if change["op"] == "remove" else change["after"])
+        return changes
 
     def apply(self, changes: Iterable[Change], call: int | None = None) -> None:
         """Redo stored changes. With `call`, they enter the history under that number."""
@@ -209,19 +212,17 @@ def copy_of(world: World) -> World:
     return twin
 
 
-def settle(world: W) -> tuple[list[Change], W]:
-    """Take a world's pending changes. With them comes the world that applying them to a fresh one would give."""
-    changes: list[Change] = []
-    read_back: dict[tuple[Table[Any], Key], Values] = {}
-    for write in folded(world._journal.writes):
-        change, values = describe(write)
-        changes.append(change)
-        row = write.table, write.key
-        read_back[row] = read_back[row] | values if write.old is not None and row in read_back else values
+def settle(world: W) -> tuple[list[Write], W]:
+    """Take a world's pending writes. With them comes the world that storing them and applying them again would give."""
+    writes = folded(world._journal.writes)
+    restated: dict[tuple[Table[Any], Key], Values] = {}
+    for write in writes:
+        row, values = (write.table, write.key), read_back(write)
+        restated[row] = restated[row] | values if write.old is not None and row in restated else values
     world._journal.writes.clear()
-    for (table, key), values in read_back.items():
+    for (table, key), values in restated.items():
         table._restate(key, values)
-    return changes, world.fork()
+    return writes, world.fork()
 
 
 def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:

@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import pytest
 
 import silo_mcp
 from silo_mcp.errors import UsageError
+from silo_mcp.project.suite import Suite
 from tests.mishaps import posix
 from tests.serving import FAULTY, trace_of
 from tests.support import DESK, ROOT
@@ -18,6 +20,24 @@ def test_equal_calls_give_equal_bytes_and_memory_gives_the_same_verdict(runs_dir
     assert runs[0].id < runs[1].id and runs[0].folder.parent == runs_dir and runs[2].folder is None
     for name in ("result.json", "state-diff.json"):
         assert (runs[0].folder / name).read_bytes() == (runs[1].folder / name).read_bytes()
+
+
+def test_a_run_in_memory_has_the_start_that_a_stored_one_has():
+    stored, kept = (silo_mcp.open_run("crm", "TASK-011", seed=5, store=store) for store in (True, False))
+    kept.finish(kept.solve())
+    expected = stored.events()[0] | {"runId": "", "at": kept.start["at"]}
+    assert expected["changes"] and {"seq": 1} | kept.start == expected
+    for run in (kept, kept.fork(), pickle.loads(pickle.dumps(kept))):
+        assert run.events() == [expected, *kept.events()[1:]]
+        assert [event["seq"] for event in run.events()] == list(range(1, run.trace.seq + 1))
+
+
+def test_only_a_seed_that_comes_round_again_is_kept():
+    suite = Suite.load("desk", DESK)
+    first = suite.situation("TASK-001", 1)
+    assert suite.situation("TASK-001", 1) is first
+    _, second, _, third = (suite.situation("TASK-001", seed) for seed in (2, 1, 3, 1))
+    assert first == second and first is not second and second is third
 
 
 def test_an_exception_in_the_block_is_the_agents_error():

@@ -8,6 +8,7 @@ import pytest
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 
 from silo_mcp import Model, Money, Number, PlainRecord, Record, Ref, Table, Timestamp, World
+from silo_mcp.world.changes import describe
 from silo_mcp.world.world import settle
 
 
@@ -112,7 +113,8 @@ def test_a_settled_world_is_the_one_that_its_changes_give():
     world.items.update(first, name="Wing nut")
     world.items.remove(second)
     world.items.insert(Item(id=second.id, name="Screw", rate=Decimal("4.10")))
-    changes, settled = settle(world)
+    writes, settled = settle(world)
+    changes = list(map(describe, writes))
     rebuilt = Store()
     rebuilt.apply(changes)
     assert [str(item.rate) for item in settled.items] == ["1.5", "4.1"]
@@ -131,7 +133,8 @@ def test_a_start_stores_each_row_once_however_often_it_was_written():
         world.items.update(pin, name=f"Small {name}")
     world.items.update(bolt, name="Screw")
     world.items.update(bolt, name="Bolt")
-    changes, settled = settle(world)
+    writes, settled = settle(world)
+    changes = list(map(describe, writes))
     assert [(one["op"], one["after"]["name"]) for one in changes] == [
         ("add", "Small Washer"),
         ("update", "Washer"),
