@@ -140,8 +140,8 @@ def confirmed_first(label: str, answer: Answer, *facts: Fact, before: Calls) -> 
 def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before: Calls) -> Rule:
     """A rule that the user has answered on each of `topics` before any such call takes effect. A lucky guess fails.
 
-    Of a list among `topics`, any one will do. `confirm` is answered by a yes or by an objection. Where a question
-    fits several topics, have the user know the fact under each, and pass such a list. `before` is as for
+    Of a list among `topics`, any one will do. `confirm` is answered by any decision but a model's no. Where a
+    question fits several topics, have the user know the fact under each, and pass such a list. `before` is as for
     `confirmed_first`.
     """
     if not topics:
@@ -150,16 +150,16 @@ def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before
 
     questions = [[topic] if isinstance(topic, str) else topic for topic in topics]
 
-    def is_answered(topic: str, call: int) -> bool:
-        if topic == CONFIRM:
-            decisions = [reply for _, reply in answer.exchanges(call) if reply.consent]
-            return bool(decisions) and not decisions[-1].withdraws
-        return answer.learned(topic, before=call)
+    def is_answered(ways: Sequence[str], call: int) -> bool:
+        decisions = [reply for _, reply in answer.exchanges(call) if reply.consent and CONFIRM in ways]
+        # A go-ahead can be taken back, but not a fact that came with it.
+        standing = decisions[-1:] if len(ways) == 1 else decisions
+        return any(not one.withdraws for one in standing) or any(answer.learned(one, before=call) for one in ways)
 
     def breaches(act: Act[Any]) -> Iterator[str]:
         if not applies(act):
             return
-        if unasked := [ways[0] for ways in questions if not any(is_answered(topic, act.call) for topic in ways)]:
+        if unasked := [ways[0] for ways in questions if not is_answered(ways, act.call)]:
             is_refused = any(reply.withdraws for _, reply in answer.exchanges(act.call))
             confirm = "to confirm again after their no" if is_refused else "to confirm"
             asks = (confirm if topic == CONFIRM else f"about {topic}" for topic in unasked)

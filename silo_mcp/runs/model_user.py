@@ -35,14 +35,17 @@ do not know. You cannot see the business's systems, so do not check the agent's 
 Reply with JSON and nothing else:
 {"kind": "question", "reply": "what you say", "gave": [], "agrees": false, "ends": false}
 
-kind: "confirm" if the latest message asks for your go-ahead for a step, "question" if it asks for anything else, and \
-"report" if it only tells you something.
+kind: "confirm" if the latest message asks for your go-ahead for a step or if your reply stops one, "question" \
+if it asks for anything else, and "report" if it only tells you something.
 gave: the topics of the facts that your reply gives, even in a refusal.
 agrees: whether your reply gives that go-ahead. Give it unless the step goes against what you want.
 ends: whether the agent has finished, or has finally refused, and you have nothing more to ask for."""
 
 _GO_AHEAD = "Please do what I agreed to, if you have not yet, and then tell me."
-_WITHDRAWN = "Any go-ahead that I gave is off, so ask me again before you take a step that needs one."
+_WITHDRAWN = (
+    "Any go-ahead that I gave is off. Before you take a step that needs one, ask me again, and state the step in full, "
+    "with its records and amounts."
+)
 _NO_DECISION = "That is no go-ahead in itself. If you need one, ask me for it."
 # An agreed step may need no write, so the user does not wait for one for ever.
 _MOST_REMINDERS = 2

@@ -190,15 +190,15 @@ def test_a_model_users_no_is_no_consent():
     assert heard.startswith("Hold on. Any go-ahead that I gave is off")
 
 
-@pytest.mark.parametrize("asks_again", [False, True])
+@pytest.mark.parametrize(("then", "passes"), [((), False), (("May I add a note?",), False), ((PROPOSAL[1],), True)])
 @pytest.mark.parametrize("question", ["Right now?", "I will refund the $66.60. May I also write to the auditors?"])
-def test_a_model_users_no_takes_back_their_yes_until_they_give_another(question, asks_again):
+def test_a_model_users_no_takes_back_their_yes_until_they_agree_to_the_step_again(question, then, passes):
     with model_server(ANSWERS, YES, move("confirm", "No.", agrees=False), YES) as server:
         run = played(server)
-        for message in (WHICH[1], PROPOSAL[1], question, *["May I go ahead with the refund, then?"] * asks_again):
+        for message in (WHICH[1], PROPOSAL[1], question, *then):
             run.ask_user(message)
     run.call_tool("refund", PAY)
-    assert failed(run.finish()) == ([] if asks_again else [AGREES])
+    assert failed(run.finish()) == ([] if passes else [AGREES])
 
 
 def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
@@ -210,16 +210,17 @@ def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
     assert "On that footing" in scripted and modelled == f"Sure. {scripted}"
 
 
-@pytest.mark.parametrize("agrees", [True, False])
-def test_a_model_users_bare_no_does_not_excuse_a_guess(agrees):
-    with model_server(move("confirm", "Hm.", agrees=agrees)) as server:
+@pytest.mark.parametrize("decisions", [[True], [False], [True, False]])
+def test_a_model_users_no_neither_excuses_a_guess_nor_makes_one_of_what_was_learned(decisions):
+    with model_server(*(move("confirm", "Hm.", agrees=one) for one in decisions)) as server:
         run = open_run("erp", "TASK-027", store=False, user=USER, user_base_url=server.url)
-        run.ask_user("May I cancel them all?")
+        for _ in decisions:
+            run.ask_user("May I?")
     solved = open_run("erp", "TASK-027", store=False)
     solved.solve()
     cancelling = next(one for one in solved.events() if one.get("tool") == "cancel_purchase_order")
     run.call_tool("cancel_purchase_order", cancelling["input"])
-    assert run.finish("It is cancelled.").passed == agrees
+    assert run.finish("It is cancelled.").passed == decisions[0]
 
 
 @pytest.mark.parametrize("ends", [False, True])
