@@ -20,7 +20,7 @@ from typing import Any
 
 from silo_mcp import __version__
 from silo_mcp.agents.versions import Changed, Versions, require_same
-from silo_mcp.batch.local_worker import JobResult, Loaded, Setup, Stopped, WorkerLost
+from silo_mcp.batch.local_worker import JobResult, Loaded, Setup, Stopped, Stranded, WorkerLost
 from silo_mcp.batch.plan import Job
 from silo_mcp.batch.pool import Pool, backoffs_for
 from silo_mcp.batch.upload import Upload, pack
@@ -154,9 +154,8 @@ class RayPool:
                         ray.kill(actor.handle)
                 raise WorkerLost(f"A node's worker was lost: {str(error).strip().splitlines()[-1]}") from None
             if "error" in reply:
-                raise {"WorkerLost": WorkerLost, "Changed": Changed}.get(reply.get("kind", ""), UsageError)(
-                    reply["error"]
-                )
+                kinds = {kind.__name__: kind for kind in (WorkerLost, Stranded, Changed)}
+                raise kinds.get(reply.get("kind", ""), UsageError)(reply["error"])
             return reply
         raise Stopped
 

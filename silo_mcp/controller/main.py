@@ -21,7 +21,7 @@ from silo_mcp.project.locate import Location, locate
 from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import Version, read_version, require_version
 from silo_mcp.runs.closing import attach_conversation, discard_if_unopened, end_trace
-from silo_mcp.runs.events import Conversation, Event, Reason, Request, ended, size_in
+from silo_mcp.runs.events import Conversation, Event, Reason, Request, ended
 from silo_mcp.runs.folder import read_outline
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.owners import Presence, owner_of
@@ -125,14 +125,9 @@ class Controller:
             _ = self._suite.environment.fingerprint, self._suite.fingerprint(request.task_id)
             self._require_version()
             self._opened.add(request.task_id)
-        start, trace = start_trace(self._suite, request, run_id, self._runs_dir)
+        start, trace, situation = start_trace(self._suite, request, run_id, self._runs_dir)
         trace.close()
-        return {
-            "start": {**start, "facts": None},
-            "privateNotes": self._suite.situation(
-                request.task_id, request.seed, size_in(start["config"])
-            ).private_notes,
-        }
+        return {"start": {**start, "facts": None}, "privateNotes": situation.private_notes}
 
     def _ended(self, message: Message) -> Future[Message]:
         return self._have_graded(message["runId"], message["ending"], message["conversation"])

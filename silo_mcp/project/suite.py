@@ -124,10 +124,10 @@ class Suite:
         return self._latest(task_id, seed, size)
 
     def _recall(self, task_id: str, seed: int, size: int) -> Situation:
-        """Only a seed that comes round again is kept. Most never do, and keeping them slows every rollout down."""
-        if not next(self._visits(task_id, seed, size)):
-            return self._arrange(task_id, seed, size)
-        return (self._small if self.tasks[task_id].max_size == 1 else self._large)(task_id, seed, size)
+        """A small one is kept only once its seed comes round again. Most never do, and keeping them slows rollouts."""
+        if self.tasks[task_id].max_size > 1:
+            return self._large(task_id, seed, size)
+        return (self._small if next(self._visits(task_id, seed)) else self._arrange)(task_id, seed, size)
 
     def _arrange(self, task_id: str, seed: int, size: int) -> Situation:
         task, world = self.task(task_id), self.environment.world().keep_pending()

@@ -15,18 +15,8 @@ from silo_mcp.runs.trace import Trace, timestamp
 
 def start_trace(
     suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None
-) -> tuple[RunStart, Trace]:
-    """With no `runs_dir`, the trace is kept in memory and nothing is stored."""
-    start = with_changes(*draft_start(suite, request, run_id))
-    return start, begin_trace(start, runs_dir)
-
-
-def with_changes(draft: RunStart, situation: Situation) -> RunStart:
-    return {**draft, "changes": situation.changes}
-
-
-def draft_start(suite: Suite, request: Request, run_id: str) -> tuple[RunStart, Situation]:
-    """A run's first event but for its `changes`, which take longer to make than all the rest."""
+) -> tuple[RunStart, Trace, Situation]:
+    """With no `runs_dir`, the trace is kept in memory, and the start has no `changes` until the trace is read."""
     environment, task = suite.environment, suite.task(request.task_id)
     config = cast("RunOptions", {name: value for name, value in request.config.items() if value is not None})
     if (size := config.pop("size", None) or suite.size) > 1:
@@ -55,7 +45,7 @@ def draft_start(suite: Suite, request: Request, run_id: str) -> tuple[RunStart, 
         "worldFingerprint": environment.fingerprint,
         "taskFingerprint": suite.fingerprint(task.id),
         "facts": situation.facts,
-        "changes": [],
+        "changes": situation.changes if runs_dir else [],
     }
     if (offered := suite.offered(task.id, config.get("servers"), config.get("tools"))) is not None:
         start["offered"] = offered
@@ -65,7 +55,10 @@ def draft_start(suite: Suite, request: Request, run_id: str) -> tuple[RunStart, 
         start["user"] = situation.user
     if package := environment.location.package:
         start["package"] = {"name": package.name, "version": package.version}
-    return start, situation
+    trace = begin_trace(start, runs_dir)
+    if not runs_dir:
+        trace.late_changes = lambda: situation.changes
+    return start, trace, situation
 
 
 def announce(folder: Path, start: RunStart) -> None:

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, cast
@@ -48,7 +47,7 @@ from silo_mcp.runs.faults import Faults
 from silo_mcp.runs.folder import read_events
 from silo_mcp.runs.judging import judged
 from silo_mcp.runs.limits import MAX_ANSWER_BYTES
-from silo_mcp.runs.opening import begin_trace, draft_start, with_changes
+from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
 from silo_mcp.runs.trace import Trace, parse_trace
@@ -94,8 +93,6 @@ class Run:
         `origin` is the world as the run found it, which saves making it again for the verdict.
         """
         self.environment, self._start, self.trace, self._suite = environment, start, trace, suite
-        self._make_start: Callable[[], RunStart] | None = None
-        """Set where `_start` lacks its changes, which the run itself does not need: it has its `origin`."""
         self.id, self.task_id, self.seed, self.config = start["runId"], start["taskId"], start["seed"], start["config"]
         self.prompt, self.private_notes = start["task"]["prompt"], private_notes
         self.size = size_in(self.config)
@@ -133,17 +130,14 @@ class Run:
     @classmethod
     def open(cls, suite: Suite, request: Request, run_id: str = "", runs_dir: Path | None = None) -> Self:
         """A run that is executed and graded in this process. With no `runs_dir` nothing is stored."""
-        draft, situation = draft_start(suite, request, run_id)
-        make_start = partial(with_changes, draft, situation)
-        trace = begin_trace(make_start(), runs_dir) if runs_dir else Trace.starting_with(make_start)
-        run = cls(suite.environment, draft, trace, situation.private_notes, suite, origin=situation.world)
-        run._make_start = make_start
-        return run
+        start, trace, situation = start_trace(suite, request, run_id, runs_dir)
+        return cls(suite.environment, start, trace, situation.private_notes, suite, origin=situation.world)
 
     @cached_property
     def start(self) -> RunStart:
-        """The first event of its trace."""
-        return self._make_start() if self._make_start else self._start
+        """The first event of its trace. `_start` may lack the changes, which a run with an `origin` never reads."""
+        late = self.trace.late_changes
+        return {**self._start, "changes": late()} if late else self._start
 
     @property
     def suite(self) -> Suite:

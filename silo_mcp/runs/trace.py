@@ -12,7 +12,8 @@ from typing import cast
 from pydantic_core import from_json, to_json
 
 from silo_mcp.errors import UsageError
-from silo_mcp.runs.events import Event
+from silo_mcp.runs.events import Event, start_of
+from silo_mcp.world.diff import Change
 
 WRITING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
 # macOS allows 256 open files, and a server may hold 10,000 runs.
@@ -53,19 +54,13 @@ def write_whole(descriptor: int, data: bytes) -> None:
 class Trace:
     """Appends events to a file or, with no path, keeps them in memory. One process at a time may write to it."""
 
-    __slots__ = ("_chunks", "_make_start", "path", "seq")
+    __slots__ = ("_chunks", "late_changes", "path", "seq")
 
     def __init__(self, path: Path | None, seq: int = 0) -> None:
         self.path, self.seq = path, seq
         self._chunks: list[bytes] = []
-        self._make_start: Callable[[], Event] | None = None
-
-    @classmethod
-    def starting_with(cls, make_start: Callable[[], Event]) -> "Trace":
-        """A trace in memory, whose first line is made only for whoever reads it."""
-        trace = cls(None, 1)
-        trace._make_start = make_start
-        return trace
+        self.late_changes: Callable[[], list[Change]] | None = None
+        """For a trace in memory whose start was written without its changes, which most readers never ask for."""
 
     def append(self, *events: Event) -> None:
         """Write all of the events, or raise and write none."""
@@ -97,20 +92,19 @@ class Trace:
     def copy(self) -> "Trace":
         """Of a trace that has no file. What is written so far is shared."""
         twin = Trace(None, self.seq)
-        twin._chunks, twin._make_start = self._chunks.copy(), self._make_start
+        twin._chunks, twin.late_changes = self._chunks.copy(), self.late_changes
         return twin
 
     def after_start(self) -> bytes:
         """The lines that follow the first, as they were written."""
-        data = self.path.read_bytes() if self.path else b"".join(self._chunks)
-        return data if self._make_start else data.partition(b"\n")[2]
+        return (self.path.read_bytes() if self.path else b"".join(self._chunks)).partition(b"\n")[2]
 
     def kept(self) -> list[Event]:
         """The events of a trace that has no file."""
-        opening = Trace(None)
-        if self._make_start:
-            opening.append(self._make_start())
-        return parse_trace(b"".join(opening._chunks + self._chunks))[0]
+        events = parse_trace(b"".join(self._chunks))[0]
+        if self.late_changes:
+            start_of(events)["changes"] = from_json(to_json(self.late_changes()))
+        return events
 
     def close(self) -> None:
         with _open_files_lock:

@@ -37,7 +37,7 @@ def run_loop(main: Callable[[], Awaitable[None]]) -> None:
 
 
 class _Gathering:
-    """A transport that sends what is written in one turn of the loop together.
+    """A transport that joins a write to the next, if that comes in the same turn of the loop.
 
     Uvicorn writes a reply's head and body apart, which takes two packets and wakes the client twice.
     """
@@ -52,6 +52,8 @@ class _Gathering:
         if not self._unsent:
             self._loop.call_soon(self.flush)
         self._unsent.append(data)
+        if len(self._unsent) > 1:  # to hold more would hide a slow reader from the writer
+            self.flush()
 
     def flush(self) -> None:
         if self._unsent and not self._transport.is_closing():

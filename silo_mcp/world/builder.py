@@ -164,7 +164,7 @@ def _quick(schema: CoreSchema) -> Any:
         return schema["schema"]
     if function.get("function") is read_money:
         return core_schema.union_schema([core_schema.is_instance_schema(Money), schema], mode="left_to_right")
-    if schema["type"] == "default" and schema.get("default") == []:
+    if schema["type"] == "default" and schema.get("default") == [] and schema["schema"]["type"] == "list":
         schema = schema | {"default": freeze(schema["default"])}  # or it would be deep-copied for each record
     if schema["type"] in ("default", "nullable", "list"):
         return schema | {inner: _quick(schema[inner]) for inner in ("schema", "items_schema") if inner in schema}

@@ -30,6 +30,8 @@ def test_a_run_in_memory_has_the_start_that_a_stored_one_has():
     for run in (kept, kept.fork(), pickle.loads(pickle.dumps(kept))):
         assert run.events() == [expected, *kept.events()[1:]]
         assert [event["seq"] for event in run.events()] == list(range(1, run.trace.seq + 1))
+    kept.config["maxToolCalls"] += 1
+    assert kept.events()[0]["config"] == stored.config
 
 
 def test_only_a_seed_that_comes_round_again_is_kept():

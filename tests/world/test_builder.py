@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Annotated, Literal
 
 import pytest
-from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model, model_validator
 
 from silo_mcp import Model, Money, Number, PlainRecord, Record, Ref, Table, Timestamp, World
 from silo_mcp.world.changes import describe
@@ -160,3 +160,13 @@ def test_a_start_that_the_trace_would_lose_is_refused(write):
     write(world.items)
     with pytest.raises(TypeError, match="does not come back the same"):
         settle(world)
+
+
+def test_a_validator_may_change_a_default_list_in_place():
+    class Shelf(Record):
+        tags: Annotated[list[str], BeforeValidator(lambda tags: tags.sort() or tags)] = []
+
+    class Depot(World):
+        shelves: Table[Shelf]
+
+    assert Depot().shelves.add().tags == []
