@@ -201,6 +201,21 @@ def test_a_model_users_no_takes_back_their_yes_until_they_agree_to_the_step_agai
     assert failed(run.finish()) == ([] if passes else [AGREES])
 
 
+def test_after_a_no_in_mid_job_an_agent_that_asks_as_it_is_told_passes():
+    solved = open_run("finance", "TASK-029", store=False)
+    answer, events = solved.solve(), solved.events()
+    [proposal] = [one["text"] for one in events if one.get("topic") == "confirm"]
+    first, *rest = (one["input"] for one in events if "input" in one and one.get("tool") == "record_payment")
+    with model_server(YES, move("confirm", "No.", agrees=False), YES) as server:
+        run = open_run("finance", "TASK-029", store=False, user=USER, user_base_url=server.url)
+        run.ask_user(proposal), run.call_tool("record_payment", first)
+        assert "its total, including what is already done" in run.ask_user("May I also write to the auditors?")
+        run.ask_user(f"{proposal} One of them is already paid.")
+    for payment in rest:
+        run.call_tool("record_payment", payment)
+    assert rest and run.finish(answer).passed
+
+
 def test_a_model_users_yes_comes_with_the_terms_of_the_scripts():
     with model_server(policy=lambda results: YES) as server:
         scripted, modelled = (
