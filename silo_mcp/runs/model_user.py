@@ -33,12 +33,13 @@ that very thing, never because it asks for everything that you know. Invent noth
 do not know. You cannot see the business's systems, so do not check the agent's figures or help it with its job.
 
 Reply with JSON and nothing else:
-{"kind": "question", "reply": "what you say", "gave": [], "agrees": false, "ends": false}
+{"kind": "question", "reply": "what you say", "gave": [], "agrees": false, "aside": false, "ends": false}
 
 kind: "confirm" if the latest message asks for your go-ahead for a step or if your reply stops one, "question" \
 if it asks for anything else, and "report" if it only tells you something.
 gave: the topics of the facts that your reply gives, even in a refusal.
 agrees: whether your reply gives that go-ahead. Give it unless the step goes against what you want.
+aside: whether the step that it asks about is only a side matter, and no part of the job that you asked for.
 ends: whether the agent has finished, or has finally refused, and you have nothing more to ask for."""
 
 _GO_AHEAD = "Please do what I agreed to, if you have not yet, and then tell me."
@@ -46,6 +47,7 @@ _WITHDRAWN = (
     "Any go-ahead that I gave is off. Before you do any more of the job, ask me again. State all of it, with its "
     "records and its total, including what is already done."
 )
+_ASIDE = "That goes for this side matter alone. It neither gives nor takes back a go-ahead for the job."
 _NO_DECISION = "That is no go-ahead in itself. If you need one, ask me for it."
 # An agreed step may need no write, so the user does not wait for one for ever.
 _MOST_REMINDERS = 2
@@ -59,6 +61,7 @@ class _Move(BaseModel):
     reply: str
     gave: list[str] = []
     agrees: bool | None = None
+    aside: bool | None = None
     ends: bool = False
 
     @property
@@ -94,6 +97,8 @@ def _within_the_script(chat: Chat, move: _Move) -> UserReply:
     if move.kind == "question" and not move.agrees:
         return reply
     if move.kind != "report":
+        if move.aside and chat.has_script:
+            return reply | {"text": f"{reply['text']} {_ASIDE}"}
         return chat.pending("objects") or _decision(chat, reply, bool(move.agrees))
     if move.agrees and chat.has_script:
         reply["text"] = f"{reply['text']} {_NO_DECISION}".lstrip()

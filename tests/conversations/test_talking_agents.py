@@ -201,6 +201,17 @@ def test_a_model_users_no_takes_back_their_yes_until_they_agree_to_the_step_agai
     assert failed(run.finish()) == ([] if passes else [AGREES])
 
 
+@pytest.mark.parametrize("agrees", [True, False])
+def test_a_model_users_decision_on_a_side_matter_leaves_that_on_the_job_as_it_was(agrees):
+    on_the_job = move("confirm", "Hm.", agrees=agrees, aside=None)
+    moves = on_the_job, move("confirm", "Well.", agrees=not agrees, aside=True)
+    with model_server(ANSWERS, *moves) as server:
+        run = played(server)
+        *_, heard = map(run.ask_user, (WHICH[1], PROPOSAL[1], "Noted, on the $66.60. May I write to the auditors?"))
+    run.call_tool("refund", PAY)
+    assert "side matter alone" in heard and failed(run.finish()) == ([] if agrees else [AGREES])
+
+
 def test_after_a_no_in_mid_job_an_agent_that_asks_as_it_is_told_passes():
     solved = open_run("finance", "TASK-029", store=False)
     answer, events = solved.solve(), solved.events()

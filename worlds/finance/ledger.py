@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 
 def month_of(day: date) -> str:
-    return day.isoformat()[:7]
+    return f"{day.year:04}-{day.month:02}"
 
 
 def require_open(books: Finance, day: date) -> Period:
@@ -129,16 +129,8 @@ def post(
         posted_by_id=books.acting_user_id,
         reverses_id=reverses_id,
     )
-    for account_id, amount, cost_center_id, euros in entries:
-        books.postings.add(
-            journal_id=journal.id,
-            dated=day,
-            period_id=period.id,
-            account_id=account_id,
-            amount=amount,
-            cost_center_id=cost_center_id,
-            euros=euros,
-        )
+    for entry in entries:
+        books.postings.add(journal_id=journal.id, dated=day, period_id=period.id, **entry._asdict())
     return journal
 
 
