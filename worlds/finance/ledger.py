@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 
 def month_of(day: date) -> str:
-    return f"{day.year:04}-{day.month:02}"
+    return day.isoformat()[:7]
 
 
 def require_open(books: Finance, day: date) -> Period:
