@@ -49,7 +49,7 @@ class Situation:
     form: dict[str, Any]
     user: Script | None
     world: World = field(repr=False)
-    """With the changes made. Runs fork it, and nothing writes to it."""
+    """With the changes made. It is only for forking."""
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -142,8 +142,7 @@ class Suite:
             prompt, notes = "\n\n".join(filter(None, paragraphs)), arranged.fill(task.private_notes)
             script = user.script(arranged.fill) if (user := user_of(task)) else None
             facts, form = arranged.dump_facts(), dump_form(task.asks)
-            writes, world = settle(world)
-            return Situation(prompt, notes, facts, writes, form, script, world)
+            return Situation(prompt, notes, facts, settle(world), form, script, world)
 
     def _tells_date(self, task: TaskClass) -> bool:
         if (chosen := self.environment.options.tells_date) is not None:

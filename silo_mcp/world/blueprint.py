@@ -60,25 +60,25 @@ class Blueprint:
     options: Options
     scalars: TableSpec
     tables: list[TableSpec]
-    _by_name: dict[Any, TableSpec] = field(init=False, default_factory=dict)
+    by_name: dict[Any, TableSpec] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         for spec in (*self.tables, self.scalars):
-            if spec.record in self._by_name:
+            if spec.record in self.by_name:
                 raise AuthorError(f"Two tables hold {spec.record.__name__}; give {spec.attribute} a subclass of it.")
             if spec.record.__key__ not in spec.record.model_fields:
                 raise AuthorError(f"{spec.record.__name__} has no field {spec.record.__key__}; name its key with key=.")
             key_type = spec.record.model_fields[spec.record.__key__].annotation
             if isinstance(key_type, type) and not issubclass(key_type, str | int):
                 raise AuthorError(f"The key of {spec.record.__name__} is a {key_type.__name__}; make it a str or int.")
-            self._by_name |= dict.fromkeys((spec.record, spec.record.__name__, spec.name, spec.attribute), spec)
+            self.by_name |= dict.fromkeys((spec.record, spec.record.__name__, spec.name, spec.attribute), spec)
 
     def table(self, name: str | type[PlainRecord]) -> TableSpec:
         """A table by its Python name, its wire name, its record class or that class's name."""
-        if name not in self._by_name:
+        if name not in self.by_name:
             label, known = getattr(name, "__name__", str(name)), [spec.attribute for spec in self.tables]
             raise AuthorError(f"There is no table for {label}.{did_you_mean(label, known)} Tables: {', '.join(known)}.")
-        return self._by_name[name]
+        return self.by_name[name]
 
     @classmethod
     def of(cls, world: type, options: Options, defaults: dict[str, Any]) -> "Blueprint":

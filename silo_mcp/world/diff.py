@@ -118,7 +118,8 @@ def net_changes(calls: Iterable[tuple[int, list[Change]]]) -> list[RowChange]:
                     row.before = row.before | {name: value for name, value in before.items() if name not in row.before}
                 row.after = (row.after or {}) | change["after"] if change["op"] == "update" else after
             row.steps.append((call, change))
-    return [row for row in rows.values() if any(differences(row.before, row.after))]
+    # Python takes True for 1, so equal rows may differ too.
+    return [row for row in rows.values() if row.before != row.after or any(differences(row.before, row.after))]
 
 
 def state_diff(rows: Iterable[RowChange]) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
     if not words:
         return list(rows)
     rows = list(rows)
-    columns = [[one if type(one) is str else str(one or "") for one in map(attrgetter(name), rows)] for name in fields]
+    columns = [_as_text([*map(attrgetter(name), rows)]) for name in fields]
     texts = map(str.casefold, map(" ".join, zip(*columns, strict=True)))
     found: Iterable[tuple[str, T]] = zip(texts, rows, strict=False)
     for word in words:
@@ -52,15 +52,19 @@ def search(rows: Iterable[T], query: str | None, *fields: str) -> list[T]:
     return [row for _, row in found]
 
 
+def _as_text(column: list[Any]) -> list[str]:
+    return column if {*map(type, column)} == {str} else [str(one or "") for one in column]
+
+
 def within(rows: Iterable[T], field: str, low: Any = None, high: Any = None) -> list[T]:
     """The rows whose `field` lies between the inclusive bounds. A bound of None is open."""
     if low is None and high is None:
         return list(rows)
-    values = ((row, getattr(row, field)) for row in rows)
+    value_of = attrgetter(field)
     return [
         row
-        for row, value in values
-        if value is not None and (low is None or value >= low) and (high is None or value <= high)
+        for row in rows
+        if (value := value_of(row)) is not None and (low is None or value >= low) and (high is None or value <= high)
     ]
 
 

@@ -3,17 +3,26 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from operator import attrgetter
-from typing import Any
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 from silo_mcp.caching import cached_property
-from silo_mcp.world.builder import Builder, builder_for
+from silo_mcp.world.builder import Builder, Values, builder_for
 from silo_mcp.world.large import ShelvedIndex, ShelvedRows
 from silo_mcp.world.records import Key, PlainRecord, key_of, require_fields
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
 
 Index = dict[Any, list[Any]] | ShelvedIndex
+
+
+class Lookup(NamedTuple):
+    """For finding rows by some fields. With one field a value stands alone; with several they make a tuple."""
+
+    rows: Index
+    """In order, by their values."""
+    values_of: Callable[[PlainRecord], Any]
+    values_among: Callable[[Values], Any]
 
 
 class SeedTable:
@@ -24,8 +33,8 @@ class SeedTable:
         self.context = {"currencies": currencies}
         self.derived: dict[Any, Any] = {}
         """What `Table.layers` has built from the rows."""
+        self.lookups: dict[tuple[str, ...], Lookup] = {}
         self._load = load
-        self._indexes: dict[tuple[str, ...], Index] = {}
 
     @cached_property
     def rows(self) -> Mapping[Key, Any]:
@@ -43,13 +52,11 @@ class SeedTable:
             return self.rows.positions
         return {key: position for position, key in enumerate(self.rows)}
 
-    def index(self, fields: tuple[str, ...]) -> Index:
-        """The rows, in order, by their values of `fields`."""
-        if fields not in self._indexes:
-            require_fields(self.record, fields)
-            rows = self.rows
-            self._indexes[fields] = rows.index(fields) if isinstance(rows, ShelvedRows) else _index(rows, fields)
-        return self._indexes[fields]
+    def new_lookup(self, fields: tuple[str, ...]) -> Lookup:
+        require_fields(self.record, fields)
+        rows, values_of = self.rows, attrgetter(*fields)
+        index = rows.index(fields) if isinstance(rows, ShelvedRows) else _index(rows, values_of)
+        return self.lookups.setdefault(fields, Lookup(index, values_of, itemgetter(*fields)))
 
     @cached_property
     def _key_shape(self) -> tuple[str, int]:
@@ -86,8 +93,8 @@ def _split(key: str) -> tuple[str, int]:
     return (found[1], int(found[2])) if found else (key, 0)
 
 
-def _index(rows: Mapping[Key, Any], fields: tuple[str, ...]) -> Index:
-    values_of, index = attrgetter(*fields), dict[Any, list[Any]]()
+def _index(rows: Mapping[Key, Any], values_of: Callable[[PlainRecord], Any]) -> Index:
+    index: dict[Any, list[Any]] = {}
     for row in rows.values():
         index.setdefault(values_of(row), []).append(row)
     return index

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
-from operator import attrgetter, itemgetter
+from functools import partial
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from silo_mcp.text import one_line
@@ -22,16 +22,13 @@ _FEW = 4
 # With more changed rows than this, an index of them beats looking at each.
 _MANY = 16
 _POSITION, _ROW = itemgetter(0), itemgetter(1)
+_PLAIN = frozenset((str, int, bool, type(None)))
 
 
-@cache
-def _getter(fields: tuple[str, ...]) -> Callable[[Any], Any]:
-    return attrgetter(*fields)
-
-
-def _whole_record(values: Values, record: PlainRecord) -> TypeError:
-    field = next(field for field, value in values.items() if value is record)
-    return TypeError(f"where({field}=…) was given a whole {type(record).__name__}; pass its key.")
+def _refuse_whole_records(values: Values) -> None:
+    for field, value in values.items():
+        if isinstance(value, PlainRecord):
+            raise TypeError(f"where({field}=…) was given a whole {type(value).__name__}; pass its key.")
 
 
 class ReadOnlyError(RuntimeError):
@@ -103,16 +100,20 @@ class Table(Generic[R]):
         self.name = name
         self.record: type[R] = seed.record  # type: ignore[assignment]
         self._seed, self._rows, self._journal = seed, seed.rows, journal
-        self._inherited: dict[Key, _Edit] = parent._edits.copy() if parent is not None else {}
+        if parent is None:
+            self._inherited: dict[Key, _Edit] = {}
+            self._touches_seed = False
+            """Whether a seeded row has been changed or removed. Many tables only grow."""
+            self._highest, self._next_position = 0, len(self._rows)
+            self._derived: dict[Any, Any] = {}
+        else:
+            self._inherited = parent._edits.copy() if parent._written else parent._inherited
+            self._touches_seed, self._derived = parent._touches_seed, parent._derived_for_forks
+            self._highest, self._next_position = parent._highest, parent._next_position
         self._edits: dict[Key, _Edit] = self._inherited.copy()
-        self._touches_seed: bool = parent is not None and parent._touches_seed
-        """Whether a seeded row has been changed or removed. Many tables only grow."""
-        self._highest: int = parent._highest if parent is not None else 0
-        self._next_position: int = parent._next_position if parent is not None else len(seed.rows)
         self._written: set[Key] = set()
         self._indexes: dict[tuple[str, ...], dict[Any, set[Key]]] = {}
         """The keys of changed rows, by values that they have had."""
-        self._derived: dict[Any, Any] = parent._derived_for_forks if parent is not None else {}
         self._derived_for_forks: dict[Any, Any] = self._derived
         self._own_rows: list[R] = []
         """Every row that this run has written, even if it has since been replaced or undone."""
@@ -155,7 +156,7 @@ class Table(Generic[R]):
             bare = key.strip()
             number = int(bare) if bare.isdecimal() and len(bare) < 20 else None
             row = self.get(bare) or self.get(bare.upper()) or self.get(number) or self[key]
-        return key_of(row)  # type: ignore[no-any-return]
+        return row.__dict__[row.__key__]  # type: ignore[no-any-return]
 
     def where(self, **values: Any) -> list[R]:
         """The records whose fields equal `values`, found through an index."""
@@ -163,24 +164,24 @@ class Table(Generic[R]):
         edits = self._edits
         if not values:
             return self._all().copy() if edits else list(self._rows.values())
-        fields, given = tuple(values), tuple(values.values())
-        for value in given:
-            if type(value) is not str and isinstance(value, PlainRecord):
-                raise _whole_record(values, value)
-        wanted = given if len(given) > 1 else given[0]
-        seeded = self._seed.index(fields).get(wanted, ())
+        if not _PLAIN.issuperset(map(type, values.values())):
+            _refuse_whole_records(values)
+        fields = tuple(values)
+        index, values_of, values_among = self._seed.lookups.get(fields) or self._seed.new_lookup(fields)
+        wanted = values_among(values)
+        seeded = index.get(wanted, ())
         if not edits:
-            return list(seeded)
+            return [*seeded]
         keys = self._index(fields).get(wanted, ()) if len(edits) > _MANY else edits
-        if len(keys) > _MANY and (fields, wanted) in self._long_answers:
+        if (is_long := len(keys) > _MANY) and (fields, wanted) in self._long_answers:
             return self._long_answers[fields, wanted].copy()
-        values_of, edited = _getter(fields), []
+        edited = []
         for key in keys:
             edit = edits[key]
             if edit[1] is not None and values_of(edit[1]) == wanted:
                 edited.append(edit)
-        rows = self._merge(seeded, edited) if edited or (seeded and self._touches_seed) else list(seeded)
-        if len(keys) > _MANY:
+        rows = self._merge(seeded, edited) if edited or (seeded and self._touches_seed) else [*seeded]
+        if is_long:
             self._long_answers[fields, wanted] = rows.copy()
         return rows
 
@@ -228,9 +229,9 @@ class Table(Generic[R]):
 
     def update(self, record: R | Key, /, **fields: Any) -> R:
         """Change fields of the stored record, named by itself or by its key, and return the new record."""
-        key = key_of(record)
+        key, seed = key_of(record), self._seed
         old = self[key]
-        new: R = self._seed.builder.updated(old, fields, self._seed.context)
+        new: R = seed.builder.updated(old, fields, seed.context)
         values = new.__dict__
         if values[new.__key__] != key:
             raise ValueError("A key cannot be updated; remove the record and add another.")
@@ -293,7 +294,7 @@ class Table(Generic[R]):
     def _index(self, fields: tuple[str, ...]) -> dict[Any, set[Key]]:
         if fields not in self._indexes:
             index: dict[Any, set[Key]] = {}
-            values_of = _getter(fields)
+            values_of = self._seed.lookups[fields].values_of
             for key, (_, row) in self._edits.items():
                 if row is not None:
                     index.setdefault(values_of(row), set()).add(key)
@@ -372,7 +373,7 @@ class Table(Generic[R]):
         if new is not None:
             self._own_rows.append(new)
             for fields in self._indexes:
-                self._indexes[fields].setdefault(_getter(fields)(new), set()).add(key)
+                self._indexes[fields].setdefault(self._seed.lookups[fields].values_of(new), set()).add(key)
 
     def _undo(self, write: Write) -> None:
         self._highest = write.earlier_highest

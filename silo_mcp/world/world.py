@@ -22,7 +22,6 @@ from silo_mcp.world.tools import Outcome, Tool, broken_constraint
 
 Rule = TypeVar("Rule", bound=Callable[[Any], Iterable[str]])
 R = TypeVar("R", bound=PlainRecord)
-W = TypeVar("W", bound="World")
 
 
 class World:
@@ -95,7 +94,7 @@ class World:
 
     def _start(self, seed: dict[str, SeedTable], tools: Mapping[str, Tool], parents: dict[str, Table[Any]]) -> Self:
         journal = Journal()
-        tables = {name: Table(name, seed[name], journal, parent) for name, parent in parents.items()}
+        tables = {name: Table(name, seed[name], journal, parent) for name, parent in parents.items() if parent._edits}
         vars(self).update(_seed=seed, _tools=tools, _journal=journal, _history=History(), _tables=tables)
         return self
 
@@ -108,8 +107,7 @@ class World:
 
     def fork(self) -> Self:
         """An independent world that starts as this one is now. It costs only the rows changed so far."""
-        touched = {name: table for name, table in self._tables.items() if table._edits}
-        fork = type(self).__new__(type(self))._start(self._seed, self._tools, touched)
+        fork = type(self).__new__(type(self))._start(self._seed, self._tools, self._tables)
         if isinstance(test := self._journal.is_slip, partial):
             hide_slips(fork, test.func)
         return fork
@@ -119,12 +117,11 @@ class World:
     @overload
     def table(self, name: type[R]) -> Table[R]: ...
     def table(self, name: str | type[PlainRecord]) -> Table[Any]:
-        if name in self._tables:
-            return self._tables[name]
-        name = self.blueprint.table(name).name
-        if name not in self._tables:
-            self._tables[name] = Table(name, self._seed[name], self._journal)
-        return self._tables[name]
+        blueprint, tables = self.blueprint, self._tables
+        name = (blueprint.by_name.get(name) or blueprint.table(name)).name
+        if name not in tables:
+            tables[name] = Table(name, self._seed[name], self._journal)
+        return tables[name]
 
     @property
     def today(self) -> date:
@@ -212,8 +209,8 @@ def copy_of(world: World) -> World:
     return twin
 
 
-def settle(world: W) -> tuple[list[Write], W]:
-    """Take a world's pending writes. With them comes the world that storing them and applying them again would give."""
+def settle(world: World) -> list[Write]:
+    """Take a world's pending writes. Its forks are then what storing those and applying them again would give."""
     writes = folded(world._journal.writes)
     restated: dict[tuple[Table[Any], Key], Values] = {}
     for write in writes:
@@ -222,7 +219,7 @@ def settle(world: W) -> tuple[list[Write], W]:
     world._journal.writes.clear()
     for (table, key), values in restated.items():
         table._restate(key, values)
-    return writes, world.fork()
+    return writes
 
 
 def hide_slips(world: World, is_cancelled: Callable[[Any, Any], bool]) -> None:

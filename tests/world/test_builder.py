@@ -113,7 +113,7 @@ def test_a_settled_world_is_the_one_that_its_changes_give():
     world.items.update(first, name="Wing nut")
     world.items.remove(second)
     world.items.insert(Item(id=second.id, name="Screw", rate=Decimal("4.10")))
-    writes, settled = settle(world)
+    writes, settled = settle(world), world.fork()
     changes = list(map(describe, writes))
     rebuilt = Store()
     rebuilt.apply(changes)
@@ -133,7 +133,7 @@ def test_a_start_stores_each_row_once_however_often_it_was_written():
         world.items.update(pin, name=f"Small {name}")
     world.items.update(bolt, name="Screw")
     world.items.update(bolt, name="Bolt")
-    writes, settled = settle(world)
+    writes, settled = settle(world), world.fork()
     changes = list(map(describe, writes))
     assert [(one["op"], one["after"]["name"]) for one in changes] == [
         ("add", "Small Washer"),
