@@ -28,42 +28,43 @@ _HUNG = "The tool did not return, and the run is over. This is a fault in the sy
 def make_call(run: "Run", tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> Outcome:
     """A `fault` or a `failure` is what the agent sees in place of the tool's result."""
     failure = run._refuse(*ERRORS[fault]) if fault else failure
-    exchange = _Exchange(run, tool, arguments, fault)
-    watch = Watch(exchange.mark_as_slow)
-
-    def record(outcome: Outcome) -> None:
-        watch.returned()
-        run._append(*exchange.events(outcome, failure or outcome))
-        run.count_call(tool, fault)
-
+    exchange = _Exchange(run, tool, arguments, fault, failure)
     if failure and fault != "lost_reply":
-        record(failure)
+        exchange.record(failure)
         return failure
     # Off the main thread, one long call into C, such as a regular expression, keeps the watchdog out too.
     if is_marked := run.marks_calls and threading.current_thread() is not threading.main_thread():
-        exchange.mark_as_slow(0, AuthorError("It held up its process until the run was stopped."))
+        exchange.on_slow(0, AuthorError("It held up its process until the run was stopped."))
     try:
-        outcome = watch.run(run._habits, lambda: run.world.call(tool, arguments, record))
+        outcome = exchange.run(run._habits)
     except PydanticSerializationError as bug:  # such as a lone surrogate in the result; the call is undone
-        record(outcome := crashed(run.world, bug))
+        exchange.record(outcome := crashed(run.world, bug))
     except ToolHung:
-        if not watch.hang:  # it is meant for an outer call, whose tool opened this run
+        if not exchange.hang:  # it is meant for an outer call, whose tool opened this run
             raise
-        return _end_as_hung(run, watch.hang, *exchange.as_hung(watch.hang))
+        return _end_as_hung(run, exchange.hang, *exchange.as_hung(exchange.hang))
     finally:
-        if (watch.waited or is_marked) and run.folder:
+        if (is_marked or exchange.waited) and run.folder:
             clear_slow_call(run.folder)
     return failure or outcome
 
 
-class _Exchange:
+class _Exchange(Watch[Outcome]):
     """A call and its result, as the trace holds them."""
 
-    def __init__(self, run: "Run", tool: str, arguments: Json, fault: Fault | None) -> None:
-        self._folder, self._fault, self._began = run.folder, fault, time.perf_counter()
+    def __init__(self, run: "Run", tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> None:
+        self._run, self._fault, self._failure, self._began = run, fault, failure, time.perf_counter()
         self._asked: ToolCall = {"type": "tool_call", "callId": run.calls + 1, "tool": tool, "input": arguments}
         if run.environment.names_servers and tool in run.offered:
             self._asked["server"] = run.offered[tool].server
+
+    def call(self) -> Outcome:
+        return self._run.world.call(self._asked["tool"], self._asked["input"], self.record)
+
+    def record(self, outcome: Outcome) -> None:
+        self.returned()
+        self._run._append(*self.events(outcome, self._failure or outcome))
+        self._run.count_call(self._asked["tool"], self._fault)
 
     def events(self, outcome: Outcome, seen: Outcome) -> tuple[ToolCall, ToolResult]:
         result: ToolResult = {
@@ -92,9 +93,9 @@ class _Exchange:
         result["crash"]["hung"] = True
         return asked, result
 
-    def mark_as_slow(self, waited: float, bug: AuthorError) -> None:
-        if self._folder:
-            mark_slow_call(self._folder, waited, *self.as_hung(bug))
+    def on_slow(self, waited: float, place: AuthorError) -> None:
+        if folder := self._run.folder:
+            mark_slow_call(folder, waited, *self.as_hung(place))
 
 
 def _end_as_hung(run: "Run", bug: AuthorError, asked: ToolCall, result: ToolResult) -> Outcome:

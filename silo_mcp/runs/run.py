@@ -50,7 +50,7 @@ from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
-from silo_mcp.runs.trace import Trace, parse_trace
+from silo_mcp.runs.trace import Trace
 from silo_mcp.runs.verdict import verdict_on
 from silo_mcp.runs.watchdog import habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
@@ -192,20 +192,21 @@ class Run:
             known = {tool.own_name: tool.name for tool in self.offered.values() if tool.server == server}
             missing = None if name in known else no_such_tool(printable(name), known)
             name = known.get(name) or prefixed(server, name)
+        is_task_tool = self._is_task_tool(name)
         with self._lock:
             if not self.reason and self.overdue():
                 self.end("timeout")
-            if name == "get_task" and self._is_task_tool(name):
+            if is_task_tool and name == "get_task":
                 return self.get_task()
             if self.reason:
                 return self.refuse_as_over()
-            if self.calls >= (limit := self.config["maxToolCalls"] or 0) and not self._is_task_tool(name):
+            if self.calls >= (limit := self.config["maxToolCalls"] or 0) and not is_task_tool:
                 self.end("max_tool_calls")
                 return self._refuse(
                     "limit_exceeded", f"All {limit} tool calls are used, and the run is over. Stop now."
                 )
             try:
-                if self._is_task_tool(name):
+                if is_task_tool:
                     return self._submit(arguments)
                 name = name if name in self.offered else shorten(printable(name), 200)
                 return self._call(name, {} if arguments is None else arguments, missing)
@@ -469,7 +470,7 @@ class Run:
 
     def _grade(self) -> Result:
         if not self.folder:
-            events = [self._start, *parse_trace(self.trace.after_start())[0]]
+            events = [self._start, *self.trace.kept_after_start()]
             result = verdict_on(self.suite, events, self.origin).result
             return judged(result, events, self.config.get("judge"), lambda rulings: self.trace.append(*rulings))
         ending = self.unwritten_ending or ended("completed")

@@ -30,8 +30,12 @@ if hasattr(os, "register_at_fork"):
 
 
 def timestamp() -> str:
-    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
-    return f"{_to_the_second(seconds)}.{milliseconds:03}Z"
+    return _to_the_millisecond(time.time_ns() // 1_000_000)
+
+
+@lru_cache(maxsize=1)
+def _to_the_millisecond(milliseconds: int) -> str:
+    return f"{_to_the_second(milliseconds // 1000)}.{milliseconds % 1000:03}Z"
 
 
 @lru_cache(maxsize=1)
@@ -64,21 +68,23 @@ class Trace:
 
     def append(self, *events: Event) -> None:
         """Write all of the events, or raise and write none."""
-        at, lines = timestamp(), []
-        for seq, event in enumerate(events, self.seq + 1):
-            lines.append(to_json({"seq": seq, "type": None, "at": at, **event}, inf_nan_mode="strings"))
-        self._add(b"\n".join(lines) + b"\n", len(events))
+        at, seq = timestamp(), self.seq
+        parts: list[bytes] = []
+        for event in events:
+            seq += 1
+            parts += to_json({"seq": seq, "type": None, "at": at, **event}, inf_nan_mode="strings"), b"\n"
+        self._add(b"".join(parts), seq)
 
     def append_lines(self, data: bytes) -> None:
         """Write lines of another trace, whose numbers must follow on."""
-        self._add(data, data.count(b"\n"))
+        self._add(data, self.seq + data.count(b"\n"))
 
-    def _add(self, data: bytes, events: int) -> None:
+    def _add(self, data: bytes, last_seq: int) -> None:
         if self.path is None:
             self._chunks.append(data)
         else:
             self._write(self.path, data)
-        self.seq += events
+        self.seq = last_seq
 
     def _write(self, path: Path, data: bytes) -> None:
         with _open_files_lock:
@@ -99,9 +105,12 @@ class Trace:
         """The lines that follow the first, as they were written."""
         return (self.path.read_bytes() if self.path else b"".join(self._chunks)).partition(b"\n")[2]
 
+    def kept_after_start(self) -> list[Event]:
+        return _sound_events(self.after_start())
+
     def kept(self) -> list[Event]:
         """The events of a trace that has no file."""
-        events = parse_trace(b"".join(self._chunks))[0]
+        events = _sound_events(b"".join(self._chunks))
         if self.late_changes:
             start_of(events)["changes"] = from_json(to_json(self.late_changes()))
         return events
@@ -110,6 +119,12 @@ class Trace:
         with _open_files_lock:
             if self in _open_files:
                 os.close(_open_files.pop(self))
+
+
+def _sound_events(lines: bytes) -> list[Event]:
+    """Lines in memory cannot be torn or damaged, so they are read in one go."""
+    events: list[Event] = from_json(b"[%b]" % lines[:-1].replace(b"\n", b","), cache_strings="keys")
+    return events
 
 
 def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event], int]:

@@ -23,7 +23,7 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import lru_cache
 from types import FrameType, TracebackType
-from typing import NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.dependencies import imported_by
@@ -72,8 +72,8 @@ def habits_of(environment: Environment) -> Habits:
     return Habits(not all(map(_NEVER_WAIT.fullmatch, libraries)), bool(_CATCH_ALL.search(code)))
 
 
-class Watch:
-    """The watch over one call."""
+class Watch(Generic[T]):
+    """The watch over one call, which a subclass makes."""
 
     waited = 0.0
     hang: AuthorError | None = None
@@ -81,15 +81,19 @@ class Watch:
     _first_seen = _report_at = _stop_at = 0.0
     _given_up: Callable[[], object] | None = None
 
-    def __init__(self, on_slow: Callable[[float, AuthorError], object]) -> None:
-        """`on_slow` hears, on another thread and once a second, how long a slow call has taken and where it is."""
-        self._on_slow = on_slow
+    def call(self) -> T:
+        """It must use `returned` before it does anything that lasts."""
+        raise NotImplementedError
 
-    def run(self, habits: Habits, call: Callable[[], T]) -> T:
-        """Give what `call` gives, or raise `ToolHung`. It must use `returned` before it does anything that lasts."""
+    def on_slow(self, waited: float, place: AuthorError) -> None:
+        """Hears, on another thread and once a second, how long a slow call has taken and where it is."""
+        raise NotImplementedError
+
+    def run(self, habits: Habits) -> T:
+        """Give what `call` gives, or raise `ToolHung`."""
         if (habits.catches_everything or (habits.may_wait and not _can_be_woken())) and not _is_debugged():
-            return self._run_aside(call)
-        return self._run_here(call)
+            return self._run_aside()
+        return self._run_here()
 
     def returned(self) -> None:
         """The tool is through. This raises `ToolHung` if that was too late; after it, nothing is interrupted."""
@@ -100,22 +104,22 @@ class Watch:
                     raise ToolHung
                 _dog.weigh_doubt(time.monotonic())
 
-    def _run_here(self, call: Callable[[], T]) -> T:
+    def _run_here(self) -> T:
         try:
             _dog.calls[self] = threading.get_ident()
             if not _dog.awake:
                 _dog.wake()
-            return call()
+            return self.call()
         finally:
             _dog.calls.pop(self, None)
 
-    def _run_aside(self, call: Callable[[], T]) -> T:
+    def _run_aside(self) -> T:
         outcome, settled = Future[T](), threading.Event()
         self._given_up = settled.set
 
         def work() -> None:
             try:
-                outcome.set_result(self._run_here(call))
+                outcome.set_result(self._run_here())
             except BaseException as error:
                 outcome.set_exception(error)
             settled.set()
@@ -147,7 +151,7 @@ class Watch:
             self._report_at = self.waited + 1
             message = f"It had not returned after {self.waited:.1f} seconds, when the run was stopped."
             with suppress(OSError):
-                self._on_slow(self.waited, _placed(message, frames))
+                self.on_slow(self.waited, _placed(message, frames))
         if self.hang and self.waited >= self._stop_at:
             self._stop_at = self.waited + 1
             _interrupt(thread)
@@ -162,7 +166,7 @@ class _Watchdog:
         self.reset()
 
     def reset(self) -> None:
-        self.calls: dict[Watch, int] = {}
+        self.calls: dict[Watch[Any], int] = {}
         """The calls in progress, and the thread of each."""
         self.lock = threading.RLock()
         self.awake = False
