@@ -14,23 +14,24 @@ R = TypeVar("R", bound=Record)
 def change(studio: Studio, table: Table[R], record: R, /, **fields: Any) -> R:
     """Update a record, and write each field that changed to the history."""
     old, new = table[record.id], table.update(record, **fields)
-    was, now = old.model_dump(mode="json", include=set(fields)), new.model_dump(mode="json", include=set(fields))
-    for field, value in now.items():
-        if value != was[field]:
+    for name, field in table.record.model_fields.items():
+        if name in fields and (was := getattr(old, name)) != (now := getattr(new, name)):
             studio.events.add(
                 at=studio.now,
                 actor_id=studio.acting_user_id,
                 record_id=record.id,
-                field=field,
-                old=_as_text(was[field]),
-                new=_as_text(value),
+                field=field.alias,
+                old=_as_text(was),
+                new=_as_text(now),
             )
     return new
 
 
 def _as_text(value: Any) -> str | None:
     if isinstance(value, list):
-        return ", ".join(entry["itemId"] if isinstance(entry, dict) else entry for entry in value)
+        return ", ".join(entry if isinstance(entry, str) else entry.item_id for entry in value)
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"
     return None if value is None else str(value)
 
 
