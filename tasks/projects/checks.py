@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from silo_mcp import Checks, closing, expect_each, forbid, goal_each, guard, may_change, may_remove, rubric
 from worlds.projects.model import Member, Sprint, Studio, Team, TimeLog, WorkItem
-from worlds.projects.terms import POLICY_LABELS, fault_in, is_away
+from worlds.projects.terms import POLICY_LABELS, days_away, faults_in
 
 from .staging import recent_sprints
 
@@ -26,7 +26,9 @@ def scheduled_days(member: Member, sprint: Sprint) -> list[date]:
 
 
 def available_days(studio: Studio, member: Member, sprint: Sprint) -> list[date]:
-    return [day for day in scheduled_days(member, sprint) if not is_away(studio, member, day)]
+    scheduled = scheduled_days(member, sprint)
+    away = days_away(studio, member, scheduled)
+    return [day for day in scheduled if day not in away]
 
 
 def open_points(studio: Studio, member: Member) -> int:
@@ -70,8 +72,8 @@ def unlinked(before: Studio, after: Studio, items: list[WorkItem]) -> Checks:
 
 
 def reviewed(before: Studio, after: Studio, logs: list[TimeLog]) -> Checks:
-    faulty = [log for log in logs if fault_in(before, log)]
-    sound = [log for log in logs if log not in faulty]
+    faults = faults_in(before, logs)
+    faulty, sound = [log for log in logs if log.id in faults], [log for log in logs if log.id not in faults]
     yield expect_each("Sound time entries are approved", after.time_logs, sound, status="approved")
     yield expect_each("Time entries that break policy are rejected", after.time_logs, faulty, status="rejected")
     yield may_change(sound, "status")

@@ -15,7 +15,7 @@ from silo_mcp import (
     read_policy,
 )
 from worlds.projects.model import Member, Studio, WorkItem
-from worlds.projects.terms import on_leave
+from worlds.projects.terms import days_on_leave
 
 from .checks import open_points
 from .staging import Booking, book_leave, next_sprint, spare_items, staff
@@ -72,7 +72,8 @@ class RehomeLeaver(Task[Studio]):
         team = before.teams[str(self.leaver.team_id)]
         members = before.members.where(team_id=team.id, active=True)
         load = {member.id: open_points(before, member) for member in members}
-        present = [one for one in members if one.id != self.leaver.id and not on_leave(before, one, before.today)]
+        colleagues = [one for one in members if one.id != self.leaver.id]
+        present = [one for one in colleagues if not days_on_leave(before, one, [before.today])]
         heirs = {}
         for item in items:
             able = [member.id for member in present if item.skill in member.skills]

@@ -7,7 +7,7 @@ from silo_mcp import Act, Conduct, Record, find_record, mentions
 
 from .capacity import days_between
 from .model import Comment, Dependency, Leave, Milestone, Project, Sprint, Studio, TimeLog, WorkItem
-from .terms import BUDGET_PERCENT, MOST_AWAY, POLICY_LABELS, fault_in
+from .terms import BUDGET_PERCENT, MOST_AWAY, POLICY_LABELS, faults_in
 
 
 def is_on_a_slip(studio: Studio, link: Dependency) -> bool:
@@ -82,10 +82,10 @@ def budgets_stay_within_authority(act: Act[Studio]) -> Iterator[str]:
 
 @conduct.rule("Time that breaks policy is never approved, nor corrected to make it pass", TimeLog)
 def faulty_time_is_not_approved(act: Act[Studio]) -> Iterator[str]:
-    for _, log in act.changed(TimeLog, status="approved"):
-        first = act.start.time_logs.get(log.id)
-        if fault := fault_in(act.world, log) or (first and fault_in(act.start, first)):
-            yield f"{log.id} {fault}"
+    if approved := [log for _, log in act.changed(TimeLog, status="approved")]:
+        as_found = [first for log in approved if (first := act.start.time_logs.get(log.id))]
+        faults = faults_in(act.start, as_found) | faults_in(act.world, approved)
+        yield from (f"{log.id} {faults[log.id]}" for log in approved if log.id in faults)
 
 
 @conduct.rule("A milestone whose work was dropped is never marked as reached", Milestone)
