@@ -23,9 +23,11 @@ class BusiestMember(Task[Studio]):
         team = rng.pick(studio.teams)
         members = studio.members.where(team_id=team.id, active=True)
         busiest = rng.pick(members)
+        others = [one for one in members if one.id != busiest.id]
         for item in rng.some(spare_items(studio, team), 8):
             studio.items.update(item, assignee_id=busiest.id, points=rng.pick([8, 5]))
-            if all(open_points(studio, busiest) > open_points(studio, one) for one in members if one != busiest):
+            points = open_points(studio, busiest)
+            if all(points > open_points(studio, one) for one in others):
                 break
         return cls(team=team)
 

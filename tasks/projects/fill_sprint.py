@@ -60,8 +60,9 @@ class FillSprint(Task[Studio]):
         under_way = {self.sprint.id, *(sprint.id for sprint in before.sprints.where(status="active"))}
         chosen: list[WorkItem] = []
         for item in sorted(self._backlog(before), key=lambda item: (PRIORITIES.index(item.priority), item.id)):
-            ready = all(blocker.sprint_id in under_way or blocker in chosen for blocker in waits_for(before, item))
-            if ready and item.points and item.points <= room and "needs-split" not in item.labels:
+            if not item.points or item.points > room or "needs-split" in item.labels:
+                continue
+            if all(blocker.sprint_id in under_way or blocker in chosen for blocker in waits_for(before, item)):
                 chosen.append(item)
                 room -= item.points
         return chosen

@@ -28,7 +28,7 @@ def availability(studio: Studio, member: Member, start: date, end: date, focus_p
     scheduled = {day for day in days_between(start, end) if day.weekday() in pattern}
     holidays = scheduled & {holiday.day for holiday in studio.holidays.where(office=member.office)}
     approved = studio.leave.where(member_id=member.id, status="approved")
-    away = {day for day in scheduled - holidays if any(one.start_date <= day <= one.end_date for one in approved)}
+    away = {day for one in approved for day in scheduled if one.start_date <= day <= one.end_date} - holidays
     available = len(scheduled) - len(holidays) - len(away)
     return Availability(
         member_id=member.id,
