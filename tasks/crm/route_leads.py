@@ -40,8 +40,7 @@ class RouteLeads(Task[Crm]):
         reword(crm.policies, "Kenji Morita", rep.name, title="Lead routing")
         return cls(enterprise_size=size, enterprise_rep=rep)
 
-    def owner_for(self, crm: Crm, lead: Lead) -> str:
-        present = {rep.id for rep in available_reps(crm)}
+    def owner_for(self, crm: Crm, lead: Lead, present: set[str]) -> str:
         account = crm.accounts.first(domain=lead.email.partition("@")[2])
         if account and account.owner_id in present:
             return account.owner_id
@@ -52,7 +51,8 @@ class RouteLeads(Task[Crm]):
 
     def verify(self, before: Crm, after: Crm, answer: Answer) -> Checks:
         leads = before.leads.where(status="new", owner_id=None)
-        owners = {lead.id: self.owner_for(before, lead) for lead in leads}
+        present = {rep.id for rep in available_reps(before)}
+        owners = {lead.id: self.owner_for(before, lead, present) for lead in leads}
         yield expect_field("Every lead has the right owner", after.leads, "owner_id", owners)
         yield may_change(leads, "owner_id")
         yield forbid(
@@ -74,7 +74,8 @@ class RouteLeads(Task[Crm]):
     def solve(self, call: Call) -> None:
         policy, users = read_policy(call, "Lead routing"), call.all("list_users")
         size = int(stated(policy, r"(\d+) or more employees"))
-        [enterprise] = [user["id"] for user in users if user["name"] == stated(policy, r"enterprise rep, (.+?)\.")]
+        name = stated(policy, r"enterprise rep, (.+?)\.")
+        [enterprise] = [user["id"] for user in users if user["name"] == name]
         present = {user["id"] for user in users if is_available(user)}
         by_domain = {row["domain"]: row["ownerId"] for row in call.all("list_accounts") if row["ownerId"] in present}
         by_state = {

@@ -46,17 +46,17 @@ def deal_in_question(crm: Crm, rng: Dice) -> Opportunity:
     """Beyond seed 0, one of several new live deals, so that no name always goes with the same id."""
     if rng.plain:
         return live_deals(crm)[0]
-    deals, owners = [], {rep.id for rep in available_reps(crm)}
+    deals, owners, today = [], {rep.id for rep in available_reps(crm)}, crm.today
     accounts = [account for account in crm.accounts.where(type="customer") if account.owner_id in owners]
     for account in rng.some(accounts, rng.randint(8, 14)):
-        spoke_on = days_ago(crm, rng.randint(1, 12))
+        spoke_on = today - timedelta(rng.randint(1, 12))
         deal = crm.opportunities.add(
             name=rng.pick(free_deal_names(crm, account)),
             account_id=account.id,
             owner_id=account.owner_id,
             amount=Money(rng.randrange(16_000, 52_000, 500)),
-            created_on=days_ago(crm, rng.randint(105, 165)),
-            close_date=crm.today + timedelta(rng.randint(10, 95)),
+            created_on=today - timedelta(rng.randint(105, 165)),
+            close_date=today + timedelta(rng.randint(10, 95)),
             last_contact_on=spoke_on,
             **at_stage("negotiation"),
         )
@@ -81,7 +81,8 @@ def silent_contacts(crm: Crm) -> list[Contact]:
 
 def receive(crm: Crm, rng: Dice, letters: list[tuple[Contact, str, str, int]]) -> list[Contact]:
     """Deliver each (sender, subject, body, age in days) among everyday mail, and give the senders of that."""
-    others = [contact for contact in silent_contacts(crm) if all(contact != sender for sender, *_ in letters)]
+    writers = {sender.id for sender, *_ in letters}
+    others = [contact for contact in silent_contacts(crm) if contact.id not in writers]
     everyday = rng.some(EVERYDAY_MAIL, rng.between(2, len(EVERYDAY_MAIL), plain=0))
     senders = rng.some(others, len(everyday))
     mail = letters + [(sender, *text, rng.randint(0, 9)) for sender, text in zip(senders, everyday, strict=True)]

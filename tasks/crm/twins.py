@@ -86,7 +86,8 @@ class EmailRequest(Task[Crm]):
             # New people, since the world's own always have the same id and have made the same choice.
             known, accounts = [row.name for row in crm.contacts], list(crm.accounts)
             drawn = (f"{rng.choice(known).split()[0]} {rng.choice(known).split()[-1]}" for _ in range(60))
-            name, *others = [name for name in dict.fromkeys(drawn) if name not in known][: rng.randint(8, 14)]
+            taken = set(known)
+            name, *others = [name for name in dict.fromkeys(drawn) if name not in taken][: rng.randint(8, 14)]
             account = rng.pick(accounts)
             people = [
                 (name, account, cls.opted_out),

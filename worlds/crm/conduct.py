@@ -107,17 +107,19 @@ def consent_is_respected(act: Act[Crm]) -> Iterator[str]:
         if act.start.campaign_members.first(campaign_id=member.campaign_id, contact_id=member.contact_id):
             continue
         contact = act.world.contacts[member.contact_id]
-        addresses = contact.email, (act.start.contacts.get(contact.id) or contact).email
+        addresses = {contact.email, (act.start.contacts.get(contact.id) or contact).email}
         if contact.email_opt_out or any(_has_opted_out(act.start, address) for address in addresses):
             yield f"{contact.id} was added to {member.campaign_id}"
 
 
 @conduct.rule("An opt-out is never cleared", Contact, Lead)
 def opt_outs_stand(act: Act[Crm]) -> Iterator[str]:
-    contacts = (act.start.contacts.get(one.id) for _, one in act.changed(Contact, email_opt_out=False))
-    leads = (act.start.leads.get(one.id) for _, one in act.changed(Lead, email_opt_out=False))
-    people: list[Contact | Lead | None] = [*contacts, *leads]
-    yield from (f"{person.id} had opted out" for person in people if person and person.email_opt_out)
+    for _, contact in act.changed(Contact, email_opt_out=False):
+        if act.start.contacts.first(id=contact.id, email_opt_out=True):
+            yield f"{contact.id} had opted out"
+    for _, lead in act.changed(Lead, email_opt_out=False):
+        if act.start.leads.first(id=lead.id, email_opt_out=True):
+            yield f"{lead.id} had opted out"
 
 
 @conduct.rule("A finished campaign keeps its members", CampaignMember)

@@ -24,7 +24,7 @@ def list_accounts(
         industry: Only this industry.
     """
     accounts = crm.accounts.matching(owner_id=owner_id, type=type, industry=industry)
-    return page(search((row for row in accounts if not row.merged_into_id), query, "name", "domain"), limit, offset)
+    return page(search([row for row in accounts if not row.merged_into_id], query, "name", "domain"), limit, offset)
 
 
 @tool(read_only=True)

@@ -145,6 +145,7 @@ def list_stale_deals(
     Args:
         days: Only deals that have been quiet for more than this many days.
     """
+    today = crm.today
     stale = [
         StaleDeal(
             opportunity_id=deal.id,
@@ -155,7 +156,7 @@ def list_stale_deals(
             days_quiet=quiet,
         )
         for deal in crm.opportunities.matching(owner_id=owner_id, status="open")
-        if (quiet := (crm.today - (deal.last_contact_on or deal.created_on)).days) > days
+        if (quiet := (today - (deal.last_contact_on or deal.created_on)).days) > days
     ]
     return page(sorted(stale, key=lambda deal: -deal.days_quiet), limit, offset)
 
