@@ -43,7 +43,7 @@ class Reference:
 
     def _resolve(self, key: str | int, info: core_schema.ValidationInfo) -> Any:
         """In a tool's arguments, the key must exist; case and surrounding space are forgiven."""
-        if world := info.context and info.context.get("world"):
+        if (context := info.context) and (world := context.get("world")):
             return world.table(self.target).resolve(str(key))
         return int(key) if self.key_type is int else key
 
@@ -85,7 +85,7 @@ def in_utc(moment: datetime) -> datetime:
 
 
 def _as_json_number(number: Decimal) -> int | float:
-    return int(number) if number == int(number) else float(number)
+    return whole if number == (whole := int(number)) else float(number)
 
 
 Timestamp = Annotated[datetime, AfterValidator(in_utc)]

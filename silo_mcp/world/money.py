@@ -12,14 +12,13 @@ from silo_mcp.world.errors import InvalidInput
 
 Figure = Decimal | int | float | str
 
-_PARTS = {"amount", "currency"}
 _ZERO, _CENT = Decimal(0), Decimal("0.01")
 _MINOR_UNITS = dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "VND"), Decimal(1)) | dict.fromkeys(
     ("BHD", "JOD", "KWD", "OMR", "TND"), Decimal("0.001")
 )
 # A JSON number keeps 15 digits exactly, and a run is rebuilt from JSON.
-_LARGEST = Decimal(10) ** 12
 _LARGEST_COUNT = 10**12
+_SMALLEST, _LARGEST = Decimal(-_LARGEST_COUNT), Decimal(_LARGEST_COUNT)
 # Leaves room to add up whatever an agent has entered.
 _LARGEST_ARGUMENT = Decimal(10) ** 10
 
@@ -35,28 +34,34 @@ class Money:
     that. `Money.total` sums, `Money.rounded` takes a figure with more places, and `allocate` shares one out.
     """
 
-    __slots__ = ("amount", "currency")
+    __slots__ = ("_number", "amount", "currency")
     amount: Decimal
     currency: str
+    _number: int | float | None
+    """The amount as JSON has it, once that has been asked for. Most amounts are written many times."""
 
     def __init__(self, amount: Figure = 0, currency: str = "USD") -> None:
-        figure, (currency, unit) = _decimal(amount), _denomination(currency)
-        exact = figure.quantize(unit)
-        if exact != figure:
+        figure = _ZERO if type(amount) is int and not amount else _decimal(amount)
+        currency, unit, exact = _denomination(currency)
+        if figure and (exact := figure.quantize(unit)) != figure:  # so there is no negative zero
             raise MoneyError(f"{amount} has more decimal places than {currency} allows.")
-        _set_amount(self, exact or abs(exact))  # no negative zero
+        _set_amount(self, exact)
         _set_currency(self, currency)
+        _set_number(self, None)
 
     @classmethod
     def rounded(cls, amount: Figure, currency: str = "USD") -> "Money":
-        currency, unit = _denomination(currency)
+        currency, unit, _ = _denomination(currency)
         return _exactly(_decimal(amount).quantize(unit, ROUND_HALF_UP), currency)
 
     @classmethod
     def total(cls, amounts: Iterable["Money"], currency: str | None = None) -> "Money":
         """The sum. `currency` matters only when there is nothing to add: the default is then USD."""
         amounts = list(amounts)
-        zero = _shared(0, currency or (amounts[0].currency if amounts else "USD"))
+        currency = currency or (amounts[0].currency if amounts else "USD")
+        if len(amounts) == 1 and type(amounts[0]) is Money and amounts[0].currency == currency:
+            return amounts[0]
+        zero = _shared(0, currency)
         figure, currency = zero.amount, zero.currency
         for one in amounts:
             figure += one.amount if type(one) is Money and one.currency is currency else zero._figure_of(one)
@@ -87,8 +92,10 @@ class Money:
         return [Money(share, self.currency) for share in shares]
 
     def to_json(self) -> dict[str, Any]:
-        figure = float(self.amount)
-        return {"amount": int(figure) if figure.is_integer() else figure, "currency": self.currency}
+        if (number := self._number) is None:
+            figure = float(self.amount)
+            _set_number(self, number := int(figure) if figure.is_integer() else figure)
+        return {"amount": number, "currency": self.currency}
 
     def _figure_of(self, other: "Money | int") -> Decimal:
         if not isinstance(other, Money):
@@ -100,16 +107,18 @@ class Money:
         return other.amount
 
     def __add__(self, other: "Money | int") -> "Money":
-        return _exactly(self.amount + self._figure_of(other), self.currency)
+        figure = self._figure_of(other)
+        return _exactly(self.amount + figure, self.currency) if figure else self
 
     __radd__ = __add__
 
     def __sub__(self, other: "Money") -> "Money":
-        return _exactly(self.amount - self._figure_of(other), self.currency)
+        figure = self._figure_of(other)
+        return _exactly(self.amount - figure, self.currency) if figure else self
 
     def __mul__(self, factor: Figure) -> "Money":
         if type(factor) is int and abs(factor) < _LARGEST_COUNT:  # a price times a quantity needs no rounding
-            return _exactly(self.amount * factor, self.currency)
+            return self if factor == 1 else _exactly(self.amount * factor, self.currency)
         return self.convert(factor, self.currency)
 
     __rmul__ = __mul__
@@ -121,7 +130,7 @@ class Money:
         return _exactly(-self.amount, self.currency)
 
     def __abs__(self) -> "Money":
-        return _exactly(abs(self.amount), self.currency)
+        return -self if self.amount.is_signed() else self
 
     def __bool__(self) -> bool:
         return bool(self.amount)
@@ -171,26 +180,33 @@ class Money:
         return {"format": "money"}  # spelled out per world, by its currencies
 
 
-_set_amount, _set_currency = (vars(Money)[slot].__set__ for slot in ("amount", "currency"))
+class _Draft:
+    """Money that can still be assigned to. To fill one and change its class takes half as long as the setters below."""
+
+    __slots__ = Money.__slots__
+
+
+_set_amount, _set_currency, _set_number = (vars(Money)[slot].__set__ for slot in ("amount", "currency", "_number"))
 # Data and traces repeat their amounts, and to read one takes several times as long as to look it up.
 _shared = lru_cache(maxsize=4096, typed=True)(Money)
 
 
 @lru_cache(maxsize=64)
-def _denomination(currency: str) -> tuple[str, Decimal]:
-    """The code as it is kept, and its minor unit."""
+def _denomination(currency: str) -> tuple[str, Decimal, Decimal]:
+    """The code as it is kept, its minor unit, and zero to that many places."""
     currency = intern(currency.upper())
-    return currency, _MINOR_UNITS.get(currency, _CENT)
+    unit = _MINOR_UNITS.get(currency, _CENT)
+    return currency, unit, Decimal((0, (0,), unit.adjusted()))
 
 
 def _exactly(amount: Decimal, currency: str) -> Money:
     """For an amount that has its currency's decimal places already, as a sum of others has."""
-    if amount.copy_abs() >= _LARGEST:
+    if not _SMALLEST < amount < _LARGEST:
         return Money(amount, currency)  # which refuses it
-    money = object.__new__(Money)
-    _set_amount(money, amount or abs(amount))
-    _set_currency(money, currency)
-    return money
+    money: Any = _Draft()
+    money.amount, money.currency, money._number = amount or abs(amount), currency, None
+    money.__class__ = Money
+    return money  # type: ignore[no-any-return]
 
 
 def _decimal(figure: Figure) -> Decimal:
@@ -198,7 +214,7 @@ def _decimal(figure: Figure) -> Decimal:
         number = figure if isinstance(figure, Decimal) else Decimal(figure if type(figure) is int else str(figure))
     except InvalidOperation:
         raise MoneyError("An amount must be a plain number, such as 1250.50.") from None
-    if not number.is_finite() or number.copy_abs() >= _LARGEST:
+    if not (number.is_finite() and _SMALLEST < number < _LARGEST):
         raise MoneyError(f"An amount must be below {_LARGEST:,}.")
     return number
 
@@ -208,14 +224,15 @@ def read_money(value: Any, info: core_schema.ValidationInfo) -> Money:
         return value
     context = info.context or {}
     currencies, from_agent = context.get("currencies", ("USD",)), "world" in context
-    if not isinstance(value, dict):
-        if from_agent and len(currencies) > 1:
-            raise MoneyError(f"Give {{amount, currency}}; the currencies are {', '.join(currencies)}.")
-        value = {"amount": value, "currency": currencies[0]}
-    if value.keys() != _PARTS or not isinstance(value["currency"], str):
-        raise MoneyError("Give a number, or {amount, currency}.")
-    make = _shared if type(value["amount"]) in (int, float) else Money
-    money = make(value["amount"], value["currency"])
+    if isinstance(value, dict):
+        if len(value) != 2 or "amount" not in value or not isinstance(currency := value.get("currency"), str):
+            raise MoneyError("Give a number, or {amount, currency}.")
+        value = value["amount"]
+    elif from_agent and len(currencies) > 1:
+        raise MoneyError(f"Give {{amount, currency}}; the currencies are {', '.join(currencies)}.")
+    else:
+        currency = currencies[0]
+    money = _shared(value, currency) if type(value) is float or type(value) is int else Money(value, currency)
     if from_agent and money.currency not in currencies:
         raise MoneyError(f"The currency must be {' or '.join(currencies)}.")
     if from_agent and abs(money.amount) >= _LARGEST_ARGUMENT:

@@ -127,6 +127,16 @@ def test_a_misspelled_field_never_matches_nothing_in_silence():
             use(color="red")
 
 
+@pytest.mark.parametrize("money", [Money("2.50"), Money(1) + Money("1.50")])
+def test_money_and_its_json_cannot_be_changed(money):
+    money.to_json()["amount"] = 0
+    with pytest.raises(AttributeError):
+        money.amount = 0
+    assert type(money) is Money
+    assert money.to_json() == {"amount": 2.5, "currency": "USD"}
+    assert (-money).to_json()["amount"] == -2.5
+
+
 def test_money_is_exact():
     assert Money("0.10") + Money(0.2) == Money("0.30") == Money.total([Money("0.15")] * 2)
     assert Money(130.0) == Money("130.00") == 130
