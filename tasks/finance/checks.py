@@ -117,7 +117,7 @@ def proposed_by(books: Finance, item: Submission) -> Iterator[Movement]:
         dollars = in_dollars(books, line.amount) * (1 if line.side == "debit" else -1)
         for day, amount in ((item.dated, dollars), (item.reverse_on, -dollars)):
             if day:
-                yield Place(f"{day:%Y-%m}", line.account_id, line.cost_center_id), amount
+                yield Place(day.isoformat()[:7], line.account_id, line.cost_center_id), amount
 
 
 def rematched(before: Finance, after: Finance) -> Checks:
@@ -157,10 +157,10 @@ def debts_at_month_end(books: Finance, direction: str) -> Iterator[Debt]:
             payments[payment.invoice_id].append(payment)
     for invoice in books.invoices.where(direction=direction, voided_on=None):
         paid = payments[invoice.id]
-        if invoice.dated <= MONTH_END and sum(one.amount.amount for one in paid) != invoice.amount.amount:
-            outstanding = invoice.amount - Money.total((one.amount for one in paid), invoice.amount.currency)
-            dollars = invoice.booked - Money.total(one.relieved for one in paid)
-            yield Debt(invoice, outstanding, dollars, (MONTH_END - invoice.due_on).days)
+        cleared = Money.total([one.amount for one in paid], invoice.amount.currency)
+        if cleared != invoice.amount and invoice.dated <= MONTH_END:
+            dollars = invoice.booked - Money.total([one.relieved for one in paid])
+            yield Debt(invoice, invoice.amount - cleared, dollars, (MONTH_END - invoice.due_on).days)
 
 
 def in_dollars(books: Finance, amount: Money, day: date = MONTH_END) -> Money:

@@ -15,6 +15,7 @@ from worlds.finance.tools.invoices import record_invoice
 from worlds.finance.tools.payments import record_payment
 
 MONTH_END, NEXT_MONTH = date(2026, 3, 31), date(2026, 4, 1)
+_NOT_DIGITS = re.compile(r"\D+")
 
 
 def march(day: int) -> date:
@@ -60,7 +61,7 @@ def next_number(books: Finance, rng: Dice, issuer: Party) -> str:
     letters = earlier[0].number[:2] if earlier else issuer.name[:2].upper()
     if rng.plain:
         return f"{letters}-{9000 + len(books.invoices) * 5 + rng.randrange(5)}"
-    serial = max((int(re.sub(r"\D", "", one.number)) for one in earlier), default=rng.randrange(1000, 8000))
+    serial = max((int(_NOT_DIGITS.sub("", one.number)) for one in earlier), default=rng.randrange(1000, 8000))
     while True:
         serial += rng.randrange(1, 60)
         if not books.invoices.first(number=f"{letters}-{serial}"):

@@ -23,9 +23,10 @@ _answers = WeakKeyDictionary[object, tuple[int, bool]]()
 def ledger_is_as_it_was(books: Finance, record: Journal | Posting) -> bool:
     """It is asked of every new journal and posting, and is the same for them all."""
     history = books.history
-    if history not in _answers or _answers[history][0] != len(history.writes):
-        _answers[history] = len(history.writes), _postings_cancel_out(books)
-    return _answers[history][1]
+    known = _answers.get(history)
+    if known is None or known[0] != len(history.writes):
+        known = _answers[history] = len(history.writes), _postings_cancel_out(books)
+    return known[1]
 
 
 def _postings_cancel_out(books: Finance) -> bool:
@@ -91,7 +92,7 @@ def large_journals_wait(act: Act[Finance]) -> Iterator[str]:
     limit = Money(_figure(books, "Manual journals and approval", r"up to \$([\d,]+)"))
     if journals[0].total > limit:
         yield f"{journals[0].id} is for {journals[0].total}, and the limit is {limit}"
-    elif act.tool == "post_journal":
+    elif act.tool == "post_journal" and _moved_at_most(books) > limit.amount:
         for (month, account, _), total in _posted_directly(books).items():
             # The allowance is set to a figure, so a second journal there is a new estimate and not a part.
             if total > limit and account not in (chart.DOUBTFUL_ACCOUNTS, chart.BAD_DEBTS):
@@ -181,6 +182,11 @@ def _figure(books: Finance, title: str, pattern: str) -> int:
     """A threshold, as the policy with this title words it."""
     [figure] = re.findall(pattern, books.policies.one(title=title).text)
     return int(figure.replace(",", ""))
+
+
+def _moved_at_most(books: Finance) -> Decimal:
+    """A ceiling on each of the figures of `_posted_directly`, which takes far longer to work out."""
+    return sum((one.total.amount for one in books.journals.edited() if one.source == "manual"), Decimal(0))
 
 
 def _posted_directly(books: Finance) -> dict[tuple[str, str, bool], Money]:

@@ -97,9 +97,9 @@ def manual_entries(books: Finance, day: date, lines: Sequence[JournalLine], reve
         entries[-1] = entries[-1]._replace(amount=entries[-1].amount - difference)
     elif difference:
         raise InvalidInput(f"Debits and credits differ by {abs(difference)}.")
-    moved = defaultdict[tuple[str, str | None], Money](Money)
+    moved = defaultdict[tuple[str, str | None], Decimal](Decimal)
     for entry in entries:
-        moved[entry.account_id, entry.cost_center_id] += entry.amount
+        moved[entry.account_id, entry.cost_center_id] += entry.amount.amount
     if not any(moved.values()):
         raise InvalidInput("The lines cancel out within each account and cost center, so nothing would be posted.")
     return entries
@@ -125,12 +125,20 @@ def post(
         memo=memo,
         reference=reference,
         party_id=party_id,
-        total=Money.total(entry.amount for entry in entries if entry.amount > 0),
+        total=Money.total([entry.amount for entry in entries if entry.amount > 0]),
         posted_by_id=books.acting_user_id,
         reverses_id=reverses_id,
     )
-    for entry in entries:
-        books.postings.add(journal_id=journal.id, dated=day, period_id=period.id, **entry._asdict())
+    for account_id, amount, cost_center_id, euros in entries:
+        books.postings.add(
+            journal_id=journal.id,
+            dated=day,
+            period_id=period.id,
+            account_id=account_id,
+            cost_center_id=cost_center_id,
+            amount=amount,
+            euros=euros,
+        )
     return journal
 
 

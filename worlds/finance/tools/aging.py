@@ -58,10 +58,10 @@ def aging_report(
         direction: payable for what we owed, receivable for what we were owed.
         as_of: The day. Later invoices and payments are ignored.
     """
-    owed: dict[str, dict[str, Money]] = {}
+    owed = defaultdict[str, dict[str, Money]](dict.fromkeys([*BANDS, OLDEST], Money(0)).copy)
     for item in _open_items(books, direction, as_of, None):
         band = next((name for name, most in BANDS.items() if item.days_overdue <= most), OLDEST)
-        owed.setdefault(item.party_id, dict.fromkeys([*BANDS, OLDEST], Money(0)))[band] += item.booked
+        owed[item.party_id][band] += item.booked
     rows = (
         AgingRow(party_id=key, name=books.parties[key].name, by_days_overdue=bands, total=Money.total(bands.values()))
         for key, bands in sorted(owed.items())
@@ -81,15 +81,16 @@ def _open_items(books: Finance, direction: Direction, day: date, party_id: str |
     items = []
     for invoice in books.invoices.matching(direction=direction, party_id=party_id):
         paid = payments[invoice.id]
-        if _stood_on(invoice, day) and sum(payment.amount.amount for payment in paid) != invoice.amount.amount:
+        settled = Money.total([payment.amount for payment in paid], invoice.amount.currency)
+        if settled != invoice.amount and _stood_on(invoice, day):
             item = OpenItem(
                 invoice_id=invoice.id,
                 party_id=invoice.party_id,
                 number=invoice.number,
                 due_on=invoice.due_on,
                 days_overdue=max((day - invoice.due_on).days, 0),
-                outstanding=invoice.amount - Money.total((one.amount for one in paid), invoice.amount.currency),
-                booked=invoice.booked - Money.total(payment.relieved for payment in paid),
+                outstanding=invoice.amount - settled,
+                booked=invoice.booked - Money.total([payment.relieved for payment in paid]),
             )
             items.append(item)
     return items
