@@ -180,12 +180,6 @@ class Money:
         return {"format": "money"}  # spelled out per world, by its currencies
 
 
-class _Draft:
-    """Money that can still be assigned to. To fill one and change its class takes half as long as the setters below."""
-
-    __slots__ = Money.__slots__
-
-
 _set_amount, _set_currency, _set_number = (vars(Money)[slot].__set__ for slot in ("amount", "currency", "_number"))
 # Data and traces repeat their amounts, and to read one takes several times as long as to look it up.
 _shared = lru_cache(maxsize=4096, typed=True)(Money)
@@ -203,10 +197,11 @@ def _exactly(amount: Decimal, currency: str) -> Money:
     """For an amount that has its currency's decimal places already, as a sum of others has."""
     if not _SMALLEST < amount < _LARGEST:
         return Money(amount, currency)  # which refuses it
-    money: Any = _Draft()
-    money.amount, money.currency, money._number = amount or abs(amount), currency, None
-    money.__class__ = Money
-    return money  # type: ignore[no-any-return]
+    money = object.__new__(Money)
+    _set_amount(money, amount or abs(amount))
+    _set_currency(money, currency)
+    _set_number(money, None)
+    return money
 
 
 def _decimal(figure: Figure) -> Decimal:

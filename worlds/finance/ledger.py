@@ -129,16 +129,8 @@ def post(
         posted_by_id=books.acting_user_id,
         reverses_id=reverses_id,
     )
-    for account_id, amount, cost_center_id, euros in entries:
-        books.postings.add(
-            journal_id=journal.id,
-            dated=day,
-            period_id=period.id,
-            account_id=account_id,
-            cost_center_id=cost_center_id,
-            amount=amount,
-            euros=euros,
-        )
+    for entry in entries:
+        books.postings.add(journal_id=journal.id, dated=day, period_id=period.id, **entry._asdict())
     return journal
 
 

@@ -1,6 +1,5 @@
 """The figures and terms of the written policies, which no seed changes. The tools use none of this."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
@@ -28,24 +27,18 @@ def days_away(studio: Studio, member: Member, days: Collection[date]) -> set[dat
 
 def faults_in(studio: Studio, logs: list[TimeLog]) -> dict[str, str]:
     """The time entries that must be rejected, by id, each with the reason."""
-    by_member = defaultdict[str, list[TimeLog]](list)
-    for log in logs:
-        by_member[log.member_id].append(log)
     faults = {}
-    for member_id, theirs in by_member.items():
-        member, days = studio.members[member_id], {log.day for log in theirs}
-        away, hours = days_away(studio, member, days), _hours_on(studio, member, days)
+    for member_id in dict.fromkeys(log.member_id for log in logs):
+        theirs = [log for log in logs if log.member_id == member_id]
+        away = days_away(studio, studio.members[member_id], {log.day for log in theirs})
         for log in theirs:
             if log.day.weekday() >= SATURDAY or log.day in away:
                 faults[log.id] = "is for a day off"
-            elif hours[log.day] > DAILY_LIMIT:
+            elif _hours_on(studio, member_id, log.day) > DAILY_LIMIT:
                 faults[log.id] = f"is for a day of more than {DAILY_LIMIT} hours"
     return faults
 
 
-def _hours_on(studio: Studio, member: Member, days: Collection[date]) -> dict[date, Decimal]:
-    hours = dict.fromkeys(days, Decimal(0))
-    for log in studio.time_logs.where(member_id=member.id):
-        if log.day in hours and log.status != "rejected":
-            hours[log.day] += log.hours
-    return hours
+def _hours_on(studio: Studio, member_id: str, day: date) -> Decimal:
+    same_day = studio.time_logs.where(member_id=member_id, day=day)
+    return sum((log.hours for log in same_day if log.status != "rejected"), Decimal(0))
