@@ -3,7 +3,7 @@ from decimal import Decimal
 from typing import Self
 
 from silo_mcp import Answer, AskNumber, Call, Checks, Dice, Task, concerns
-from worlds.projects.model import Sprint, Studio, Team
+from worlds.projects.model import WEEKDAYS, Sprint, Studio, Team
 
 from .checks import available_days
 from .lookups import sprint_named
@@ -60,9 +60,10 @@ class CapacityIfApproved(Task[Studio]):
         hours = Decimal(str(call("get_sprint_capacity", sprintId=sprint["id"])["focusHours"]))
         for leave in call.all("list_leave", teamId=team["id"], status="requested", **dates):
             member = call("get_member", memberId=leave["memberId"])
+            pattern = [WEEKDAYS.index(name) for name in member["workDays"]]
             day = date.fromisoformat(max(leave["startDate"], sprint["startDate"]))
             while str(day) <= min(leave["endDate"], sprint["endDate"]):
-                if f"{day:%a}".lower() in member["workDays"] and (member["office"], str(day)) not in closed:
+                if day.weekday() in pattern and (member["office"], str(day)) not in closed:
                     hours -= Decimal(str(member["hoursPerDay"])) * team["focusPercent"] / 100
                 day += timedelta(1)
         return self.answer(hours=hours)

@@ -35,6 +35,7 @@ from ..model import (
 from ..threads import decide_approvals, deliver_replies
 
 LONGEST_WAIT_HOURS = 168
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # `%A` follows the locale
 
 
 class Session(Model):
@@ -58,7 +59,7 @@ class Arrivals(Model):
 @tool(read_only=True)
 def get_current_user(desk: Support) -> Session:
     """Who you are signed in as, with your refund limit, and today's date and time. All times are UTC."""
-    return Session(user=desk.acting_user, now=desk.now, weekday=f"{desk.now:%A}")
+    return Session(user=desk.acting_user, now=desk.now, weekday=_WEEKDAYS[desk.now.weekday()])
 
 
 @tool(read_only=True)
