@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from silo_mcp.caching import per_class
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import AuthorError
 from silo_mcp.garbage import CollectingRarely
 from silo_mcp.text import listing, one_line
@@ -53,7 +54,7 @@ def read_records(path: Path, record: type[PlainRecord], currencies: tuple[str, .
 
 def load_records(path: Path, record: type[PlainRecord], currencies: tuple[str, ...], shelve: bool) -> Iterable[Any]:
     """The same records for a world's seed. A large file is never in memory whole, and may be kept on a shelf."""
-    with CollectingRarely():
+    with CollectingRarely(), usual_decimals():
         if path.exists() and path.stat().st_size >= LARGE_FILE_BYTES and (builder := builder_for(record)).by_field:
             # Whatever is wrong with the file, reading it whole then says where. That needs no room on disk, either.
             with suppress(ValueError, RecursionError, OSError), path.open(encoding="utf-8-sig") as file:

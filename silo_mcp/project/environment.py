@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from silo_mcp.caching import cached_property
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.grading.conduct import Conduct
 from silo_mcp.kit.refusals import BaseRefusal, declare_refusals
@@ -127,7 +128,8 @@ class Environment:
 
     def _arrange(self, changes: bytes) -> World:
         world = self.world()
-        world.apply(from_json(changes))
+        with usual_decimals():
+            world.apply(from_json(changes))
         return world
 
     def load_data(self) -> None:

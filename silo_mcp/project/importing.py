@@ -22,6 +22,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.locate import TEST_PREFIXES, Location, holds_code, root_of, source_files
 
@@ -49,9 +50,10 @@ def import_tasks(location: Location) -> dict[Path, ModuleType]:
 
 @contextmanager
 def blaming(file: Path | str) -> Iterator[None]:
-    """Report a failure in an author's code by its file and line."""
+    """For running an author's code. A failure is reported by its file and line."""
     try:
-        yield
+        with usual_decimals():
+            yield
     except (Exception, SystemExit) as error:
         raise AuthorError.caused_by(error, file) from error
 

@@ -8,6 +8,7 @@ from copy import copy
 from pathlib import Path
 from typing import cast
 
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import UsageError
 from silo_mcp.project.suite import Suite
 from silo_mcp.runs.events import Event, Failure, Parent, RunOptions, RunStart, ToolResult, every, size_in, start_of
@@ -138,7 +139,8 @@ def _restored(suite: Suite, trace: Trace, private_notes: str) -> Run:
         run = Run(suite.environment, start_of(events), trace, private_notes, suite)
         for event in events:
             if event["type"] == "tool_result":
-                run.world.apply(event["changes"])
+                with usual_decimals():
+                    run.world.apply(event["changes"])
                 run.count_call(event["tool"], event.get("fault"))
             elif run.chat and (event["type"] == "agent_message" or event["type"] == "user_message"):
                 run.chat.messages.append(event)

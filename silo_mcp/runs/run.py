@@ -16,6 +16,7 @@ from typing import Any, Self, cast
 from pydantic_core import from_json
 
 from silo_mcp.caching import cached_property
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import UsageError
 from silo_mcp.grading.answers.mentions import Unreadable
 from silo_mcp.grading.answers.parts import load_form
@@ -193,7 +194,7 @@ class Run:
             missing = None if name in known else no_such_tool(printable(name), known)
             name = known.get(name) or prefixed(server, name)
         is_task_tool = self._is_task_tool(name)
-        with self._lock:
+        with self._lock, usual_decimals():
             if not self.reason and self.overdue():
                 self.end("timeout")
             if is_task_tool and name == "get_task":
@@ -292,9 +293,10 @@ class Run:
 
     def solve(self, call: Call | None = None) -> str | None:
         """Play the task's reference solution, and return its answer."""
-        task = self.suite.task(self.task_id).load_facts(self._start["facts"])
         try:
-            return task.solve(call or Call(self.call_tool, self.offered))
+            with usual_decimals():
+                task = self.suite.task(self.task_id).load_facts(self._start["facts"])
+                return task.solve(call or Call(self.call_tool, self.offered))
         except RefusedGold as refused:
             if not (
                 self._faults or self.config.get("servers") or self.config.get("tools") or self.reason in EARLY_ENDS

@@ -5,6 +5,7 @@
 
 from typing import TYPE_CHECKING, cast
 
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import AgentUnavailable, ProviderUnavailable
 from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.redaction import redact
@@ -41,7 +42,7 @@ def hear(run: "Run", said: Said) -> UserMessage | None:
     """Trace a message and the user's reply. None if the run is over."""
     chat = run.chat
     assert chat
-    with chat.turn:
+    with chat.turn, usual_decimals():
         if run.overdue() or len(chat.messages) >= 2 * MAX_USER_MESSAGES:
             run.end("max_tool_calls")  # or `timeout`, if it is overdue
         if run.done:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import AuthorError
 from silo_mcp.garbage import CollectingRarely
 from silo_mcp.grading.answer import Answer, CallMade, Message
@@ -57,7 +58,7 @@ def verdict_on(suite: Suite, events: list[Event], origin: World | None = None) -
     start, result = start_of(events), outline(events)
     cut_short = result.termination_reason in EARLY_ENDS or any("userFailed" in end for end in every(events, RunEnd))
     try:
-        with CollectingRarely():
+        with CollectingRarely(), usual_decimals():
             scored = _score(suite, events, origin, cut_short)
     except (Exception, SystemExit) as error:
         bug = AuthorError.caused_by(error, suite.files.get(start["taskId"]))
