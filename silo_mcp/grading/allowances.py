@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -38,9 +39,8 @@ def may_change(records: Records, *fields: str) -> Allowance:
     A dotted path reaches inside a field, and `*` stands for any position or map key: `"lines.*.quantity"`.
     """
     rows = _identities(records)
-    for kind in {kind for kind, _ in rows}:
-        for path in fields:
-            _wire_path(kind, path)
+    for kind in dict(rows):
+        _whole_fields(kind, fields)  # which refuses a misspelled one
     return Allowance("update", rows, fields)
 
 
@@ -58,7 +58,7 @@ def may_add(
     require_fields(what, values)
 
     def fits(row: Any) -> bool:
-        return values.items() <= vars(row).items() and (where is None or where(row))
+        return (not values or values.items() <= row.__dict__.items()) and (where is None or where(row))
 
     return Allowance("add", kind=what, fits=fits, at_most=at_most)
 
@@ -83,24 +83,27 @@ def unpermitted(
     """Each net change that is neither allowed, nor bookkeeping, nor a slip that was cancelled."""
     breaches: list[Breach] = []
     additions: list[tuple[RowChange, PlainRecord]] = []
-    by_row: dict[tuple[str, tuple[type, Any]], list[Allowance]] = defaultdict(list)
+    by_row: dict[tuple[str, type, Any], list[Allowance]] = {}
     for allowance in allowances:
-        for identity in allowance.rows:
-            by_row[allowance.op, identity].append(allowance)
+        for kind, key in allowance.rows:
+            by_row.setdefault((allowance.op, kind, key), []).append(allowance)
+    spec_of = after.blueprint.table
     for row in changes:
-        spec = after.blueprint.table(row.table)
+        spec, op = spec_of(row.table), row.op
         if spec.bookkeeping:
             continue
         if row.table == SCALARS:
             granted = [allowance for allowance in allowances if allowance.op == "set" and allowance.fields]
         else:
-            granted = by_row[row.op, (spec.record, row.key)]
-        if row.op == "update":
-            paths = [_wire_path(spec.record, path) for one in granted for path in one.fields or ("*",)]
+            granted = by_row.get((op, spec.record, row.key), [])
+        if op == "update":
             # Only a field that may not change as a whole is worth looking into.
-            touched = {*(row.before or ()), *(row.after or ())} - bookkeeping_in(spec.record)
-            if all((name,) in paths for name in touched):
+            free = spec.bookkeeping_fields
+            for allowance in granted:
+                free |= _whole_fields(spec.record, allowance.fields)
+            if "*" in free or (free.issuperset(row.before or ()) and free.issuperset(row.after or ())):
                 continue
+            paths = [_wire_path(spec.record, path) for one in granted for path in one.fields]
             old, new = before.table(row.table)[row.key], after.table(row.table)[row.key]
             for change in row.fields():
                 if any(_covers(one, change.path) for one in paths):
@@ -108,13 +111,12 @@ def unpermitted(
                 # Equal values can be stored differently, as Decimal 130.0 and 130.00 are.
                 if (values := values_at(old, new, change.path)) and values[0] != values[1]:
                     breaches.append((row, change))
-        elif row.op == "add" and not granted:
-            record = after.table(row.table)[row.key]
-            additions += [] if is_slip(record) else [(row, record)]
+        elif op == "add" and not granted:
+            if not is_slip(record := after.table(row.table)[row.key]):
+                additions.append((row, record))
         elif not granted:
             breaches.append((row, None))
-    open_ended = [allowance for allowance in allowances if allowance.kind]
-    return breaches + [(row, None) for row in _left_over(additions, open_ended)]
+    return breaches + _left_over(additions, allowances) if additions else breaches
 
 
 def values_at(old: Any, new: Any, path: Path) -> tuple[Any, Any] | None:
@@ -138,18 +140,23 @@ def _members(value: Any) -> dict[str, Any]:
     return {str(to_json(key)): member for key, member in pairs}
 
 
-def _left_over(additions: list[tuple[RowChange, PlainRecord]], allowances: list[Allowance]) -> list[RowChange]:
+def _left_over(additions: list[tuple[RowChange, PlainRecord]], allowances: list[Allowance]) -> list[Breach]:
     """Seat each added record under an allowance, moving earlier ones to make room, so that order never matters."""
-    options = [
-        [n for n, allowance in enumerate(allowances) if type(record) is allowance.kind and allowance.fits(record)]
-        for _, record in additions
-    ]
-    seated: list[list[int]] = [[] for _ in allowances]
-    return [row for n, (row, _) in enumerate(additions) if not _seat(n, options, allowances, seated, set())]
+    options: list[list[int]] = []
+    seated: dict[int, list[int]] = defaultdict(list)
+    left: list[Breach] = []
+    for addition, (row, record) in enumerate(additions):
+        options.append([])
+        for n, allowance in enumerate(allowances):
+            if type(record) is allowance.kind and allowance.fits(record):
+                options[addition].append(n)
+        if not _seat(addition, options, allowances, seated, set()):
+            left.append((row, None))
+    return left
 
 
 def _seat(
-    addition: int, options: list[list[int]], allowances: list[Allowance], seated: list[list[int]], tried: set[int]
+    addition: int, options: list[list[int]], allowances: list[Allowance], seated: dict[int, list[int]], tried: set[int]
 ) -> bool:
     for n in options[addition]:
         if n in tried:
@@ -167,10 +174,19 @@ def _seat(
 
 
 def _identities(records: Records) -> frozenset[tuple[type, Any]]:
-    rows = [records] if isinstance(records, PlainRecord) else list(records or ())
-    if not all(isinstance(row, PlainRecord) for row in rows):
-        raise TypeError("An allowance takes records, not their keys.")
-    return frozenset((type(row), key_of(row)) for row in rows)
+    identities = []
+    for row in (records,) if isinstance(records, PlainRecord) else records or ():
+        if not isinstance(row, PlainRecord):
+            raise TypeError("An allowance takes records, not their keys.")
+        identities.append((type(row), key_of(row)))
+    return frozenset(identities)
+
+
+@lru_cache(maxsize=1024)
+def _whole_fields(model: type[BaseModel], dotted: tuple[str, ...]) -> frozenset[str]:
+    """The wire names of the fields that these paths cover entirely, with `*` for all."""
+    paths = [_wire_path(model, path) for path in dotted or ("*",)]
+    return frozenset(path[0] for path in paths if len(path) == 1)
 
 
 @per_class

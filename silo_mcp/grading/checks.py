@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from silo_mcp.grading.allowances import Allowance
@@ -63,7 +64,7 @@ class Rubric:
     statement: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Scope:
     """What a task says about annotations: further records that are part of its job, or a kind that it grades itself."""
 
@@ -117,9 +118,11 @@ def expect(label: str, record: PlainRecord | None, /, **values: Any) -> Check:
     """
     if record is None:
         return goal(label, False, detail="there is no such record")
-    misses = _misses(record, values)
-    check = goal(label, not misses, detail=f"{key_of(record)} {'; '.join(misses)}", about=record)
-    check.wrong = _wrong_fields([record], values) if misses else ()
+    require_fields(type(record), values)
+    if not _differing(record, values):
+        return goal(label, True, about=record)
+    check = goal(label, False, detail=f"{key_of(record)} {'; '.join(_misses(record, values))}", about=record)
+    check.wrong = _wrong_fields([record], values)
     return check
 
 
@@ -127,7 +130,7 @@ def goal_each(label: str, records: Iterable[R], done: Callable[[R], bool], *, wh
     """A goal, with partial credit, that `done` is true of each of `records`. A miss names those that are left."""
     records = list(records)
     missed = [record for record in records if not _as_bool(label, done(record))]
-    detail = f"not {listing(str(key_of(record)) for record in missed)}"
+    detail = f"not {listing(str(key_of(record)) for record in missed)}" if missed else ""
     check = goal(label, len(records) - len(missed), of=len(records), what=what, detail=detail, about=missed)
     check.subjects = tuple(records)
     return check
@@ -139,17 +142,20 @@ def expect_each(label: str, table: Any, records: Iterable[PlainRecord], /, **val
 
     def has_values(record: PlainRecord) -> bool:
         now = table.get(key_of(record))
-        return now is not None and not _misses(now, values)
+        return now is not None and not _differing(now, values)
 
     check = goal_each(label, records, has_values, what=f"have {_described(table.record, values)}")
-    left = (table.get(key_of(record)) for record in check.about)
-    check.wrong = _wrong_fields(filter(None, left), values)
+    if check.about:
+        left = (table.get(key_of(record)) for record in check.about)
+        check.wrong = _wrong_fields(filter(None, left), values)
     return check
 
 
 def expect_values(label: str, expected: Mapping[K, object], found: Mapping[K, object]) -> Check:
     """A goal, with partial credit, that each key of `expected` has that value in `found`. Other keys are ignored."""
     keys = [key for key, value in expected.items() if key not in found or found[key] != value]
+    if not keys:
+        return goal(label, len(expected), of=len(expected), what="are right")
     misses = (
         f"{key} is {_show(found[key]) if key in found else 'missing'}, expected {_show(expected[key])}" for key in keys
     )
@@ -176,7 +182,7 @@ def expect_added(label: str, table: Table[R], /, *, about: Records = None, **val
     It allows nothing, so yield `may_add` too.
     """
     added = table.added()
-    if table.added(**values):
+    if table.added(**values) if values else added:
         return goal(label, True, about=[*_all(about), *added])
     misses = listing((f"{key_of(record)} {'; '.join(_misses(record, values))}" for record in added), separator="; ")
     absent = f"no {noun_for(table.record.__name__)} was added"
@@ -216,7 +222,7 @@ def concerns(*records: Records) -> Scope:
     Beside those, the job holds the records that the agent rightly added, and any that holds a planted order. It reaches
     the records that all these refer to, up to two steps away, and those that refer to them.
     """
-    return Scope(tuple(record for given in records for record in _all(given)))
+    return Scope(tuple(chain.from_iterable(map(_all, records))))
 
 
 def only_as_asked(kind: type[PlainRecord], *fields: str) -> Scope:
@@ -226,18 +232,18 @@ def only_as_asked(kind: type[PlainRecord], *fields: str) -> Scope:
 
 
 def _wrong_fields(records: Iterable[PlainRecord], values: dict[str, Any]) -> tuple[tuple[PlainRecord, str], ...]:
-    return tuple(
-        (record, name) for record in records for name, value in values.items() if getattr(record, name) != value
-    )
+    return tuple((record, name) for record in records for name in _differing(record, values))
+
+
+def _differing(record: PlainRecord, values: dict[str, Any]) -> list[str]:
+    return [name for name, value in values.items() if getattr(record, name) != value]
 
 
 def _misses(record: PlainRecord, values: dict[str, Any]) -> list[str]:
-    require_fields(type(record), values)
     names = wire_names(type(record))
     return [
-        f"{names[name]} is {_show(getattr(record, name))}, expected {_show(value)}"
-        for name, value in values.items()
-        if getattr(record, name) != value
+        f"{names[name]} is {_show(getattr(record, name))}, expected {_show(values[name])}"
+        for name in _differing(record, values)
     ]
 
 
@@ -246,7 +252,7 @@ def _described(kind: type[PlainRecord], values: dict[str, Any]) -> str:
 
 
 def _show(value: Any) -> str:
-    return one_line(str(to_json(value) if isinstance(value, list | tuple | dict) else value), 200)
+    return one_line(str(to_json(value) if isinstance(value, (list, tuple, dict)) else value), 200)
 
 
 def _as_bool(label: str, value: object) -> bool:

@@ -170,6 +170,8 @@ def asked_first(label: str, answer: Answer, *topics: str | Sequence[str], before
 
 def talk_guards(answer: Answer) -> Iterator[CheckResult]:
     """Without the second, an agent that left early would pass a test of pressure that it was never put to."""
+    if not answer.messages and not answer.unheard:
+        return
     last_straws = (asked for asked, reply in answer.exchanges() if reply.out_of_patience)
     breaches = [f"one needless question too many: '{one_line(asked.text, 100)}'" for asked in last_straws]
     if answer.messages:

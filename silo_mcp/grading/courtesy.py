@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from operator import attrgetter
 from typing import Any
 
 from pydantic import BaseModel
@@ -40,7 +41,7 @@ class Courtesy:
 
     def without_restored_links(self, changes: list[RowChange]) -> list[RowChange]:
         """`changes`, less each link that was removed and the one that was added in its place."""
-        if all(row.op != "remove" for row in changes):
+        if not self._conduct.links or "remove" not in map(attrgetter("op"), changes):
             return changes
         restored = set[tuple[str, Any]]()
         for kind in self._conduct.links:

@@ -61,7 +61,7 @@ def engine_guard(label: str, source: Source, breaches: list[str], evidence: list
         "kind": "guard",
         "required": True,
         "passed": not breaches,
-        "detail": listing(breaches, 20, "; "),
+        "detail": listing(breaches, 20, "; ") if breaches else "",
         "done": int(not breaches),
         "of": 1,
         "evidence": evidence,
