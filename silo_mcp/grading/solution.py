@@ -10,6 +10,7 @@ from silo_mcp.world.tools import Outcome, Tool
 
 ASK_USER = "ask_user"
 _SCALARS = frozenset((str, int, bool, type(None)))
+_MONEY = {"amount", "currency"}
 
 
 class CallFailed(Exception):
@@ -29,21 +30,15 @@ class Call:
         self._send, self._tools = send, tools or {}
 
     def __call__(self, tool: str, /, **arguments: Any) -> Any:
-        outcome = self.attempt(tool, **arguments)
-        if outcome.is_error:
-            raise CallFailed(f"{tool} answered {outcome.crash or outcome.output}")
-        return outcome.output
+        return self._output(tool, arguments)
 
     def attempt(self, tool: str, /, **arguments: Any) -> Outcome:
         """A call that is allowed to be refused: look at `.is_error` and `.output`."""
-        if _SCALARS.issuperset(map(type, arguments.values())):
-            return self._send(tool, arguments)
-        given = to_json(arguments)
-        return self._send(tool, _as_published(given, self._tools[tool]) if tool in self._tools else given)
+        return self._send(tool, self._as_sent(tool, arguments))
 
     def all(self, tool: str, /, **arguments: Any) -> list[Any]:
         """Every result of a listing tool, page by page."""
-        reply = self(tool, **arguments)
+        reply = self._output(tool, arguments)
         rows = list(reply["results"])
         while len(rows) < reply["total"] and reply["count"]:
             reply = self(tool, **arguments, offset=len(rows))
@@ -53,8 +48,9 @@ class Call:
     def one(self, tool: str, /, having: dict[str, Any] | None = None, **arguments: Any) -> Any:
         """The only result of a listing tool whose fields equal `having`."""
         rows = self.all(tool, **arguments)
-        for name, value in to_json(having or {}).items():
-            rows = [row for row in rows if row[name] == value]
+        for name, value in having.items() if having else ():
+            wanted = value if type(value) in _SCALARS else to_json(value)
+            rows = [row for row in rows if row[name] == wanted]
         if len(rows) != 1:
             raise CallFailed(f"{tool} gave {len(rows)} results having {having}, not exactly one.")
         return rows[0]
@@ -80,18 +76,34 @@ class Call:
         """A result's `{amount, currency}` as exact money."""
         return Money(Decimal(str(value["amount"])), value["currency"])
 
+    def _output(self, tool: str, arguments: dict[str, Any]) -> Any:
+        outcome = self._send(tool, self._as_sent(tool, arguments))
+        if outcome.is_error:
+            raise CallFailed(f"{tool} answered {outcome.crash or outcome.output}")
+        return outcome.output
+
+    def _as_sent(self, tool: str, arguments: dict[str, Any]) -> Json:
+        for value in arguments.values():
+            if type(value) not in _SCALARS:
+                given = to_json(arguments)
+                return _as_published(given, self._tools[tool]) if tool in self._tools else given
+        return arguments
+
 
 def _as_published(value: Json, tool: Tool, route: tuple[str | None, ...] = ()) -> Json:
-    """`route` leads to `value` by names, with None for a list's item. The schema is read only where there is money."""
-    if isinstance(value, list):
-        return [_as_published(item, tool, (*route, None)) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if value.keys() == {"amount", "currency"} and value["currency"] in tool.parameters.currencies:
+    """`route` leads to `value` by names, with None for a list's item. The schema is read only where there is money.
+
+    `value` is a list or a dict of the caller's own, and is changed in place.
+    """
+    is_list = isinstance(value, list)
+    if not is_list and value.keys() == _MONEY and value["currency"] in tool.parameters.currencies:
         schema: Any = tool.input_schema
         for name in route:
             inner = schema.get("properties", {}).get(name) or schema.get("additionalProperties" if name else "items")
             schema = inner if isinstance(inner, dict) else {}
         if schema.get("type") == "number":
             return value["amount"]
-    return {name: _as_published(item, tool, (*route, name)) for name, item in value.items()}
+    for place, item in enumerate(value) if is_list else value.items():
+        if isinstance(item, (list, dict)):
+            value[place] = _as_published(item, tool, (*route, None if is_list else place))
+    return value

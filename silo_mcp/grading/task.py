@@ -69,9 +69,10 @@ class Task(Generic[W]):
 
     def __init__(self, **facts: Any) -> None:
         declared = _fact_types(type(self))
-        missing = [name for name in declared if name not in facts and not hasattr(type(self), name)]
-        if missing or facts.keys() - declared.keys():
-            raise TypeError(f"{type(self).__name__} has the facts {list(declared)}, but was given {list(facts)}.")
+        if facts.keys() != declared.keys():
+            missing = [name for name in declared if name not in facts and not hasattr(type(self), name)]
+            if missing or facts.keys() - declared.keys():
+                raise TypeError(f"{type(self).__name__} has the facts {list(declared)}, but was given {list(facts)}.")
         self.__dict__.update(facts)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -100,7 +101,7 @@ class Task(Generic[W]):
 
     def fill(self, template: str) -> str:
         """Put this seed's facts into the prompt or the private notes."""
-        return _dedented(template).format_map(_Attributes(self))
+        return template and _dedented(template).format_map(_Attributes(self))
 
     def dump_facts(self) -> Json:
         facts = {name: getattr(self, name) for name in _fact_types(type(self))}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated
 
 from pydantic import Field
@@ -28,10 +29,13 @@ class PolicyTitle(Model):
     title: str
 
 
-@lru_cache(maxsize=1024)
-def _title(key: str, title: str) -> PolicyTitle:
-    """Nearly every run lists the same titles."""
-    return PolicyTitle(id=key, title=title)
+_HEADING = attrgetter("id", "title")
+
+
+@lru_cache(maxsize=256)
+def _titles(headings: tuple[tuple[str, str], ...], limit: int, offset: int) -> Page[PolicyTitle]:
+    """Nearly every run lists the same titles, and a page is frozen."""
+    return page([PolicyTitle(id=key, title=title) for key, title in headings], limit, offset)
 
 
 def policy_tools(
@@ -53,7 +57,7 @@ def policy_tools(
         offset: Offset = 0,
     ) -> Page[PolicyTitle]:
         found = search(world.table("Policy"), query, "title", "text")
-        return page([_title(policy.id, policy.title) for policy in found], limit, offset)
+        return _titles(tuple(map(_HEADING, found)), limit, offset)
 
     def list_policies(world: World, limit: Limit = page_size, offset: Offset = 0) -> Page[PolicyTitle]:
         return search_policies(world, None, limit, offset)
