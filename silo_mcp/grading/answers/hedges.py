@@ -134,12 +134,14 @@ def refuse_hedges(
     """
     value = own[0]
     # After another part's figure, a bare one is about that part.
-    limit = min((one.start for one in chosen if one.figure and one.start > value.start), default=len(line))
-    if value.figure and re.fullmatch(r"[-–—]", line[value.end : limit]) and limit < len(line):
+    limit = len(line)
+    for one in chosen:
+        if one.figure and value.start < one.start < limit:
+            limit = one.start
+    if value.figure and limit < len(line) and line[value.end : limit] in ("-", "–", "—"):
         raise Unreadable(f"it gives {value.quoted(line)} as part of a range")
-    keys = {key for one in own if isinstance(one.value, frozenset) for key in one.value}
-    roles = {one: _role(line, part, value, keys, one) for one in free if not (one.fit == "bare" and one.start > limit)}
-    said = {one.value for one in chosen}
+    roles = _roles(line, part, own, free, limit) if free else {}
+    said = {one.value for one in chosen} if roles else ()
     for one, role in roles.items():
         if role == "ⓡ" and one.value not in said and _is_firm_rival(line, value, one, labelled):
             raise Unreadable(f"it gives both {value.quoted(line)} and {one.quoted(line)} for {part.what}")
@@ -215,6 +217,11 @@ def _asked(part: Part) -> tuple[set[str], set[str]]:
 def _words(text: str) -> set[str]:
     """Those that carry meaning, in the singular."""
     return {word.removesuffix("s") for word in re.findall("[a-z]+", _PLAIN.sub("", text.lower()))}
+
+
+def _roles(line: str, part: Part, own: Sequence[Mention], free: Sequence[Mention], limit: int) -> dict[Mention, str]:
+    keys = {key for one in own if isinstance(one.value, frozenset) for key in one.value}
+    return {one: _role(line, part, own[0], keys, one) for one in free if not (one.fit == "bare" and one.start > limit)}
 
 
 def _role(line: str, part: Part, value: Mention, keys: set[str], other: Mention) -> str:

@@ -30,36 +30,39 @@ _SECOND_THOUGHT = re.compile(
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"[^:.]{1,40}:")
+_SIGN = re.compile(r"^[-–] (?=[$\d])")  # On the label's line, a dash before a figure is its sign.
 _PLAIN = dict(zip("‘’ʼ“”‐‑‒øØłŁđĐı\r\x85\u2028\u2029", "'''\"\"---oOlLdDi\n\n\n\n", strict=True))
 
+# Each pattern has a cue, which every match of it holds. Looking for that is much quicker than trying the pattern.
 _FORMATTING = [
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in [
-        (r"[^\S\n]+|&nbsp;", " "),
-        (r"<br ?/?>", "\n"),
-        (r"<answer>", "\nAnswer: "),
-        (r"</?(?:b|i|u|p|em|strong|code|span|answer)>", ""),
-        (r"\[([^\[\]\n]{1,200})\]\(\w{2,8}:[^()\s]{1,300}\)", r"\1"),
-        (r"~~[^~\n]{1,200}~~", " "),  # Struck out, so withdrawn.
-        (r"^ ?```[a-z]*$", ""),
-        (r"^[ >]*(?:#{1,6} )?(?<!>(?=[$\d]))", ""),
-        (r"^\* ", "- "),
-        (r"(?<=[:;] )\(?[1-4]\) (?=[A-Z$\d])", ""),  # Numbered parts.
-        (r"^\|.*\n ?\|[-:| ]+$", ""),  # A table's heading.
+    (cue, re.compile(pattern, re.MULTILINE), replacement)
+    for cue, pattern, replacement in [
+        ("", r"[^\S\n]+|&nbsp;", " "),
+        ("<", r"<br ?/?>", "\n"),
+        ("<", r"<answer>", "\nAnswer: "),
+        ("<", r"</?(?:b|i|u|p|em|strong|code|span|answer)>", ""),
+        ("](", r"\[([^\[\]\n]{1,200})\]\(\w{2,8}:[^()\s]{1,300}\)", r"\1"),
+        ("~~", r"~~[^~\n]{1,200}~~", " "),  # Struck out, so withdrawn.
+        ("```", r"^ ?```[a-z]*$", ""),
+        ("", r"^[ >]*(?:#{1,6} )?(?<!>(?=[$\d]))", ""),
+        ("*", r"^\* ", "- "),
+        (") ", r"(?<=[:;] )\(?[1-4]\) (?=[A-Z$\d])", ""),  # Numbered parts.
+        ("|", r"^\|.*\n ?\|[-:| ]+$", ""),  # A table's heading.
         # Dollar signs that open and close LaTeX are no currency.
-        (r"\$\$|\\[()\[\]!]|\\(?:left|right)\b", ""),
-        (r"(?<![\\\w])\$((?:\\.|[^$\s;\\])(?:\\.|[^$\n;\\]){0,120}(?<![ (\-–—/,]))\$(?![\d(])", r"\1"),
-        (r"\{([,.])\}", r"\1"),
-        (r"\\[,;: ]", " "),
-        (r"\\(?:boxed|fbox|text[a-z]{0,2}|math[a-z]{2})\{((?:[^{}]|\{[^{}]{0,80}\}){0,200})\}", r"\1"),
-        (r"\\(?:text[a-z]{0,2}|math[a-z]{2})\{([^{}]{0,80})\}", r"\1"),
-        (r"\\approx\b", "≈"),
-        (r"\\([$%#&_*.-])", r"\1"),
-        (r"(?<=\d) ?\* ?(?=\$?\d)", " × "),
-        (r"[*`]|(?<!\w)_+|(?<!_)_+(?!\w)", ""),
-        (r"<([^<>\s][^<>\n]{0,200}(?<! ))>(?= ?[;.]| ?$)", r"\1"),  # The brackets of the form that was asked for.
-        (r" +", " "),
-        (r"^ | $", ""),
+        ("", r"\$\$|\\[()\[\]!]|\\(?:left|right)\b", ""),
+        ("$", r"(?<![\\\w])\$((?:\\.|[^$\s;\\])(?:\\.|[^$\n;\\]){0,120}(?<![ (\-–—/,]))\$(?![\d(])", r"\1"),
+        ("{", r"\{([,.])\}", r"\1"),
+        ("\\", r"\\[,;: ]", " "),
+        ("\\", r"\\(?:boxed|fbox|text[a-z]{0,2}|math[a-z]{2})\{((?:[^{}]|\{[^{}]{0,80}\}){0,200})\}", r"\1"),
+        ("\\", r"\\(?:text[a-z]{0,2}|math[a-z]{2})\{([^{}]{0,80})\}", r"\1"),
+        ("\\", r"\\approx\b", "≈"),
+        ("\\", r"\\([$%#&_*.-])", r"\1"),
+        ("*", r"(?<=\d) ?\* ?(?=\$?\d)", " × "),
+        ("", r"[*`]|(?<!\w)_+|(?<!_)_+(?!\w)", ""),
+        # The brackets of the form that was asked for.
+        ("<", r"<([^<>\s][^<>\n]{0,200}(?<! ))>(?= ?[;.]| ?$)", r"\1"),
+        ("  ", r"  +", " "),
+        (" ", r"^ | $", ""),
     ]
 ]
 
@@ -92,8 +95,9 @@ def _plain_letter(letter: str) -> str:
 
 def unformatted(text: str) -> str:
     text = plain_letters(text)
-    for pattern, replacement in _FORMATTING:
-        text = pattern.sub(replacement, text)
+    for cue, pattern, replacement in _FORMATTING:
+        if cue in text:
+            text = pattern.sub(replacement, text)
     return text
 
 
@@ -134,8 +138,8 @@ def _answer_in(after_label: str, several: bool, may_answer: Callable[[str], bool
         if not ended or (second and second[0][-1].isalpha()) or (last is first and (second or may_answer(line))):
             taken.append(line)
         last, in_paragraph = line, several and not _is_item(line)
-    first = re.sub(r"^[-–] (?=[$\d])", "-", first)  # On the label's line, a dash before a figure is its sign.
-    return "\n".join([first, *_without_list_marks(taken)]).strip()
+    first = _SIGN.sub("-", first)
+    return ("\n".join([first, *_without_list_marks(taken)]) if taken else first).strip()
 
 
 def _is_item(line: str) -> bool:

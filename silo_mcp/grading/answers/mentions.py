@@ -1,8 +1,8 @@
 """What every finder yields, and how it fails."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
 
 from silo_mcp.figures import Figure
 from silo_mcp.text import one_line
@@ -20,8 +20,7 @@ class Unreadable(Exception):
     """The text does not give exactly one value for each part. The message tells nothing about the truth."""
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     """A stretch of the answer that may give a value."""
 
     start: int
@@ -42,6 +41,10 @@ class Mention:
         return f'"{one_line(self.text(line), 40)}"'
 
 
+START = attrgetter("start")
+"""The key that puts mentions in order."""
+
+
 def before(line: str, position: int) -> str:
     """The text that leads up to `position`. The start of the answer shows as a newline."""
     return line[position - _CONTEXT : position] if position > _CONTEXT else "\n" + line[:position]
@@ -52,7 +55,9 @@ def after(line: str, position: int) -> str:
     return line[position : position + _CONTEXT] + "\n"
 
 
-def mask(line: str, mentions: Iterable[Mention]) -> str:
+def mask(line: str, mentions: Sequence[Mention]) -> str:
+    if not mentions:
+        return line
     characters = list(line)
     for mention in mentions:
         characters[mention.start : mention.end] = MASK * (mention.end - mention.start)

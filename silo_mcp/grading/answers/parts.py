@@ -1,7 +1,7 @@
 """The typed parts of an answer: how each is asked for, compared and shown."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, Literal, get_args
@@ -12,6 +12,8 @@ Amount = int | float | Decimal
 
 
 def _decimal(value: Amount) -> Decimal:
+    if isinstance(value, Decimal):
+        return value
     # Nine places hide binary noise, which would otherwise move a value off a rounding tie.
     return Decimal(str(round(value, 9) if isinstance(value, float) else value))
 
@@ -200,14 +202,13 @@ Part = AskMoney | AskNumber | AskPercent | AskDate | AskChoice | AskRecord | Ask
 
 
 def dump_form(form: Mapping[str, Part]) -> dict[str, Any]:
-    return {
-        name: {
-            key: list(value) if isinstance(value, tuple) else value
-            for key, value in asdict(part).items()
-            if value or key != "unit"
-        }
-        for name, part in form.items()
-    }
+    dumped: dict[str, Any] = {}
+    for name, part in form.items():
+        dumped[name] = {}
+        for key in part.__dataclass_fields__:
+            if (value := getattr(part, key)) or key != "unit":
+                dumped[name][key] = list(value) if isinstance(value, tuple) else value
+    return dumped
 
 
 def load_form(json: Mapping[str, Any]) -> dict[str, Part]:

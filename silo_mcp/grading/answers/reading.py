@@ -8,11 +8,13 @@ answer in the reply, `values` and `records` find what it mentions, this module p
 import re
 from bisect import bisect
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
+from silo_mcp.caching import cached_property
 from silo_mcp.grading.answers.hedges import may_answer, refuse_hedges
 from silo_mcp.grading.answers.lines import answer_lines, closing_line, whole_reply
-from silo_mcp.grading.answers.mentions import Mention, Unreadable, after, before, mask
+from silo_mcp.grading.answers.mentions import START, Mention, Unreadable, after, before, mask
 from silo_mcp.grading.answers.parts import AskChoice, AskDate, AskMoney, AskRecord, AskRecords, Part, instruction
 from silo_mcp.grading.answers.records import find_records, record_set
 from silo_mcp.grading.answers.values import Quantity, find_dates, find_none, find_options, find_quantities
@@ -35,6 +37,7 @@ _NO_ANSWER = re.compile(
 # A record that opens a clause after a list is no item of it: "Kim, Nair; Sam came close".
 _NEW_CLAUSE = re.compile(r"(?:[;.]| —) $")
 _RESERVATION = re.compile(r"\n(?:but|however)\b", re.IGNORECASE)
+_SLOT_ENDS = re.compile(r"(?:;|(?<!:)\n)[;\n ]*+(?=.)")
 _REMARK = re.compile(r" (?:is|was|has|had|came|comes|does|did)\b(?![^;.]*\b(?:also|too|as well)\b)")
 
 
@@ -44,11 +47,14 @@ def read_answer(text: str, form: Mapping[str, Part], names: Names) -> dict[str, 
     `names(table)` maps the key of each of a table's records to its name. Raises `Unreadable`.
     """
     several = len(form) > 1 or any(isinstance(part, AskRecords) for part in form.values())
-    quantities = [part for part in form.values() if isinstance(part, Quantity)]
+
+    def answers_too(line: str) -> bool:
+        return any(may_answer(line, part) for part in form.values() if isinstance(part, Quantity))
+
     try:
-        lines = answer_lines(text, several, lambda line: any(may_answer(line, part) for part in quantities))
+        lines = answer_lines(text, several, answers_too)
         values = _Line(lines[-1] if lines else whole_reply(text), form, names, labelled=bool(lines)).read()
-        if any(_Line(line, form, names, labelled=True).contradicts(values) for line in lines[:-1]):
+        if len(lines) > 1 and any(_Line(line, form, names, labelled=True).contradicts(values) for line in lines[:-1]):
             raise Unreadable("it has two Answer lines that differ")
     except Unreadable as reason:
         raise Unreadable(f"The answer is unreadable: {reason}. {instruction(form)}") from None
@@ -66,14 +72,18 @@ class _Line:
         dates = find_dates(text)
         self.mentions = _longest({name: self._find(part, names, dates) for name, part in form.items()}, dates)
         named = [one for found in self.mentions.values() for one in found if not one.text(text).isdigit()]
-        rest = mask(text, [*named, *dates])  # The digits in names, options and dates are no figures.
+        rest = mask(text, named + dates)  # The digits in names, options and dates are no figures.
         self.mentions |= find_quantities(rest, form)
-        self.marked_starts = {one.start for found in self.mentions.values() for one in found if one.fit == "marked"}
-        self.outer = _BRACKETS.sub(lambda aside: " " * len(aside[0]), rest)
-        self.starts = [0, *(found.end() for found in re.finditer(r"(?:;|(?<!:)\n)[;\n ]*+(?=.)", self.outer))]
+        self.outer = _BRACKETS.sub(lambda aside: " " * len(aside[0]), rest) if "(" in rest or "[" in rest else rest
+        self.starts = [0, *map(re.Match.end, _SLOT_ENDS.finditer(self.outer))]
         if not labelled and len(self.starts) != len(form):
             self.starts = [0]
         self.chosen: dict[str, list[Mention]] = {}
+        self.taken: set[int] = set()  # The places of the chosen mentions.
+
+    @cached_property
+    def marked_starts(self) -> set[int]:
+        return {one.start for found in self.mentions.values() for one in found if one.fit == "marked"}
 
     def _find(self, part: Part, names: Names, dates: list[Mention]) -> list[Mention]:
         if isinstance(part, AskChoice):
@@ -83,21 +93,28 @@ class _Line:
         found = find_records(self.text, names(part.table), self.labelled)
         if isinstance(part, AskRecords):
             found += find_none(mask(self.text, found), in_prose=not found)
-        return sorted(found, key=lambda mention: mention.start)
+        return sorted(found, key=START)
 
     def read(self) -> dict[str, Any]:
         # An amount with its sign can wait, as no other part can take it. So "4; $500" gives the 4 to the count.
-        waits = {name for name, part in self.form.items() if isinstance(part, AskMoney) and self._marked(name)}
-        for own, (name, part) in sorted(enumerate(self.form.items()), key=lambda one: one[1][0] in waits):
+        first: list[tuple[int, str, Part]] = []
+        waiting = first.copy()
+        for own, (name, part) in enumerate(self.form.items()):
+            waits = isinstance(part, AskMoney) and len(self.form) > 1 and self._marked(self.mentions[name])
+            (waiting if waits else first).append((own, name, part))
+        for own, name, part in first + waiting:
             self.chosen[name] = self._members(name, own) if isinstance(part, AskRecords) else self._lead(name, own)
             if not self.chosen[name]:
                 raise Unreadable(f"it gives nothing that could be {part.what}")
-        chosen = sorted((one for found in self.chosen.values() for one in found), key=lambda one: one.start)
+            for one in self.chosen[name]:
+                self.taken.update(one.places)
+        chosen = sorted(chain.from_iterable(self.chosen.values()), key=START)
         rest = mask(self.outer, chosen)
-        # In "unknown; the report shows $500", the figure is part of an aside.
-        lead_ins = (rest[self.starts[self._slot(one)] : one.start] for one in chosen[: len(self.form)])
-        if self.labelled and (self._slot(chosen[0]) > 0 or any(map(_NO_ANSWER.search, lead_ins))):
-            raise Unreadable("it does not lead with its values")
+        for one in chosen[: len(self.form)] if self.labelled else ():
+            # In "unknown; the report shows $500", the figure is part of an aside.
+            lead_in = rest[self.starts[self._slot(one)] : one.start]
+            if (one is chosen[0] and self._slot(one) > 0) or (lead_in and _NO_ANSWER.search(lead_in)):
+                raise Unreadable("it does not lead with its values")
         values = {name: self._value(part, self.chosen[name], rest) for name, part in self.form.items()}
         for name, part in self.form.items():
             refuse_hedges(self.text, part, self.chosen[name], self._free(name), chosen, self.labelled)
@@ -121,11 +138,10 @@ class _Line:
 
     def _free(self, name: str) -> list[Mention]:
         """The part's mentions that no part has taken as its value."""
-        taken = {place for found in self.chosen.values() for one in found for place in one.places}
-        return [one for one in self.mentions[name] if taken.isdisjoint(one.places)]
+        return [one for one in self.mentions[name] if self.taken.isdisjoint(one.places)]
 
-    def _marked(self, name: str) -> list[Mention]:
-        return [one for one in self._free(name) if one.figure and one.fit == "marked" and not self._is_aside(one)]
+    def _marked(self, mentions: list[Mention]) -> list[Mention]:
+        return [one for one in mentions if one.figure and one.fit == "marked" and not self._is_aside(one)]
 
     def _opens_slot(self, mention: Mention) -> bool:
         """Whether only a label, another part's value or a word such as "about" comes before it."""
@@ -136,10 +152,18 @@ class _Line:
 
     def _lead(self, name: str, own: int) -> list[Mention]:
         """The first mention in the part's `own` slot or, if the parts are out of order, in another."""
-        leads, last_marked = dict[int, Mention](), {self._slot(one): one.start for one in self._marked(name)}
-        for one in sorted(self._free(name), key=self._is_aside):
-            if self._slot(one) not in leads and self._may_lead(one, last_marked.get(self._slot(one), -1) > one.start):
-                leads[self._slot(one)] = one
+        free = self._free(name)
+        last_marked = {}
+        if len(free) > 1:
+            last_marked = {self._slot(one): one.start for one in self._marked(free)}
+            free.sort(key=self._is_aside)
+        leads: dict[int, Mention] = {}
+        for one in free:
+            slot = self._slot(one)
+            if slot not in leads and self._may_lead(one, last_marked.get(slot, -1) > one.start):
+                leads[slot] = one
+        if len(leads) == 1 and min(leads) < len(self.form):
+            return list(leads.values())
         ranks = {
             one: (slot >= len(self.form), not self._opens_slot(one), slot != own, self._is_aside(one), slot)
             for slot, one in leads.items()
@@ -148,11 +172,10 @@ class _Line:
         return sorted(ranks, key=ranks.__getitem__)[:1]
 
     def _may_lead(self, one: Mention, marked_follows: bool) -> bool:
-        leading, trailing = before(self.text, one.start), after(self.text, one.end)
-        if one.fit == "other" or (self._is_aside(one) and not _BRACKET_OPENS.search(leading)):
+        if one.fit == "other" or (self._is_aside(one) and not _BRACKET_OPENS.search(before(self.text, one.start))):
             return False
         if one.fit == "foreign":  # It leads, to be refused, unless it is a label or another part's value.
-            is_label = re.match(r"\+?[a-z -]{0,30}: ", trailing, re.IGNORECASE)
+            is_label = re.match(r"\+?[a-z -]{0,30}: ", after(self.text, one.end), re.IGNORECASE)
             return not (is_label or one.start in self.marked_starts or self._is_aside(one)) and self._opens_slot(one)
         if (
             marked_follows
@@ -161,13 +184,13 @@ class _Line:
             and re.fullmatch(r"\d{1,3}|[A-Za-z]+", one.text(self.text))
         ):
             # "Sprint 19: 240 hours" and "1 of 5, 20%" do not put the small number forward.
+            leading, trailing = before(self.text, one.start), after(self.text, one.end)
             return bool(_PRESENTED.search(leading)) and not re.match(r" (?:out )?of \d", trailing)
+        if not (self.chosen and isinstance(one.value, frozenset)):
+            return True
         # A name with its id is one record twice, not the value of two parts.
         said = (other for other, *_ in self.chosen.values() if other.text(self.text) != one.text(self.text))
-        is_record = isinstance(one.value, frozenset)
-        return not (
-            is_record and any((self._slot(other), other.value) == (self._slot(one), one.value) for other in said)
-        )
+        return not any((self._slot(other), other.value) == (self._slot(one), one.value) for other in said)
 
     def _members(self, name: str, own: int) -> list[Mention]:
         """The records that a set lists. Its items may fill several slots, unless each part has just one."""
@@ -195,6 +218,8 @@ class _Line:
 
 def _longest(mentions: dict[str, list[Mention]], dates: list[Mention]) -> dict[str, list[Mention]]:
     """Of two mentions that overlap, the longer is meant."""
+    if len(dates) + sum(map(len, mentions.values())) < 2:
+        return mentions
     sound = (one for found in (dates, *mentions.values()) for one in found if not one.flaw)
     longest = {place: len(one.places) for one in sorted(sound, key=lambda one: len(one.places)) for place in one.places}
     return {

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from silo_mcp.figures import MONTHS
 from silo_mcp.grading.answers.lines import plain_letters
-from silo_mcp.grading.answers.mentions import MASK, Mention, Unreadable, after, before, mask
+from silo_mcp.grading.answers.mentions import MASK, START, Mention, Unreadable, after, before, mask
 from silo_mcp.text import one_line
 
 # Never a name by themselves.
@@ -89,15 +88,19 @@ def find_records(line: str, names: Mapping[str, str], labelled: bool) -> list[Me
         for token in _ID_SHAPED.finditer(mask(line, found))
         if token[1].casefold() in finder.id_prefixes
     ]
-    found = sorted(found + unknown, key=lambda mention: mention.start)
+    found = sorted(found + unknown, key=START)
+    if len(found) < 2:
+        return found
     return [_settled(line, one, found[max(index - 1, 0) : index + 2]) for index, one in enumerate(found)]
 
 
 def _is_quantity(line: str, mention: Mention) -> bool:
     """Whether digits that happen to be a key are really a figure."""
+    if not mention.text(line).isdigit():
+        return False
     leading = before(line, mention.start)
     in_figure = _IN_FIGURE.search(leading) or _COUNTS_SOMETHING.match(after(line, mention.end))
-    return bool(mention.text(line).isdigit() and in_figure and not _ID_MARK.search(leading))
+    return bool(in_figure and not _ID_MARK.search(leading))
 
 
 def _settled(line: str, mention: Mention, neighbours: Sequence[Mention]) -> Mention:
@@ -105,7 +108,7 @@ def _settled(line: str, mention: Mention, neighbours: Sequence[Mention]) -> Ment
     sure = (other for other in neighbours if len(other.value) == 1 and other.value < mention.value)
     gaps = {line[min(mention.end, other.end) : max(mention.start, other.start)]: other.value for other in sure}
     near = sorted((gap for gap in gaps if not _APART.search(gap)), key=lambda gap: ("," in gap, len(gap)))
-    return replace(mention, value=gaps[near[0]]) if near else mention
+    return mention._replace(value=gaps[near[0]]) if near else mention
 
 
 class _Finder:
@@ -115,25 +118,39 @@ class _Finder:
         self.line, self.names, self.labelled = line, names, labelled
         self.tokens = list(_WORD.finditer(line))
         self.words = tuple("and" if token[0] == "&" else token[0].casefold() for token in self.tokens)
-        self.ids, self.full_names = defaultdict[Words, set[str]](set), defaultdict[Words, set[str]](set)
-        self.lengths = defaultdict[str, set[int]](set)  # Of the ids and full names that begin with a word.
+        self.ids: dict[Words, set[str]] = defaultdict(set)
+        self.full_names: dict[Words, set[str]] = defaultdict(set)
+        self.lengths: dict[str, set[int]] = defaultdict(set)  # Of the ids and full names that begin with a word.
         self.id_prefixes: set[str] = set()
-        present, holding = set(self.words), defaultdict[str, set[str]](set)
+        self._by_word: dict[str, set[str]] = defaultdict(set)
+        self._holding: dict[frozenset[str], frozenset[str]] = {}
+        present = set(self.words)
         for key, name in names.items():
-            id_words, name_words = _words(str(key)), _words(name)
-            self.id_prefixes.update(id_words[:1])
-            for words, index in ((id_words, self.ids), (name_words, self.full_names)):
-                if words and present.issuperset(words):
-                    index[words].add(key)
-                    self.lengths[words[0]].add(len(words))
-            for word in present.intersection(name_words):
-                holding[word].add(key)
-        # For a set of words, the records whose names have them all.
-        self.holding = cache(lambda words: frozenset(set.intersection(*(holding[word] for word in words))))
+            if id_words := _words(str(key)):
+                self.id_prefixes.add(id_words[0])
+                if present.issuperset(id_words):
+                    self._index(self.ids, id_words, key)
+            if not present.isdisjoint(name_words := _words(name)):
+                if present.issuperset(name_words):
+                    self._index(self.full_names, name_words, key)
+                for word in present.intersection(name_words):
+                    self._by_word[word].add(key)
+
+    def _index(self, index: dict[Words, set[str]], words: Words, key: str) -> None:
+        index[words].add(key)
+        self.lengths[words[0]].add(len(words))
+
+    def holding(self, words: frozenset[str]) -> frozenset[str]:
+        """The records whose names have all of these words."""
+        if words not in self._holding:
+            self._holding[words] = frozenset(set.intersection(*(self._by_word[word] for word in words)))
+        return self._holding[words]
 
     def mentions(self) -> Iterator[Mention]:
         position = 0
         for first, token in enumerate(self.tokens):
+            if self.words[first] not in self.lengths and not self._by_word.get(self.words[first]):
+                continue
             begins_word = token.start() >= position and not self.line[token.start() - 1 : token.start()].isalnum()
             if begins_word and (mention := self._longest_at(first)):
                 position = mention.end
@@ -168,7 +185,7 @@ class _Finder:
 
     def _part_at(self, first: int) -> int:
         """How many words make the longest run that some records' names all have, in any order."""
-        if self.words[first] in GLUE or self.words[first].isdigit():
+        if not self._by_word.get(self.words[first]) or self.words[first] in GLUE or self.words[first].isdigit():
             return 0
         length = 0
         for last in range(first, min(first + _LONGEST_PART, len(self.words))):

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
 from silo_mcp.figures import MONTHS, Figure, Malformed, scan_figures, unit_named
 from silo_mcp.grading.answers.lines import unformatted
-from silo_mcp.grading.answers.mentions import Fit, Mention, after, before, mask
+from silo_mcp.grading.answers.mentions import START, Fit, Mention, after, before, mask
 from silo_mcp.grading.answers.parts import AskMoney, AskNumber, AskPercent, Part
 from silo_mcp.grading.answers.records import GLUE
 
@@ -31,11 +30,15 @@ _SPELLINGS = [
     rf"{_MONTH}\.?[ -](?:the )?{_DAY}",
     rf"{_DAY}(?: of |[ -])(?!(?-i:may)){_MONTH}",
 ]
+# Every spelling holds one of these, and most answers hold neither.
+_DATE_CUE = re.compile(rf"\d[-/.–]\d\d?[-/.–]\d|{'|'.join(_MONTH_NUMBERS)}", re.IGNORECASE)
 _OTHER_DAY_BEFORE = re.compile(r"(?<![\w-])\d\d?(?:st|nd|rd|th)?(?:[-–—/]| (?:–|to|and|or) )$")
 _OTHER_DAY_AFTER = re.compile(r"[-–—/]\d\d?\b")
 
 
 def find_dates(line: str) -> list[Mention]:
+    if not _DATE_CUE.search(line):
+        return []
     dates: list[Mention] = []
     rest = line
     for spelling in _SPELLINGS:
@@ -124,22 +127,26 @@ def find_quantities(line: str, form: Mapping[str, Part]) -> dict[str, list[Menti
     currencies = [part.currency for part in parts.values() if isinstance(part, AskMoney)]
     figures = [one for one in scan_figures(line, currencies) if not _ADJECTIVE.match(line, one.end - 1)]
     # "Of 2026" is a year beside another figure, and a quantity when it is all there is.
-    years = {(found.end() - 4, found.end()) for found in _YEAR_IN_PROSE.finditer(line)}
-    figures = [one for one in figures if (one.start, one.end) not in years] or figures
+    if len(figures) > 1:
+        years = {(found.end() - 4, found.end()) for found in _YEAR_IN_PROSE.finditer(line)}
+        figures = [one for one in figures if (one.start, one.end) not in years] or figures
     # In "$40 + $2 = $42", only the result counts.
-    sums = [range(one.start, found.end()) for one in figures if (found := _WORKING.match(line, one.end))]
-    working = set[int]().union(*sums)
-    figures = [one for one in figures if one.start not in working]
-    starts = {one.start for one in figures} | working
-    zeros = [
-        replace(none, value=Decimal(0), fit="bare")
-        for none in find_none(line, in_prose=True)
-        if none.start not in starts and (not figures or _SLOT_OPENS.search(before(line, none.start)))
-    ]
-    return {
-        name: sorted([*zeros, *(_as_mention(one, part, line) for one in figures)], key=lambda one: one.start)
-        for name, part in parts.items()
-    }
+    working: set[int] = set()
+    if "=" in line:
+        working.update(*(range(one.start, found.end()) for one in figures if (found := _WORKING.match(line, one.end))))
+        figures = [one for one in figures if one.start not in working]
+    zeros = []
+    if nones := find_none(line, in_prose=True):
+        starts = {one.start for one in figures} | working
+        zeros = [
+            none._replace(value=Decimal(0), fit="bare")
+            for none in nones
+            if none.start not in starts and (not figures or _SLOT_OPENS.search(before(line, none.start)))
+        ]
+    mentions = {}
+    for name, part in parts.items():
+        mentions[name] = sorted(zeros + [_as_mention(one, part, line) for one in figures], key=START)
+    return mentions
 
 
 @lru_cache
@@ -165,7 +172,7 @@ def _as_mention(figure: Figure | Malformed, part: Quantity, line: str) -> Mentio
 
 
 def _fit(figure: Figure, part: Quantity, unit: str) -> Fit:
-    is_plural = bool(re.search("[^su]s$", figure.noun))
+    is_plural = bool(figure.noun and re.search("[^su]s$", figure.noun))
     if figure.currency or figure.percent:
         asked = figure.is_in(part.currency) if isinstance(part, AskMoney) else isinstance(part, AskPercent)
         return "marked" if asked and isinstance(part, AskPercent) == figure.percent else "foreign"
