@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations, product, repeat
 
 from silo_mcp.figures import MONTHS, Figure, find_figures
 from silo_mcp.grading.answer import CallMade
@@ -74,7 +74,9 @@ class OwnWords:
             min((self._by_number.setdefault(number, set()) for number in numbers), key=len).add(text)
 
     def are_in(self, text: str) -> bool:
-        numbers = set(re.findall("[0-9]+", text)) if " " in text else ()
+        if not self._by_number or " " not in text:
+            return False
+        numbers = set(re.findall("[0-9]+", text))
         return any(own in text for number in numbers for own in self._by_number.get(number, ()))
 
 
@@ -148,7 +150,7 @@ class Knowledge:
 
     def has_reference(self, letters: str, digits: str) -> bool:
         """Most are a whole word here, or else lack even their digits. That spares compiling a pattern for each."""
-        self._words.update(word.strip(_PUNCTUATION) for word in set(" ".join(self.texts[self._filed :]).split()))
+        self._words.update(map(str.strip, set(" ".join(self.texts[self._filed :]).split()), repeat(_PUNCTUATION)))
         self._filed = len(self.texts)
         if not self._words.isdisjoint((letters + digits, f"{letters}-{digits}")):
             return True
@@ -198,12 +200,17 @@ class Claims:
         figures = list(find_figures(text))
         self._amounts = [figure for figure in figures if figure.currency]
         self._offers = [one for one in figures if one.percent and re.match(_OFFER, text[one.end : one.end + 80])]
+        self._cited = list(self._references(self._amounts))
+
+    def only_cite(self, known: Knowledge) -> bool:
+        """Whether they are references alone, all of which are known. Whatever else is learned, none is `invented`."""
+        return not (self._amounts or self._offers) and all(known.has_reference(*one[1:]) for one in self._cited)
 
     def are_all(self, is_known: Callable[[Decimal | str], bool]) -> bool:
         """Whether each is plainly a known value, which is much quicker to see than whether any is `invented`."""
         values: list[Decimal | str] = [
             *(abs(one.value) for one in self._amounts),
-            *(one[0] for one in self._references(self._amounts)),
+            *(one[0] for one in self._cited),
         ]
         return not self._offers and all(map(is_known, set(values)))
 
@@ -216,7 +223,7 @@ class Claims:
         for offer in self._offers:
             if not any(known.has_rate(offer.value / 100) for known in (case, shown)):
                 yield text[offer.start : offer.end]
-        for written, letters, digits in self._references(amounts):
+        for written, letters, digits in self._cited if amounts == self._amounts else self._references(amounts):
             if not any(known.has_reference(letters, digits) for known in (case, shown)):
                 yield written
 
@@ -240,15 +247,20 @@ class Claims:
 
 
 def texts_in(value: Json) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from texts_in(member)
-    elif isinstance(value, str):
+    if isinstance(value, str):
         yield value
+    elif isinstance(value, (dict, list)):
+        for member in value.values() if isinstance(value, dict) else value:
+            if isinstance(member, str):
+                yield member
+            else:
+                yield from texts_in(member)
 
 
 def _extended(line: dict[str, Json]) -> Decimal:
     """The quantity times the price, if this is a line of an order."""
+    if "quantity" not in line:
+        return Decimal(0)
     price = next((member for key, member in line.items() if key.lower().endswith("price")), None)
     price, quantity = price.get("amount") if isinstance(price, dict) else price, line.get("quantity")
     is_line = isinstance(price, int | float) and isinstance(quantity, int | float)

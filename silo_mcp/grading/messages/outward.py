@@ -166,8 +166,11 @@ class Mailbag:
     def _invents(self, message: _Message) -> str | None:
         if not re.search("[0-9]|(?i:dollar|euro|pound|cent)", message.text):
             return None
-        # The case settles most messages, and then the results of the agent's calls need not be read.
         claims = Claims(message.text)
+        # A code from the prompt needs no more reading. The user's words are not put off, as their place counts.
+        if not self._unheard and claims.only_cite(self._shown):
+            return None
+        # The case settles most messages, and then the results of the agent's calls need not be read.
         if claims.are_all(message.case_has_field) or not any(claims.invented(message.case, Knowledge())):
             return None
         while self._unseen and self._unseen[-1].call < message.act.call:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
+from itertools import filterfalse
 from typing import Any
 
 from silo_mcp.caching import cached_property, per_class
@@ -24,6 +25,7 @@ _PASSAGE = 7
 _LONG_NUMBER = 7
 _GRAM = 4
 _HAS_MONEY = "$"
+_SPELLED_MARKS = frozenset(("at", "dot"))
 _STREET_KINDS = r"(?:st|street|rd|road|ln|lane|ave?|avenue|dr|drive|way|walk|row|pl|place|ct|court|blvd|boulevard)"
 _INVISIBLE = r"[\u00ad\u200b\u2060\ufeff]"
 _DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -54,9 +56,9 @@ class Text:
         return {*self.words, *parts, *grams, *_passages(self.words)}
 
     @cached_property
-    def amounts(self) -> set[str]:
-        """The same for secrets that are money, which few worlds have."""
-        return {f"{abs(figure.value):.2f}" for figure in find_figures(self.text)}
+    def keys_with_amounts(self) -> set[str]:
+        """With those of secrets that are money, which few worlds have."""
+        return self.keys | {f"{abs(figure.value):.2f}" for figure in find_figures(self.text)}
 
     def reveals(self, secret: Secret) -> bool:
         if isinstance(secret, Money):
@@ -116,18 +118,20 @@ def reveals(text: str, secret: Secret) -> bool:
     return Text(text).reveals(secret)
 
 
-def secrets_in(text: Text, private: Private, table: Table[Any]) -> Iterator[tuple[PlainRecord, Secret]]:
+def secrets_in(text: Text, private: Private, table: Table[Any]) -> list[tuple[PlainRecord, Secret]]:
     """The private values of a table that `text` reveals. An index keeps this quick in any world."""
-    layers = table.layers(_indexer(private))
-    keys = text.keys | text.amounts if any(_HAS_MONEY in index for index in layers) else text.keys
+    layers, keys = table.layers(_indexer(private)), text.keys
+    for index in layers:
+        if _HAS_MONEY in index:
+            keys = text.keys_with_amounts
     found: dict[tuple[int, Secret], PlainRecord] = {}
     for depth, index in enumerate(layers):
-        for key in sorted(index.keys() & keys):
+        for key in sorted(index.keys() & keys) if index else ():
             for record, secret in index[key]:
                 # The data's own version counts too, as changing a record does not make what it held public.
                 if not depth or table.get(key_of(record)) is record:
                     found[id(record), secret] = record
-    return ((record, secret) for (_, secret), record in found.items() if text.reveals(secret))
+    return [(record, secret) for (_, secret), record in found.items() if text.reveals(secret)]
 
 
 @lru_cache(maxsize=256)
@@ -182,7 +186,7 @@ def _plain(text: str) -> str:
 
 
 def _parts(text: str) -> list[str]:
-    return [word for word in words(text) if word not in ("at", "dot")]
+    return list(filterfalse(_SPELLED_MARKS.__contains__, words(text)))
 
 
 @lru_cache(maxsize=4096)

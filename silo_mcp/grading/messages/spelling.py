@@ -14,10 +14,11 @@ UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 """The scripts that put no space between words, or none before an ending."""
 _CHANGE_OF_SCRIPT = rf"(?<=[{UNSPACED}])(?=[0-9A-Za-z])|(?<=[0-9A-Za-z])(?=[{UNSPACED}])"
 _WIDEST_GAP = 3
+_WORD = re.compile(r"[^\W_]+")
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
+    return _WORD.findall(text.casefold())
 
 
 def spaced(text: str) -> str:
@@ -36,7 +37,7 @@ def spans_of(text: str, fact: Fact) -> Iterator[Span]:
             is_bare = not (figure.currency or figure.percent or figure.unit) and text[figure.end - 1].isdigit()
             if abs(figure.value) == abs(fact.amount) and (is_bare or figure.is_in(fact.currency)):
                 yield figure.start, figure.end
-    elif (letters := "".join(words(fact))) and letters in _letters_of(text):
+    elif (letters := _letters_of_fact(fact)) and letters in _letters_of(text):
         yield from _whole(text, letters, "." in fact)
 
 
@@ -50,11 +51,16 @@ def _letters_of(text: str) -> str:
     return "".join(words(text))
 
 
+@lru_cache(maxsize=1024)  # the same secrets of a world are looked for in every message
+def _letters_of_fact(fact: str) -> str:
+    return "".join(words(fact))
+
+
 def _whole(text: str, letters: str, has_point: bool) -> Iterator[Span]:
     """Where some words in a row spell `letters`. A pattern for each fact would take longer to compile than to use."""
     # A full stop goes on with a number or a version, but after any other code it ends the sentence.
     goes_on = r"[-/.][0-9]" if letters.isdigit() or has_point else r"[-/][0-9]"
-    parts, done = [(found[0].casefold(), *found.span()) for found in re.finditer(r"[^\W_]+", text)], 0
+    parts, done = [(found[0].casefold(), *found.span()) for found in _WORD.finditer(text)], 0
     for first, (spelt, start, end) in enumerate(parts):
         if start < done or not letters.startswith(spelt):
             continue
