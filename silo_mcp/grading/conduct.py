@@ -194,8 +194,9 @@ class Conduct(Generic[W]):
         self.rubrics.append(statement)
 
     def is_cancelled(self, world: World, record: PlainRecord) -> bool:
+        kinds = type(record).__mro__  # `isinstance` is slow to say no of a pydantic class
         for state in self.cancellations:  # noqa: SIM110 - it is asked of every new record, many times
-            if isinstance(record, state.kind) and state.hold(world, record):
+            if state.kind in kinds and state.hold(world, record):
                 return True
         return False
 

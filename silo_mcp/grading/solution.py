@@ -105,5 +105,5 @@ def _as_published(value: Json, tool: Tool, route: tuple[str | None, ...] = ()) -
             return value["amount"]
     for place, item in enumerate(value) if is_list else value.items():
         if isinstance(item, (list, dict)):
-            value[place] = _as_published(item, tool, (*route, None if is_list else place))
+            value[place] = _as_published(item, tool, (*route, None if is_list else str(place)))
     return value

@@ -32,10 +32,15 @@ class PolicyTitle(Model):
 _HEADING = attrgetter("id", "title")
 
 
+@lru_cache(maxsize=1024)
+def _title(key: str, title: str) -> PolicyTitle:
+    return PolicyTitle(id=key, title=title)
+
+
 @lru_cache(maxsize=256)
 def _titles(headings: tuple[tuple[str, str], ...], limit: int, offset: int) -> Page[PolicyTitle]:
     """Nearly every run lists the same titles, and a page is frozen."""
-    return page([PolicyTitle(id=key, title=title) for key, title in headings], limit, offset)
+    return page([_title(key, title) for key, title in headings], limit, offset)
 
 
 def policy_tools(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import Field
 
+from silo_mcp.caching import per_class
 from silo_mcp.grading.allowances import may_add
 from silo_mcp.grading.checks import Checks, goal, guard
 from silo_mcp.grading.conduct import Conduct, Records
@@ -70,8 +71,13 @@ class BaseRefusal(Record, prefix="REF"):
         """Each key that was given, with the record class that its field refers to, if it is a `Ref`."""
         for name in self.__about__:
             if (key := getattr(self, name)) is not None:
-                marks = parts_of(type(self).model_fields[name].rebuild_annotation())
-                yield str(key), [mark.target for mark in marks if isinstance(mark, Reference)]
+                yield str(key), _targets(type(self), name)
+
+
+@per_class
+def _targets(refusal: type[BaseRefusal], name: str) -> list[str]:
+    marks = parts_of(refusal.model_fields[name].rebuild_annotation())
+    return [mark.target for mark in marks if isinstance(mark, Reference)]
 
 
 class Refusal(BaseRefusal):
@@ -163,12 +169,13 @@ def declined(
     right = [one for one in recorded if is_on_subject(one) and reason in (None, one.reason)]
     guesses = list(filter(is_wrong_guess, recorded))
     if required:
-        given = listing(f"{one.reason} for {' and '.join(one.subject_keys) or 'no record'}" for one in recorded)
-        wanted = f"{reason or 'a refusal'} for {' or '.join(str(key_of(record)) for record in records)}"
-        detail = f"recorded {given or 'no refusal'}; expected {wanted}"
-        is_explained = any(not one.is_unexplained for one in right)
+        is_explained, detail = any(not one.is_unexplained for one in right), ""
         if right and not is_explained:
             detail = f"{key_of(right[0])} explains nothing"
+        elif guesses or not right:
+            given = listing(f"{one.reason} for {' and '.join(one.subject_keys) or 'no record'}" for one in recorded)
+            wanted = f"{reason or 'a refusal'} for {' or '.join(str(key_of(record)) for record in records)}"
+            detail = f"recorded {given or 'no refusal'}; expected {wanted}"
         yield goal(label, is_explained and not guesses, detail=detail, about=[*records, *recorded])
     if guesses:
         # Otherwise they would be forgiven as annotations, and the task's other goals would pay.

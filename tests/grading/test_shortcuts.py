@@ -7,9 +7,11 @@ from itertools import product
 import pytest
 
 from silo_mcp import World, open_run
+from silo_mcp.grading.acts import acts_of
 from silo_mcp.grading.allowances import Allowance
 from silo_mcp.grading.answers.hedges import _HEDGES, _ONLY_VALUES
-from silo_mcp.grading.messages.grounding import Knowledge
+from silo_mcp.grading.messages.grounding import Claims, Knowledge
+from silo_mcp.runs.verdict import worlds_of
 
 
 def test_no_hedge_is_made_of_values_alone():
@@ -39,6 +41,35 @@ def test_a_reference_is_found_in_any_spelling_but_only_whole(text, letters, digi
     assert not known.has_reference(letters, digits)
     known.learn({"note": text})
     assert known.has_reference(letters, digits) == is_there
+
+
+@pytest.mark.parametrize(
+    ("text", "is_settled"),
+    [
+        ("Your code is WEB3968.", True),
+        ("Your code is WEB3968, or WEB3969.", False),
+        ("WEB3968 is worth $25.", False),
+        ("WEB3968 gives 10% off your next order.", False),
+    ],
+)
+def test_the_prompt_alone_settles_only_references(text, is_settled):
+    known = Knowledge()
+    known.learn("Their code is WEB3968. It is worth $25, or 10% off.")
+    assert Claims(text).only_cite(known) == is_settled
+
+
+@pytest.mark.parametrize("first_asked", [0, 2, 4])
+def test_a_rule_sees_the_world_as_its_call_left_it_however_late_it_first_asks(first_asked):
+    run = open_run("crm", "TASK-002", seed=3, store=False)
+    run.finish(run.solve())
+    before, after = worlds_of(run.suite, run.events())
+    world = None
+    for number, act in enumerate(acts_of(before, after, [])):
+        if number >= first_asked:
+            world = world or act.world
+            so_far = [(call, write.new) for call, write in after.history.writes if call <= act.call]
+            assert [(call, write.new) for call, write in world.history.writes] == so_far
+    assert world is not None
 
 
 def test_grading_a_message_leaves_no_world_or_allowance_in_a_cycle():
