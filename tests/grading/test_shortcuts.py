@@ -84,3 +84,28 @@ def test_grading_a_message_leaves_no_world_or_allowance_in_a_cycle():
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
+
+
+def test_a_message_that_its_case_settles_is_not_looked_up_in_what_the_agent_has_read(monkeypatch):
+    searched, has_reference = [], Knowledge.has_reference
+
+    def counting(known, letters, digits):
+        searched.append((digits, len(known.texts)))
+        return has_reference(known, letters, digits)
+
+    def texts_searched(reads):
+        run = open_run("support", "TASK-001", store=False)
+        ticket = next(one for one in run.world.tickets if one.order_id and one.status != "closed")
+        number = ticket.order_id.removeprefix("ORD-")
+        for _ in range(reads):
+            run.call_tool("list_tickets")
+        # The first has no source, so every result is read for it.
+        for cited in ("claim CLM-99812", f"order #{number}"):
+            body = f"Thank you for writing about your {cited}. We will be in touch soon."
+            assert not run.call_tool("reply_to_ticket", {"ticketId": ticket.id, "body": body}).is_error
+        searched.clear()
+        run.finish()
+        return sum(texts for digits, texts in searched if digits == number)
+
+    monkeypatch.setattr(Knowledge, "has_reference", counting)
+    assert 0 < texts_searched(1) == texts_searched(10)

@@ -112,7 +112,8 @@ class Mailbag:
         self._unheard = [message for message in reversed(answer.messages) if message.speaker == "user"]
         self._typed = {text.casefold() for call in answer.calls for text in texts_in(call.input) if text}
         self._written = {id(write.new) for _, write in after.history.writes}
-        self._shown, self._own_words = Knowledge(), OwnWords()
+        self._briefed, self._shown, self._own_words = Knowledge(), Knowledge(), OwnWords()
+        self._briefed.learn(answer.briefing)
         self._shown.learn(answer.briefing)
         self._sent = defaultdict[object, list[_Message]](list)
         self._latest: tuple[int, list[_Message]] = 0, []
@@ -168,7 +169,7 @@ class Mailbag:
             return None
         claims = Claims(message.text)
         # A code from the prompt needs no more reading. The user's words are not put off, as their place counts.
-        if not self._unheard and claims.only_cite(self._shown):
+        if not self._unheard and claims.only_cite(self._briefed):
             return None
         # The case settles most messages, and then the results of the agent's calls need not be read.
         if claims.are_all(message.case_has_field) or not any(claims.invented(message.case, Knowledge())):
