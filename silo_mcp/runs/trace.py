@@ -123,7 +123,10 @@ class Trace:
 
 def _sound_events(lines: bytes) -> list[Event]:
     """Lines in memory cannot be torn or damaged, so they are read in one go."""
-    events: list[Event] = from_json(b"[%b]" % lines[:-1].replace(b"\n", b","), cache_strings="keys")
+    try:
+        events: list[Event] = from_json(b"[%b]" % lines[:-1].replace(b"\n", b","), cache_strings="keys")
+    except ValueError:  # a tool's result is at the parser's limits, or beyond them
+        return parse_trace(lines)[0]
     return events
 
 

@@ -13,7 +13,7 @@ from silo_mcp.project.suite import Suite
 from silo_mcp.runs.closing import close_folder
 from silo_mcp.runs.events import ended
 from silo_mcp.runs.stored_run import StoredRun
-from silo_mcp.runs.trace import parse_trace
+from silo_mcp.runs.trace import Trace, parse_trace
 from silo_mcp.runs.verdict import verdict_on
 from tests.mishaps import graded_once
 from tests.serving import FAULTY
@@ -102,3 +102,17 @@ def test_no_python_value_from_an_agent_loses_its_run():
         deep = [deep]
     for value in (10**5000, [{"n": -(10**5000)}], loop, deep, b"\xff", object(), {date(2026, 1, 5): {1}}):
         hands_over(value)
+
+
+@pytest.mark.parametrize(("depth", "digits"), [(198, 1), (199, 1), (200, 1), (201, 1), (0, 5000)])
+def test_a_trace_in_memory_is_read_or_named_as_a_file_is(depth, digits):
+    output = b"[" * depth + b"9" * digits + b"]" * depth
+    line, trace = b'{"type":"tool_result","output":%b}\n' % output, Trace(None)
+    trace.append_lines(line)
+    try:
+        expected = parse_trace(line)[0]
+    except UsageError:
+        with pytest.raises(UsageError, match="line 1, is damaged"):
+            trace.kept()
+    else:
+        assert trace.kept() == expected
