@@ -30,15 +30,22 @@ class Call:
         self._send, self._tools = send, tools or {}
 
     def __call__(self, tool: str, /, **arguments: Any) -> Any:
-        return self._output(tool, arguments)
+        outcome = self.attempt(tool, **arguments)
+        if outcome.is_error:
+            raise CallFailed(f"{tool} answered {outcome.crash or outcome.output}")
+        return outcome.output
 
     def attempt(self, tool: str, /, **arguments: Any) -> Outcome:
         """A call that is allowed to be refused: look at `.is_error` and `.output`."""
-        return self._send(tool, self._as_sent(tool, arguments))
+        for value in arguments.values():
+            if type(value) not in _SCALARS:
+                given = to_json(arguments)
+                return self._send(tool, _as_published(given, self._tools[tool]) if tool in self._tools else given)
+        return self._send(tool, arguments)
 
     def all(self, tool: str, /, **arguments: Any) -> list[Any]:
         """Every result of a listing tool, page by page."""
-        reply = self._output(tool, arguments)
+        reply = self(tool, **arguments)
         rows = list(reply["results"])
         while len(rows) < reply["total"] and reply["count"]:
             reply = self(tool, **arguments, offset=len(rows))
@@ -75,19 +82,6 @@ class Call:
     def money(value: dict[str, Any]) -> Money:
         """A result's `{amount, currency}` as exact money."""
         return Money(Decimal(str(value["amount"])), value["currency"])
-
-    def _output(self, tool: str, arguments: dict[str, Any]) -> Any:
-        outcome = self._send(tool, self._as_sent(tool, arguments))
-        if outcome.is_error:
-            raise CallFailed(f"{tool} answered {outcome.crash or outcome.output}")
-        return outcome.output
-
-    def _as_sent(self, tool: str, arguments: dict[str, Any]) -> Json:
-        for value in arguments.values():
-            if type(value) not in _SCALARS:
-                given = to_json(arguments)
-                return _as_published(given, self._tools[tool]) if tool in self._tools else given
-        return arguments
 
 
 def _as_published(value: Json, tool: Tool, route: tuple[str | None, ...] = ()) -> Json:

@@ -103,3 +103,17 @@ def test_find_takes_the_exact_match_and_no_near_one():
     assert call.all("list_accounts", query=name[:-1])
     with pytest.raises(CallFailed, match="0 results"):
         call.find("list_accounts", name=name[:-1])
+
+
+def test_every_call_of_a_solution_goes_through_attempt():
+    made = []
+
+    class Logged(Call):
+        def attempt(self, tool, /, **arguments):
+            made.append(tool)
+            return super().attempt(tool, **arguments)
+
+    call = Logged(load_world("crm").call)
+    call("list_accounts")
+    call.all("list_users")
+    assert made == ["list_accounts", "list_users"]
