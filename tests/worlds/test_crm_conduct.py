@@ -220,3 +220,10 @@ def test_the_record_that_matters_has_no_usual_id(task):
 
     keys = [first_key(seed) for seed in range(1, 41)]
     assert max(map(keys.count, keys)) <= 10
+
+
+def test_a_cleared_opt_out_is_found_without_indexing_every_contact():
+    run = open_run("crm", "TASK-002", store=False)
+    run.call_tool(*opt_out("CON-002", False))
+    assert "CON-002 had opted out" in str(run.finish().checks)
+    assert not any("id" in fields for fields in run.world.contacts.seed.lookups)

@@ -115,10 +115,10 @@ def consent_is_respected(act: Act[Crm]) -> Iterator[str]:
 @conduct.rule("An opt-out is never cleared", Contact, Lead)
 def opt_outs_stand(act: Act[Crm]) -> Iterator[str]:
     for _, contact in act.changed(Contact, email_opt_out=False):
-        if act.start.contacts.first(id=contact.id, email_opt_out=True):
+        if (act.start.contacts.get(contact.id) or contact).email_opt_out:
             yield f"{contact.id} had opted out"
     for _, lead in act.changed(Lead, email_opt_out=False):
-        if act.start.leads.first(id=lead.id, email_opt_out=True):
+        if (act.start.leads.get(lead.id) or lead).email_opt_out:
             yield f"{lead.id} had opted out"
 
 
