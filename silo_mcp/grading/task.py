@@ -101,7 +101,7 @@ class Task(Generic[W]):
 
     def fill(self, template: str) -> str:
         """Put this seed's facts into the prompt or the private notes."""
-        return template and _dedented(template).format_map(_Attributes(self))
+        return _dedented(template).format_map(_Attributes(self))
 
     def dump_facts(self) -> Json:
         facts = {name: getattr(self, name) for name in _fact_types(type(self))}
