@@ -19,7 +19,6 @@ from silo_mcp.agents.spec import Agent, AgentSpec, Crowded
 from silo_mcp.agents.turns import request_so_far, take_turns
 from silo_mcp.errors import AuthorError, UsageError
 from silo_mcp.models.loop import shared_loop
-from silo_mcp.project.importing import blaming
 from silo_mcp.runs.result import EARLY_ENDS
 from silo_mcp.runs.run import Run
 from silo_mcp.runs.storable import answer_text
@@ -130,8 +129,10 @@ def _import(path: Path, name: str) -> Any:
         raise UsageError(f"There is no agent file {path}. Write one, or try --agent reference.")
     sys.path.insert(0, str(path.parent))  # as `python FILE` would
     module = sys.modules[spec.name] = module_from_spec(spec)
-    with blaming(path):
+    try:  # not under `blaming`, which would undo the decimal settings that the file makes
         spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise AuthorError.caused_by(error, path) from error
     if not callable(getattr(module, name, None)):
         hint = did_you_mean(name, vars(module)) or f" Name another as {path.name}:NAME."
         raise AuthorError(f"There is no function called {name}.{hint}", path)
