@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from silo_mcp.caching import cached_property
+from silo_mcp.decimals import usual_decimals
 from silo_mcp.errors import AuthorError, UsageError, public_name
 from silo_mcp.garbage import CollectingRarely
 from silo_mcp.grading.answers.parts import dump_form, instruction
@@ -84,7 +85,7 @@ class Suite:
     @classmethod
     def load(cls, name: str, project: Path, *, shelve: bool = False) -> "Suite":
         """The world's data and tasks as they are on disk now. `shelve` is as for `Environment`."""
-        with LOADING:
+        with LOADING, usual_decimals():
             environment = Environment(locate(name, project), shelve=shelve)
             environment.load_data()
             return cls(environment)

@@ -1,11 +1,13 @@
 """An agent in the same process may change Python's decimal settings, before or after a world is loaded."""
 
 import decimal
+import json
+import shutil
 import subprocess
 import sys
 
 import silo_mcp
-from tests.support import ROOT
+from tests.support import DESK, ROOT
 
 PLAYER = """
 import decimal, hashlib, pickle, sys
@@ -42,3 +44,12 @@ def test_a_call_neither_follows_nor_changes_the_agents_settings():
     with decimal.localcontext(prec=3) as own:
         assert run.call_tool("aging_report", asked) == expected and not expected.is_error
         assert decimal.getcontext() is own and own.prec == 3
+
+
+def test_a_task_file_is_read_under_the_usual_settings(tmp_path):
+    project = shutil.copytree(DESK, tmp_path / "project")
+    row = {"id": "TELL", "prompt": "What is owed?", "user": {}, "tells": [12345.67]}
+    (project / "tasks" / "desk" / "tell.jsonl").write_text(json.dumps(row), encoding="utf-8")
+    with decimal.localcontext(prec=6):
+        run = silo_mcp.open_run("desk", "TELL", project=project, store=False)
+        assert run.finish(run.solve()).passed
