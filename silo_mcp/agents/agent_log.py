@@ -100,16 +100,17 @@ def _trim(path: Path, limit: int) -> None:
 
 @contextmanager
 def _by_descriptor(path: Path) -> Iterator[None]:
-    terminal, stream = os.dup(2), sys.stderr
+    terminal, streams = os.dup(2), (sys.stdout, sys.stderr)
     with open_log(path) as log:
         for descriptor in (1, 2):
             os.dup2(log.fileno(), descriptor)
     try:
         yield
     finally:
-        with suppress(OSError, ValueError):
-            stream.flush()
-        sys.stdout = sys.stderr = stream
+        for stream in streams:
+            with suppress(Exception):  # it may be any object of the agent's
+                stream.flush()
+        sys.stdout, sys.stderr = streams
         for descriptor in (1, 2):
             os.dup2(terminal, descriptor)
         os.close(terminal)

@@ -46,11 +46,20 @@ class _Prints(io.RawIOBase):
         self._put(bytes(data))
         return len(data)
 
+    def close(self) -> None:
+        """It stays open: a wrapper that an agent puts round it closes it when dropped, and later runs must print."""
+
+
+class _Text(io.TextIOWrapper):
+    def detach(self) -> Any:
+        """It stays usable too, as it is both `sys.stdout` and `sys.stderr`."""
+        return self.buffer
+
 
 def send_prints(put: Callable[[bytes], object], *, by_line: bool) -> None:
     """Hand all that is printed to `put`."""
     options = {"line_buffering": by_line, "write_through": not by_line}
-    sys.stdout = sys.stderr = io.TextIOWrapper(_Prints(put), "utf-8", "backslashreplace", None, **options)
+    sys.stdout = sys.stderr = _Text(_Prints(put), "utf-8", "backslashreplace", None, **options)
 
 
 def capture_prints() -> None:

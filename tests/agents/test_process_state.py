@@ -1,5 +1,9 @@
 """What a function agent does to its worker: its own settings hold, and no run spoils the next."""
 
+from pathlib import Path
+
+import pytest
+
 from tests.agents.batches import TASK, batch, write_agent
 
 
@@ -20,3 +24,26 @@ def test_decimal_settings_made_at_import_are_kept(tmp_path):
         solve(call_tool)
     """
     passing_runs(tmp_path, code)
+
+
+REWRAP = "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')"
+DETACH = "sys.stdout = io.TextIOWrapper(sys.stdout.detach(), encoding='utf-8')"
+ONLY_WRITES = "sys.stderr = types.SimpleNamespace(write=sys.stderr.write)"
+
+
+@pytest.mark.parametrize(
+    ("at_import", "in_run"), [(REWRAP, ""), ("", REWRAP), (DETACH, ""), ("", DETACH), (ONLY_WRITES, "")]
+)
+def test_every_run_can_print_after_a_stream_is_replaced(tmp_path, at_import, in_run):
+    code = f"""
+    import io, types
+    {at_import}
+
+    def agent(call_tool):
+        {in_run}
+        print("err", file=sys.stderr)
+        print("out")
+        solve(call_tool)
+    """
+    for row in passing_runs(tmp_path, code):
+        assert (Path(row["dir"]) / "agent.log").read_text(encoding="utf-8").split() == ["err", "out"]
