@@ -6,9 +6,12 @@ file is imported. An async function awaits `call_tool` and `ask_user`, but never
 
 import asyncio
 import inspect
+import os
+import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -101,7 +104,18 @@ def load_function(spec: AgentSpec, shared: bool) -> Agent:
             answer = _among_others(answer, run) if shared else loop.run(_awaited(answer))
         return answer_text(answer)
 
-    return partial(take_turns, turn)
+    return partial(take_turns, turn) if shared else partial(_alone, turn, Path.cwd())
+
+
+def _alone(turn: Agent, folder: Path, run: Run) -> str | None:
+    """No run inherits another's working folder, which may be gone, or its alarm."""
+    with suppress(OSError):
+        os.chdir(folder)
+    try:
+        return take_turns(turn, run)
+    finally:
+        if sys.platform != "win32":
+            signal.alarm(0)
 
 
 async def _awaited(answer: Awaitable[Any]) -> Any:

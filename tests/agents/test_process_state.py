@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.agents.batches import TASK, batch, write_agent
+from tests.support import WINDOWS
 
 
 def passing_runs(folder, code):
@@ -47,3 +48,27 @@ def test_every_run_can_print_after_a_stream_is_replaced(tmp_path, at_import, in_
     """
     for row in passing_runs(tmp_path, code):
         assert (Path(row["dir"]) / "agent.log").read_text(encoding="utf-8").split() == ["err", "out"]
+
+
+def test_each_run_starts_in_the_folder_that_the_import_left(tmp_path):
+    (tmp_path / "home" / "work").mkdir(parents=True)
+    code = """
+    os.chdir("home")
+
+    def agent(call_tool):
+        os.chdir("work")
+        solve(call_tool)
+    """
+    passing_runs(tmp_path, code)
+
+
+@pytest.mark.skipif(WINDOWS, reason="Windows has no alarms")
+def test_an_alarm_ends_with_its_run(tmp_path):
+    code = """
+    import signal
+
+    def agent(call_tool):
+        assert not signal.alarm(60)
+        solve(call_tool)
+    """
+    passing_runs(tmp_path, code)
