@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from silo_mcp.agents.spec import grace_after
 from silo_mcp.models.loop import TICK
+from silo_mcp.runs import clock
 
 if TYPE_CHECKING:
     from silo_mcp.runs.run import Run
@@ -18,7 +19,7 @@ _watched: set[Callable[[], object]] = set()
 
 
 def _must_stop(run: "Run") -> bool:
-    return time.monotonic() - run.last_active > grace_after(run.reason, run.config) if run.reason else run.overdue()
+    return clock.seconds() - run.last_active > grace_after(run.reason, run.config) if run.reason else run.overdue()
 
 
 def stopping(run: "Run", stop: Callable[[], object]) -> AbstractContextManager[None]:

@@ -9,7 +9,6 @@ import os
 import re
 import subprocess
 import tempfile
-import time
 import tomllib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -27,6 +26,7 @@ from silo_mcp.errors import AgentFailed, AgentUnavailable, ProviderUnavailable, 
 from silo_mcp.models.trouble import may_pass
 from silo_mcp.project.client_config import CODEX_SERVER, codex_home, this_computer
 from silo_mcp.redaction import learn_secrets, redact
+from silo_mcp.runs import clock
 from silo_mcp.runs.chat import HOW_TO_TALK
 from silo_mcp.runs.events import ClientMet, first
 from silo_mcp.runs.run import Run
@@ -71,7 +71,7 @@ class _Output:
 
     def __init__(self, program: Program, run: Run) -> None:
         self._program, self._run = program, run
-        self._rest, self._asked_at = b"", time.monotonic()
+        self._rest, self._asked_at = b"", clock.seconds()
         self._may_lose = run.time_left()
         self.events: list[Json] = []
         self.is_outage = False
@@ -86,7 +86,7 @@ class _Output:
                     self._keep_time(self._program.pause_after(event))
 
     def _keep_time(self, pause: float | None) -> None:
-        now = time.monotonic() + (pause or 0)
+        now = clock.seconds() + (pause or 0)
         lost, self._asked_at = max(now - self._asked_at, 0), now
         if pause is None or self._run.overdue():
             return
@@ -148,7 +148,7 @@ def _turn(program: Program, path: str, run: Run) -> str | None:
         priced = {"cost": None} if run.config.get("prices") else {}
         run.report_usage(**usage.model_dump(by_alias=False) | priced)
     if run.overdue() and output.is_outage and not run.done:
-        run.started = time.monotonic()  # or it would end as the agent's timeout
+        run.started = clock.seconds()  # or it would end as the agent's timeout
         raise ProviderUnavailable(f"{program.title} was waiting for its provider for longer than the run's time limit.")
     if run.done or run.overdue():
         return report.answer

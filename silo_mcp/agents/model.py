@@ -26,6 +26,7 @@ from silo_mcp.grading.solution import ASK_USER
 from silo_mcp.models.client import ModelClient, Reply, notice_dropped_settings
 from silo_mcp.models.trouble import Trouble
 from silo_mcp.redaction import redactor
+from silo_mcp.runs import clock
 from silo_mcp.runs.events import AskedCall, ModelStep, SentMessage
 from silo_mcp.runs.run import Run
 from silo_mcp.world.records import Json
@@ -62,13 +63,13 @@ class _RunClock:
 
     def wait(self, trouble: Trouble, wasted: float) -> bool:
         self._run.started += wasted
-        began = time.monotonic()
+        began = clock.seconds()
         go_on = self._wait(trouble)
-        self._run.started += time.monotonic() - began
+        self._run.started += clock.seconds() - began
         return go_on
 
 
-def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClock, run: Run) -> str | None:
+def _converse(client: ModelClient, tools: ModelRequestParameters, run_clock: _RunClock, run: Run) -> str | None:
     messages = list[ModelMessage]()
     news: list[_Part] = [SystemPromptPart(run.system_prompt)] if run.system_prompt else []
     news.append(UserPromptPart(run.prompt))
@@ -78,7 +79,7 @@ def _converse(client: ModelClient, tools: ModelRequestParameters, clock: _RunClo
             raise AgentFailed(f"The model took {_MOST_FREE_STEPS} steps with no tool call and no readable answer.")
         messages.append(ModelRequest(list[ModelRequestPart](news)))
         began = time.perf_counter()
-        reply = client.ask(messages, tools, clock)
+        reply = client.ask(messages, tools, run_clock)
         took = round((time.perf_counter() - began) * 1000, 3)
         run.note(_storable({**_account(step, news, reply), **client.sampling, "durationMs": took}, redactor()))
         if reply.failure:

@@ -6,7 +6,6 @@ something else share a process, with a thread for each run.
 
 import os
 import threading
-import time
 import traceback
 import weakref
 from collections.abc import Callable
@@ -28,6 +27,7 @@ from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
 from silo_mcp.project.suite import Suite
 from silo_mcp.project.versions import load_whole
 from silo_mcp.redaction import redact
+from silo_mcp.runs import clock
 from silo_mcp.runs.events import Event, Failure, Request, ToolResult, every
 from silo_mcp.runs.narration import narrate
 from silo_mcp.runs.opening import announce
@@ -225,7 +225,7 @@ def _excuse(run: Run, excuse: Exception, is_claimed: bool, attempt: int) -> Mess
     """
     cause, objection = one_line(redact(str(excuse)), 600), None
     if isinstance(excuse, Crowded):
-        run.started = time.monotonic()  # the time that has run out was not its own
+        run.started = clock.seconds()  # the time that has run out was not its own
     elif is_claimed and run.calls and not run.done:
         if harm := _harm_done(run):
             objection = f"The run counts, as it had already failed the check '{harm}'."

@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 
 from silo_mcp.errors import UsageError
+from silo_mcp.runs import clock
 
 _LOCKS, _ADOPTER = ".owners", "adopter"
 
@@ -37,7 +38,7 @@ class RunIds:
         self._owner, self._count = owner, itertools.count(1)
 
     def new(self) -> str:
-        seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+        seconds, milliseconds = divmod(clock.epoch_nanoseconds() // 1_000_000, 1000)
         stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(seconds))
         return f"{stamp}{milliseconds:03}-{self._owner}-{next(self._count):03}"
 

@@ -6,7 +6,6 @@ is in the trace before its caller sees the reply.
 
 import math
 import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,7 +23,7 @@ from silo_mcp.grading.gold import RefusedGold
 from silo_mcp.grading.solution import Call, CallFailed
 from silo_mcp.project.environment import Environment
 from silo_mcp.project.suite import Suite
-from silo_mcp.runs import talking, task_tools
+from silo_mcp.runs import clock, talking, task_tools
 from silo_mcp.runs.calling import make_call
 from silo_mcp.runs.chat import HOW_TO_TALK, Chat, user_kind
 from silo_mcp.runs.closing import attach_usage, close_folder, mark_unwritten
@@ -120,7 +119,7 @@ class Run:
         self.on_clock: Callable[[float], object] = lambda seconds: None
         """Is told how long the run may yet take, whenever a wait for its user's model changes that."""
         self._time_kept: float | None = None
-        self.started = self.last_active = time.monotonic()
+        self.started = self.last_active = clock.seconds()
         self._timeout = self.config.get("timeout")
         self._stalled_before, self._habits = stalled(), habits_of(environment)
         self._faults = Faults(rates, self.task_id, self.seed) if (rates := self.config.get("faults")) else None
@@ -351,7 +350,7 @@ class Run:
         return self._time_to_deadline(self._timeout) if kept is None else kept
 
     def _time_to_deadline(self, timeout: float) -> float:
-        return self.started + timeout + stalled() - self._stalled_before + stalling() - time.monotonic()
+        return self.started + timeout + stalled() - self._stalled_before + stalling() - clock.seconds()
 
     @contextmanager
     def clock_stopped(self, at_most: float) -> Iterator[None]:
@@ -485,7 +484,7 @@ class Run:
 
     def _append(self, *events: Event) -> None:
         self.trace.append(*events)
-        self.last_active = time.monotonic()
+        self.last_active = clock.seconds()
         if self.on_event:
             # Whoever is watching must not be able to undo a call that is already in the trace.
             with suppress(OSError):

@@ -12,6 +12,7 @@ from typing import cast
 from pydantic_core import from_json, to_json
 
 from silo_mcp.errors import UsageError
+from silo_mcp.runs import clock
 from silo_mcp.runs.events import Event, start_of
 from silo_mcp.world.diff import Change
 
@@ -30,7 +31,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def timestamp() -> str:
-    return _to_the_millisecond(time.time_ns() // 1_000_000)
+    return _to_the_millisecond(clock.epoch_nanoseconds() // 1_000_000)
 
 
 @lru_cache(maxsize=1)

@@ -28,6 +28,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from silo_mcp.errors import AuthorError
 from silo_mcp.project.dependencies import imported_by
 from silo_mcp.project.environment import Environment
+from silo_mcp.runs import clock
 from silo_mcp.runs.limits import tool_timeout
 from silo_mcp.world.world import World
 
@@ -102,7 +103,7 @@ class Watch(Generic[T]):
             with _dog.lock:
                 if self.hang:
                     raise ToolHung
-                _dog.weigh_doubt(time.monotonic())
+                _dog.weigh_doubt(clock.seconds())
 
     def _run_here(self) -> T:
         try:
@@ -128,7 +129,7 @@ class Watch(Generic[T]):
         try:
             settled.wait()
         except BaseException:  # such as Ctrl-C. The call must not take effect after its caller has left.
-            self._first_seen, self.hang = time.monotonic(), AuthorError("Its caller left.")
+            self._first_seen, self.hang = clock.seconds(), AuthorError("Its caller left.")
             raise
         if self.hang:
             raise ToolHung
@@ -188,11 +189,11 @@ class _Watchdog:
 
     def _watch(self, limit: float) -> None:
         """It ends when it sees no calls for a while, so that an idle process has nothing running."""
-        idle, before = 0, time.monotonic()
+        idle, before = 0, clock.seconds()
         while True:
             time.sleep(_TICK)
             with self.lock:
-                now = time.monotonic()
+                now = clock.seconds()
                 idle = 0 if self.calls else idle + 1
                 if idle > _IDLE_TICKS:
                     self.awake = False

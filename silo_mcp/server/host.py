@@ -1,7 +1,6 @@
 """The runs that one server holds, and their way to and from the controller."""
 
 import asyncio
-import time
 from concurrent.futures import Future
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from silo_mcp.controller.link import Link
 from silo_mcp.controller.pipes import Message
 from silo_mcp.errors import Edited, UsageError
 from silo_mcp.project.environment import Environment
+from silo_mcp.runs import clock
 from silo_mcp.runs.chat import user_kind
 from silo_mcp.runs.events import Client, Conversation, Event, Request, RunOptions, RunStart, StoredResult, ended
 from silo_mcp.runs.folder import TRACE, read_outline
@@ -128,7 +128,7 @@ class Host:
     async def enforce_time_limits(self) -> None:
         while True:
             await anyio.sleep(_SWEEP_INTERVAL)
-            idle_since = time.monotonic() - IDLE_TIMEOUT
+            idle_since = clock.seconds() - IDLE_TIMEOUT
             for run in [run for run in self.open_runs.values() if run.last_active < idle_since or run.overdue()]:
                 run.end("idle")  # or `timeout`, if it is overdue
 

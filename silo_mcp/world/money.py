@@ -20,7 +20,7 @@ _MINOR_UNITS = dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "VND"), Decimal(1)) | 
 _LARGEST_COUNT = 10**12
 _SMALLEST, _LARGEST = Decimal(-_LARGEST_COUNT), Decimal(_LARGEST_COUNT)
 # Leaves room to add up whatever an agent has entered.
-_LARGEST_ARGUMENT = Decimal(10) ** 10
+_LARGEST_ARGUMENT = Decimal(10**10)
 
 
 class MoneyError(InvalidInput, ValueError):

@@ -72,3 +72,18 @@ def test_an_alarm_ends_with_its_run(tmp_path):
         solve(call_tool)
     """
     passing_runs(tmp_path, code)
+
+
+def test_freezing_time_does_not_end_a_run(tmp_path):
+    code = """
+    def agent(call_tool):
+        real = time.monotonic
+        copies = [(module, name) for module in list(sys.modules.values()) if "silo_mcp" in module.__name__
+                  for name, value in vars(module).items() if value is real]
+        for module, name in [(time, "monotonic"), *copies]:
+            setattr(module, name, lambda: 1_800_000_000.0)
+        solve(call_tool)
+        for module, name in [(time, "monotonic"), *copies]:
+            setattr(module, name, real)
+    """
+    passing_runs(tmp_path, code)

@@ -16,6 +16,7 @@ from silo_mcp.agents.spec import MOST_ATTEMPTS, AgentSpec
 from silo_mcp.agents.worker import load_agent
 from silo_mcp.errors import AgentUnavailable
 from silo_mcp.models.trouble import Backoff, Trouble, provider_fault
+from silo_mcp.runs import clock
 from tests.agents.batches import CRM, TASK, batch, endings, result_of, served, write_agent
 from tests.model_server import Raw, Refusal, hand_over, model_server
 from tests.serving import runs_in
@@ -24,8 +25,8 @@ from tests.support import read_json
 
 def test_a_models_clock_stands_still_while_it_waits(monkeypatch):
     def wait(run, trouble):
-        later = time.monotonic
-        monkeypatch.setattr(time, "monotonic", lambda: later() + 1000)
+        later = clock.seconds
+        monkeypatch.setattr(clock, "seconds", lambda: later() + 1000)
         return True
 
     run = open_run("crm", "TASK-002", store=False, timeout=600)
