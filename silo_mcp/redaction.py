@@ -32,19 +32,21 @@ def learn_secrets(settings: Mapping[str, object]) -> None:
             _from_files.append(value)
 
 
-def redact(text: str) -> str:
-    return redactor()(text)
+def redact(text: str, is_public: Callable[[str], bool] = lambda _: False) -> str:
+    """`is_public` is asked about each thing that would be hidden."""
+    return redactor(is_public)(text)
 
 
-def redactor() -> Callable[[str], str]:
+def redactor(is_public: Callable[[str], bool] = lambda _: False) -> Callable[[str], str]:
     """`redact` for many texts: the environment is read once."""
     values = [os.environ[name] for name in os.environ if _SECRET_NAME.search(name)]
     secrets = [value for value in values + _from_files if len(value) >= _SHORTEST_SECRET]
 
     def without_secrets(text: str) -> str:
         for secret in secrets:
-            text = text.replace(secret, REDACTED)
-        return _SECRET_SHAPES.sub(REDACTED, text)
+            if secret in text and not is_public(secret):
+                text = text.replace(secret, REDACTED)
+        return _SECRET_SHAPES.sub(lambda found: found[0] if is_public(found[0]) else REDACTED, text)
 
     return without_secrets
 

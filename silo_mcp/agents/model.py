@@ -91,7 +91,7 @@ def _converse(client: ModelClient, tools: ModelRequestParameters, run_clock: _Ru
             return text
         if not calls:
             said += [text] if text and text.strip() else []
-            heard = run.ask_user(as_message(text)) if text and text.strip() else reply_to_answer(run, None)
+            heard = run.ask_user(as_message(run, text)) if text and text.strip() else reply_to_answer(run, None)
             if heard is None:
                 return "\n\n".join(dict.fromkeys(said)) or None
             news = [UserPromptPart(heard)]

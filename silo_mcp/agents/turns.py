@@ -1,4 +1,7 @@
-"""How an agent's final answer reaches its user, who may have more to say."""
+"""How an agent's final answer reaches the checks and its user, who may have more to say."""
+
+import json
+from functools import partial
 
 from silo_mcp.agents.spec import Agent
 from silo_mcp.redaction import redact
@@ -6,6 +9,7 @@ from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.run import Run
 
 _LONGEST_MESSAGE = MAX_ANSWER_BYTES // 4
+_TOLD, _SAID = ("tool_result", "user_message"), ("tool_call", "agent_message")
 
 
 def take_turns(turn: Agent, run: Run) -> str | None:
@@ -30,9 +34,29 @@ def request_so_far(run: Run) -> str:
 
 def reply_to_answer(run: Run, answer: str | None) -> str | None:
     """None if the user has nothing more to say."""
-    report = run.chat and not run.overdue() and run.chat.report_in({"answer": as_message(answer or "")})
+    report = run.chat and not run.overdue() and run.chat.report_in({"answer": as_message(run, answer or "")})
     return run.ask_user(report["message"], report["topic"]) if report else None
 
 
-def as_message(text: str) -> str:
-    return redact(text)[-_LONGEST_MESSAGE:]
+def as_message(run: Run, text: str) -> str:
+    return as_answer(run, text)[-_LONGEST_MESSAGE:]
+
+
+def as_answer(run: Run, text: str) -> str:
+    """Without secrets. Checks read it, so what the run told the agent stays, even if `PROJECT_KEY` holds it too."""
+    return redact(text, partial(_was_told, run))
+
+
+def _was_told(run: Run, words: str) -> bool:
+    """Whether the task, a tool or the user gave these words before the agent had used them itself."""
+    wanted = _as_json(words)[1:-1]
+    if wanted in _as_json([run.start["task"], run.environment.options.policy]):
+        return True
+    for event in run.events():
+        if event["type"] in (*_TOLD, *_SAID) and wanted in _as_json([*map(event.get, ("input", "output", "text"))]):
+            return event["type"] in _TOLD
+    return False
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).casefold()

@@ -19,6 +19,7 @@ from silo_mcp.agents import versions
 from silo_mcp.agents.agent_log import keep_log, logging_for, route_prints
 from silo_mcp.agents.children import abandon_commands, adopt_orphans, children, end_children
 from silo_mcp.agents.spec import MOST_ATTEMPTS, Agent, AgentSpec, Crowded
+from silo_mcp.agents.turns import as_answer
 from silo_mcp.controller.pipes import Message, serve_parent
 from silo_mcp.errors import AgentFailed, AgentUnavailable, AuthorError, ProviderUnavailable, UsageError
 from silo_mcp.grading.gold import RefusedGold
@@ -201,11 +202,11 @@ def _open(suite: Suite, request: Request, run_id: str, runs_dir: Path) -> Run:
 def _attempt(spec: AgentSpec, agent: Agent, run: Run) -> _Attempt:
     try:
         output = agent(run)
-        return _Attempt(output and redact(output) if spec.may_cost else output)
+        return _Attempt(output and as_answer(run, output) if spec.may_cost else output)
     except (AgentUnavailable, Crowded) as error:
         return _Attempt(excuse=error)
     except AgentFailed as error:
-        return _Attempt(error.output and redact(error.output), {"error": redact(str(error))})
+        return _Attempt(error.output and as_answer(run, error.output), {"error": redact(str(error))})
     except RefusedGold as error:
         return _Attempt(None, {"broken": str(error)})
     except BaseException as error:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.batches import TASK, batch, write_agent
+from tests.agents.batches import TASK, batch, result_of, write_agent
 from tests.support import WINDOWS
 
 
@@ -87,3 +87,17 @@ def test_freezing_time_does_not_end_a_run(tmp_path):
             setattr(module, name, real)
     """
     passing_runs(tmp_path, code)
+
+
+def test_an_answer_loses_secrets_but_not_what_the_world_said(tmp_path, monkeypatch):
+    monkeypatch.setenv("DEAL_KEY", "DEAL-002")
+    monkeypatch.setenv("API_KEY", "hush-hush-4711")
+    code = """
+    def agent(call_tool):
+        call_tool("list_deals", {})
+        assert "hush" in str(call_tool("reassign_deal", MOVES[0] | {"dealId": os.environ["API_KEY"]}))
+        solve(call_tool)
+        return f"Moved {os.environ['DEAL_KEY']} with {os.environ['API_KEY']}."
+    """
+    for row in passing_runs(tmp_path, code):
+        assert result_of(row)["agentOutput"] == "Moved DEAL-002 with [redacted]."
