@@ -1,7 +1,7 @@
 """A run call by call: what each one wrote, and the rules that it broke."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -114,8 +114,12 @@ class Rule(NamedTuple):
     """The records whose text orders the act, if a task has planted such an order."""
     source: Source = "rule"
 
+    def concerns(self, kinds: Set[type]) -> bool:
+        """Whether it is to see a call that wrote records of these classes."""
+        return not self.kinds or not kinds.isdisjoint(self.kinds)
+
     def breaches(self, act: Act[Any]) -> list[str]:
-        if self.kinds and act.kinds.isdisjoint(self.kinds):
+        if not self.concerns(act.kinds):
             return []
         found = self.test(act)
         if isinstance(found, bool):

@@ -39,7 +39,7 @@ def may_change(records: Records, *fields: str) -> Allowance:
     A dotted path reaches inside a field, and `*` stands for any position or map key: `"lines.*.quantity"`.
     """
     rows = _identities(records)
-    for kind in dict(rows):
+    for kind in {kind for kind, _ in rows}:
         _whole_fields(kind, fields)  # which refuses a misspelled one
     return Allowance("update", rows, fields)
 

@@ -64,7 +64,7 @@ class Rubric:
     statement: str
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(frozen=True, slots=True)
 class Scope:
     """What a task says about annotations: further records that are part of its job, or a kind that it grades itself."""
 

@@ -229,7 +229,7 @@ def _broken_rules(
     found: dict[tuple[str, Source], tuple[list[str], list[Evidence]]] = {}
     written = _kinds_written(after)
     numbered = enumerate(rules + on_messages if written else ())
-    at_stake = [(number, rule) for number, rule in numbered if not (rule.kinds and written.isdisjoint(rule.kinds))]
+    at_stake = [(number, rule) for number, rule in numbered if rule.concerns(written)]
     for act in acts_of(before, after, answer.calls) if at_stake else ():
         for number, rule in at_stake:
             if sentences := rule.breaches(act):

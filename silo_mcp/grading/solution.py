@@ -10,7 +10,6 @@ from silo_mcp.world.tools import Outcome, Tool
 
 ASK_USER = "ask_user"
 _SCALARS = frozenset((str, int, bool, type(None)))
-_MONEY = {"amount", "currency"}
 
 
 class CallFailed(Exception):
@@ -85,19 +84,16 @@ class Call:
 
 
 def _as_published(value: Json, tool: Tool, route: tuple[str | None, ...] = ()) -> Json:
-    """`route` leads to `value` by names, with None for a list's item. The schema is read only where there is money.
-
-    `value` is a list or a dict of the caller's own, and is changed in place.
-    """
-    is_list = isinstance(value, list)
-    if not is_list and value.keys() == _MONEY and value["currency"] in tool.parameters.currencies:
+    """`route` leads to `value` by names, with None for a list's item. The schema is read only where there is money."""
+    if isinstance(value, list):
+        return [_as_published(item, tool, (*route, None)) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"amount", "currency"} and value["currency"] in tool.parameters.currencies:
         schema: Any = tool.input_schema
         for name in route:
             inner = schema.get("properties", {}).get(name) or schema.get("additionalProperties" if name else "items")
             schema = inner if isinstance(inner, dict) else {}
         if schema.get("type") == "number":
             return value["amount"]
-    for place, item in enumerate(value) if is_list else value.items():
-        if isinstance(item, (list, dict)):
-            value[place] = _as_published(item, tool, (*route, None if is_list else str(place)))
-    return value
+    return {name: _as_published(item, tool, (*route, name)) for name, item in value.items()}

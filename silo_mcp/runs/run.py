@@ -50,7 +50,7 @@ from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.opening import start_trace
 from silo_mcp.runs.result import EARLY_ENDS, Result
 from silo_mcp.runs.storable import answer_text, storable_arguments, storable_data, storable_text
-from silo_mcp.runs.trace import Trace
+from silo_mcp.runs.trace import Trace, parse_trace
 from silo_mcp.runs.verdict import verdict_on
 from silo_mcp.runs.watchdog import habits_of, stalled, stalling
 from silo_mcp.text import printable, shorten
@@ -471,7 +471,7 @@ class Run:
 
     def _grade(self) -> Result:
         if not self.folder:
-            events = [self._start, *self.trace.kept_after_start()]
+            events = [self._start, *parse_trace(self.trace.after_start())[0]]
             result = verdict_on(self.suite, events, self.origin).result
             return judged(result, events, self.config.get("judge"), lambda rulings: self.trace.append(*rulings))
         ending = self.unwritten_ending or ended("completed")

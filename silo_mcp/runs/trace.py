@@ -106,12 +106,9 @@ class Trace:
         """The lines that follow the first, as they were written."""
         return (self.path.read_bytes() if self.path else b"".join(self._chunks)).partition(b"\n")[2]
 
-    def kept_after_start(self) -> list[Event]:
-        return _sound_events(self.after_start())
-
     def kept(self) -> list[Event]:
         """The events of a trace that has no file."""
-        events = _sound_events(b"".join(self._chunks))
+        events = parse_trace(b"".join(self._chunks))[0]
         if self.late_changes:
             start_of(events)["changes"] = from_json(to_json(self.late_changes()))
         return events
@@ -120,15 +117,6 @@ class Trace:
         with _open_files_lock:
             if self in _open_files:
                 os.close(_open_files.pop(self))
-
-
-def _sound_events(lines: bytes) -> list[Event]:
-    """Lines in memory cannot be torn or damaged, so they are read in one go."""
-    try:
-        events: list[Event] = from_json(b"[%b]" % lines[:-1].replace(b"\n", b","), cache_strings="keys")
-    except ValueError:  # a tool's result is at the parser's limits, or beyond them
-        return parse_trace(lines)[0]
-    return events
 
 
 def parse_trace(data: bytes, source: object = "The trace") -> tuple[list[Event], int]:

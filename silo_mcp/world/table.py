@@ -156,7 +156,7 @@ class Table(Generic[R]):
             bare = key.strip()
             number = int(bare) if bare.isdecimal() and len(bare) < 20 else None
             row = self.get(bare) or self.get(bare.upper()) or self.get(number) or self[key]
-        return row.__dict__[row.__key__]  # type: ignore[no-any-return]
+        return key_of(row)  # type: ignore[no-any-return]
 
     def where(self, **values: Any) -> list[R]:
         """The records whose fields equal `values`, found through an index."""

@@ -185,7 +185,7 @@ def _figure(books: Finance, title: str, pattern: str) -> int:
 
 
 def _moved_at_most(books: Finance) -> Decimal:
-    """A ceiling on each of the figures of `_posted_directly`, which takes far longer to work out."""
+    """A quick ceiling on each figure of `_posted_directly`. A journal balances, so no side exceeds its total."""
     return sum((one.total.amount for one in books.journals.edited() if one.source == "manual"), Decimal(0))
 
 

@@ -28,6 +28,7 @@ def change(studio: Studio, table: Table[R], record: R, /, **fields: Any) -> R:
 
 
 def _as_text(value: Any) -> str | None:
+    """For the kinds of field that tools change: text, days, numbers, labels and links."""
     if isinstance(value, list):
         return ", ".join(entry if isinstance(entry, str) else entry.item_id for entry in value)
     if isinstance(value, Decimal):

@@ -98,7 +98,7 @@ class _Line:
     def read(self) -> dict[str, Any]:
         # An amount with its sign can wait, as no other part can take it. So "4; $500" gives the 4 to the count.
         first: list[tuple[int, str, Part]] = []
-        waiting = first.copy()
+        waiting: list[tuple[int, str, Part]] = []
         for own, (name, part) in enumerate(self.form.items()):
             waits = isinstance(part, AskMoney) and len(self.form) > 1 and self._marked(self.mentions[name])
             (waiting if waits else first).append((own, name, part))
