@@ -4,6 +4,7 @@ It prints the world's task ids. For each line `TASK FIRST END` that it reads, it
 rollout over those seeds. It uses only names that release 0.1.0 has too.
 """
 
+import os
 import sys
 import time
 
@@ -11,6 +12,8 @@ import silo_mcp
 
 
 def main(world: str) -> None:
+    if sys.platform == "linux":  # the cores of a shared host differ in speed, so the players take turns on one
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     print(*silo_mcp.list_tasks(world), flush=True)
     for line in sys.stdin:
         task, first, end = line.split()
