@@ -1,7 +1,7 @@
 """How an agent's final answer reaches the checks and its user, who may have more to say."""
 
 import json
-from functools import partial
+from functools import cache, partial
 
 from silo_mcp.agents.spec import Agent
 from silo_mcp.redaction import redact
@@ -44,18 +44,25 @@ def as_message(run: Run, text: str) -> str:
 
 def as_answer(run: Run, text: str) -> str:
     """Without secrets. Checks read it, so what the run told the agent stays, even if `PROJECT_KEY` holds it too."""
-    return redact(text, partial(_was_told, run))
+    exchanges = cache(partial(_exchanges, run))
+
+    @cache
+    def was_told(words: str) -> bool:
+        """Whether the task, a tool or the user gave these words before the agent had used them itself."""
+        wanted = _as_json(words)[1:-1]
+        return next((is_told for is_told, said in exchanges() if wanted in said), False)
+
+    return redact(text, was_told)
 
 
-def _was_told(run: Run, words: str) -> bool:
-    """Whether the task, a tool or the user gave these words before the agent had used them itself."""
-    wanted = _as_json(words)[1:-1]
-    if wanted in _as_json([run.start["task"], run.environment.options.policy]):
-        return True
-    for event in run.events():
-        if event["type"] in (*_TOLD, *_SAID) and wanted in _as_json([*map(event.get, ("input", "output", "text"))]):
-            return event["type"] in _TOLD
-    return False
+def _exchanges(run: Run) -> list[tuple[bool, str]]:
+    """What passed between the run and its agent, in order, each with whether it went to the agent."""
+    briefing = _as_json([run.start["task"], run.environment.options.policy])
+    return [(True, briefing)] + [
+        (event["type"] in _TOLD, _as_json([*map(event.get, ("input", "output", "text"))]))
+        for event in run.events()
+        if event["type"] in (*_TOLD, *_SAID)
+    ]
 
 
 def _as_json(value: object) -> str:

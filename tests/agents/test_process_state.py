@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from silo_mcp import open_run
+from silo_mcp.agents.turns import as_answer
 from tests.agents.batches import TASK, batch, result_of, write_agent
 from tests.support import WINDOWS
 
@@ -101,3 +103,12 @@ def test_an_answer_loses_secrets_but_not_what_the_world_said(tmp_path, monkeypat
     """
     for row in passing_runs(tmp_path, code):
         assert result_of(row)["agentOutput"] == "Moved DEAL-002 with [redacted]."
+
+
+def test_the_trace_is_read_once_for_all_of_an_answers_secrets_and_not_for_none(monkeypatch):
+    run, reads = open_run("crm", "TASK-002", store=False), []
+    monkeypatch.setattr(run, "events", lambda events=run.events: reads.append(1) or events())
+    assert as_answer(run, "Done.") == "Done."
+    assert not reads
+    assert as_answer(run, "".join(f"Bearer {number:020} " for number in range(50))) == "Bearer [redacted] " * 50
+    assert len(reads) == 1
