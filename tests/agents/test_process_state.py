@@ -112,3 +112,10 @@ def test_the_trace_is_read_once_for_all_of_an_answers_secrets_and_not_for_none(m
     assert not reads
     assert as_answer(run, "".join(f"Bearer {number:020} " for number in range(50))) == "Bearer [redacted] " * 50
     assert len(reads) == 1
+
+
+def test_a_secret_sent_as_a_tools_name_is_not_the_worlds_word(monkeypatch):
+    monkeypatch.setenv("API_KEY", "hush-hush-4711")
+    run = open_run("crm", "TASK-002", store=False)
+    assert "hush-hush-4711" in run.call_tool("hush-hush-4711").text
+    assert as_answer(run, "Tried hush-hush-4711.") == "Tried [redacted]."
