@@ -57,7 +57,7 @@ def as_answer(run: Run, text: str) -> str:
 
 def _exchanges(run: Run) -> list[tuple[bool, str]]:
     """What passed between the run and its agent, in order, each with whether it went to the agent."""
-    briefing = _as_json([run.start["task"], run.environment.options.policy])
+    briefing = _as_json([run.start["task"], run.environment.options.policy, run.tools])
     return [(True, briefing)] + [
         (event["type"] in _TOLD, _as_json([*map(event.get, ("tool", "input", "output", "text"))]))
         for event in run.events()

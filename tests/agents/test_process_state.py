@@ -119,3 +119,12 @@ def test_a_secret_sent_as_a_tools_name_is_not_the_worlds_word(monkeypatch):
     run = open_run("crm", "TASK-002", store=False)
     assert "hush-hush-4711" in run.call_tool("hush-hush-4711").text
     assert as_answer(run, "Tried hush-hush-4711.") == "Tried [redacted]."
+
+
+def test_an_answer_keeps_a_word_from_a_tools_schema(monkeypatch):
+    monkeypatch.setenv("STAGE_KEY", "negotiation")
+    run = open_run("crm", "TASK-002", store=False)
+    assert "negotiation" not in run.prompt.lower()
+    assert "negotiation" in str(run.tools).lower()
+    run.call_tool("list_deals", {"stage": "negotiation"})
+    assert as_answer(run, "It is in negotiation.") == "It is in negotiation."
