@@ -107,7 +107,7 @@ def _by_descriptor(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        for stream in streams:
+        for stream in (sys.stdout, sys.stderr, *streams):
             with suppress(Exception):  # it may be any object of the agent's
                 stream.flush()
         sys.stdout, sys.stderr = streams

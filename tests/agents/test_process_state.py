@@ -31,11 +31,12 @@ def test_decimal_settings_made_at_import_are_kept(tmp_path):
 
 REWRAP = "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')"
 DETACH = "sys.stdout = io.TextIOWrapper(sys.stdout.detach(), encoding='utf-8')"
+KEPT = "sys.stdout = sys.kept = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')"
 ONLY_WRITES = "sys.stderr = types.SimpleNamespace(write=sys.stderr.write)"
 
 
 @pytest.mark.parametrize(
-    ("at_import", "in_run"), [(REWRAP, ""), ("", REWRAP), (DETACH, ""), ("", DETACH), (ONLY_WRITES, "")]
+    ("at_import", "in_run"), [(REWRAP, ""), ("", REWRAP), (DETACH, ""), ("", DETACH), ("", KEPT), (ONLY_WRITES, "")]
 )
 def test_every_run_can_print_after_a_stream_is_replaced(tmp_path, at_import, in_run):
     code = f"""
