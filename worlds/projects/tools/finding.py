@@ -38,6 +38,9 @@ class ItemRow(Model):
     open_blocker_ids: list[str]
 
 
+_ROW_FIELDS = [field for field in ItemRow.model_fields if field in WorkItem.model_fields]
+
+
 class ItemDetail(Model):
     item: WorkItem
     blocked_by: list[Dependency]
@@ -110,19 +113,5 @@ def get_work_item(studio: Studio, item_id: Ref[WorkItem]) -> ItemDetail:
 
 
 def _row(studio: Studio, item: WorkItem) -> ItemRow:
-    return ItemRow(
-        id=item.id,
-        project_id=item.project_id,
-        title=item.title,
-        type=item.type,
-        status=item.status,
-        priority=item.priority,
-        points=item.points,
-        skill=item.skill,
-        assignee_id=item.assignee_id,
-        sprint_id=item.sprint_id,
-        due_date=item.due_date,
-        labels=item.labels,
-        carry_overs=item.carry_overs,
-        open_blocker_ids=open_blockers(studio, item.id),
-    )
+    shared = {field: getattr(item, field) for field in _ROW_FIELDS}
+    return ItemRow(**shared, open_blocker_ids=open_blockers(studio, item.id))
