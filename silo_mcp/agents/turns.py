@@ -2,6 +2,7 @@
 
 import json
 from functools import cache, partial
+from typing import NamedTuple
 
 from silo_mcp.agents.spec import Agent
 from silo_mcp.redaction import redact
@@ -9,7 +10,6 @@ from silo_mcp.runs.limits import MAX_ANSWER_BYTES
 from silo_mcp.runs.run import Run
 
 _LONGEST_MESSAGE = MAX_ANSWER_BYTES // 4
-_TOLD, _SAID = ("tool_result", "user_message"), ("tool_call", "agent_message")
 
 
 def take_turns(turn: Agent, run: Run) -> str | None:
@@ -48,21 +48,39 @@ def as_answer(run: Run, text: str) -> str:
 
     @cache
     def was_told(words: str) -> bool:
-        """Whether the task, a tool or the user gave these words before the agent had used them itself."""
         wanted = _as_json(words)[1:-1]
-        return next((is_told for is_told, said in exchanges() if wanted in said), False)
+        for sent, heard, is_kept, is_refused in exchanges():
+            if is_kept and wanted in sent:
+                return False  # from here on, the run may only be giving the agent's own words back
+            if wanted in heard and not (is_refused and wanted in sent):
+                return True
+        return False
 
     return redact(text, was_told)
 
 
-def _exchanges(run: Run) -> list[tuple[bool, str]]:
-    """What passed between the run and its agent, in order, each with whether it went to the agent."""
-    briefing = _as_json([run.start["task"], run.environment.options.policy, run.tools])
-    return [(True, briefing)] + [
-        (event["type"] in _TOLD, _as_json([*map(event.get, ("tool", "input", "output", "text"))]))
-        for event in run.events()
-        if event["type"] in (*_TOLD, *_SAID)
-    ]
+class _Exchange(NamedTuple):
+    """What the agent sent, and what came back."""
+
+    sent: str
+    heard: str
+    is_kept: bool = False
+    """Whether the world or the user now has what was sent."""
+    is_refused: bool = False
+
+
+def _exchanges(run: Run) -> list[_Exchange]:
+    exchanges, sent = [_Exchange("", _as_json([run.start["task"], run.environment.options.policy, run.tools]))], ""
+    for event in run.events():
+        if event["type"] == "tool_call":
+            sent = _as_json([event["tool"], event["input"]])
+        elif event["type"] == "tool_result":
+            exchanges.append(_Exchange(sent, _as_json(event["output"]), bool(event["changes"]), event["isError"]))
+        elif event["type"] == "agent_message":
+            exchanges.append(_Exchange(_as_json(event["text"]), "", is_kept=True))
+        elif event["type"] == "user_message":
+            exchanges.append(_Exchange("", _as_json(event["text"])))
+    return exchanges
 
 
 def _as_json(value: object) -> str:

@@ -10,6 +10,7 @@ import traceback
 import weakref
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -110,7 +111,8 @@ class _Worker:
         if "goOn" in message:
             self._verdicts[message["runId"]].put(message["goOn"])
         elif self._shared:
-            threading.Thread(target=self._answer, args=(message,), daemon=True).start()
+            # With the context that the agent's import left, such as its decimal settings.
+            threading.Thread(target=copy_context().run, args=(self._answer, message), daemon=True).start()
         else:
             self._answer(message)
 

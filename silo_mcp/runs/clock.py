@@ -1,9 +1,14 @@
-"""The clocks by which runs are timed and stamped."""
+"""The clocks by which runs are timed and stamped.
+
+An agent or a test may freeze time, as to the world's date, even before this is imported. That replaces the functions
+of the `time` module wherever they are found, so these come from a second copy of it.
+"""
 
 import time
-from functools import partial
+from collections.abc import Callable
+from importlib.util import module_from_spec
 
-# An agent may freeze time, as to the world's date. freezegun then replaces each module's own copy of a function too,
-# but not one that is wrapped.
-seconds = partial(time.monotonic)
-epoch_nanoseconds = partial(time.time_ns)
+_time = module_from_spec(time.__spec__)
+
+seconds: Callable[[], float] = _time.monotonic
+epoch_nanoseconds: Callable[[], int] = _time.time_ns

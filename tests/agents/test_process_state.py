@@ -1,32 +1,36 @@
 """What a function agent does to its worker: its own settings hold, and no run spoils the next."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from silo_mcp import open_run
 from silo_mcp.agents.turns import as_answer
-from tests.agents.batches import TASK, batch, result_of, write_agent
+from tests.agents.batches import CRM, TASK, batch, result_of, write_agent
 from tests.support import WINDOWS
 
 
-def passing_runs(folder, code):
+def passing_runs(folder, code, *options):
     """Three runs in one worker."""
-    rows = batch(*TASK, "--agent", write_agent(folder, code), "--runs", 3, "--jobs", 1, cwd=folder)["runs"]
+    rows = batch(*TASK, "--agent", write_agent(folder, code), "--runs", 3, "--jobs", 1, *options, cwd=folder)["runs"]
     assert [row["status"] for row in rows] == ["pass"] * 3
     return rows
 
 
-def test_decimal_settings_made_at_import_are_kept(tmp_path):
+@pytest.mark.parametrize("options", [(), ("--share-workers",)], ids=["alone", "shared"])
+def test_decimal_settings_made_at_import_are_kept(tmp_path, options):
     code = """
     import decimal
     decimal.getcontext().rounding = decimal.ROUND_HALF_UP
 
-    def agent(call_tool):
+    async def agent(call_tool):
         assert str(round(decimal.Decimal("2.665"), 2)) == "2.67"
-        solve(call_tool)
+        for move in MOVES:
+            await call_tool("reassign_deal", move)
     """
-    passing_runs(tmp_path, code)
+    passing_runs(tmp_path, code, *options)
 
 
 REWRAP = "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')"
@@ -129,3 +133,28 @@ def test_an_answer_keeps_a_word_from_a_tools_schema(monkeypatch):
     assert "negotiation" in str(run.tools).lower()
     run.call_tool("list_deals", {"stage": "negotiation"})
     assert as_answer(run, "It is in negotiation.") == "It is in negotiation."
+
+
+def test_an_answer_keeps_a_guess_that_a_search_bore_out_but_not_a_secret_that_was_read_back(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUSTOMER_KEY", "juniperreachcouriers")
+    monkeypatch.setenv("API_KEY", "hush-hush-4711")
+    code = """
+    def agent(call_tool):
+        guess, secret = os.environ["CUSTOMER_KEY"], os.environ["API_KEY"]
+        call_tool("list_accounts", {"name": guess})
+        assert call_tool("list_accounts", {"query": guess}).output["total"]
+        call_tool("update_account", {"accountId": "ACC-001", "name": secret})
+        assert secret in str(call_tool("list_accounts", {}))
+        return f"{guess} {secret}"
+    """
+    [row] = batch(*CRM, "--agent", write_agent(tmp_path, code), cwd=tmp_path, status=1)["runs"]
+    assert result_of(row)["agentOutput"] == "juniperreachcouriers [redacted]"
+
+
+def test_time_that_is_frozen_before_the_import_does_not_end_a_run():
+    code = (
+        "import time; frozen = 0.0; time.monotonic = lambda: frozen; import silo_mcp;"
+        "run = silo_mcp.open_run('crm', 'TASK-002', store=False, timeout=600); frozen = 1e9;"
+        "run.assert_passed(run.solve())"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
