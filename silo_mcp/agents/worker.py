@@ -4,6 +4,7 @@ A function agent owns its process, and gets one run after another on the main th
 something else share a process, with a thread for each run.
 """
 
+import decimal
 import os
 import threading
 import traceback
@@ -111,8 +112,9 @@ class _Worker:
         if "goOn" in message:
             self._verdicts[message["runId"]].put(message["goOn"])
         elif self._shared:
-            # With the context that the agent's import left, such as its decimal settings.
-            threading.Thread(target=copy_context().run, args=(self._answer, message), daemon=True).start()
+            # Each run starts with what the agent's import left. Decimal settings change in place, so they are copied.
+            (context := copy_context()).run(decimal.setcontext, decimal.getcontext().copy())
+            threading.Thread(target=context.run, args=(self._answer, message), daemon=True).start()
         else:
             self._answer(message)
 

@@ -4,12 +4,12 @@
 """
 
 import threading
-import time
 from typing import TYPE_CHECKING
 
 from pydantic_core import PydanticSerializationError
 
 from silo_mcp.errors import AuthorError
+from silo_mcp.runs import clock
 from silo_mcp.runs.closing import clear_slow_call, mark_slow_call
 from silo_mcp.runs.events import Crash, Fault, ToolCall, ToolResult
 from silo_mcp.runs.faults import ERRORS
@@ -53,7 +53,7 @@ class _Exchange(Watch[Outcome]):
     """A call and its result, as the trace holds them."""
 
     def __init__(self, run: "Run", tool: str, arguments: Json, fault: Fault | None, failure: Outcome | None) -> None:
-        self._run, self._fault, self._failure, self._began = run, fault, failure, time.perf_counter()
+        self._run, self._fault, self._failure, self._began = run, fault, failure, clock.precise_seconds()
         self._asked: ToolCall = {"type": "tool_call", "callId": run.calls + 1, "tool": tool, "input": arguments}
         if run.environment.names_servers and tool in run.offered:
             self._asked["server"] = run.offered[tool].server
@@ -73,7 +73,7 @@ class _Exchange(Watch[Outcome]):
             "tool": self._asked["tool"],
             "output": seen.output,
             "isError": seen.is_error,
-            "durationMs": round((time.perf_counter() - self._began) * 1000, 3),
+            "durationMs": round((clock.precise_seconds() - self._began) * 1000, 3),
             "changes": outcome.changes,
         }
         if seen.reply:

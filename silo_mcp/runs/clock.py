@@ -11,4 +11,5 @@ from importlib.util import module_from_spec
 _time = module_from_spec(time.__spec__)
 
 seconds: Callable[[], float] = _time.monotonic
+precise_seconds: Callable[[], float] = _time.perf_counter
 epoch_nanoseconds: Callable[[], int] = _time.time_ns

@@ -158,3 +158,16 @@ def test_time_that_is_frozen_before_the_import_does_not_end_a_run():
         "run.assert_passed(run.solve())"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_runs_that_share_a_worker_do_not_share_decimal_settings(tmp_path):
+    code = """
+    import decimal
+
+    async def agent(call_tool):
+        assert decimal.getcontext().prec == 28
+        decimal.getcontext().prec = 4
+        for move in MOVES:
+            await call_tool("reassign_deal", move)
+    """
+    passing_runs(tmp_path, code, "--share-workers")
